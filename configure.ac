@@ -1,0 +1,61 @@
+AC_PREREQ([2.69])
+AC_INIT([otfutils], [0.1.0])
+AC_CONFIG_SRCDIR([libcommon/local.mk])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar dist-xz no-dist-gzip])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+AC_PROG_RANLIB
+PKG_PROG_PKG_CONFIG
+
+AM_GNU_GETTEXT([external], [need-ngettext])
+AM_GNU_GETTEXT_VERSION([0.19.8])
+
+AC_CHECK_TYPE([unsigned __int128], [],
+  [AC_MSG_ERROR([sums of ticks need 128-bit integers: use GCC or Clang on a 64-bit machine])])
+
+dnl Libraries
+AC_SEARCH_LIBS([log2], [m])
+AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi], [],
+  [AC_MSG_ERROR([demangling C++ names needs libstdc++ or libc++abi])])
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
+PKG_CHECK_MODULES([SMARTCOLS], [smartcols >= 2.33])
+
+AC_ARG_WITH([isal], [AS_HELP_STRING([--without-isal], [inflate with zlib, at half the speed])],
+  [], [with_isal=check])
+have_isal=no
+AS_IF([test "$with_isal" != no], [PKG_CHECK_EXISTS([libisal], [have_isal=yes])])
+AS_IF([test "$with_isal$have_isal" = yesno], [AC_MSG_ERROR([ISA-L (libisal) was not found])])
+AS_IF([test "$have_isal" = yes], [inflater=libisal], [inflater=zlib])
+PKG_CHECK_MODULES([INFLATER], [$inflater])
+AM_CONDITIONAL([HAVE_ISAL], [test "$have_isal" = yes])
+
+AC_PATH_PROG([OTFCONFIG], [otfconfig])
+AS_IF([test -z "$OTFCONFIG"],
+  [AC_MSG_ERROR([otfconfig was not found: install libotf (Debian: libopen-trace-format-dev)])])
+AC_SUBST([OTF_CFLAGS], [`$OTFCONFIG --includes | sed 's/^-I/-isystem /'`])
+AC_SUBST([OTF_LIBS], [`$OTFCONFIG --libs`])
+
+dnl Tests
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+AC_PATH_PROGS([PYTEST], [pytest-3 pytest])
+
+dnl Switches for developers
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
+AC_ARG_ENABLE([sanitize],
+  [AS_HELP_STRING([--enable-sanitize=LIST], [build with sanitizers: address,undefined or thread])])
+AS_CASE([${enable_sanitize:-no}], [no], [], [yes], [sanitizers=address,undefined],
+  [sanitizers=$enable_sanitize])
+AS_IF([test -n "$sanitizers"], [AC_SUBST([SANITIZE_CFLAGS],
+  ["-fsanitize=$sanitizers -fno-sanitize-recover=all -fno-omit-frame-pointer"])])
+
+AC_CONFIG_FILES([Makefile po/Makefile.in])
+AC_OUTPUT

@@ -1,0 +1,249 @@
+#include "util/outputs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "util/error.h"
+#include "util/i18n.h"
+
+struct temporary {
+    char *path;
+    char *target; /* NULL for a scratch directory */
+    FILE *stream;
+    bool renamed;
+};
+
+struct outputs {
+    /* Held while the list or the files change, so that the guard never sees half a step.  */
+    pthread_mutex_t lock;
+    GPtrArray *temporaries;
+    GPid child;
+    bool guarded;
+    pthread_t guard;
+    sigset_t signals;
+};
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    (void)remove(path);
+    return 0;
+}
+
+static void remove_temporaries(const struct outputs *outputs)
+{
+    for (guint i = 0; i < outputs->temporaries->len; i++) {
+        const struct temporary *temporary = outputs->temporaries->pdata[i];
+        if (!temporary->renamed)
+            nftw(temporary->path, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
+    }
+}
+
+static void free_temporary(void *data)
+{
+    struct temporary *temporary = data;
+    if (temporary->stream)
+        (void)fclose(temporary->stream);
+    g_free(temporary->path);
+    g_free(temporary->target);
+    g_free(temporary);
+}
+
+struct outputs *outputs_new(void)
+{
+    struct outputs *outputs = g_new0(struct outputs, 1);
+    pthread_mutex_init(&outputs->lock, NULL);
+    outputs->temporaries = g_ptr_array_new_with_free_func(free_temporary);
+    sigemptyset(&outputs->signals);
+    return outputs;
+}
+
+void outputs_free(struct outputs *outputs)
+{
+    if (!outputs)
+        return;
+    remove_temporaries(outputs);
+    if (outputs->guarded) {
+        pthread_cancel(outputs->guard);
+        pthread_join(outputs->guard, NULL);
+        pthread_sigmask(SIG_UNBLOCK, &outputs->signals, NULL);
+    }
+    g_ptr_array_unref(outputs->temporaries);
+    pthread_mutex_destroy(&outputs->lock);
+    g_free(outputs);
+}
+
+static void *wait_for_signal(void *data)
+{
+    struct outputs *outputs = data;
+    int number = 0;
+    sigwait(&outputs->signals, &number);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
+    pthread_mutex_lock(&outputs->lock);
+    if (outputs->child) {
+        kill(outputs->child, SIGTERM);
+        waitpid(outputs->child, NULL, 0);
+    }
+    remove_temporaries(outputs);
+    pthread_sigmask(SIG_UNBLOCK, &outputs->signals, NULL);
+    (void)raise(number);
+    return NULL;
+}
+
+void outputs_guard_signals(struct outputs *outputs)
+{
+    static const int fatal[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
+        struct sigaction action;
+        /* What nohup or a shell told us to ignore stays ignored.  */
+        if (sigaction(fatal[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+            sigaddset(&outputs->signals, fatal[i]);
+    }
+    pthread_sigmask(SIG_BLOCK, &outputs->signals, NULL);
+    outputs->guarded = pthread_create(&outputs->guard, NULL, wait_for_signal, outputs) == 0;
+    if (!outputs->guarded)
+        pthread_sigmask(SIG_UNBLOCK, &outputs->signals, NULL);
+}
+
+static char *template_beside(const char *neighbour)
+{
+    g_autofree char *directory = g_path_get_dirname(neighbour);
+    return g_build_filename(directory, "." PACKAGE "-XXXXXX", NULL);
+}
+
+/* Call with the lock held.  */
+static struct temporary *add_temporary(struct outputs *outputs, const char *path,
+                                       const char *target)
+{
+    struct temporary *temporary = g_new0(struct temporary, 1);
+    temporary->path = g_strdup(path);
+    temporary->target = g_strdup(target);
+    g_ptr_array_add(outputs->temporaries, temporary);
+    return temporary;
+}
+
+/* A rename must not fail after others have worked, nor take the place of a device.  */
+static bool check_replaceable(const char *target, GError **error)
+{
+    struct stat status;
+    if (lstat(target, &status) != 0)
+        return errno == ENOENT || fail_errno(error, target, errno);
+    return S_ISREG(status.st_mode) || S_ISLNK(status.st_mode) ||
+           fail(error, _("%s: exists and is not a regular file"), target);
+}
+
+FILE *outputs_create(struct outputs *outputs, const char *target, GError **error)
+{
+    if (!check_replaceable(target, error))
+        return NULL;
+    g_autofree char *path = template_beside(target);
+    pthread_mutex_lock(&outputs->lock);
+    int descriptor = g_mkstemp_full(path, O_WRONLY | O_CLOEXEC, 0666);
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!stream)
+        fail_errno(error, target, errno);
+    if (descriptor >= 0)
+        add_temporary(outputs, path, target)->stream = stream;
+    pthread_mutex_unlock(&outputs->lock);
+    return stream;
+}
+
+static bool close_temporary(struct temporary *temporary, GError **error)
+{
+    FILE *stream = g_steal_pointer(&temporary->stream);
+    if (!stream)
+        return true;
+    /* stdio forgets why a write failed.  The file is lost anyway: one more write asks again.  */
+    bool failed = ferror(stream);
+    if (failed)
+        (void)fputc('\n', stream);
+    if (fclose(stream) != 0)
+        return fail_errno(error, temporary->target, errno);
+    return !failed || fail_errno(error, temporary->target, EIO);
+}
+
+const char *outputs_close(struct outputs *outputs, FILE *stream, GError **error)
+{
+    for (guint i = outputs->temporaries->len; i-- > 0;) {
+        struct temporary *temporary = outputs->temporaries->pdata[i];
+        if (temporary->stream == stream)
+            return close_temporary(temporary, error) ? temporary->path : NULL;
+    }
+    g_return_val_if_reached(NULL);
+}
+
+const char *outputs_scratch_directory(struct outputs *outputs, const char *neighbour,
+                                      GError **error)
+{
+    g_autofree char *path = template_beside(neighbour);
+    const char *made = NULL;
+    pthread_mutex_lock(&outputs->lock);
+    if (g_mkdtemp(path))
+        made = add_temporary(outputs, path, NULL)->path;
+    else
+        fail_errno(error, neighbour, errno);
+    pthread_mutex_unlock(&outputs->lock);
+    return made;
+}
+
+bool outputs_adopt(struct outputs *outputs, const char *path, const char *target, GError **error)
+{
+    if (!check_replaceable(target, error))
+        return false;
+    pthread_mutex_lock(&outputs->lock);
+    add_temporary(outputs, path, target);
+    pthread_mutex_unlock(&outputs->lock);
+    return true;
+}
+
+bool outputs_commit(struct outputs *outputs, GError **error)
+{
+    for (guint i = 0; i < outputs->temporaries->len; i++)
+        if (!close_temporary(outputs->temporaries->pdata[i], error))
+            return false;
+    bool done = true;
+    pthread_mutex_lock(&outputs->lock);
+    for (guint i = 0; done && i < outputs->temporaries->len; i++) {
+        struct temporary *temporary = outputs->temporaries->pdata[i];
+        if (!temporary->target || temporary->renamed)
+            continue;
+        temporary->renamed = rename(temporary->path, temporary->target) == 0;
+        done = temporary->renamed || fail_errno(error, temporary->target, errno);
+    }
+    pthread_mutex_unlock(&outputs->lock);
+    return done;
+}
+
+static void unblock_signals(void *signals)
+{
+    sigprocmask(SIG_UNBLOCK, signals, NULL);
+}
+
+bool outputs_run_program(struct outputs *outputs, const char *const *argv, const char *directory,
+                         char **environment, bool quiet, int *wait_status, GError **error)
+{
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD;
+    if (quiet)
+        flags |= G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
+    GPid child = 0;
+    pthread_mutex_lock(&outputs->lock);
+    bool started = g_spawn_async(directory, (char **)argv, environment, flags, unblock_signals,
+                                 &outputs->signals, &child, error);
+    outputs->child = child;
+    pthread_mutex_unlock(&outputs->lock);
+    if (!started)
+        return false;
+
+    pid_t ended = waitpid(child, wait_status, 0);
+    int number = errno;
+    pthread_mutex_lock(&outputs->lock);
+    outputs->child = 0;
+    pthread_mutex_unlock(&outputs->lock);
+    return ended == child || fail_errno(error, argv[0], number);
+}

@@ -1,0 +1,42 @@
+/* The files that a run writes.  Each is made under a temporary name beside its target, and all are
+   renamed together at the end: a failure or a signal leaves the old files whole and no litter.  */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+struct outputs;
+
+struct outputs *outputs_new(void);
+
+/* Removes everything that was not committed, and the scratch directories.  */
+void outputs_free(struct outputs *outputs);
+
+/* Makes SIGHUP, SIGINT and SIGTERM remove the temporary files before they end the program.  Call it
+   before any other thread starts, for one set of outputs at a time.  */
+void outputs_guard_signals(struct outputs *outputs);
+
+/* A stream that becomes TARGET.  OUTPUTS owns it and checks it for write errors.  A target that is
+   a symbolic link is replaced, never written through.  */
+FILE *outputs_create(struct outputs *outputs, const char *target, GError **error);
+
+/* Closes STREAM early, to learn of a failed write or to free its descriptor.  Returns the file's
+   temporary name, which OUTPUTS owns, or NULL.  */
+const char *outputs_close(struct outputs *outputs, FILE *stream, GError **error);
+
+/* A new directory beside NEIGHBOUR, which is removed with its contents.  OUTPUTS owns the name.  */
+const char *outputs_scratch_directory(struct outputs *outputs, const char *neighbour,
+                                      GError **error);
+
+/* Has the finished file PATH, in a scratch directory, become TARGET.  */
+bool outputs_adopt(struct outputs *outputs, const char *path, const char *target, GError **error);
+
+/* Closes all files and, if every write worked, gives them their names.  */
+bool outputs_commit(struct outputs *outputs, GError **error);
+
+/* Runs ARGV, found through PATH and without a shell, in DIRECTORY (NULL: here) with ENVIRONMENT
+   (NULL: ours), and waits for it.  A signal that ends this program ends the child first.  With
+   QUIET, its output is discarded.  Fails only if it cannot start: see g_spawn_check_wait_status. */
+bool outputs_run_program(struct outputs *outputs, const char *const *argv, const char *directory,
+                         char **environment, bool quiet, int *wait_status, GError **error);
