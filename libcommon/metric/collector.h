@@ -1,0 +1,88 @@
+/* A collector turns the events of one process into flat arrays.  It sees them tidied: calls nest,
+   every call ends, and times are clipped to the interval.
+
+   The "ref" of an enter, resume or leave is not a function but a row: the index of its call path
+   among those of the process, in order of first appearance.  Every scan with the same interval
+   numbers rows alike, and the profile's calls are in that order.  */
+#pragma once
+
+#include "trace/definitions.h"
+#include "trace/event.h"
+#include "util/diagnostics.h"
+
+/* One process's results: COUNT elements without pointers, freed with g_free.  */
+struct rows {
+    void *data;
+    size_t count;
+};
+
+/* One kind of result, for all processes.  */
+struct sheet {
+    size_t row_size;
+    uint32_t process_count;
+    struct rows *of; /* by process */
+};
+
+/* Runs its statement with ROW pointing to each of the rows of PROCESS in SHEET.  */
+#define FOR_EACH_ROW(type, row, sheet, process)                                                    \
+    for (const type *row = (sheet)->of[process].data,                                              \
+                    *row##_end = row ? row + (sheet)->of[process].count : NULL;                    \
+         row != row##_end; row++)
+
+void sheet_init(struct sheet *sheet, size_t row_size, uint32_t process_count);
+void sheet_clear(struct sheet *sheet);
+
+/* Frees ARRAY, which may be NULL, and returns its elements.  */
+struct rows rows_take(GArray *array);
+
+/* What is known of a row while its process is being read.  */
+struct track_row {
+    uint32_t parent; /* NO_INDEX at the top */
+    uint32_t function;
+    uint64_t calls, inclusive; /* private to the track */
+    uint32_t depth;            /* 1 at the top */
+    enum role role;            /* as in struct call_path */
+};
+
+/* The process being read.  */
+struct track {
+    const struct definitions *definitions;
+    uint32_t process;
+    const char *file; /* for diagnostics */
+    struct diagnostics *diagnostics;
+    struct track_row *rows; /* grows and moves between slices */
+    uint32_t row_count;
+};
+
+/* Consecutive events.  SAMPLES and OPERATIONS are indexed by the events' "ref".  A collector that
+   needs no calls can go straight to operations[first_operation] and those after it.  */
+struct slice {
+    const struct event *events;
+    size_t event_count;
+    const struct sample *samples;
+    const struct operation *operations;
+    size_t first_operation, operation_count;
+};
+
+enum {
+    COLLECTOR_SHEETS = 6
+};
+
+/* The functions run on any thread, each process on one.  STATE starts as zeros.  */
+struct collector {
+    size_t state_size;
+    size_t row_sizes[COLLECTOR_SHEETS]; /* of the sheets that it fills; then 0 */
+    void (*begin)(void *state, const struct track *track, const void *settings); /* optional */
+    void (*consume)(void *state, const struct track *track, const struct slice *slice);
+    /* Sets one of RESULTS for each sheet, and frees what the state holds.  */
+    void (*finish)(void *state, const struct track *track, struct rows *results);
+};
+
+/* A collector's part in a scan, which fills SHEETS.  */
+struct collection {
+    const struct collector *collector;
+    const void *settings;
+    struct sheet sheets[COLLECTOR_SHEETS];
+};
+
+void collection_clear(struct collection *collection);

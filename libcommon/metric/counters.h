@@ -1,0 +1,30 @@
+/* What each process's counters did, overall and within calls.  */
+#pragma once
+
+#include "metric/collector.h"
+
+/* One counter on one process.  Rows ascend by counter.  */
+struct counter_row {
+    uint32_t counter;
+    uint64_t samples;
+    uint64_t ticks; /* from the first sample to the last */
+    double growth;  /* of an accumulating counter, over that time */
+    /* Of the samples.  The mean is over time, unless samples speak only of their instant.  */
+    double minimum, mean, maximum, last;
+};
+
+/* The growth of an accumulating counter in the measured calls of one row: those with a sample at
+   both their time stamps.  The exclusive figures leave out the measured calls within them.
+   Rows ascend by row, then counter.  */
+struct counted_row {
+    uint32_t row, counter;
+    uint64_t inclusive_ticks, exclusive_ticks;
+    double inclusive, exclusive;
+};
+
+enum counter_sheet {
+    SHEET_COUNTERS,
+    SHEET_COUNTED
+};
+
+extern const struct collector counter_collector;

@@ -1,0 +1,64 @@
+/* The profile: one table of call paths, and sparse rows for each process.  */
+#pragma once
+
+#include "metric/counters.h"
+#include "metric/operations.h"
+#include "metric/scan.h"
+
+/* Paths are in depth-first order, siblings by function, so a subtree is a range.  */
+struct call_path {
+    uint32_t parent; /* NO_INDEX at the top */
+    uint32_t function;
+    uint32_t depth; /* 1 at the top */
+    uint32_t end;   /* the first path after its subtree */
+    /* That of the outermost function on the path that is not work, but start-up overrides all.  */
+    enum role role;
+    bool recursive; /* its function is also above it */
+};
+
+struct profile {
+    const struct definitions *definitions;
+    struct diagnostics *diagnostics;
+    /* Made from the tracer's summaries: every path is at the top, with its own inclusive time, and
+       there are no counters, sizes or durations of communication.  */
+    bool from_summaries;
+    bool *selected;      /* by process; the others have no rows */
+    uint64_t origin;     /* the time stamp of second 0 */
+    uint64_t begin, end; /* the time stamps that the profile covers */
+
+    struct call_path *paths;
+    uint32_t path_count;
+
+    struct sheet lifetimes;   /* struct lifetime */
+    struct sheet calls;       /* struct call_row */
+    struct sheet counters;    /* struct counter_row */
+    struct sheet counted;     /* struct counted_row */
+    struct sheet peers;       /* struct peer_row */
+    struct sheet sizes;       /* struct size_row */
+    struct sheet collectives; /* struct collective_row */
+    struct sheet transfers;   /* struct transfer_row */
+    struct sheet files;       /* struct file_row */
+};
+
+/* Reads the events, and runs the EXTRA collections in the same pass.  TRACE must outlive the
+   profile.  */
+struct profile *profile_from_events(struct trace *trace, const struct scan_options *options,
+                                    struct collection *extra, size_t extra_count, GError **error);
+
+/* Reads the tracer's own summaries instead.  */
+struct profile *profile_from_summaries(struct trace *trace, const struct scan_options *options,
+                                       GError **error);
+
+/* An empty profile, for those who fill its sheets themselves and then call profile_link_paths.  */
+struct profile *profile_new(const struct definitions *definitions);
+
+/* Builds the paths from the rows of calls, and sets each row's path.  Fails past the limit.  */
+bool profile_link_paths(struct profile *profile, GError **error);
+
+void profile_free(struct profile *profile);
+
+/* NULL if PROCESS has no events in the profile.  */
+const struct lifetime *profile_lifetime(const struct profile *profile, uint32_t process);
+
+/* Whether PROCESS counts in means and clusters: it is selected, and runs on a CPU.  */
+bool profile_counts_process(const struct profile *profile, uint32_t process);

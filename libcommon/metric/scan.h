@@ -1,0 +1,59 @@
+/* One pass over a trace: workers take the streams, largest first, and feed each process's events
+   to collectors.  No result depends on the number of workers.  */
+#pragma once
+
+#include "metric/collector.h"
+#include "metric/interval.h"
+#include "trace/trace.h"
+#include "util/idlist.h"
+#include "util/progress.h"
+
+enum {
+    SCAN_DEFAULT_FILES = 50
+};
+
+struct scan_options {
+    unsigned jobs, max_files;
+    size_t buffer_size;
+    const struct idlist *processes; /* NULL: all */
+    struct interval interval;
+    struct progress *progress; /* may be NULL */
+};
+
+/* The time of one call path on one process.  In ticks, as all times are.  */
+struct call_row {
+    uint32_t parent; /* an earlier row, or NO_INDEX */
+    uint32_t function;
+    uint32_t path; /* in the profile's paths */
+    uint64_t calls, inclusive, exclusive;
+};
+
+/* A process's life within the interval.  It has one such row if it has events there.  */
+struct lifetime {
+    uint64_t first, last; /* time stamps */
+    uint64_t events;
+    /* From the end of MPI_Init to the start of MPI_Finalize; without those, first and last.  */
+    uint64_t work_begin, work_end;
+    /* How that span divides among the roles.  Time outside any call is ROLE_WORK.  */
+    uint64_t role_ticks[ROLE_COUNT];
+};
+
+struct scan_result {
+    struct sheet calls;     /* struct call_row */
+    struct sheet lifetimes; /* struct lifetime */
+    bool *selected;         /* by process: it was asked for, and the trace has a stream for it */
+    uint64_t origin;        /* the first event of any stream that was looked at */
+    struct tick_range range;
+    struct diagnostics *diagnostics; /* the trace's own included */
+};
+
+/* All processes and all time, on the CPUs that we may use.  */
+struct scan_options scan_default_options(void);
+
+/* Fills RESULT and the sheets of the COLLECTIONS; clear them after a failure too.  This may replace
+   trace->definitions, but a second scan with the same options will not.  */
+bool scan_events(struct trace *trace, const struct scan_options *options,
+                 struct collection *collections, size_t collection_count,
+                 struct scan_result *result, GError **error);
+
+void scan_result_clear(struct scan_result *result);

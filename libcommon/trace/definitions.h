@@ -1,0 +1,154 @@
+/* What a trace defines, in any format.  Everything refers to everything else by dense index, with
+   NO_INDEX for none.  Each array is in order of id, and nothing changes while events are read.
+   Names are never NULL or empty, but are raw bytes: escape them on the way out.  */
+#pragma once
+
+#include "util/number.h"
+
+enum process_kind {
+    PROCESS_RANK,
+    PROCESS_THREAD,
+    PROCESS_DEVICE, /* a GPU stream */
+    PROCESS_METRIC, /* carries only counters */
+};
+
+struct process {
+    uint32_t id;
+    const char *name;
+    enum process_kind kind;
+    uint32_t parent;
+    uint32_t stream;         /* NO_INDEX if the trace has no records of it */
+    uint32_t representative; /* in a shrunk trace, the process that stands for this dropped one */
+};
+
+enum role {
+    ROLE_WORK,
+    ROLE_MPI,
+    ROLE_POLLING,     /* MPI too: MPI_Test, MPI_Iprobe and their kin */
+    ROLE_THREAD_WAIT, /* OpenMP barriers, joins, locks */
+    ROLE_TRACER,
+    ROLE_STARTUP,
+    ROLE_COUNT
+};
+
+/* The calls between which a process works.  */
+enum milestone {
+    MILESTONE_NONE,
+    MILESTONE_INIT,
+    MILESTONE_FINALIZE
+};
+
+struct function {
+    uint32_t id;
+    const char *name;    /* as recorded, which may be mangled */
+    const char *mangled; /* NULL if not known */
+    uint32_t group;      /* never NO_INDEX */
+    uint32_t source;     /* in source_lines */
+    enum role role;
+    enum milestone milestone;
+};
+
+struct function_group {
+    const char *name;
+};
+
+struct source_line {
+    const char *file;
+    uint32_t line;
+};
+
+enum value_type {
+    VALUE_UNSIGNED,
+    VALUE_SIGNED,
+    VALUE_REAL
+};
+
+/* The time that a sample speaks of.  */
+enum counter_scope {
+    SCOPE_START,
+    SCOPE_POINT,
+    SCOPE_LAST,
+    SCOPE_NEXT
+};
+
+struct counter {
+    uint32_t id;
+    const char *name;
+    const char *unit;  /* may be empty */
+    const char *group; /* may be empty */
+    bool accumulates;  /* else it is a level, such as the memory in use */
+    enum counter_scope scope;
+    enum value_type type;
+    unsigned bits; /* an integer counter wraps at this width */
+};
+
+enum collective_class {
+    COLLECTIVE_BARRIER,
+    COLLECTIVE_ONE_TO_ALL,
+    COLLECTIVE_ALL_TO_ONE,
+    COLLECTIVE_ALL_TO_ALL,
+    COLLECTIVE_UNKNOWN,
+    COLLECTIVE_CLASS_COUNT
+};
+
+struct collective {
+    const char *name;
+    enum collective_class class;
+};
+
+struct communicator {
+    const char *name;
+    /* Processes.  A self communicator that all share, or one that is not defined, lists none.  */
+    const uint32_t *members;
+    uint32_t member_count;
+};
+
+struct io_file {
+    const char *name;
+    const char *group; /* may be empty */
+};
+
+struct definitions {
+    const char *path;    /* of the master or anchor file */
+    const char *format;  /* with its version, for people */
+    const char *creator; /* may be empty */
+    uint64_t ticks_per_second;
+    /* How many processes the run had, if this trace was shrunk; else 0.  */
+    uint32_t shrunk_from;
+
+    struct process *processes;
+    struct function *functions;
+    struct function_group *groups;
+    struct source_line *source_lines;
+    struct counter *counters;
+    struct collective *collectives;
+    struct communicator *communicators;
+    struct io_file *files;
+    const char **comments;
+    uint32_t process_count, function_count, group_count, source_line_count, counter_count;
+    uint32_t collective_count, communicator_count, file_count, comment_count;
+
+    GStringChunk *strings; /* for definitions_keep */
+    GPtrArray *blocks;     /* for definitions_allocate */
+};
+
+struct definitions *definitions_new(void);
+void definitions_free(struct definitions *definitions);
+
+/* A copy of TEXT, and zeroed memory, that live as long as DEFINITIONS.  */
+const char *definitions_keep(struct definitions *definitions, const char *text);
+void *definitions_allocate(struct definitions *definitions, size_t count, size_t size);
+
+/* The index of the process with ID, or NO_INDEX.  */
+uint32_t definitions_find_process(const struct definitions *definitions, uint32_t id);
+
+/* The outermost ancestor of PROCESS, or itself.  */
+uint32_t definitions_rank_of(const struct definitions *definitions, uint32_t process);
+
+/* Whether the tracer left COMMENT to warn that the trace is incomplete or wrong.  */
+bool definitions_is_warning(const char *comment);
+
+static inline double definitions_seconds(const struct definitions *definitions, uint128 ticks)
+{
+    return (double)ticks / (double)definitions->ticks_per_second;
+}

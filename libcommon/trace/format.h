@@ -1,0 +1,25 @@
+/* What a file format provides.  Private to trace/; trace.h has the contracts.  A format's trace
+   and cursor begin with the common struct.  */
+#pragma once
+
+#include "trace/trace.h"
+
+struct trace_format {
+    /* If the directory entry NAME belongs to a trace of this format, returns the name of that
+       trace's master or anchor file, which need not exist; else NULL.  */
+    char *(*main_file_of)(const char *name);
+    const char *suffix; /* of that file */
+
+    struct trace *(*open)(const char *path, GError **error);
+    void (*close)(struct trace *trace);
+    void (*define_missing)(struct trace *trace, const struct missing_id *missing, size_t count);
+    bool (*read_summaries)(const struct trace *trace, uint32_t stream, struct reading *reading,
+                           GArray *summaries, GError **error);
+
+    struct cursor *(*cursor_open)(const struct trace *trace, uint32_t stream,
+                                  struct reading *reading);
+    bool (*cursor_read)(struct cursor *cursor, struct batch *batch, GError **error);
+    void (*cursor_close)(struct cursor *cursor);
+};
+
+extern const struct trace_format otf1_format;

@@ -1,0 +1,70 @@
+/* A trace of any format: its definitions, and cursors over its streams.
+
+   Ids that events use but nothing defines are met only while reading.  So that definitions need no
+   lock and every thread sees the same indexes, a cursor only lists them, and from then on its
+   batches are not to be used.  The caller passes the list to trace_define_missing and reads again.
+ */
+#pragma once
+
+#include "trace/definitions.h"
+#include "trace/event.h"
+#include "util/diagnostics.h"
+
+enum {
+    TRACE_DEFAULT_BUFFER = 1 << 20
+};
+
+struct stream {
+    const char *path; /* of its events, for messages */
+    uint64_t size;    /* of that file */
+    /* The processes that are known to be in it.  With none, reading it will tell.  */
+    const uint32_t *processes;
+    uint32_t process_count;
+};
+
+struct trace {
+    const struct trace_format *format;
+    struct definitions *definitions;
+    struct diagnostics *diagnostics; /* about the master file and the definitions */
+    struct stream *streams;          /* in order of id */
+    uint32_t stream_count;
+    bool has_events, has_summaries;
+};
+
+/* Its members mean something only to the format.  */
+struct missing_id {
+    uint64_t id, line;
+    uint32_t kind, stream;
+};
+
+/* What a reader is given, and what it reports.  One thread may use it for many streams in turn.  */
+struct reading {
+    size_t buffer_size;
+    struct diagnostics *diagnostics;
+    GArray *missing;     /* struct missing_id */
+    uint64_t bytes_read; /* grows by a stream's size as it is read */
+};
+
+struct cursor {
+    const struct trace_format *format;
+};
+
+/* NAME is a master or anchor file, its stem, or a directory with exactly one trace.  */
+struct trace *trace_open(const char *name, GError **error);
+void trace_close(struct trace *trace);
+
+/* Gives the ids in MISSING placeholders, and a warning.  This replaces trace->definitions and
+   trace->streams, but the streams keep their order.  */
+void trace_define_missing(struct trace *trace, GArray *missing);
+
+/* Appends the struct summary records of STREAM to SUMMARIES.  Only if trace->has_summaries.  */
+bool trace_read_summaries(const struct trace *trace, uint32_t stream, struct reading *reading,
+                          GArray *summaries, GError **error);
+
+/* Several threads may each use cursors of their own.  A stream that cannot be read is damage, and
+   gives a cursor without events.  */
+struct cursor *cursor_open(const struct trace *trace, uint32_t stream, struct reading *reading);
+void cursor_close(struct cursor *cursor);
+
+/* Fills BATCH, which at the end of the stream has no events.  Fails only past a limit.  */
+bool cursor_read(struct cursor *cursor, struct batch *batch, GError **error);

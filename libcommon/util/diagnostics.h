@@ -1,0 +1,51 @@
+/* What was wrong with the input, and what was done about it.  Repeats are counted, not kept.
+   A set belongs to one thread; sets merge to the same result in any order.  */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum severity {
+    SEVERITY_NONE,
+    SEVERITY_NOTE,    /* worth knowing, but no fault */
+    SEVERITY_WARNING, /* what real tracers write: open calls, undefined ids */
+    SEVERITY_DAMAGE,  /* missing, cut or unparsable input */
+};
+
+/* Where something stands in the input.  LINE is 0 for a whole file.  */
+struct place {
+    const char *file;
+    uint64_t line;
+};
+
+struct diagnostic {
+    enum severity severity;
+    char *file;
+    uint64_t line;  /* of the first occurrence */
+    uint32_t topic; /* equal for all that were made from one format string */
+    uint64_t count;
+    char *text; /* of the first occurrence */
+};
+
+struct diagnostics;
+
+struct diagnostics *diagnostics_new(void);
+void diagnostics_free(struct diagnostics *set);
+
+/* One with the FORMAT and file of an earlier one is a repeat.  */
+void diagnostics_add(struct diagnostics *set, enum severity severity, struct place place,
+                     const char *format, ...) G_GNUC_PRINTF(4, 5);
+
+/* Adds a copy of DIAGNOSTIC, or of all in FROM.  */
+void diagnostics_insert(struct diagnostics *set, const struct diagnostic *diagnostic);
+void diagnostics_merge(struct diagnostics *set, const struct diagnostics *from);
+
+enum severity diagnostics_worst(const struct diagnostics *set);
+
+/* The struct diagnostic pointers, worst first, then by file and line.  Unref the array.  */
+GPtrArray *diagnostics_sorted(const struct diagnostics *set);
+
+/* Printable lines, "file:line: text", in that order.  What is wrong with many files is told for
+   the first few and counted for the rest.  Free the result with g_strfreev.  */
+char **diagnostics_describe(const struct diagnostics *set);
