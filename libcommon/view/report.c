@@ -1,0 +1,112 @@
+#include "view/report.h"
+
+static void free_table(void *table)
+{
+    table_free(table);
+}
+
+static void free_section(void *data)
+{
+    struct section *section = data;
+    g_ptr_array_unref(section->paragraphs);
+    g_ptr_array_unref(section->tables);
+    g_free(section);
+}
+
+static const char *keep(struct report *report, const char *text)
+{
+    return text ? g_string_chunk_insert(report->strings, text) : NULL;
+}
+
+struct report *report_new(const char *title, const char *subject)
+{
+    struct report *report = g_new0(struct report, 1);
+    report->strings = g_string_chunk_new(1024);
+    report->title = keep(report, title);
+    report->subject = keep(report, subject);
+    report->facts = g_array_new(FALSE, FALSE, sizeof(struct fact));
+    report->findings = g_array_new(FALSE, FALSE, sizeof(struct finding));
+    report->health = g_ptr_array_new_with_free_func(g_free);
+    report->sections = g_ptr_array_new_with_free_func(free_section);
+    return report;
+}
+
+void report_free(struct report *report)
+{
+    if (!report)
+        return;
+    g_array_unref(report->facts);
+    g_array_unref(report->findings);
+    g_ptr_array_unref(report->health);
+    g_ptr_array_unref(report->sections);
+    g_string_chunk_free(report->strings);
+    g_free(report);
+}
+
+void report_fact(struct report *report, const char *key, const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *value = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    struct fact fact = {keep(report, key), keep(report, label), keep(report, value)};
+    g_array_append_val(report->facts, fact);
+}
+
+void report_finding(struct report *report, double seconds, const char *section, const char *format,
+                    ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    struct finding finding = {keep(report, sentence), seconds, keep(report, section)};
+    guint rank = report->findings->len;
+    while (rank > 0 && g_array_index(report->findings, struct finding, rank - 1).seconds < seconds)
+        rank--;
+    g_array_insert_val(report->findings, rank, finding);
+}
+
+void report_health(struct report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(report->health, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+struct section *report_section(struct report *report, const char *key, const char *title)
+{
+    struct section *section = g_new0(struct section, 1);
+    section->key = keep(report, key);
+    section->title = keep(report, title);
+    section->paragraphs = g_ptr_array_new_with_free_func(g_free);
+    section->tables = g_ptr_array_new_with_free_func(free_table);
+    g_ptr_array_add(report->sections, section);
+    return section;
+}
+
+struct section *report_find_section(const struct report *report, const char *key)
+{
+    for (guint i = 0; i < report->sections->len; i++) {
+        struct section *section = report->sections->pdata[i];
+        if (g_strcmp0(section->key, key) == 0)
+            return section;
+    }
+    return NULL;
+}
+
+void section_paragraph(struct section *section, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(section->paragraphs, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+struct table *section_table(struct section *section, const char *key, const char *title)
+{
+    struct table *table = table_new(key, title);
+    g_ptr_array_add(section->tables, table);
+    return table;
+}
