@@ -5,18 +5,20 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wno-format-nonliteral
 	-Wstrict-prototypes -Wmissing-prototypes -Wvla
 AM_CPPFLAGS = -include config.h -I$(srcdir)/libcommon -I$(srcdir) \
 	-DLOCALEDIR='"$(localedir)"' \
-	$(GLIB_CFLAGS) $(SMARTCOLS_CFLAGS) $(INFLATER_CFLAGS) $(OTF_CFLAGS)
+	$(GLIB_CFLAGS) $(SMARTCOLS_CFLAGS) $(INFLATER_CFLAGS) $(OTF_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread $(WARNINGS) $(WERROR_CFLAGS) $(SANITIZE_CFLAGS)
 ARFLAGS = cr
 COMMON_LIBS = libcommon.a $(GLIB_LIBS) $(SMARTCOLS_LIBS) $(INFLATER_LIBS) $(OTF_LIBS) $(LIBINTL)
 
 bin_PROGRAMS =
 check_PROGRAMS =
+check_LIBRARIES =
 noinst_LIBRARIES =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST =
 TESTS =
+UNIT_TESTS =
 
 include libcommon/local.mk
 include otfprofile/local.mk

@@ -1,0 +1,18 @@
+"""What holds for every program test."""
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import paths  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def _in_empty_directory(tmp_path, monkeypatch):
+    """Each test starts in an empty directory of its own."""
+    monkeypatch.chdir(tmp_path)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("unsanitized") and paths.sanitized():
+        pytest.skip("a sanitizer needs too much memory")

@@ -1,0 +1,1 @@
+# The generator of traces whose right answers are known.
