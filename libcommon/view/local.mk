@@ -1,6 +1,10 @@
 libcommon_a_SOURCES += \
+	%D%/names.c \
+	%D%/names.h \
 	%D%/report.c \
 	%D%/report.h \
+	%D%/signature.c \
+	%D%/signature.h \
 	%D%/table.c \
 	%D%/table.h \
 	%D%/units.c \

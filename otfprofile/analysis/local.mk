@@ -1,0 +1,2 @@
+libotfprofile_a_SOURCES += \
+	%D%/analysis.h

@@ -1,0 +1,19 @@
+/* What the report says about a profile.  */
+#pragma once
+
+#include "metric/profile.h"
+#include "view/names.h"
+#include "view/report.h"
+
+struct analysis_options {
+    unsigned groups; /* the most process groups that a chart shows */
+    bool log_axes;
+    /* Each process's group, or NO_INDEX.  If NULL, the groups are runs of consecutive processes.  */
+    const uint32_t *group_of;
+    uint32_t group_count;
+    const char *const *group_labels;
+};
+
+/* Free the result with report_free.  */
+struct report *analysis_report(const struct profile *profile, const struct names *names,
+                               const struct analysis_options *options);
