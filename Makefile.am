@@ -17,9 +17,20 @@ noinst_LIBRARIES =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST =
+LINT_CPPFLAGS =
 TESTS =
 UNIT_TESTS =
 
 include libcommon/local.mk
 include otfprofile/local.mk
 include testsuite/local.mk
+
+EXTRA_DIST += .ci/run .clang-format .clang-tidy .flake8 mypy.ini debian/control \
+	build-aux/check build-aux/install-packages build-aux/lint build-aux/potfiles \
+	build-aux/quickstart build-aux/sources
+
+# For build-aux/lint. A directory whose sources need more flags adds them to LINT_CPPFLAGS.
+.PHONY: built-sources print-lint-flags
+built-sources: config.h $(BUILT_SOURCES)
+print-lint-flags:
+	@printf "'%s' " $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(LINT_CPPFLAGS) $(CPPFLAGS) -std=c11

@@ -1,0 +1,13 @@
+#include "workloads.h"
+
+static const struct workload *const workloads[] = {
+    &workload_ring,
+};
+
+const struct workload *workload_find(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(workloads); i++)
+        if (g_str_equal(workloads[i]->name, name))
+            return workloads[i];
+    return NULL;
+}

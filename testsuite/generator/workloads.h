@@ -1,0 +1,17 @@
+/* Simulated programs.  Each process is simulated alone, so a workload works out from the settings
+   when its peers arrive.  */
+#pragma once
+
+#include "rank.h"
+
+struct workload {
+    const char *name;
+    struct definitions definitions;
+    uint64_t (*end_time)(const struct settings *settings);
+    void (*run)(struct rank *rank);
+};
+
+extern const struct workload workload_ring;
+
+/* NULL if there is none of that name.  */
+const struct workload *workload_find(const char *name);
