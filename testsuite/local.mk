@@ -1,5 +1,6 @@
 include %D%/unit/local.mk
 include %D%/generator/local.mk
+include %D%/bench/local.mk
 
 # pytest finds the program tests by itself, so they are not listed anywhere.
 TESTS += %D%/programs

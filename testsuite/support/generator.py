@@ -34,6 +34,13 @@ class Generated:
         rows = (line.split("\t") for line in Path(f"{self.stem}.truth").read_text().splitlines())
         return [Truth(int(row[0]), int(row[1]), row[2], *map(int, row[3:6])) for row in rows]
 
+    @property
+    def function_rows(self) -> list[list[str]]:
+        """The truth, as the FUNCTION section of otfprofile's CSV must spell it."""
+        return [[f"Process {row.process - 1}", row.function, str(row.calls),
+                 *(f"{ticks / TICKS_PER_SECOND:.9g}" for ticks in (row.exclusive, row.inclusive))]
+                for row in self.truth]
+
 
 def mktrace(*options: object, stem: str | Path = "generated/t") -> Generated:
     """For the options, see mktrace -h. The process with id N is named "Process N-1"."""

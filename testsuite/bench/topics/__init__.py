@@ -1,0 +1,1 @@
+"""Each module here is a topic, and defines run(bench: Bench)."""
