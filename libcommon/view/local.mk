@@ -7,5 +7,9 @@ libcommon_a_SOURCES += \
 	%D%/signature.h \
 	%D%/table.c \
 	%D%/table.h \
+	%D%/terminal-text.c \
+	%D%/terminal-text.h \
+	%D%/terminal.c \
+	%D%/terminal.h \
 	%D%/units.c \
 	%D%/units.h

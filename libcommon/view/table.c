@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "util/i18n.h"
+#include "view/units.h"
+
 static const struct cell blank = {.type = CELL_BLANK, .number = NAN};
 
 struct table *table_new(const char *key, const char *title)
@@ -141,4 +144,13 @@ double table_bar_full(const struct table *table, size_t column, size_t rows)
 double cell_bar_share(const struct cell *cell, double full)
 {
     return full > 0 && !isnan(cell->number) ? fmin(fabs(cell->number) / full, 1) : 0;
+}
+
+char *table_omission_note(const struct table *table, size_t rows)
+{
+    size_t omitted = table_row_count(table) - rows + table->omitted_rows;
+    if (omitted == 0)
+        return NULL;
+    return g_strdup_printf(P_("%s more row is not shown.", "%s more rows are not shown.", omitted),
+                           units_count(omitted).text);
 }

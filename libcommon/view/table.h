@@ -146,6 +146,10 @@ unsigned table_depth(const struct table *table, size_t row);
 double table_bar_full(const struct table *table, size_t column, size_t rows);
 double cell_bar_share(const struct cell *cell, double full);
 
+/* The sentence that says what is left out if only the first ROWS rows are shown, or NULL.  Free it
+   with g_free.  */
+char *table_omission_note(const struct table *table, size_t rows);
+
 static inline bool kind_is_text(enum kind kind)
 {
     return kind == KIND_TEXT || kind == KIND_NAME;

@@ -78,34 +78,61 @@ static bool is_whole(const struct scale *scale, enum kind kind, double number)
     return !measured && number / scale->size == floor(number / scale->size);
 }
 
-struct scale scale_for_column(const struct table *table, size_t index, size_t rows)
-{
-    const struct column *column = table_column_at(table, index);
-    double largest = 0;
-    double smallest = INFINITY;
-    for (size_t row = 0; row < rows; row++) {
-        double number = fabs(table_cell(table, row, index)->number);
-        largest = fmax(largest, number);
-        if (number > 0)
-            smallest = fmin(smallest, number);
-    }
-    struct scale scale = scale_for(column->kind, largest);
-    if (column->kind == KIND_NUMBER && column->unit)
-        scale.unit = column->unit;
+/* Of the sizes that are not 0.  */
+struct spread {
+    double smallest, typical, largest;
+};
 
-    bool whole = true;
-    for (size_t row = 0; whole && row < rows; row++) {
-        double number = table_cell(table, row, index)->number;
-        whole = isnan(number) || is_whole(&scale, column->kind, number);
+static struct spread spread_of(const struct table *table, size_t column, size_t rows)
+{
+    struct spread spread = {.smallest = INFINITY};
+    double exponents = 0;
+    double count = 0;
+    for (size_t row = 0; row < rows; row++) {
+        double size = fabs(table_cell(table, row, column)->number);
+        if (size > 0) {
+            spread.smallest = MIN(spread.smallest, size);
+            spread.largest = MAX(spread.largest, size);
+            exponents += ilogb(size);
+            count++;
+        }
     }
-    if (whole)
+    spread.typical = count > 0 ? exp2(exponents / count) : 0;
+    return spread;
+}
+
+static bool is_whole_column(const struct scale *scale, const struct table *table, size_t column,
+                            size_t rows)
+{
+    enum kind kind = table_column_at(table, column)->kind;
+    for (size_t row = 0; row < rows; row++) {
+        double number = table_cell(table, row, column)->number;
+        if (!isnan(number) && !is_whole(scale, kind, number))
+            return false;
+    }
+    return true;
+}
+
+struct scale scale_for_column(const struct table *table, size_t column, size_t rows)
+{
+    enum kind kind = table_column_at(table, column)->kind;
+    struct spread spread = spread_of(table, column, rows);
+    struct scale scale = scale_for(kind, spread.largest);
+    /* One call of main that takes seconds must not hide a column of microseconds.  */
+    if (ladders[kind].step > 1 && spread.typical < scale.size / 200) {
+        choose_unit(&scale, kind, spread.typical);
         scale.decimals = 0;
-    else if (column->kind == KIND_COUNT)
+    }
+    if (kind == KIND_NUMBER && table_column_at(table, column)->unit)
+        scale.unit = table_column_at(table, column)->unit;
+
+    if (is_whole_column(&scale, table, column, rows)) {
+        scale.decimals = 0;
+    } else if (kind == KIND_COUNT) {
         scale.decimals = MAX(scale.decimals, 1);
-    else if (column->kind != KIND_PERCENT && column->kind != KIND_INTEGER &&
-             column->kind != KIND_TICKS) {
+    } else if (kind != KIND_PERCENT && kind != KIND_INTEGER && kind != KIND_TICKS) {
         /* Up to two more digits, to give the smallest number two.  */
-        int wanted = decimals_for(smallest / scale.size) - 1;
+        int wanted = decimals_for(spread.smallest / scale.size) - 1;
         scale.decimals = CLAMP(wanted, scale.decimals, scale.decimals + 2);
     }
     return scale;
@@ -166,17 +193,22 @@ struct quantity scale_cell(const struct scale *scale, const struct cell *cell)
     return scale_number(scale, cell->number);
 }
 
+struct quantity scale_quantity(const struct scale *scale, double number)
+{
+    struct quantity result = scale_number(scale, number);
+    if (*scale->unit && *result.text) {
+        g_strlcat(result.text, " ", sizeof result.text);
+        g_strlcat(result.text, scale->unit, sizeof result.text);
+    }
+    return result;
+}
+
 struct quantity units_quantity(enum kind kind, double number)
 {
     struct scale scale = scale_for(kind, number);
     if (is_whole(&scale, kind, number))
         scale.decimals = 0;
-    struct quantity result = scale_number(&scale, number);
-    if (*scale.unit && *result.text) {
-        g_strlcat(result.text, " ", sizeof result.text);
-        g_strlcat(result.text, scale.unit, sizeof result.text);
-    }
-    return result;
+    return scale_quantity(&scale, number);
 }
 
 struct quantity units_seconds(double seconds)
@@ -208,4 +240,17 @@ struct quantity units_percent(double fraction)
 struct quantity units_number(double number)
 {
     return units_quantity(KIND_NUMBER, number);
+}
+
+bool units_joined_at(const char *text, const char *space)
+{
+    if (space == text || !g_ascii_isdigit(space[-1]))
+        return false;
+    for (size_t kind = 0; kind < G_N_ELEMENTS(ladders); kind++)
+        for (const char *const *unit = ladders[kind].units; *unit; unit++) {
+            size_t length = strlen(*unit);
+            if (strncmp(space + 1, *unit, length) == 0 && !g_ascii_isalnum(space[1 + length]))
+                return true;
+        }
+    return false;
 }

@@ -39,5 +39,11 @@ struct quantity scale_number(const struct scale *scale, double number);
 /* The same for a cell, exact if it holds an integer in the unit; empty if it holds no number.  */
 struct quantity scale_cell(const struct scale *scale, const struct cell *cell);
 
+/* NUMBER and the unit.  */
+struct quantity scale_quantity(const struct scale *scale, double number);
+
 /* NUMBER with the unit that suits it, if KIND has one.  */
 struct quantity units_quantity(enum kind kind, double number);
+
+/* Whether the blank at SPACE, in TEXT, stands between a number and its unit: no line ends there. */
+bool units_joined_at(const char *text, const char *space);

@@ -1,0 +1,145 @@
+#include "otfprofile/report/summary.h"
+
+#include "util/i18n.h"
+#include "view/terminal.h"
+
+#define PLAIN_WIDTH 100
+#define WIDEST 120
+#define MOST_FINDINGS 6
+#define MOST_HEALTH_LINES 4
+#define FACT_GAP 3
+
+static void start_part(const struct terminal *terminal, const char *title)
+{
+    (void)fputc('\n', terminal->stream);
+    terminal_heading(terminal, title);
+}
+
+static const struct fact *fact_at(const struct report *report, guint index)
+{
+    return &g_array_index(report->facts, struct fact, index);
+}
+
+/* Facts FROM to TO, one under the other.  */
+struct fact_column {
+    guint from, to;
+    size_t label_width, value_width;
+};
+
+static struct fact_column measure_facts(const struct terminal *terminal,
+                                        const struct report *report, guint from, guint to)
+{
+    struct fact_column column = {.from = from, .to = to};
+    for (guint i = from; i < to; i++) {
+        size_t label = terminal_text_width(terminal, fact_at(report, i)->label) + 2;
+        size_t value = terminal_text_width(terminal, fact_at(report, i)->value) + FACT_GAP;
+        column.label_width = MAX(column.label_width, label);
+        column.value_width = MAX(column.value_width, value);
+    }
+    return column;
+}
+
+static void append_padded(GString *line, const struct terminal *terminal, const char *text,
+                          size_t width)
+{
+    g_string_append_printf(line, "%s%*s", text, (int)(width - terminal_text_width(terminal, text)),
+                           "");
+}
+
+/* In two columns, if they fit.  */
+static void write_facts(const struct terminal *terminal, const struct report *report)
+{
+    guint count = report->facts->len;
+    struct fact_column left = measure_facts(terminal, report, 0, (count + 1) / 2);
+    struct fact_column right = measure_facts(terminal, report, left.to, count);
+    if (left.label_width + left.value_width + right.label_width + right.value_width >
+        terminal->width + FACT_GAP)
+        left = measure_facts(terminal, report, 0, count);
+    for (guint i = 0; i < left.to; i++) {
+        g_autoptr(GString) lead = g_string_new(NULL);
+        const struct fact *fact = fact_at(report, i);
+        append_padded(lead, terminal, fact->label, left.label_width);
+        if (left.to + i < count) {
+            append_padded(lead, terminal, fact->value, left.value_width);
+            fact = fact_at(report, left.to + i);
+            append_padded(lead, terminal, fact->label, right.label_width);
+        }
+        terminal_paragraph(terminal, lead->str, fact->value);
+    }
+}
+
+static void write_tables(const struct terminal *terminal, const struct section *section)
+{
+    for (guint i = 0; i < section->tables->len; i++) {
+        const struct table *table = section->tables->pdata[i];
+        if (table->summary_rows > 0 && table_row_count(table) > 0) {
+            start_part(terminal, table->title);
+            terminal_summary_table(terminal, table);
+        }
+    }
+}
+
+static void write_findings(const struct terminal *terminal, const GArray *findings)
+{
+    if (findings->len == 0)
+        return;
+    start_part(terminal, _("Findings"));
+    guint shown = findings->len > MOST_FINDINGS + 1 ? MOST_FINDINGS : findings->len;
+    for (guint i = 0; i < shown; i++) {
+        g_autofree char *rank = g_strdup_printf("%u. ", i + 1);
+        terminal_paragraph(terminal, rank, g_array_index(findings, struct finding, i).sentence);
+    }
+    guint more = findings->len - shown;
+    if (more > 0) {
+        g_autofree char *note = g_strdup_printf(
+            P_("The report has %u more finding.", "The report has %u more findings.", more), more);
+        terminal_paragraph(terminal, "   ", note);
+    }
+}
+
+static void write_health(const struct terminal *terminal, const GPtrArray *health)
+{
+    start_part(terminal, _("Trace health"));
+    if (health->len == 0)
+        terminal_paragraph(terminal, "", _("No problems were found in the trace."));
+    guint shown = health->len > MOST_HEALTH_LINES + 1 ? MOST_HEALTH_LINES : health->len;
+    for (guint i = 0; i < shown; i++)
+        terminal_paragraph(terminal, health->len > 1 ? "- " : "", health->pdata[i]);
+    guint more = health->len - shown;
+    if (more > 0) {
+        g_autofree char *note = g_strdup_printf(
+            P_("The report has %u more note.", "The report has %u more notes.", more), more);
+        terminal_paragraph(terminal, "  ", note);
+    }
+}
+
+/* A name is never broken over lines, so that it can be copied.  */
+static void write_files(const struct terminal *terminal, const char *const *files)
+{
+    if (!files || !*files)
+        return;
+    start_part(terminal, _("Files written"));
+    struct terminal unbroken = *terminal;
+    unbroken.width = 0;
+    g_autofree char *line = g_strjoinv("  ", (char **)files);
+    if (terminal_text_width(terminal, line) <= terminal->width) {
+        terminal_paragraph(&unbroken, "", line);
+        return;
+    }
+    for (; *files; files++)
+        terminal_paragraph(&unbroken, "", *files);
+}
+
+void summary_write(FILE *stream, const struct report *report, const char *const *files_written)
+{
+    struct terminal terminal = terminal_for(stream);
+    terminal.width = terminal.width ? MIN(terminal.width, WIDEST) : PLAIN_WIDTH;
+    g_autofree char *title = g_strjoin(": ", report->title, report->subject, NULL);
+    terminal_heading(&terminal, title);
+    write_facts(&terminal, report);
+    for (guint i = 0; i < report->sections->len; i++)
+        write_tables(&terminal, report->sections->pdata[i]);
+    write_findings(&terminal, report->findings);
+    write_health(&terminal, report->health);
+    write_files(&terminal, files_written);
+}
