@@ -36,7 +36,8 @@ enum kind {
 };
 
 /* A chart takes its labels from the first column, and its numbers from the columns that have a
-   PLOT role, which are all of one kind.  Each PLOT_VALUE column is a series.  */
+   PLOT role, which are all of one kind.  Each PLOT_VALUE column is a series.  On paper, a table
+   ends after 1,000 rows, bars after 256 rows and 8 series, and a tree's boxes after 16 levels.  */
 enum chart {
     CHART_NONE,
     CHART_BARS,       /* a horizontal bar per row and series */

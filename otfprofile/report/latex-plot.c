@@ -175,7 +175,7 @@ static void write_bars(FILE *stream, const struct chart_data *data, const struct
 static double row_pitch(const struct chart_data *data)
 {
     /* Plain bars have their number beside them.  */
-    double bar = data->table->chart == CHART_BARS ? 10 : 8;
+    double bar = data->table->chart == CHART_BARS ? 12 : 8;
     double least = data->table->chart == CHART_BOX_PLOT ? 16 : 13;
     return fmax(least, bar * (double)data->series_count);
 }

@@ -84,7 +84,7 @@ static char *settable(const char *text)
 
 static double character_em(const char *at)
 {
-    if (g_ascii_isprint(*at))
+    if (*at >= ' ' && *at <= '~')
         return ascii_widths[*at - ' '] / 100.0;
     return g_unichar_islower(g_utf8_get_char(at)) ? 0.6 : 1.03;
 }

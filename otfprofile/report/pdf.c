@@ -32,7 +32,7 @@ static char *find_missing(const char *log)
         "^! I can't find file `([\\w.-]+)'",
         "^! Font \\S+=([\\w-]+) .*not loadable",
         "^!pdfTeX error: .*\\(file ([\\w.-]+)\\): (?:Font|cannot open \\S+(?: 1 font)? file for r)",
-        "^! (" LATEX_PGFPLOTS_NEEDED ")",
+        ("^! (" LATEX_PGFPLOTS_NEEDED ")"),
     };
     char *missing = NULL;
     for (size_t i = 0; !missing && i < G_N_ELEMENTS(patterns); i++)
