@@ -134,6 +134,8 @@ void signature_append(GString *out, const struct signature *signature, unsigned 
             next = at + strlen(ANONYMOUS);
         } else if (is_omitted(at, depth, at < signature->parameters, details)) {
             next = skip_group(at);
+            if (next && *at == '(')
+                next = skip_qualifiers(next);
         } else if (depth > 0 && starts(at, "::") && drop_scope(out)) {
             next = at + 2;
         } else {

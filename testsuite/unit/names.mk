@@ -1,1 +1,2 @@
 # Unit tests of function names.
+UNIT_TESTS += %D%/names
