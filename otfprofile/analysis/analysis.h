@@ -8,10 +8,11 @@
 struct analysis_options {
     unsigned groups; /* the most process groups that a chart shows */
     bool log_axes;
-    /* Each process's group, or NO_INDEX.  If NULL, the groups are runs of consecutive processes.  */
+    /* Each process's group, or NO_INDEX.  If NULL, the groups are runs of consecutive processes. */
     const uint32_t *group_of;
     uint32_t group_count;
     const char *const *group_labels;
+    bool time_narrowed; /* the profile is of an interval, not of the whole run */
 };
 
 /* Free the result with report_free.  */

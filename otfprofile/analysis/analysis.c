@@ -1,0 +1,92 @@
+#include "otfprofile/analysis/analysis.h"
+
+#include <math.h>
+
+#include "otfprofile/analysis/topic.h"
+
+static void (*const topics[])(const struct analysis *analysis) = {
+    topic_run,         /* facts */
+    topic_health,      /* before all findings that it casts doubt on */
+    topic_shares,      /* function groups */
+    topic_functions,   /* the top ones */
+    topic_balance,     /* functions over processes */
+    topic_processes,   /* time by role */
+    topic_call_tree,   /* pruned */
+    topic_messages,    /* point-to-point */
+    topic_collectives, /* by name and class */
+    topic_transfers,   /* one-sided */
+    topic_files,       /* I/O */
+    topic_counters,    /* accumulating ones, and levels */
+    topic_about,       /* the appendix */
+};
+
+double analysis_share(const struct analysis *analysis, uint128 ticks)
+{
+    return analysis->working.total ? (double)ticks / (double)analysis->working.total : NAN;
+}
+
+double analysis_stake(const struct analysis *analysis, uint128 ticks)
+{
+    return analysis_share(analysis, ticks) * analysis_seconds(analysis, analysis->working.maximum);
+}
+
+static void add_process_time(struct analysis *analysis, uint32_t process)
+{
+    const struct profile *profile = analysis->profile;
+    struct process_time *time = &analysis->times[process];
+    if (profile->calls.of[process].count == 0)
+        return;
+    FOR_EACH_ROW (struct call_row, row, &profile->calls, process) {
+        enum role role = profile->paths[row->path].role;
+        time->roles[role] = add_saturating(time->roles[role], row->exclusive);
+        if (role != ROLE_STARTUP)
+            time->working = add_saturating(time->working, row->exclusive);
+    }
+    bool counts = profile_counts_process(profile, process);
+    spread_add(&analysis->working, process, time->working, counts);
+    for (size_t role = 0; role < ROLE_COUNT; role++)
+        if (time->roles[role] > 0)
+            spread_add(&analysis->roles[role], process, time->roles[role], counts);
+}
+
+static struct partition *group_processes(const struct analysis *analysis)
+{
+    const struct analysis_options *options = analysis->options;
+    const struct definitions *definitions = analysis->definitions;
+    if (options->group_of)
+        return partition_given(definitions, options->group_of, options->group_count,
+                               options->group_labels);
+    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t i = 0; i < definitions->process_count; i++)
+        if (analysis->profile->selected[i] && definitions->processes[i].kind != PROCESS_METRIC)
+            g_array_append_val(members, i);
+    return partition_runs(definitions, analysis->names, members, options->groups);
+}
+
+struct report *analysis_report(const struct profile *profile, const struct names *names,
+                               const struct analysis_options *options)
+{
+    const struct definitions *definitions = profile->definitions;
+    g_autofree char *subject = g_path_get_basename(definitions->path);
+    struct totals_query query = {.key = BY_FUNCTION, .without_startup = true};
+    struct analysis analysis = {
+        .profile = profile,
+        .definitions = definitions,
+        .names = names,
+        .options = options,
+        .report = report_new(_("Performance profile"), subject),
+        .functions = totals_over_processes(profile, &query),
+        .times = g_new0(struct process_time, definitions->process_count),
+    };
+    analysis.groups = group_processes(&analysis);
+    for (uint32_t process = 0; process < definitions->process_count; process++)
+        add_process_time(&analysis, process);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++)
+        topics[i](&analysis);
+
+    partition_free(analysis.groups);
+    g_free(analysis.functions);
+    g_free(analysis.times);
+    return analysis.report;
+}

@@ -1,0 +1,158 @@
+/* File I/O: by kind of operation, by file and by process.  */
+#include <math.h>
+
+#include "otfprofile/analysis/charts.h"
+#include "otfprofile/analysis/ranking.h"
+
+enum {
+    MOST_FILES = 25
+};
+
+#define NOTABLE_SHARE 0.05
+
+static const char *const action_names[FILE_ACTION_COUNT] = {
+    [FILE_OPEN] = N_("Open"),   [FILE_CLOSE] = N_("Close"), [FILE_READ] = N_("Read"),
+    [FILE_WRITE] = N_("Write"), [FILE_SEEK] = N_("Seek"),   [FILE_OTHER] = N_("Other"),
+};
+
+struct io_total {
+    uint128 count, ticks, read, written, failures;
+};
+
+struct io_totals {
+    struct io_total all, actions[FILE_ACTION_COUNT];
+    struct io_total *files;
+    struct ranking top; /* files by time */
+};
+
+static void add_row(struct io_total *total, const struct file_row *row)
+{
+    for (size_t action = 0; action < FILE_ACTION_COUNT; action++) {
+        total->count += row->count[action];
+        total->ticks += row->ticks[action];
+    }
+    total->read += row->read;
+    total->written += row->written;
+    total->failures += row->failures;
+}
+
+static void gather(const struct analysis *analysis, struct io_totals *totals)
+{
+    const struct definitions *definitions = analysis->definitions;
+    for (uint32_t process = 0; process < definitions->process_count; process++)
+        FOR_EACH_ROW (struct file_row, row, &analysis->profile->files, process) {
+            add_row(&totals->all, row);
+            if (row->file != NO_INDEX)
+                add_row(&totals->files[row->file], row);
+            for (size_t action = 0; action < FILE_ACTION_COUNT; action++) {
+                totals->actions[action].count += row->count[action];
+                totals->actions[action].ticks += row->ticks[action];
+            }
+        }
+    totals->actions[FILE_READ].read = totals->all.read;
+    totals->actions[FILE_WRITE].written = totals->all.written;
+    for (uint32_t i = 0; i < definitions->file_count; i++)
+        if (totals->files[i].count > 0)
+            ranking_offer(&totals->top, i, (double)totals->files[i].ticks);
+}
+
+static void add_actions(const struct analysis *analysis, struct section *section,
+                        const struct io_totals *totals)
+{
+    struct table *table = section_table(section, "io_operations", _("I/O by operation"));
+    table->caption = _("Summed over processes. The rate is that of one process while it reads or "
+                       "writes.");
+    table_column(table, "operation", _("Operation"), KIND_TEXT);
+    table_column(table, "count", _("Calls"), KIND_COUNT);
+    table_column(table, "time", _("Time"), KIND_SECONDS)->bar = true;
+    table_column(table, "volume", _("Volume"), KIND_BYTES);
+    table_column(table, "per_call", _("Per call"), KIND_BYTES);
+    table_column(table, "rate", _("Rate"), KIND_BYTE_RATE);
+    for (size_t action = 0; action < FILE_ACTION_COUNT; action++) {
+        const struct io_total *total = &totals->actions[action];
+        if (total->count == 0)
+            continue;
+        double seconds = analysis_seconds(analysis, total->ticks);
+        uint128 bytes = total->read + total->written;
+        table_row(table);
+        table_text(table, _(action_names[action]));
+        table_integer(table, total->count);
+        table_number(table, seconds);
+        if (action != FILE_READ && action != FILE_WRITE)
+            continue;
+        table_integer(table, bytes);
+        table_number(table, (double)bytes / (double)total->count);
+        table_number(table, seconds > 0 ? (double)bytes / seconds : NAN);
+    }
+}
+
+static void add_files(const struct analysis *analysis, struct section *section,
+                      const struct io_totals *totals)
+{
+    struct table *table = section_table(section, "files", _("I/O by file"));
+    table->omitted_rows = totals->top.omitted;
+    table_column(table, "file", _("File"), KIND_NAME);
+    table_column(table, "count", _("Calls"), KIND_COUNT);
+    table_column(table, "failures", _("Failed"), KIND_COUNT);
+    table_column(table, "read", _("Bytes read"), KIND_BYTES);
+    table_column(table, "written", _("Bytes written"), KIND_BYTES);
+    table_column(table, "time", _("Time"), KIND_SECONDS)->bar = true;
+    for (size_t i = 0; i < totals->top.count; i++) {
+        const struct io_total *total = &totals->files[totals->top.indexes[i]];
+        table_row(table);
+        table_text(table, analysis->definitions->files[totals->top.indexes[i]].name);
+        table_integer(table, total->count);
+        table_integer(table, total->failures);
+        table_integer(table, total->read);
+        table_integer(table, total->written);
+        table_number(table, analysis_seconds(analysis, total->ticks));
+    }
+}
+
+static void measure_bytes(const struct analysis *analysis, uint32_t process,
+                          G_GNUC_UNUSED unsigned variant, double *values)
+{
+    FOR_EACH_ROW (struct file_row, row, &analysis->profile->files, process) {
+        values[0] += (double)row->read;
+        values[1] += (double)row->written;
+    }
+}
+
+static const struct group_chart bytes_chart = {
+    "io_bytes",
+    N_("I/O volume per process"),
+    N_("Volume"),
+    KIND_BYTES,
+    {{"read", N_("Bytes read")}, {"written", N_("Bytes written")}},
+    measure_bytes,
+};
+
+static void find_slow_io(const struct analysis *analysis, const struct io_totals *totals)
+{
+    /* The profile does not tell the I/O of start-up from the rest.  */
+    uint128 ticks = MIN(totals->all.ticks, analysis->working.total);
+    if (totals->top.count == 0 || !(analysis_share(analysis, ticks) >= NOTABLE_SHARE))
+        return;
+    report_finding(analysis->report, analysis_stake(analysis, ticks), "files",
+                   _("File I/O takes %s, summed over processes, to read %s and write %s; most of "
+                     "all on %s."),
+                   units_seconds(analysis_seconds(analysis, totals->all.ticks)).text,
+                   units_bytes((double)totals->all.read).text,
+                   units_bytes((double)totals->all.written).text,
+                   analysis->definitions->files[totals->top.indexes[0]].name);
+}
+
+void topic_files(const struct analysis *analysis)
+{
+    g_autofree struct io_total *files = g_new0(struct io_total, analysis->definitions->file_count);
+    struct io_totals totals = {.files = files, .top.limit = MOST_FILES};
+    gather(analysis, &totals);
+    if (totals.all.count == 0)
+        return;
+    struct section *section = report_section(analysis->report, "files", _("File I/O"));
+    add_actions(analysis, section, &totals);
+    if (totals.top.count > 0)
+        add_files(analysis, section, &totals);
+    chart_groups(analysis, section, &bytes_chart, 0);
+    find_slow_io(analysis, &totals);
+}

@@ -1,0 +1,81 @@
+/* How far the trace can be trusted.  */
+#include <math.h>
+
+#include "otfprofile/analysis/topic.h"
+
+enum {
+    MOST_WARNINGS = 3,
+    /* Fewer calls than this cost too little to mention, however short.  */
+    MANY_CALLS = 10000,
+};
+
+/* Recording a call takes a tracer a tenth of this or more.  */
+#define SHORT_CALL_SECONDS 1e-6
+
+static void add_tracer_warnings(const struct analysis *analysis)
+{
+    const struct definitions *definitions = analysis->definitions;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < definitions->comment_count; i++)
+        if (definitions_is_warning(definitions->comments[i]) && count++ < MOST_WARNINGS) {
+            g_autofree char *comment = g_strstrip(g_strdup(definitions->comments[i]));
+            report_health(analysis->report, _("The tracer noted: %s"), comment);
+        }
+    if (count > MOST_WARNINGS)
+        report_health(analysis->report,
+                      P_("The tracer left %s more warning.", "The tracer left %s more warnings.",
+                         count - MOST_WARNINGS),
+                      units_count(count - MOST_WARNINGS).text);
+    if (count > 0)
+        report_finding(analysis->report, INFINITY, NULL, "%s",
+                       _("The tracer warned that this trace is incomplete or inexact, so the "
+                         "figures may miss part of the run."));
+}
+
+static void add_diagnostics(const struct analysis *analysis)
+{
+    const struct diagnostics *diagnostics = analysis->profile->diagnostics;
+    g_auto(GStrv) lines = diagnostics_describe(diagnostics);
+    for (char **line = lines; *line; line++)
+        report_health(analysis->report, "%s", *line);
+    if (diagnostics_worst(diagnostics) == SEVERITY_DAMAGE)
+        report_finding(analysis->report, INFINITY, NULL, "%s",
+                       _("The trace is damaged: the figures cover only what could be read."));
+}
+
+static void find_short_calls(const struct analysis *analysis)
+{
+    uint128 calls = 0;
+    uint128 short_calls = 0;
+    uint128 short_ticks = 0;
+    uint128 most_calls = 0;
+    uint32_t most_called = NO_INDEX;
+    for (uint32_t i = 0; i < analysis->definitions->function_count; i++) {
+        const struct total *total = &analysis->functions[i];
+        calls += total->calls.total;
+        if (analysis_seconds(analysis, total->inclusive.total) >=
+            SHORT_CALL_SECONDS * (double)total->calls.total)
+            continue;
+        short_calls += total->calls.total;
+        short_ticks += total->exclusive.total;
+        if (total->calls.total > most_calls) {
+            most_calls = total->calls.total;
+            most_called = i;
+        }
+    }
+    if (short_calls < MANY_CALLS || short_calls <= calls / 2)
+        return;
+    report_finding(
+        analysis->report, fmax(analysis_stake(analysis, short_ticks), 0), "functions",
+        _("%s of the calls are to functions that take under a microsecond, so tracing distorts "
+          "their times. Filter them out of the next run, starting with %s."),
+        units_percent((double)short_calls / (double)calls).text,
+        names_short(analysis->names, most_called));
+}
+
+void topic_health(const struct analysis *analysis)
+{
+    add_diagnostics(analysis);
+    add_tracer_warnings(analysis);
+    find_short_calls(analysis);
+}

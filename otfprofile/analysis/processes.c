@@ -1,0 +1,122 @@
+/* How each process's time divides between its own work and the rest.  */
+#include <math.h>
+
+#include "otfprofile/analysis/charts.h"
+#include "otfprofile/analysis/ranking.h"
+
+enum {
+    /* With more processes than this, the table lists the extremes.  */
+    MOST_PROCESSES = 32,
+    EXTREMES = 8
+};
+
+static uint64_t mpi_ticks(const struct process_time *time)
+{
+    return add_saturating(time->roles[ROLE_MPI], time->roles[ROLE_POLLING]);
+}
+
+static void measure_roles(const struct analysis *analysis, uint32_t process,
+                          G_GNUC_UNUSED unsigned variant, double *values)
+{
+    const struct process_time *time = &analysis->times[process];
+    values[0] = analysis_seconds(analysis, time->roles[ROLE_WORK]);
+    values[1] = analysis_seconds(analysis, mpi_ticks(time));
+    values[2] = analysis_seconds(analysis, time->roles[ROLE_THREAD_WAIT]);
+}
+
+static const struct group_chart roles_chart = {
+    "time_by_role",
+    N_("Work and waiting"),
+    N_("Time"),
+    KIND_SECONDS,
+    {{"work", N_("Work")}, {"mpi", N_("MPI")}, {"thread_wait", N_("Thread waiting")}},
+    measure_roles,
+};
+
+static void fill_table(const struct analysis *analysis, struct table *table,
+                       const uint32_t *processes, size_t count)
+{
+    bool mpi = analysis->roles[ROLE_MPI].total + analysis->roles[ROLE_POLLING].total > 0;
+    bool waiting = analysis->roles[ROLE_THREAD_WAIT].total > 0;
+    bool tracer = analysis->roles[ROLE_TRACER].total > 0;
+    table_column(table, "process", _("Process"), KIND_NAME);
+    table_column(table, "time", _("Time"), KIND_SECONDS);
+    table_column(table, "work", _("Work"), KIND_SECONDS);
+    if (mpi)
+        table_column(table, "mpi", _("MPI"), KIND_SECONDS);
+    if (waiting)
+        table_column(table, "thread_wait", _("Thread waiting"), KIND_SECONDS);
+    if (tracer)
+        table_column(table, "tracer", _("Tracer"), KIND_SECONDS);
+    struct column *share = table_column(table, "work_share", _("Share of work"), KIND_PERCENT);
+    share->bar = true;
+    share->bar_full = 1;
+    for (size_t i = 0; i < count; i++) {
+        const struct process_time *time = &analysis->times[processes[i]];
+        table_row(table);
+        table_text(table, names_process(analysis->names, processes[i]));
+        table_number(table, analysis_seconds(analysis, time->working));
+        table_number(table, analysis_seconds(analysis, time->roles[ROLE_WORK]));
+        if (mpi)
+            table_number(table, analysis_seconds(analysis, mpi_ticks(time)));
+        if (waiting)
+            table_number(table, analysis_seconds(analysis, time->roles[ROLE_THREAD_WAIT]));
+        if (tracer)
+            table_number(table, analysis_seconds(analysis, time->roles[ROLE_TRACER]));
+        table_number(table,
+                     time->working ? (double)time->roles[ROLE_WORK] / (double)time->working : NAN);
+    }
+}
+
+static void add_extremes(const struct analysis *analysis, struct section *section)
+{
+    struct ranking most = {.limit = EXTREMES};
+    struct ranking least = {.limit = EXTREMES};
+    for (uint32_t i = 0; i < analysis->definitions->process_count; i++)
+        if (analysis->times[i].working > 0 && profile_counts_process(analysis->profile, i)) {
+            ranking_offer(&most, i, (double)analysis->times[i].roles[ROLE_WORK]);
+            ranking_offer(&least, i, -(double)analysis->times[i].roles[ROLE_WORK]);
+        }
+    fill_table(analysis, section_table(section, "most_work", _("Processes with the most work")),
+               most.indexes, most.count);
+    fill_table(analysis, section_table(section, "least_work", _("Processes with the least work")),
+               least.indexes, least.count);
+}
+
+/* Lists PROCESSES in the order of their ids, but with threads under their process.  */
+static void add_all(const struct analysis *analysis, struct section *section,
+                    const struct ranking *processes)
+{
+    const struct definitions *definitions = analysis->definitions;
+    struct ranking order = {.limit = MOST_PROCESSES};
+    for (size_t i = 0; i < processes->count; i++) {
+        uint32_t process = processes->indexes[i];
+        uint32_t rank = definitions_rank_of(definitions, process);
+        ranking_offer(&order, process, -2.0 * rank - (rank != process));
+    }
+    fill_table(analysis, section_table(section, "processes", _("Time of each process")),
+               order.indexes, order.count);
+}
+
+void topic_processes(const struct analysis *analysis)
+{
+    if (analysis->working.total == 0)
+        return;
+    struct section *section = report_section(analysis->report, "processes", _("Processes"));
+    section_paragraph(section, "%s",
+                      _("Work is the time in calls outside MPI, thread waiting, start-up and the "
+                        "tracer. The others usually wait for the process with the most work."));
+    if (analysis->working.processes > 1) {
+        struct table *chart = chart_groups(analysis, section, &roles_chart, 0);
+        if (chart)
+            chart->log_axis = false;
+    }
+    struct ranking all = {.limit = MOST_PROCESSES};
+    for (uint32_t i = 0; i < analysis->definitions->process_count; i++)
+        if (analysis->profile->selected[i])
+            ranking_offer(&all, i, 0);
+    if (all.omitted > 0)
+        add_extremes(analysis, section);
+    else
+        add_all(analysis, section, &all);
+}

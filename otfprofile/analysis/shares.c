@@ -1,0 +1,80 @@
+/* How the time divides among function groups, and how much of it is not the program's own work.  */
+#include "otfprofile/analysis/ranking.h"
+#include "otfprofile/analysis/topic.h"
+
+enum {
+    MOST_GROUPS = 20,
+    SUMMARY_GROUPS = 4
+};
+
+static const struct overhead {
+    unsigned roles; /* a bit for each */
+    double notable_share;
+    const char *sentence;
+} overheads[] = {
+    {1U << ROLE_MPI | 1U << ROLE_POLLING, 0.05, N_("MPI takes %s of the time, most of all in %s.")},
+    {1U << ROLE_THREAD_WAIT, 0.05,
+     N_("Threads wait for each other for %s of the time, most of all in %s.")},
+    {1U << ROLE_TRACER, 0.05, N_("The tracer's own work takes %s of the time, most of all in %s.")},
+};
+
+static void find_overhead(const struct analysis *analysis, const struct overhead *overhead)
+{
+    uint128 ticks = 0;
+    for (unsigned role = 0; role < ROLE_COUNT; role++)
+        if (overhead->roles >> role & 1)
+            ticks += analysis->roles[role].total;
+    struct ranking top = {.limit = 1};
+    for (uint32_t i = 0; i < analysis->definitions->function_count; i++)
+        if (overhead->roles >> analysis->definitions->functions[i].role & 1)
+            ranking_offer(&top, i, (double)analysis->functions[i].exclusive.total);
+    double share = analysis_share(analysis, ticks);
+    if (top.count > 0 && share >= overhead->notable_share)
+        report_finding(analysis->report, analysis_stake(analysis, ticks), "processes",
+                       _(overhead->sentence), units_percent(share).text,
+                       names_short(analysis->names, top.indexes[0]));
+}
+
+static void add_groups(const struct analysis *analysis, const struct total *totals,
+                       const struct ranking *top)
+{
+    struct section *section = report_section(analysis->report, "groups", _("Function groups"));
+    struct table *table = section_table(section, "groups", _("Time by function group"));
+    table->caption = _("Exclusive time, summed over processes.");
+    table->omitted_rows = top->omitted;
+    table->summary_rows = SUMMARY_GROUPS;
+    table_column(table, "group", _("Group"), KIND_NAME);
+    table_column(table, "exclusive", _("Time"), KIND_SECONDS);
+    struct column *share = table_column(table, "share", _("Share"), KIND_PERCENT);
+    share->bar = true;
+    share->bar_full = 1;
+    table_column(table, "calls", _("Calls"), KIND_COUNT)->detail = true;
+    table_column(table, "mean", _("Mean per process"), KIND_SECONDS)->detail = true;
+    table_column(table, "maximum", _("Maximum"), KIND_SECONDS)->detail = true;
+    for (size_t i = 0; i < top->count; i++) {
+        const struct total *total = &totals[top->indexes[i]];
+        table_row(table);
+        table_text(table, analysis->definitions->groups[top->indexes[i]].name);
+        table_number(table, analysis_seconds(analysis, total->exclusive.total));
+        table_number(table, analysis_share(analysis, total->exclusive.total));
+        table_integer(table, total->calls.total);
+        if (total->exclusive.processes == 0)
+            continue;
+        table_number(table, analysis_mean_seconds(analysis, &total->exclusive));
+        table_number(table, analysis_seconds(analysis, total->exclusive.maximum));
+    }
+}
+
+void topic_shares(const struct analysis *analysis)
+{
+    struct totals_query query = {.key = BY_GROUP, .without_startup = true};
+    g_autofree struct total *totals = totals_over_processes(analysis->profile, &query);
+    struct ranking top = {.limit = MOST_GROUPS};
+    for (uint32_t i = 0; i < analysis->definitions->group_count; i++)
+        if (totals[i].used)
+            ranking_offer(&top, i, (double)totals[i].exclusive.total);
+    if (top.count > 0)
+        add_groups(analysis, totals, &top);
+    for (size_t i = 0; i < G_N_ELEMENTS(overheads); i++)
+        find_overhead(analysis, &overheads[i]);
+}
