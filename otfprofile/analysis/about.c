@@ -5,19 +5,6 @@ enum {
     MOST_COMMENTS = 100
 };
 
-/* Free the result with g_free.  */
-static char *today(void)
-{
-    const char *epoch = g_getenv("SOURCE_DATE_EPOCH");
-    uint64_t seconds = 0;
-    g_autoptr(GDateTime) date = NULL;
-    if (epoch && parse_integer(epoch, 0, UINT32_MAX, &seconds, NULL))
-        date = g_date_time_new_from_unix_utc((gint64)seconds);
-    else
-        date = g_date_time_new_now_local();
-    return g_date_time_format(date, "%Y-%m-%d");
-}
-
 static void add_property(struct table *table, const char *label, const char *value)
 {
     if (!value || !*value)
@@ -33,15 +20,12 @@ static void add_origin(const struct definitions *definitions, struct section *se
     table_column(table, "property", _("Property"), KIND_TEXT);
     table_column(table, "value", _("Value"), KIND_NAME);
     uint64_t ticks = definitions->ticks_per_second;
-    g_autofree char *date = today();
     add_property(table, _("File"), definitions->path);
     add_property(table, _("Format"), definitions->format);
     add_property(table, _("Creator"), definitions->creator);
     add_property(table, _("Timer resolution"),
                  table_format(table, P_("%s tick a second", "%s ticks a second", ticks),
                               units_count(ticks).text));
-    add_property(table, _("Report made by"), "otfprofile (" PACKAGE_NAME ") " PACKAGE_VERSION);
-    add_property(table, _("Date of the report"), date);
 }
 
 static void add_comments(const struct definitions *definitions, struct section *section)

@@ -13,7 +13,8 @@ void range_add(struct range *range, double value)
     range->count++;
 }
 
-void range_cells(struct table *table, const struct range *range)
+/* Fills the next three cells.  */
+static void range_cells(struct table *table, const struct range *range)
 {
     table_number(table, range->count ? range->minimum : NAN);
     table_number(table, range->count ? range->sum / range->count : NAN);
@@ -28,29 +29,67 @@ static void add_series(struct table *table, const char *key, const char *title, 
 }
 
 struct group_ranges {
-    bool used;
+    uint32_t processes; /* with a value in any series */
     struct range series[CHART_MOST_SERIES];
 };
 
-/* Fills GROUPS and SERIES_USED, and returns the range of all values.  */
-static struct range measure(const struct analysis *analysis, const struct group_chart *chart,
-                            unsigned variant, struct group_ranges *groups, bool *series_used)
+static void add_values(struct group_ranges *ranges, const double *values)
 {
-    struct range all = {0};
+    bool any = false;
+    for (size_t i = 0; i < CHART_MOST_SERIES; i++)
+        if (values[i] > 0) {
+            range_add(&ranges->series[i], values[i]);
+            any = true;
+        }
+    ranges->processes += any;
+}
+
+/* Fills GROUPS, and returns the same over all groups.  */
+static struct group_ranges measure(const struct analysis *analysis, const struct group_chart *chart,
+                                   unsigned variant, struct group_ranges *groups)
+{
+    struct group_ranges all = {0};
     for (uint32_t process = 0; process < analysis->definitions->process_count; process++) {
         uint32_t group = analysis->groups->part_of[process];
         if (group == NO_INDEX || !profile_counts_process(analysis->profile, process))
             continue;
         double values[CHART_MOST_SERIES] = {0};
         chart->measure(analysis, process, variant, values);
-        for (size_t i = 0; i < CHART_MOST_SERIES; i++)
-            if (values[i] > 0) {
-                range_add(&groups[group].series[i], values[i]);
-                range_add(&all, values[i]);
-                groups[group].used = series_used[i] = true;
-            }
+        add_values(&groups[group], values);
+        add_values(&all, values);
     }
     return all;
+}
+
+static bool is_uniform(const struct analysis *analysis, const struct group_ranges *all)
+{
+    for (size_t i = 0; i < CHART_MOST_SERIES; i++) {
+        const struct range *range = &all->series[i];
+        if (range->count > 0 && (range->count < all->processes || range->minimum < range->maximum))
+            return false;
+    }
+    return all->processes > 1 && all->processes == analysis->working.processes;
+}
+
+static bool is_wide(const struct group_ranges *all)
+{
+    struct range ends = {0};
+    for (size_t i = 0; i < CHART_MOST_SERIES; i++)
+        if (all->series[i].count > 0) {
+            range_add(&ends, all->series[i].minimum);
+            range_add(&ends, all->series[i].maximum);
+        }
+    return ends.maximum >= WIDE_RANGE * ends.minimum;
+}
+
+static void add_row(struct table *table, const char *label, const struct group_ranges *group,
+                    const struct group_ranges *all)
+{
+    table_row(table);
+    table_text(table, label);
+    for (size_t i = 0; i < CHART_MOST_SERIES; i++)
+        if (all->series[i].count > 0)
+            range_cells(table, &group->series[i]);
 }
 
 struct table *chart_groups(const struct analysis *analysis, struct section *section,
@@ -58,32 +97,29 @@ struct table *chart_groups(const struct analysis *analysis, struct section *sect
 {
     const struct partition *partition = analysis->groups;
     g_autofree struct group_ranges *groups = g_new0(struct group_ranges, partition->count);
-    bool series_used[CHART_MOST_SERIES] = {false};
-    struct range all = measure(analysis, chart, variant, groups, series_used);
-    if (all.count == 0)
+    struct group_ranges all = measure(analysis, chart, variant, groups);
+    if (all.processes == 0)
         return NULL;
 
     struct table *table = section_table(section, chart->key, _(chart->title));
     table->chart = CHART_RANGE_BARS;
     table->chart_only = true;
     table->value_label = _(chart->value_label);
-    table->log_axis = analysis->options->log_axes && all.maximum >= WIDE_RANGE * all.minimum;
+    table->log_axis = analysis->options->log_axes && is_wide(&all);
+    table_column(table, "processes", _("Processes"), KIND_NAME);
+    for (size_t i = 0; i < CHART_MOST_SERIES; i++)
+        if (all.series[i].count > 0)
+            add_series(table, chart->series[i].key, _(chart->series[i].title), chart->kind);
+    if (chart->collapses && is_uniform(analysis, &all)) {
+        add_row(table, _("Every process"), &all, &all);
+        return table;
+    }
     if (partition->merges)
         table->caption = _("A bar is the mean of the group's processes that took part. Its line "
                            "runs from the least to the greatest.");
-    table_column(table, "processes", _("Processes"), KIND_NAME);
-    for (size_t i = 0; i < CHART_MOST_SERIES; i++)
-        if (series_used[i])
-            add_series(table, chart->series[i].key, _(chart->series[i].title), chart->kind);
-    for (uint32_t group = 0; group < partition->count; group++) {
-        if (!groups[group].used)
-            continue;
-        table_row(table);
-        table_text(table, partition->labels[group]);
-        for (size_t i = 0; i < CHART_MOST_SERIES; i++)
-            if (series_used[i])
-                range_cells(table, &groups[group].series[i]);
-    }
+    for (uint32_t group = 0; group < partition->count; group++)
+        if (groups[group].processes > 0)
+            add_row(table, partition->labels[group], &groups[group], &all);
     return table;
 }
 

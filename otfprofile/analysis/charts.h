@@ -15,9 +15,6 @@ struct range {
 
 void range_add(struct range *range, double value);
 
-/* Fills the next three cells: minimum, mean and maximum.  */
-void range_cells(struct table *table, const struct range *range);
-
 /* For each group of processes, a bar per series: the mean of the members that have a value, with a
    line from the least to the greatest.  */
 struct group_chart {
@@ -31,6 +28,7 @@ struct group_chart {
     /* Sets PROCESS's value in each series.  Zero is no value.  */
     void (*measure)(const struct analysis *analysis, uint32_t process, unsigned variant,
                     double *values);
+    bool collapses; /* to a single row, if all processes have the same values */
 };
 
 /* Adds CHART to SECTION and returns it, or NULL if no process has a value.  VARIANT is passed to

@@ -51,19 +51,19 @@ static const struct group_chart charts[] = {
      N_("Calls"),
      KIND_COUNT,
      {{"calls", N_("Calls")}},
-     measure_calls},
+     .measure = measure_calls, .collapses = true},
     {"bytes",
      N_("%s: volume per process"),
      N_("Volume"),
      KIND_BYTES,
      {{"sent", N_("Sent")}, {"received", N_("Received")}},
-     measure_bytes},
+     .measure = measure_bytes, .collapses = true},
     {"time",
      N_("%s: time per process"),
      N_("Time"),
      KIND_SECONDS,
      {{"time", N_("Time")}},
-     measure_time},
+     .measure = measure_time, .collapses = true},
 };
 
 struct collective_total {

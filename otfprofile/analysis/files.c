@@ -1,5 +1,6 @@
 /* File I/O: by kind of operation, by file and by process.  */
 #include <math.h>
+#include <string.h>
 
 #include "otfprofile/analysis/charts.h"
 #include "otfprofile/analysis/ranking.h"
@@ -124,22 +125,45 @@ static const struct group_chart bytes_chart = {
     N_("Volume"),
     KIND_BYTES,
     {{"read", N_("Bytes read")}, {"written", N_("Bytes written")}},
-    measure_bytes,
+    .measure = measure_bytes,
 };
+
+static bool is_io_function(const struct definitions *definitions, const struct function *function)
+{
+    return g_str_has_prefix(function->name, "MPI_File_") ||
+           strstr(definitions->groups[function->group].name, "I/O");
+}
+
+/* MPI_Init does much I/O, and the records do not tell that from the program's.  So this is the
+   greater of two lower bounds: what does not fit into start-up, and the time of I/O functions.  */
+static uint128 ticks_outside_startup(const struct analysis *analysis)
+{
+    const struct definitions *definitions = analysis->definitions;
+    uint128 in_records = 0;
+    for (uint32_t process = 0; process < definitions->process_count; process++) {
+        struct io_total total = {0};
+        FOR_EACH_ROW (struct file_row, row, &analysis->profile->files, process)
+            add_row(&total, row);
+        const struct process_time *time = &analysis->times[process];
+        if (total.ticks > time->roles[ROLE_STARTUP])
+            in_records += MIN(total.ticks - time->roles[ROLE_STARTUP], time->working);
+    }
+    uint128 in_functions = 0;
+    for (uint32_t i = 0; i < definitions->function_count; i++)
+        if (is_io_function(definitions, &definitions->functions[i]))
+            in_functions += analysis->functions[i].exclusive.total;
+    return MAX(in_records, in_functions);
+}
 
 static void find_slow_io(const struct analysis *analysis, const struct io_totals *totals)
 {
-    /* The profile does not tell the I/O of start-up from the rest.  */
-    uint128 ticks = MIN(totals->all.ticks, analysis->working.total);
-    if (totals->top.count == 0 || !(analysis_share(analysis, ticks) >= NOTABLE_SHARE))
-        return;
-    report_finding(analysis->report, analysis_stake(analysis, ticks), "files",
-                   _("File I/O takes %s, summed over processes, to read %s and write %s; most of "
-                     "all on %s."),
-                   units_seconds(analysis_seconds(analysis, totals->all.ticks)).text,
-                   units_bytes((double)totals->all.read).text,
-                   units_bytes((double)totals->all.written).text,
-                   analysis->definitions->files[totals->top.indexes[0]].name);
+    uint128 ticks = ticks_outside_startup(analysis);
+    double share = analysis_share(analysis, ticks);
+    if (share >= NOTABLE_SHARE)
+        report_finding(analysis->report, analysis_stake(analysis, ticks), "files",
+                       _("File I/O takes at least %s of the time. The run reads %s and writes %s."),
+                       units_percent(share).text, units_bytes((double)totals->all.read).text,
+                       units_bytes((double)totals->all.written).text);
 }
 
 void topic_files(const struct analysis *analysis)
@@ -150,6 +174,8 @@ void topic_files(const struct analysis *analysis)
     if (totals.all.count == 0)
         return;
     struct section *section = report_section(analysis->report, "files", _("File I/O"));
+    if (analysis->roles[ROLE_STARTUP].total > 0)
+        section_paragraph(section, "%s", _("These figures include the I/O of start-up."));
     add_actions(analysis, section, &totals);
     if (totals.top.count > 0)
         add_files(analysis, section, &totals);

@@ -1,5 +1,6 @@
 /* How far the trace can be trusted.  */
 #include <math.h>
+#include <string.h>
 
 #include "otfprofile/analysis/topic.h"
 
@@ -36,8 +37,13 @@ static void add_diagnostics(const struct analysis *analysis)
 {
     const struct diagnostics *diagnostics = analysis->profile->diagnostics;
     g_auto(GStrv) lines = diagnostics_describe(diagnostics);
+    /* The report names the trace, so its directory need not start every line.  */
+    const char *path = analysis->definitions->path;
+    const char *slash = strrchr(path, '/');
+    size_t directory = slash ? (size_t)(slash - path) + 1 : 0;
     for (char **line = lines; *line; line++)
-        report_health(analysis->report, "%s", *line);
+        report_health(analysis->report, "%s",
+                      strncmp(*line, path, directory) == 0 ? *line + directory : *line);
     if (diagnostics_worst(diagnostics) == SEVERITY_DAMAGE)
         report_finding(analysis->report, INFINITY, NULL, "%s",
                        _("The trace is damaged: the figures cover only what could be read."));

@@ -31,19 +31,19 @@ static const struct group_chart charts[] = {
      N_("Messages"),
      KIND_COUNT,
      {{"sent", N_("Sent")}, {"received", N_("Received")}},
-     measure_counts},
+     .measure = measure_counts},
     {"message_bytes",
      N_("Message volume per process"),
      N_("Volume"),
      KIND_BYTES,
      {{"sent", N_("Sent")}, {"received", N_("Received")}},
-     measure_bytes},
+     .measure = measure_bytes},
     {"message_time",
      N_("Transfer time per sender"),
      N_("Time"),
      KIND_SECONDS,
      {{"sent", N_("Sent")}},
-     measure_time},
+     .measure = measure_time},
 };
 
 void topic_messages(const struct analysis *analysis)

@@ -30,7 +30,7 @@ static const struct group_chart roles_chart = {
     N_("Time"),
     KIND_SECONDS,
     {{"work", N_("Work")}, {"mpi", N_("MPI")}, {"thread_wait", N_("Thread waiting")}},
-    measure_roles,
+    .measure = measure_roles,
 };
 
 static void fill_table(const struct analysis *analysis, struct table *table,

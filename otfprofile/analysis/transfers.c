@@ -32,7 +32,7 @@ static const struct group_chart bytes_chart = {
     N_("Volume"),
     KIND_BYTES,
     {{"sent", N_("Sent")}, {"received", N_("Fetched")}},
-    measure_bytes,
+    .measure = measure_bytes,
 };
 
 void topic_transfers(const struct analysis *analysis)
