@@ -12,10 +12,12 @@ static const struct overhead {
     double notable_share;
     const char *sentence;
 } overheads[] = {
-    {1U << ROLE_MPI | 1U << ROLE_POLLING, 0.05, N_("MPI takes %s of the time; the largest part is in %s.")},
+    {1U << ROLE_MPI | 1U << ROLE_POLLING, 0.05,
+     N_("MPI takes %s of the time; the largest part is in %s.")},
     {1U << ROLE_THREAD_WAIT, 0.05,
      N_("Threads wait for each other for %s of the time; the largest part is in %s.")},
-    {1U << ROLE_TRACER, 0.05, N_("The tracer's own work takes %s of the time; the largest part is in %s.")},
+    {1U << ROLE_TRACER, 0.05,
+     N_("The tracer's own work takes %s of the time; the largest part is in %s.")},
 };
 
 static void find_overhead(const struct analysis *analysis, const struct overhead *overhead)
