@@ -7,7 +7,7 @@
 /* All zero is the whole run.  */
 struct interval {
     bool has_from, has_to;
-    long double from, to;
+    double from, to;
 };
 
 /* The same in ticks, as the trace's clock shows them.  */

@@ -28,5 +28,5 @@ enum status program_diagnose(const struct diagnostics *set, bool strict);
 /* For --version.  NAME is the program's name in the package.  */
 void program_print_version(const char *name);
 
-/* Closes stdout.  Returns STATUS, or STATUS_FAILED if a write to it failed.  */
+/* Flushes stdout.  Returns STATUS, or STATUS_FAILED if a write to it failed.  */
 int program_finish(int status);

@@ -1,0 +1,114 @@
+#include "metric/operations.h"
+
+#include "metric/keyed.h"
+
+struct totals {
+    struct keyed_rows sheets[OPERATION_SHEET_COUNT];
+};
+
+static void add(uint64_t *sum, uint64_t amount)
+{
+    *sum = add_saturating(*sum, amount);
+}
+
+void size_row_add_duration(struct size_row *row, uint64_t ticks)
+{
+    row->shortest = row->timed++ ? MIN(row->shortest, ticks) : ticks;
+    row->longest = MAX(row->longest, ticks);
+    add(&row->ticks, ticks);
+}
+
+static void add_message(struct totals *totals, const struct operation *message)
+{
+    struct peer_row *peer = keyed_rows_get(&totals->sheets[SHEET_PEERS], message->peer, sizeof *peer);
+    peer->peer = message->peer;
+    if (message->kind == OPERATION_RECEIVE) {
+        peer->receives++;
+        add(&peer->received, message->received);
+        return;
+    }
+    struct size_row *size = keyed_rows_get(&totals->sheets[SHEET_SIZES], message->sent, sizeof *size);
+    size->bytes = message->sent;
+    size->count++;
+    peer->sends++;
+    add(&peer->sent, message->sent);
+    if (message->end > message->begin) {
+        peer->timed++;
+        add(&peer->ticks, message->end - message->begin);
+        size_row_add_duration(size, message->end - message->begin);
+    }
+}
+
+static void add_collective(struct totals *totals, const struct operation *operation)
+{
+    struct collective_row *row = keyed_rows_get(&totals->sheets[SHEET_COLLECTIVES], operation->subject, sizeof *row);
+    row->collective = operation->subject;
+    add(&row->ticks, operation->end - operation->begin);
+    if (operation->flags & OPERATION_CONTINUED)
+        return;
+    row->count++;
+    row->sends += operation->sent || !operation->received;
+    row->receives += operation->received || !operation->sent;
+    add(&row->sent, operation->sent);
+    add(&row->received, operation->received);
+}
+
+static void add_transfer(struct totals *totals, const struct operation *operation)
+{
+    struct transfer_row *row = keyed_rows_get(&totals->sheets[SHEET_TRANSFERS], operation->peer, sizeof *row);
+    row->target = operation->peer;
+    row->puts += operation->kind == OPERATION_PUT;
+    row->gets += operation->kind == OPERATION_GET;
+    row->atomics += operation->kind == OPERATION_ATOMIC;
+    add(&row->sent, operation->sent);
+    add(&row->received, operation->received);
+}
+
+static void add_file_operation(struct totals *totals, const struct operation *operation)
+{
+    struct file_row *row = keyed_rows_get(&totals->sheets[SHEET_FILES], operation->subject, sizeof *row);
+    size_t action = (size_t)(operation->kind - OPERATION_FILE_OPEN);
+    row->file = operation->subject;
+    add(&row->ticks[action], operation->end - operation->begin);
+    if (operation->flags & OPERATION_CONTINUED)
+        return;
+    row->count[action]++;
+    row->failures += (operation->flags & OPERATION_FAILED) != 0;
+    add(&row->read, operation->received);
+    add(&row->written, operation->sent);
+}
+
+static void consume(void *state, const struct track *track, const struct slice *slice)
+{
+    (void)track;
+    for (size_t i = 0; i < slice->operation_count; i++) {
+        const struct operation *operation = &slice->operations[slice->first_operation + i];
+        if (operation->flags & OPERATION_CONTINUED && operation->end == operation->begin)
+            continue;
+        if (operation->kind <= OPERATION_RECEIVE)
+            add_message(state, operation);
+        else if (operation->kind == OPERATION_COLLECTIVE)
+            add_collective(state, operation);
+        else if (operation->kind >= OPERATION_FILE_OPEN)
+            add_file_operation(state, operation);
+        else if (operation->kind >= OPERATION_PUT)
+            add_transfer(state, operation);
+    }
+}
+
+static void finish(void *state, const struct track *track, struct rows *results)
+{
+    (void)track;
+    struct totals *totals = state;
+    for (size_t i = 0; i < OPERATION_SHEET_COUNT; i++)
+        results[i] = keyed_rows_take(&totals->sheets[i]);
+}
+
+const struct collector operation_collector = {
+    .state_size = sizeof(struct totals),
+    .row_sizes = {[SHEET_PEERS] = sizeof(struct peer_row), [SHEET_SIZES] = sizeof(struct size_row),
+                  [SHEET_COLLECTIVES] = sizeof(struct collective_row), [SHEET_TRANSFERS] = sizeof(struct transfer_row),
+                  [SHEET_FILES] = sizeof(struct file_row)},
+    .consume = consume,
+    .finish = finish,
+};

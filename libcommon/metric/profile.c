@@ -1,0 +1,121 @@
+#include "metric/profile.h"
+
+#include "util/i18n.h"
+
+static const struct {
+    size_t offset, row_size;
+} sheets[] = {
+    {offsetof(struct profile, lifetimes), sizeof(struct lifetime)},
+    {offsetof(struct profile, calls), sizeof(struct call_row)},
+    {offsetof(struct profile, counters), sizeof(struct counter_row)},
+    {offsetof(struct profile, counted), sizeof(struct counted_row)},
+    {offsetof(struct profile, peers), sizeof(struct peer_row)},
+    {offsetof(struct profile, sizes), sizeof(struct size_row)},
+    {offsetof(struct profile, collectives), sizeof(struct collective_row)},
+    {offsetof(struct profile, transfers), sizeof(struct transfer_row)},
+    {offsetof(struct profile, files), sizeof(struct file_row)},
+};
+
+struct profile *profile_new(const struct definitions *definitions)
+{
+    struct profile *profile = g_new0(struct profile, 1);
+    profile->definitions = definitions;
+    profile->diagnostics = diagnostics_new();
+    profile->selected = g_new0(bool, definitions->process_count);
+    for (size_t i = 0; i < G_N_ELEMENTS(sheets); i++)
+        sheet_init(G_STRUCT_MEMBER_P(profile, sheets[i].offset), sheets[i].row_size, definitions->process_count);
+    return profile;
+}
+
+void profile_free(struct profile *profile)
+{
+    if (!profile)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(sheets); i++)
+        sheet_clear(G_STRUCT_MEMBER_P(profile, sheets[i].offset));
+    diagnostics_free(profile->diagnostics);
+    g_free(profile->selected);
+    g_free(profile->paths);
+    g_free(profile);
+}
+
+const struct lifetime *profile_lifetime(const struct profile *profile, uint32_t process)
+{
+    return profile->lifetimes.of[process].count ? profile->lifetimes.of[process].data : NULL;
+}
+
+bool profile_counts_process(const struct profile *profile, uint32_t process)
+{
+    return profile->selected[process] && profile->definitions->processes[process].kind <= PROCESS_THREAD;
+}
+
+/* A sheet that no collector filled leaves the empty one in place.  */
+static void move_sheet(struct sheet *to, struct sheet *from)
+{
+    if (!from->of)
+        return;
+    sheet_clear(to);
+    *to = *from;
+    *from = (struct sheet){0};
+}
+
+static void set_span(struct profile *profile, const struct scan_result *result)
+{
+    profile->origin = result->origin == UINT64_MAX ? 0 : result->origin;
+    profile->begin = UINT64_MAX;
+    for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
+        FOR_EACH_ROW (struct lifetime, life, &profile->lifetimes, process) {
+            profile->begin = MIN(profile->begin, life->first);
+            profile->end = MAX(profile->end, life->last);
+        }
+    }
+    if (profile->begin <= profile->end)
+        return;
+    profile->begin = profile->end = profile->origin;
+    diagnostics_add(profile->diagnostics, SEVERITY_WARNING, (struct place){profile->definitions->path, 0},
+                    result->origin == UINT64_MAX ? _("there are no events; the profile is empty")
+                                                 : _("there are no events in the chosen interval and processes; the profile is empty"));
+}
+
+static struct profile *assemble(const struct definitions *definitions, struct scan_result *result, struct sheet *operations, struct sheet *counters)
+{
+    struct profile *profile = profile_new(definitions);
+    diagnostics_merge(profile->diagnostics, result->diagnostics);
+    g_free(profile->selected);
+    profile->selected = g_steal_pointer(&result->selected);
+    move_sheet(&profile->lifetimes, &result->lifetimes);
+    move_sheet(&profile->calls, &result->calls);
+    move_sheet(&profile->peers, &operations[SHEET_PEERS]);
+    move_sheet(&profile->sizes, &operations[SHEET_SIZES]);
+    move_sheet(&profile->collectives, &operations[SHEET_COLLECTIVES]);
+    move_sheet(&profile->transfers, &operations[SHEET_TRANSFERS]);
+    move_sheet(&profile->files, &operations[SHEET_FILES]);
+    move_sheet(&profile->counters, &counters[SHEET_COUNTERS]);
+    move_sheet(&profile->counted, &counters[SHEET_COUNTED]);
+    set_span(profile, result);
+    return profile;
+}
+
+struct profile *profile_from_events(struct trace *trace, const struct scan_options *options, struct collection *extra, size_t extra_count, GError **error)
+{
+    g_autofree struct collection *all = g_new0(struct collection, extra_count + 2);
+    struct collection *operations = &all[extra_count], *counters = &all[extra_count + 1];
+    operations->collector = &operation_collector;
+    counters->collector = &counter_collector;
+    for (size_t i = 0; i < extra_count; i++)
+        all[i] = extra[i];
+
+    struct scan_result result;
+    struct profile *profile = NULL;
+    if (scan_events(trace, options, all, extra_count + 2, &result, error))
+        profile = assemble(trace->definitions, &result, operations->sheets, counters->sheets);
+    if (profile && !profile_link_paths(profile, error))
+        g_clear_pointer(&profile, profile_free);
+
+    for (size_t i = 0; i < extra_count; i++)
+        extra[i] = all[i];
+    collection_clear(operations);
+    collection_clear(counters);
+    scan_result_clear(&result);
+    return profile;
+}

@@ -1,0 +1,229 @@
+#include "metric/scan.h"
+
+#include <stdatomic.h>
+#include <sys/resource.h>
+
+#include "metric/selection.h"
+#include "metric/walker.h"
+#include "util/workers.h"
+
+/* The standard streams, the outputs, and what a library may hold.  */
+enum { OTHER_DESCRIPTORS = 12 };
+/* Enough to find a stream's first event.  */
+enum { PEEK_BUFFER = 4096 };
+
+struct worker {
+    struct reading reading;
+    struct batch *batch;
+    uint64_t earliest;
+};
+
+struct pass {
+    const struct trace *trace;
+    const struct scan_options *options;
+    struct walk walk;
+    GArray *streams; /* the indexes of those to read, largest first */
+    struct worker *workers;
+    unsigned worker_count;
+    struct walker **walkers; /* by process */
+    atomic_bool ids_missing; /* then the pass only looks for more of them */
+};
+
+struct scan_options scan_default_options(void)
+{
+    return (struct scan_options){.jobs = workers_default_count(), .max_files = SCAN_DEFAULT_FILES, .buffer_size = TRACE_DEFAULT_BUFFER};
+}
+
+static unsigned count_workers(const struct scan_options *options, uint32_t streams)
+{
+    unsigned count = MIN(MIN(options->jobs, options->max_files), streams);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < count + OTHER_DESCRIPTORS)
+        count = limit.rlim_cur > OTHER_DESCRIPTORS ? (unsigned)limit.rlim_cur - OTHER_DESCRIPTORS : 1;
+    return MAX(count, 1);
+}
+
+static void pass_init(struct pass *pass, const struct trace *trace, const struct scan_options *options, size_t buffer_size)
+{
+    *pass = (struct pass){.trace = trace, .options = options, .worker_count = count_workers(options, trace->stream_count)};
+    pass->workers = g_new(struct worker, pass->worker_count);
+    for (unsigned i = 0; i < pass->worker_count; i++) {
+        struct reading reading = {buffer_size, diagnostics_new(), g_array_new(FALSE, FALSE, sizeof(struct missing_id)), 0};
+        pass->workers[i] = (struct worker){reading, g_new(struct batch, 1), UINT64_MAX};
+    }
+}
+
+/* Gathers what the workers found; DIAGNOSTICS and MISSING may be NULL.  Returns the earliest time.  */
+static uint64_t pass_end(struct pass *pass, struct diagnostics *diagnostics, GArray *missing)
+{
+    uint64_t earliest = UINT64_MAX;
+    for (unsigned i = 0; i < pass->worker_count; i++) {
+        struct worker *worker = &pass->workers[i];
+        earliest = MIN(earliest, worker->earliest);
+        if (diagnostics)
+            diagnostics_merge(diagnostics, worker->reading.diagnostics);
+        if (missing)
+            g_array_append_vals(missing, worker->reading.missing->data, worker->reading.missing->len);
+        diagnostics_free(worker->reading.diagnostics);
+        g_array_unref(worker->reading.missing);
+        g_free(worker->batch);
+    }
+    g_free(pass->workers);
+    return earliest;
+}
+
+static bool read_batch(struct worker *worker, struct cursor *cursor, GError **error)
+{
+    if (!cursor_read(cursor, worker->batch, error))
+        return false;
+    if (worker->batch->event_count)
+        worker->earliest = MIN(worker->earliest, worker->batch->events[0].time);
+    return true;
+}
+
+static bool peek_stream(void *data, size_t job, unsigned number, GError **error)
+{
+    struct pass *pass = data;
+    struct cursor *cursor = cursor_open(pass->trace, (uint32_t)job, &pass->workers[number].reading);
+    bool read = read_batch(&pass->workers[number], cursor, error);
+    cursor_close(cursor);
+    return read;
+}
+
+/* An interval counts from the first event of any stream, selected or not.  */
+static bool find_origin(const struct trace *trace, const struct scan_options *options, uint64_t *origin, GError **error)
+{
+    struct pass pass;
+    pass_init(&pass, trace, options, PEEK_BUFFER);
+    bool found = workers_run(pass.worker_count, trace->stream_count, peek_stream, &pass, error);
+    *origin = pass_end(&pass, NULL, NULL);
+    return found;
+}
+
+static bool feed_walkers(struct pass *pass, const struct stream *stream, struct worker *worker, GError **error)
+{
+    struct batch *batch = worker->batch;
+    for (uint32_t i = 0; i < batch->run_count; i++) {
+        uint32_t process = batch->runs[i].process;
+        if (!pass->walk.result->selected[process])
+            continue;
+        if (!pass->walkers[process])
+            pass->walkers[process] = walker_new(&pass->walk, process, stream->path, worker->reading.diagnostics);
+        uint32_t end = i + 1 < batch->run_count ? batch->runs[i + 1].first_event : batch->event_count;
+        if (!walker_feed(pass->walkers[process], batch, batch->runs[i].first_event, end, error))
+            return false;
+    }
+    return true;
+}
+
+static bool scan_stream(void *data, size_t job, unsigned number, GError **error)
+{
+    struct pass *pass = data;
+    struct worker *worker = &pass->workers[number];
+    uint32_t index = g_array_index(pass->streams, uint32_t, job);
+    const struct stream *stream = &pass->trace->streams[index];
+    struct cursor *cursor = cursor_open(pass->trace, index, &worker->reading);
+    bool working = true;
+    do {
+        working = read_batch(worker, cursor, error);
+        if (worker->reading.missing->len)
+            atomic_store(&pass->ids_missing, true);
+        if (working && !atomic_load(&pass->ids_missing))
+            working = feed_walkers(pass, stream, worker, error);
+        progress_advance(pass->options->progress, worker->reading.bytes_read);
+        worker->reading.bytes_read = 0;
+    } while (working && worker->batch->event_count);
+    cursor_close(cursor);
+    for (uint32_t i = 0; i < stream->process_count; i++)
+        g_clear_pointer(&pass->walkers[stream->processes[i]], walker_finish);
+    return working;
+}
+
+static int compare_sizes(const void *left, const void *right, void *data)
+{
+    const struct stream *streams = data;
+    return COMPARE(streams[*(const uint32_t *)right].size, streams[*(const uint32_t *)left].size);
+}
+
+/* Returns their total size.  */
+static uint64_t choose_streams(const struct trace *trace, const bool *selected, GArray *chosen)
+{
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < trace->stream_count; i++) {
+        if (selection_needs_stream(selected, &trace->streams[i])) {
+            g_array_append_val(chosen, i);
+            size += trace->streams[i].size;
+        }
+    }
+    g_array_sort_with_data(chosen, compare_sizes, trace->streams);
+    return size;
+}
+
+static void prepare_sheets(const struct walk *walk)
+{
+    uint32_t processes = walk->definitions->process_count;
+    sheet_init(&walk->result->calls, sizeof(struct call_row), processes);
+    sheet_init(&walk->result->lifetimes, sizeof(struct lifetime), processes);
+    for (size_t i = 0; i < walk->collection_count; i++) {
+        struct collection *collection = &walk->collections[i];
+        collection_clear(collection);
+        for (size_t sheet = 0; sheet < COLLECTOR_SHEETS && collection->collector->row_sizes[sheet]; sheet++)
+            sheet_init(&collection->sheets[sheet], collection->collector->row_sizes[sheet], processes);
+    }
+}
+
+static bool scan_once(const struct trace *trace, const struct scan_options *options, const struct walk *walk, GArray *missing, GError **error)
+{
+    struct scan_result *result = walk->result;
+    prepare_sheets(walk);
+    result->selected = selection_of_processes(trace->definitions, options->processes);
+    result->diagnostics = diagnostics_new();
+    diagnostics_merge(result->diagnostics, trace->diagnostics);
+
+    g_autoptr(GArray) streams = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autofree struct walker **walkers = g_new0(struct walker *, trace->definitions->process_count);
+    struct pass pass;
+    pass_init(&pass, trace, options, options->buffer_size);
+    pass.walk = *walk;
+    pass.streams = streams;
+    pass.walkers = walkers;
+    progress_start(options->progress, choose_streams(trace, result->selected, streams));
+    bool done = workers_run(pass.worker_count, streams->len, scan_stream, &pass, error);
+    progress_finish(options->progress);
+    uint64_t earliest = pass_end(&pass, result->diagnostics, missing);
+    result->origin = MIN(result->origin, earliest);
+    return done;
+}
+
+bool scan_events(struct trace *trace, const struct scan_options *options, struct collection *collections, size_t collection_count,
+                 struct scan_result *result, GError **error)
+{
+    *result = (struct scan_result){0};
+    uint64_t origin = UINT64_MAX;
+    bool narrowed = options->processes || options->interval.has_from || options->interval.has_to;
+    if (narrowed && !find_origin(trace, options, &origin, error))
+        return false;
+
+    g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(struct missing_id));
+    for (;;) {
+        result->origin = origin;
+        result->range = interval_ticks(&options->interval, origin, trace->definitions->ticks_per_second);
+        struct walk walk = {trace->definitions, collections, collection_count, result};
+        if (!scan_once(trace, options, &walk, missing, error))
+            return false;
+        if (!missing->len)
+            return selection_check(trace->definitions, options->processes, result->diagnostics, error);
+        scan_result_clear(result);
+        trace_define_missing(trace, missing);
+        g_array_set_size(missing, 0);
+    }
+}
+
+void scan_result_clear(struct scan_result *result)
+{
+    sheet_clear(&result->calls);
+    sheet_clear(&result->lifetimes);
+    g_free(result->selected);
+    diagnostics_free(result->diagnostics);
+    *result = (struct scan_result){0};
+}

@@ -1,0 +1,14 @@
+/* Which processes and streams a scan reads.  */
+#pragma once
+
+#include "trace/trace.h"
+#include "util/idlist.h"
+
+/* By process: it is in LIST (NULL: all), and has a stream.  Free the result with g_free.  */
+bool *selection_of_processes(const struct definitions *definitions, const struct idlist *list);
+
+/* Whether STREAM may hold a selected process.  */
+bool selection_needs_stream(const bool *selected, const struct stream *stream);
+
+/* Warns about each item of LIST that selects nothing.  Fails if none selects anything.  */
+bool selection_check(const struct definitions *definitions, const struct idlist *list, struct diagnostics *diagnostics, GError **error);

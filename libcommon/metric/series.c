@@ -1,0 +1,65 @@
+#include "metric/series.h"
+
+static double value_of(const struct counter *counter, const struct sample *sample)
+{
+    if (counter->type == VALUE_REAL)
+        return sample->as_real;
+    return counter->type == VALUE_SIGNED ? (double)sample->as_signed : (double)sample->as_unsigned;
+}
+
+/* Integers are subtracted as integers, since a double would lose the low bits of a large one.  */
+static double difference(const struct counter *counter, const struct sample *from, const struct sample *to)
+{
+    if (counter->type == VALUE_REAL)
+        return to->as_real - from->as_real;
+    uint64_t steps = to->as_unsigned - from->as_unsigned;
+    if (counter->type == VALUE_UNSIGNED && counter->bits < 64)
+        steps &= (UINT64_C(1) << counter->bits) - 1;
+    return (double)(int64_t)steps;
+}
+
+/* The growth since the previous sample.  */
+static double step(const struct series *series, const struct sample *sample, double value)
+{
+    const struct counter *counter = series->definition;
+    if (counter->scope == SCOPE_LAST)
+        return value;
+    if (!series->row.samples)
+        return 0;
+    return counter->scope == SCOPE_NEXT ? series->row.last : difference(counter, &series->previous, sample);
+}
+
+bool series_add(struct series *series, const struct sample *sample, uint64_t time)
+{
+    const struct counter *counter = series->definition;
+    struct counter_row *row = &series->row;
+    double value = value_of(counter, sample);
+    double growth = counter->accumulates ? step(series, sample, value) : 0;
+    bool plausible = growth >= 0 || counter->type != VALUE_UNSIGNED;
+    if (plausible)
+        row->growth += growth;
+
+    if (row->samples++) {
+        series->integral += (counter->scope == SCOPE_NEXT ? row->last : value) * (double)(time - series->previous_time);
+    } else {
+        series->first_time = time;
+        row->minimum = row->maximum = value;
+    }
+    row->minimum = MIN(row->minimum, value);
+    row->maximum = MAX(row->maximum, value);
+    row->last = value;
+    series->sum += value;
+    series->previous = *sample;
+    series->previous_time = time;
+    return plausible;
+}
+
+struct counter_row series_finish(struct series *series)
+{
+    struct counter_row *row = &series->row;
+    enum counter_scope scope = series->definition->scope;
+    row->ticks = series->previous_time - series->first_time;
+    bool over_time = row->ticks && (scope == SCOPE_LAST || scope == SCOPE_NEXT);
+    row->mean = over_time ? series->integral / (double)row->ticks : series->sum / (double)row->samples;
+    return *row;
+}

@@ -1,0 +1,23 @@
+/* Follows one process through its events: builds its call tree, and passes the events on to the
+   collectors, tidied as metric/collector.h promises.  Private to the scan.  */
+#pragma once
+
+#include "metric/scan.h"
+
+/* What all walkers of a scan share.  Each writes only its own process's rows.  */
+struct walk {
+    const struct definitions *definitions;
+    struct collection *collections;
+    size_t collection_count;
+    struct scan_result *result;
+};
+
+struct walker;
+
+struct walker *walker_new(const struct walk *walk, uint32_t process, const char *file, struct diagnostics *diagnostics);
+
+/* Takes the events of BATCH from FIRST up to END, and rewrites them.  Fails past a limit.  */
+bool walker_feed(struct walker *walker, struct batch *batch, uint32_t first, uint32_t end, GError **error);
+
+/* Closes what is open, stores the results, and frees WALKER.  */
+void walker_finish(struct walker *walker);

@@ -1,0 +1,8 @@
+/* From what the user typed to one trace.  Private to trace/.  */
+#pragma once
+
+#include "trace/format.h"
+
+/* Returns the path of the master or anchor file of the trace NAME, which a killed run may lack,
+   and sets *FORMAT.  Free the result with g_free.  */
+char *locate_trace(const char *name, const struct trace_format **format, GError **error);

@@ -1,0 +1,53 @@
+/* The fast path: enters, leaves and counters in their short spelling, with the time and process
+   lines before them, go straight into a batch.  It leaves any other line, and anything amiss, to
+   the general decoder.  There is one loop, compiled for each set of instructions.  */
+#pragma once
+
+#include "trace/batch.h"
+#include "trace/otf1/text.h"
+
+/* The indexes of the ids that the general decoder has met.  Ids below its size never collide.  */
+enum { ID_CACHE_BITS = 12, ID_CACHE_SIZE = 1 << ID_CACHE_BITS };
+
+struct id_cache {
+    struct cached_id {
+        uint32_t id, index;
+    } slots[ID_CACHE_SIZE];
+};
+
+static inline size_t id_cache_slot(uint64_t id)
+{
+    return (id ^ id >> ID_CACHE_BITS) % ID_CACHE_SIZE;
+}
+
+struct fast_state {
+    struct id_cache functions, counters;
+    /* The current process's line as the writer spells it: its first eight bytes, which of them
+       count, and the same for its last eight.  */
+    uint64_t process_head, process_mask, process_tail;
+    size_t process_length, process_tail_offset;
+    size_t time_length; /* of the last time line, with its LF */
+};
+
+/* STATE must be all zero.  */
+void fast_state_init(struct fast_state *state);
+void fast_state_set_process(struct fast_state *state, uint32_t id);
+
+static inline void id_cache_set(struct id_cache *cache, uint32_t id, uint32_t index)
+{
+    cache->slots[id_cache_slot(id)] = (struct cached_id){id, index};
+}
+
+/* Takes lines from TEXT while it can, adding to BATCH and advancing *TIME.  It stops after a
+   record, and leaves assigning the events to their process to the caller.  */
+typedef void fast_path(struct fast_state *state, struct text *text, uint64_t *time, struct batch *batch);
+
+struct fast_path_choice {
+    const char *name;
+    fast_path *run;
+};
+
+/* Those that this CPU can run, best first, up to one without a name.  */
+const struct fast_path_choice *fast_paths_available(void);
+
+fast_path fast_path_portable, fast_path_sse2, fast_path_avx2;

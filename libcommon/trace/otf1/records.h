@@ -1,0 +1,62 @@
+/* The table of OTF's records: their keywords in every spelling, and their fields.  */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum file_kind { FILE_DEFINITIONS, FILE_EVENTS, FILE_SNAPSHOTS, FILE_SUMMARIES, FILE_MARKERS, FILE_KIND_COUNT };
+
+enum record_kind {
+    DEFINE_VERSION, DEFINE_UNIQUE_ID, DEFINE_CREATOR, DEFINE_COMMENT, DEFINE_RESOLUTION, DEFINE_TIME_RANGE,
+    DEFINE_PROCESS, DEFINE_PROCESS_GROUP, DEFINE_ATTRIBUTE_LIST, DEFINE_ATTRIBUTES_OF, DEFINE_SUBSTITUTES,
+    DEFINE_FUNCTION, DEFINE_FUNCTION_GROUP, DEFINE_COLLECTIVE, DEFINE_COUNTER, DEFINE_COUNTER_GROUP,
+    DEFINE_COUNTER_ASSIGNMENT, DEFINE_SOURCE_LINE, DEFINE_SOURCE_FILE, DEFINE_FILE, DEFINE_FILE_GROUP,
+    DEFINE_KEY, DEFINE_SAMPLE_POINT,
+
+    RECORD_ENTER, RECORD_LEAVE, RECORD_SEND, RECORD_RECEIVE, RECORD_COUNTER, RECORD_COLLECTIVE,
+    RECORD_COLLECTIVE_BEGIN, RECORD_COLLECTIVE_END, RECORD_FILE_OPERATION, RECORD_FILE_BEGIN, RECORD_FILE_END,
+    RECORD_OLD_FILE_BEGIN, RECORD_OLD_FILE_END,
+    RECORD_PUT, RECORD_PUT_REMOTE_END, RECORD_GET, RECORD_TRANSFER_END, RECORD_PROCESS_BEGIN, RECORD_PROCESS_END,
+    RECORD_COMMENT, RECORD_NO_OP,
+
+    SNAPSHOT_COMMENT, SNAPSHOT_CALL, SNAPSHOT_SEND, SNAPSHOT_FILE, SNAPSHOT_COLLECTIVE, SNAPSHOT_FILE_OPERATION,
+    SNAPSHOT_COLLECTIVE_COUNT, SNAPSHOT_COUNTER,
+
+    TOTAL_COMMENT, TOTAL_FUNCTION, TOTAL_FUNCTION_GROUP, TOTAL_MESSAGES, TOTAL_COLLECTIVES, TOTAL_FILE, TOTAL_FILE_GROUP,
+
+    MARKER_DEFINITION, MARKER_SPOT,
+
+    /* Not a record of its own: it belongs to the next one.  */
+    KEY_VALUE,
+    RECORD_KIND_COUNT
+};
+
+enum field_type {
+    FIELD_32,
+    FIELD_64,
+    FIELD_STRING,
+    FIELD_LIST,   /* of 32-bit numbers, each followed by a comma */
+    FIELD_DIGITS, /* any number of hexadecimal digits */
+};
+
+struct field {
+    const char *name;
+    enum field_type type;
+    /* All NULL if no keyword comes before the value.  */
+    const char *keyword, *long_keyword, *old_keyword;
+    bool optional;
+};
+
+enum { RECORD_FIELDS = 9 };
+
+struct record_type {
+    const char *name;
+    unsigned files; /* a bit for each enum file_kind that may hold it */
+    const char *keyword, *long_keyword;
+    struct field fields[RECORD_FIELDS + 1]; /* up to one without a name */
+};
+
+extern const struct record_type record_types[RECORD_KIND_COUNT];
+
+/* The types of key-values that the reader tells apart.  */
+enum { KEY_TYPE_U64 = 8, KEY_TYPE_BYTES = 11 };

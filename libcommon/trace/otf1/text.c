@@ -1,0 +1,100 @@
+#include "trace/otf1/text.h"
+
+#include <inttypes.h>
+
+#include "util/error.h"
+#include "util/i18n.h"
+
+/* Text is decoded fastest while it is still in the CPU's own cache.  */
+enum { CACHED_TEXT = 128 << 10 };
+/* Guesses the size of the text in a small compressed file.  */
+enum { USUAL_COMPRESSION = 8 };
+
+void text_open(struct text *text, const char *path, struct reading *reading)
+{
+    *text = (struct text){0};
+    source_open(&text->source, path, reading);
+    uint64_t useful = text->source.size;
+    if (text->source.inflater)
+        useful = MIN(useful * USUAL_COMPRESSION, CACHED_TEXT);
+    text->capacity = MIN(MIN(reading->buffer_size, useful + 1), TEXT_LONGEST_LINE);
+    text->buffer = g_malloc(text->capacity + TEXT_PADDING);
+    text->next = text->end = text->buffer;
+}
+
+void text_close(struct text *text)
+{
+    source_close(&text->source);
+    g_free(text->buffer);
+}
+
+static void discard(struct text *text, size_t count)
+{
+    memmove(text->buffer, text->buffer + count, text->filled - count);
+    text->filled -= count;
+    text->block_offset += count;
+    text->next = text->end = text->buffer;
+}
+
+static bool grow(struct text *text, GError **error)
+{
+    if (text->capacity > TEXT_LONGEST_LINE)
+        return fail(error, _("%s:%" PRIu64 ": the line is longer than the limit of %d MiB"), text->source.path, text->line + 1, TEXT_LONGEST_LINE >> 20);
+    text->capacity = MIN(2 * text->capacity, TEXT_LONGEST_LINE + 1);
+    text->buffer = g_realloc(text->buffer, text->capacity + TEXT_PADDING);
+    text->next = text->end = text->buffer;
+    return true;
+}
+
+static enum text_status publish(struct text *text, const char *last_newline)
+{
+    memset(text->buffer + text->filled, 0, TEXT_PADDING);
+    text->end = last_newline + 1;
+    return TEXT_READY;
+}
+
+static enum text_status end_text(struct text *text)
+{
+    if (text->filled && text->lenient) {
+        text->buffer[text->filled++] = '\n';
+        return publish(text, text->buffer + text->filled - 1);
+    }
+    if (text->filled && !text->source.damaged) {
+        text->line++;
+        text_report(text, SEVERITY_DAMAGE, _("the file is cut short within this line; using what comes before"));
+        text->source.damaged = true;
+    }
+    discard(text, text->filled);
+    return TEXT_ENDED;
+}
+
+/* After a gap, the bytes up to the first LF are the tail of a line that was lost.  */
+static void drop_lost_line(struct text *text)
+{
+    const char *newline = memchr(text->buffer, '\n', text->filled);
+    text->in_lost_line = !newline;
+    discard(text, newline ? (size_t)(newline + 1 - text->buffer) : text->filled);
+}
+
+enum text_status text_refill(struct text *text, GError **error)
+{
+    discard(text, (size_t)(text->end - text->buffer));
+    for (;;) {
+        if (text->source.gap) {
+            discard(text, text->filled);
+            text->source.gap = false;
+            text->after_gap = text->in_lost_line = true;
+        }
+        if (text->filled == text->capacity && !grow(text, error))
+            return TEXT_FAILED;
+        if (text->source.ended)
+            return end_text(text);
+        size_t searched = text->filled;
+        text->filled += source_read(&text->source, text->buffer + text->filled, text->capacity - text->filled);
+        if (text->in_lost_line)
+            drop_lost_line(text);
+        const char *newline = memrchr(text->buffer + searched, '\n', text->filled - searched);
+        if (newline)
+            return publish(text, newline);
+    }
+}

@@ -1,0 +1,229 @@
+#include "trace/otf1/tokens.h"
+
+#include "util/i18n.h"
+
+static const struct {
+    const char *noun; /* for placeholders, which are data and so not translated */
+    const char *undefined;
+} kinds[TOKEN_KIND_COUNT] = {
+    [TOKEN_PROCESS] = {"process", N_("process %u is not defined in %s; named it after its id")},
+    [TOKEN_COMMUNICATOR] = {"communicator", N_("communicator %u is not defined in %s; named it after its id")},
+    [TOKEN_ATTRIBUTE_LIST] = {"attribute list", NULL},
+    [TOKEN_FUNCTION] = {"function", N_("function %u is not defined in %s; named it after its id")},
+    [TOKEN_FUNCTION_GROUP] = {"group", N_("function group %u is not defined in %s; named it after its id")},
+    [TOKEN_COLLECTIVE] = {"collective", N_("collective %u is not defined in %s; its class is unknown")},
+    [TOKEN_COUNTER] = {"counter", N_("counter %u is not defined in %s; took it as an accumulating integer")},
+    [TOKEN_COUNTER_GROUP] = {"group", NULL},
+    [TOKEN_SOURCE_LINE] = {"source location", NULL},
+    [TOKEN_SOURCE_FILE] = {"source file", NULL},
+    [TOKEN_FILE] = {"file", N_("file %u is not defined in %s; named it after its id")},
+    [TOKEN_FILE_GROUP] = {"group", NULL},
+    [TOKEN_KEY] = {"key", N_("key %u is not defined in %s; ignored its values")},
+};
+
+/* Which of a record's fields fill a token.  The first is the id, so 0 means none.  */
+static const struct shape {
+    enum record_kind record;
+    enum token_kind kind;
+    uint8_t name, owner, detail, members, unit, overriding_owner;
+} shapes[] = {
+    {DEFINE_FUNCTION, TOKEN_FUNCTION, .owner = 1, .name = 2, .detail = 3},
+    {DEFINE_PROCESS, TOKEN_PROCESS, .name = 1, .owner = 2},
+    {DEFINE_PROCESS_GROUP, TOKEN_COMMUNICATOR, .members = 1, .name = 2},
+    {DEFINE_ATTRIBUTE_LIST, TOKEN_ATTRIBUTE_LIST, .members = 1},
+    {DEFINE_FUNCTION_GROUP, TOKEN_FUNCTION_GROUP, .name = 1},
+    {DEFINE_COLLECTIVE, TOKEN_COLLECTIVE, .name = 1, .detail = 2},
+    {DEFINE_COUNTER, TOKEN_COUNTER, .owner = 1, .name = 2, .detail = 3, .overriding_owner = 4, .unit = 5},
+    {DEFINE_COUNTER_GROUP, TOKEN_COUNTER_GROUP, .name = 1},
+    {DEFINE_SOURCE_LINE, TOKEN_SOURCE_LINE, .owner = 1, .detail = 2},
+    {DEFINE_SOURCE_FILE, TOKEN_SOURCE_FILE, .name = 1},
+    {DEFINE_FILE, TOKEN_FILE, .name = 1, .owner = 2},
+    {DEFINE_FILE_GROUP, TOKEN_FILE_GROUP, .name = 1},
+    {DEFINE_KEY, TOKEN_KEY, .detail = 1, .name = 2},
+};
+
+struct reader {
+    struct tokens *tokens;
+    uint32_t stream;
+    const char *file; /* outlives the text */
+    struct text text;
+};
+
+static const char *keep(struct tokens *tokens, const struct value *value)
+{
+    g_autofree char *text = g_strndup(value->length ? value->text : "", value->length);
+    return g_string_chunk_insert_const(tokens->strings, text);
+}
+
+static const char *placeholder_name(struct tokens *tokens, enum token_kind kind, uint32_t id)
+{
+    g_autofree char *name = g_strdup_printf("%s %u", kinds[kind].noun, id);
+    return g_string_chunk_insert_const(tokens->strings, name);
+}
+
+static void add_token(struct token_table *table, const struct token *token)
+{
+    if (token->stream)
+        idmap_set(&table->local, idmap_pair(token->stream, token->id), table->tokens->len);
+    if (idmap_get(&table->fallback, token->id) == NO_INDEX)
+        idmap_set(&table->fallback, token->id, table->tokens->len);
+    g_array_append_vals(table->tokens, token, 1);
+}
+
+void tokens_add_placeholder(struct tokens *tokens, enum token_kind kind, uint32_t id, struct place place, struct diagnostics *diagnostics)
+{
+    diagnostics_add(diagnostics, SEVERITY_WARNING, place, _(kinds[kind].undefined), id, tokens->main_file);
+    if (!tokens_find(tokens, kind, 0, id))
+        add_token(&tokens->tables[kind], &(struct token){.id = id, .name = placeholder_name(tokens, kind, id), .unit = ""});
+}
+
+static uint32_t *copy_members(const struct value *list)
+{
+    uint32_t *members = g_new(uint32_t, list->number);
+    value_members(list, members);
+    return members;
+}
+
+static void define_token(struct reader *reader, const struct shape *shape, const struct value *values)
+{
+    static const struct value none = {0};
+    struct tokens *tokens = reader->tokens;
+    const struct value *name = shape->name ? &values[shape->name] : &none;
+    struct token token = {
+        .id = (uint32_t)values[0].number,
+        /* A process is the same in every stream.  */
+        .stream = shape->kind == TOKEN_PROCESS ? 0 : reader->stream,
+        .place = {reader->file, reader->text.line},
+        .unit = keep(tokens, shape->unit ? &values[shape->unit] : &none),
+        .owner = shape->owner ? (uint32_t)values[shape->owner].number : 0,
+        .detail = shape->detail ? (uint32_t)values[shape->detail].number : 0,
+    };
+    token.name = name->length ? keep(tokens, name) : placeholder_name(tokens, shape->kind, token.id);
+    if (shape->overriding_owner && values[shape->overriding_owner].number)
+        token.owner = (uint32_t)values[shape->overriding_owner].number;
+
+    const struct token *earlier = tokens_find(tokens, shape->kind, token.stream, token.id);
+    if (earlier && earlier->stream == token.stream) {
+        if (earlier->name != token.name)
+            text_report(&reader->text, SEVERITY_WARNING, _("id %u is defined again, as '%s'; kept '%s'"), token.id, token.name, earlier->name);
+        return;
+    }
+    if (shape->members) {
+        token.members = copy_members(&values[shape->members]);
+        token.member_count = (uint32_t)values[shape->members].number;
+    }
+    add_token(&tokens->tables[shape->kind], &token);
+}
+
+static void define_substitutes(struct reader *reader, const struct value *values)
+{
+    g_autofree uint32_t *members = copy_members(&values[1]);
+    for (uint64_t i = 0; i < values[1].number; i++) {
+        struct link link = {members[i], (uint32_t)values[0].number, reader->stream};
+        g_array_append_val(reader->tokens->substitutes, link);
+    }
+}
+
+static void define_version(struct tokens *tokens, const struct value *values)
+{
+    if (tokens->version_name)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(tokens->version); i++)
+        tokens->version[i] = (uint32_t)values[i].number;
+    tokens->version_name = keep(tokens, &values[3]);
+}
+
+static void define(struct reader *reader, enum record_kind record, const struct value *values)
+{
+    struct tokens *tokens = reader->tokens;
+    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
+        if (shapes[i].record == record)
+            define_token(reader, &shapes[i], values);
+
+    if (record == DEFINE_VERSION) {
+        define_version(tokens, values);
+    } else if (record == DEFINE_CREATOR && !tokens->creator) {
+        tokens->creator = keep(tokens, &values[0]);
+    } else if (record == DEFINE_COMMENT) {
+        g_ptr_array_add(tokens->comments, (char *)keep(tokens, &values[0]));
+    } else if (record == DEFINE_RESOLUTION && !tokens->ticks_per_second) {
+        tokens->ticks_per_second = values[0].number;
+    } else if (record == DEFINE_SUBSTITUTES) {
+        define_substitutes(reader, values);
+    } else if (record == DEFINE_ATTRIBUTES_OF) {
+        struct link link = {(uint32_t)values[0].number, (uint32_t)values[1].number, reader->stream};
+        g_array_append_val(tokens->attributes, link);
+    }
+}
+
+static bool read_file(struct tokens *tokens, const struct layout *layout, const struct stream_files *stream,
+                      struct diagnostics *diagnostics, GError **error)
+{
+    g_autofree char *path = layout_path(layout, stream, FILE_DEFINITIONS);
+    struct reading reading = {.buffer_size = TRACE_DEFAULT_BUFFER, .diagnostics = diagnostics};
+    struct reader reader = {.tokens = tokens, .stream = stream->id, .file = g_string_chunk_insert(tokens->strings, path)};
+    struct line_decoder decoder = {.file = FILE_DEFINITIONS};
+    if (!tokens->main_file)
+        tokens->main_file = reader.file;
+
+    text_open(&reader.text, path, &reading);
+    enum text_status status;
+    while ((status = text_fill(&reader.text, error)) == TEXT_READY) {
+        struct line line;
+        line_read(&decoder, &reader.text, &line);
+        if (line.kind == LINE_RECORD)
+            define(&reader, line.record, line.values);
+    }
+    if (!stream->id && !reader.text.line && !reader.text.source.damaged)
+        text_report(&reader.text, SEVERITY_DAMAGE, _("is empty; going on without it"));
+    text_close(&reader.text);
+    line_decoder_clear(&decoder);
+    return status == TEXT_ENDED;
+}
+
+static void clear_token(void *token)
+{
+    g_free(((struct token *)token)->members);
+}
+
+bool tokens_read(struct tokens *tokens, const struct layout *layout, struct diagnostics *diagnostics, GError **error)
+{
+    *tokens = (struct tokens){
+        .attributes = g_array_new(FALSE, FALSE, sizeof(struct link)),
+        .substitutes = g_array_new(FALSE, FALSE, sizeof(struct link)),
+        .comments = g_ptr_array_new(),
+        .strings = g_string_chunk_new(4096),
+    };
+    for (size_t kind = 0; kind < TOKEN_KIND_COUNT; kind++) {
+        tokens->tables[kind].tokens = g_array_new(FALSE, FALSE, sizeof(struct token));
+        g_array_set_clear_func(tokens->tables[kind].tokens, clear_token);
+    }
+    /* It is vtunify that writes the global definitions.  */
+    if (layout->unified && !read_file(tokens, layout, &layout->global, diagnostics, error))
+        return false;
+    for (guint i = 0; i < layout->streams->len; i++) {
+        const struct stream_files *stream = &g_array_index(layout->streams, struct stream_files, i);
+        if (stream->forms[FILE_DEFINITIONS] && !read_file(tokens, layout, stream, diagnostics, error))
+            return false;
+    }
+    if (!tokens->main_file) {
+        g_autofree char *path = layout_path(layout, &layout->global, FILE_DEFINITIONS);
+        tokens->main_file = g_string_chunk_insert(tokens->strings, path);
+    }
+    return true;
+}
+
+void tokens_clear(struct tokens *tokens)
+{
+    if (!tokens->strings)
+        return;
+    for (size_t kind = 0; kind < TOKEN_KIND_COUNT; kind++) {
+        g_array_unref(tokens->tables[kind].tokens);
+        idmap_clear(&tokens->tables[kind].local);
+        idmap_clear(&tokens->tables[kind].fallback);
+    }
+    g_array_unref(tokens->attributes);
+    g_array_unref(tokens->substitutes);
+    g_ptr_array_unref(tokens->comments);
+    g_string_chunk_free(tokens->strings);
+}

@@ -1,0 +1,28 @@
+/* Operations whose begin has been read, but not yet their end.  Private to trace/.  */
+#pragma once
+
+#include "trace/batch.h"
+
+/* What ties an end to its begin.  FAMILY keeps apart ids that are counted separately.  */
+struct pending_key {
+    uint64_t match;
+    uint32_t process, family;
+};
+
+/* All zero is an empty set.  */
+struct pending {
+    GHashTable *entries;
+    struct pending_entry *spare; /* saves an allocation for each operation */
+    GList *unfinished;
+};
+
+/* Returns false if KEY was pending already: the earlier begin is then forgotten.  */
+bool pending_begin(struct pending *pending, struct pending_key key, const struct operation *operation);
+
+/* Moves the operation to *OPERATION.  Returns false if it has no begin.  */
+bool pending_end(struct pending *pending, struct pending_key key, struct operation *operation);
+
+/* At the end of a stream: takes out the earliest that is left, marked as unfinished.  */
+bool pending_take_unfinished(struct pending *pending, uint32_t *process, struct operation *operation);
+
+void pending_clear(struct pending *pending);

@@ -1,0 +1,54 @@
+#include "trace/trace.h"
+
+#include "trace/locate.h"
+
+struct trace *trace_open(const char *name, GError **error)
+{
+    const struct trace_format *format = NULL;
+    g_autofree char *path = locate_trace(name, &format, error);
+    return path ? format->open(path, error) : NULL;
+}
+
+void trace_close(struct trace *trace)
+{
+    if (trace)
+        trace->format->close(trace);
+}
+
+static int compare_missing(const void *left, const void *right)
+{
+    const struct missing_id *a = left, *b = right;
+    int order = COMPARE(a->stream, b->stream);
+    if (!order)
+        order = COMPARE(a->line, b->line);
+    if (!order)
+        order = COMPARE(a->kind, b->kind);
+    return order ? order : COMPARE(a->id, b->id);
+}
+
+void trace_define_missing(struct trace *trace, GArray *missing)
+{
+    g_array_sort(missing, compare_missing);
+    trace->format->define_missing(trace, (const struct missing_id *)missing->data, missing->len);
+}
+
+bool trace_read_summaries(const struct trace *trace, uint32_t stream, struct reading *reading,
+                          GArray *summaries, GError **error)
+{
+    return trace->format->read_summaries(trace, stream, reading, summaries, error);
+}
+
+struct cursor *cursor_open(const struct trace *trace, uint32_t stream, struct reading *reading)
+{
+    return trace->format->cursor_open(trace, stream, reading);
+}
+
+bool cursor_read(struct cursor *cursor, struct batch *batch, GError **error)
+{
+    return cursor->format->cursor_read(cursor, batch, error);
+}
+
+void cursor_close(struct cursor *cursor)
+{
+    cursor->format->cursor_close(cursor);
+}

@@ -1,0 +1,175 @@
+#include "util/diagnostics.h"
+
+#include <inttypes.h>
+
+#include "util/i18n.h"
+#include "util/idmap.h"
+#include "util/text.h"
+
+/* How many files are named for one kind of fault.  */
+enum { WARNED_FILES = 4, DAMAGED_FILES = 20 };
+
+struct diagnostics {
+    GHashTable *entries; /* a set of struct diagnostic, by file and topic */
+};
+
+static guint hash_entry(const void *data)
+{
+    const struct diagnostic *entry = data;
+    return g_str_hash(entry->file) ^ entry->topic;
+}
+
+static gboolean equal_entries(const void *left, const void *right)
+{
+    const struct diagnostic *a = left, *b = right;
+    return a->topic == b->topic && strcmp(a->file, b->file) == 0;
+}
+
+static void free_entry(void *data)
+{
+    struct diagnostic *entry = data;
+    g_free(entry->file);
+    g_free(entry->text);
+    g_free(entry);
+}
+
+struct diagnostics *diagnostics_new(void)
+{
+    struct diagnostics *set = g_new(struct diagnostics, 1);
+    set->entries = g_hash_table_new_full(hash_entry, equal_entries, free_entry, NULL);
+    return set;
+}
+
+void diagnostics_free(struct diagnostics *set)
+{
+    if (!set)
+        return;
+    g_hash_table_unref(set->entries);
+    g_free(set);
+}
+
+void diagnostics_insert(struct diagnostics *set, const struct diagnostic *diagnostic)
+{
+    struct diagnostic *entry = g_hash_table_lookup(set->entries, diagnostic);
+    if (!entry) {
+        entry = g_memdup2(diagnostic, sizeof *entry);
+        entry->file = g_strdup(diagnostic->file);
+        entry->text = g_strdup(diagnostic->text);
+        g_hash_table_add(set->entries, entry);
+        return;
+    }
+    entry->count += diagnostic->count;
+    if (diagnostic->line < entry->line ||
+        (diagnostic->line == entry->line && strcmp(diagnostic->text, entry->text) < 0)) {
+        entry->line = diagnostic->line;
+        g_free(entry->text);
+        entry->text = g_strdup(diagnostic->text);
+    }
+}
+
+void diagnostics_add(struct diagnostics *set, enum severity severity, struct place place,
+                     const char *format, ...)
+{
+    struct diagnostic added = {severity, (char *)place.file, place.line, g_str_hash(format), 1, NULL};
+    struct diagnostic *earlier = g_hash_table_lookup(set->entries, &added);
+    if (earlier && earlier->line <= place.line) {
+        earlier->count++;
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    added.text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    diagnostics_insert(set, &added);
+    g_free(added.text);
+}
+
+void diagnostics_merge(struct diagnostics *set, const struct diagnostics *from)
+{
+    GHashTableIter entries;
+    g_hash_table_iter_init(&entries, from->entries);
+    for (void *entry; g_hash_table_iter_next(&entries, &entry, NULL);)
+        diagnostics_insert(set, entry);
+}
+
+enum severity diagnostics_worst(const struct diagnostics *set)
+{
+    enum severity worst = SEVERITY_NONE;
+    GHashTableIter entries;
+    g_hash_table_iter_init(&entries, set->entries);
+    for (void *entry; g_hash_table_iter_next(&entries, &entry, NULL);)
+        worst = MAX(worst, ((const struct diagnostic *)entry)->severity);
+    return worst;
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const struct diagnostic *a = *(void *const *)left, *b = *(void *const *)right;
+    int order = COMPARE(b->severity, a->severity);
+    /* Shorter names first puts stream 2 before stream 10.  */
+    if (!order)
+        order = COMPARE(strlen(a->file), strlen(b->file));
+    if (!order)
+        order = strcmp(a->file, b->file);
+    if (!order)
+        order = COMPARE(a->line, b->line);
+    return order ? order : strcmp(a->text, b->text);
+}
+
+GPtrArray *diagnostics_sorted(const struct diagnostics *set)
+{
+    GPtrArray *sorted = g_ptr_array_new();
+    GHashTableIter entries;
+    g_hash_table_iter_init(&entries, set->entries);
+    for (void *entry; g_hash_table_iter_next(&entries, &entry, NULL);)
+        g_ptr_array_add(sorted, entry);
+    g_ptr_array_sort(sorted, compare_entries);
+    return sorted;
+}
+
+static char *describe(const struct diagnostic *entry, unsigned other_files)
+{
+    g_autoptr(GString) line = g_string_new(entry->file);
+    if (entry->line)
+        g_string_append_printf(line, ":%" PRIu64, entry->line);
+    g_string_append_printf(line, ": %s", entry->text);
+    if (entry->count > 1) {
+        g_string_append_c(line, ' ');
+        g_string_append_printf(line, P_("(and %" PRIu64 " more like it)", "(and %" PRIu64 " more like it)", entry->count - 1), entry->count - 1);
+    }
+    if (other_files) {
+        g_string_append_c(line, ' ');
+        g_string_append_printf(line, P_("(likewise in %u more file)", "(likewise in %u more files)", other_files), other_files);
+    }
+    return text_printable(line->str);
+}
+
+/* Counts ENTRY for its topic, and returns the new count.  */
+static unsigned count_topic(struct idmap *counts, const struct diagnostic *entry)
+{
+    uint32_t before = idmap_get(counts, entry->topic);
+    uint32_t count = before == NO_INDEX ? 1 : before + 1;
+    idmap_set(counts, entry->topic, count);
+    return count;
+}
+
+char **diagnostics_describe(const struct diagnostics *set)
+{
+    g_autoptr(GPtrArray) sorted = diagnostics_sorted(set);
+    struct idmap files = {0}, seen = {0};
+    for (guint i = 0; i < sorted->len; i++)
+        count_topic(&files, sorted->pdata[i]);
+
+    GPtrArray *lines = g_ptr_array_new();
+    for (guint i = 0; i < sorted->len; i++) {
+        const struct diagnostic *entry = sorted->pdata[i];
+        unsigned limit = entry->severity == SEVERITY_DAMAGE ? DAMAGED_FILES : WARNED_FILES;
+        unsigned number = count_topic(&seen, entry);
+        if (number <= limit)
+            g_ptr_array_add(lines, describe(entry, number == limit ? idmap_get(&files, entry->topic) - limit : 0));
+    }
+    idmap_clear(&files);
+    idmap_clear(&seen);
+    g_ptr_array_add(lines, NULL);
+    return (char **)g_ptr_array_free(lines, FALSE);
+}

@@ -1,0 +1,91 @@
+#include "util/progress.h"
+
+#include <glib.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <unistd.h>
+
+#include "util/i18n.h"
+
+enum { BAR_WIDTH = 30, REDRAW_MICROSECONDS = 100000 };
+
+struct progress {
+    FILE *out;
+    bool terminal;
+    pthread_mutex_t lock;
+    uint64_t total, done;
+    int64_t started, drawn;
+};
+
+struct progress *progress_new(FILE *out)
+{
+    struct progress *progress = g_new0(struct progress, 1);
+    progress->out = out;
+    progress->terminal = isatty(fileno(out));
+    pthread_mutex_init(&progress->lock, NULL);
+    return progress;
+}
+
+void progress_free(struct progress *progress)
+{
+    if (!progress)
+        return;
+    pthread_mutex_destroy(&progress->lock);
+    g_free(progress);
+}
+
+static void draw_bar(const struct progress *progress, double share)
+{
+    char bar[BAR_WIDTH + 1] = {0};
+    for (int i = 0; i < BAR_WIDTH; i++)
+        bar[i] = i < share * BAR_WIDTH ? '#' : '.';
+    (void)fprintf(progress->out, "\r[%s] %3.0f %%  ", bar, 100 * share);
+    double seconds = (double)(progress->drawn - progress->started) / G_USEC_PER_SEC;
+    if (share > 0 && seconds > 0) {
+        g_autofree char *rate = g_format_size((uint64_t)((double)progress->done / seconds));
+        unsigned left = (unsigned)MIN(seconds / share - seconds + 0.5, 1e6);
+        (void)fprintf(progress->out, _("%s/s, %u:%02u left"), rate, left / 60, left % 60);
+    }
+    (void)fputs("\033[K", progress->out);
+}
+
+static void draw(struct progress *progress, double share)
+{
+    char percent[G_ASCII_DTOSTR_BUF_SIZE];
+    progress->drawn = g_get_monotonic_time();
+    if (progress->terminal)
+        draw_bar(progress, share);
+    else
+        (void)fprintf(progress->out, "%s %%\r", g_ascii_formatd(percent, sizeof percent, "%7.2f", 100 * share));
+    (void)fflush(progress->out);
+}
+
+void progress_start(struct progress *progress, uint64_t total_bytes)
+{
+    if (!progress)
+        return;
+    progress->total = MAX(total_bytes, 1);
+    progress->done = 0;
+    progress->started = g_get_monotonic_time();
+    draw(progress, 0);
+}
+
+void progress_advance(struct progress *progress, uint64_t bytes)
+{
+    if (!progress || !bytes)
+        return;
+    pthread_mutex_lock(&progress->lock);
+    progress->done = MIN(progress->done + bytes, progress->total);
+    if (g_get_monotonic_time() - progress->drawn >= REDRAW_MICROSECONDS)
+        draw(progress, (double)progress->done / (double)progress->total);
+    pthread_mutex_unlock(&progress->lock);
+}
+
+void progress_finish(struct progress *progress)
+{
+    if (!progress)
+        return;
+    draw(progress, 1);
+    (void)fputc('\n', progress->out);
+    (void)fflush(progress->out);
+}
