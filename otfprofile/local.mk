@@ -1,6 +1,20 @@
 # Everything but main, so that the unit tests can link it.
 noinst_LIBRARIES += libotfprofile.a
-libotfprofile_a_SOURCES =
+libotfprofile_a_SOURCES = \
+	%D%/csv.c \
+	%D%/csv.h \
+	%D%/features.c \
+	%D%/features.h \
+	%D%/job.c \
+	%D%/job.h \
+	%D%/run.c \
+	%D%/run.h \
+	%D%/settings.c \
+	%D%/settings.h
+
+bin_PROGRAMS += bin/otfprofile
+bin_otfprofile_SOURCES = %D%/main.c
+bin_otfprofile_LDADD = libotfprofile.a $(COMMON_LIBS)
 
 include %D%/analysis/local.mk
 include %D%/report/local.mk

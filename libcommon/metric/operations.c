@@ -39,7 +39,7 @@ static void add_message(struct totals *totals, const struct operation *message)
     }
 }
 
-static void add_collective(struct totals *totals, const struct operation *operation)
+static void add_collective(struct totals *totals, const struct operation *operation, enum collective_class class)
 {
     struct collective_row *row = keyed_rows_get(&totals->sheets[SHEET_COLLECTIVES], operation->subject, sizeof *row);
     row->collective = operation->subject;
@@ -47,10 +47,12 @@ static void add_collective(struct totals *totals, const struct operation *operat
     if (operation->flags & OPERATION_CONTINUED)
         return;
     row->count++;
-    row->sends += operation->sent || !operation->received;
-    row->receives += operation->received || !operation->sent;
-    add(&row->sent, operation->sent);
-    add(&row->received, operation->received);
+    uint64_t sent = class == COLLECTIVE_BARRIER ? 0 : operation->sent;
+    uint64_t received = class == COLLECTIVE_BARRIER ? 0 : operation->received;
+    row->sends += sent || !received;
+    row->receives += received || !sent;
+    add(&row->sent, sent);
+    add(&row->received, received);
 }
 
 static void add_transfer(struct totals *totals, const struct operation *operation)
@@ -80,7 +82,6 @@ static void add_file_operation(struct totals *totals, const struct operation *op
 
 static void consume(void *state, const struct track *track, const struct slice *slice)
 {
-    (void)track;
     for (size_t i = 0; i < slice->operation_count; i++) {
         const struct operation *operation = &slice->operations[slice->first_operation + i];
         if (operation->flags & OPERATION_CONTINUED && operation->end == operation->begin)
@@ -88,7 +89,7 @@ static void consume(void *state, const struct track *track, const struct slice *
         if (operation->kind <= OPERATION_RECEIVE)
             add_message(state, operation);
         else if (operation->kind == OPERATION_COLLECTIVE)
-            add_collective(state, operation);
+            add_collective(state, operation, track->definitions->collectives[operation->subject].class);
         else if (operation->kind >= OPERATION_FILE_OPEN)
             add_file_operation(state, operation);
         else if (operation->kind >= OPERATION_PUT)

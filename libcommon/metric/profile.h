@@ -11,8 +11,7 @@ struct call_path {
     uint32_t function;
     uint32_t depth; /* 1 at the top */
     uint32_t end;   /* the first path after its subtree */
-    /* That of the outermost function on the path that is not work, but start-up overrides all.  */
-    enum role role;
+    enum role role; /* see role_of_call */
     bool recursive; /* its function is also above it */
 };
 

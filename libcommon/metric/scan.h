@@ -8,9 +8,10 @@
 #include "util/idlist.h"
 #include "util/progress.h"
 
-enum {
-    SCAN_DEFAULT_FILES = 50
-};
+enum { SCAN_DEFAULT_FILES = 50 };
+
+/* Limits.  */
+enum { SCAN_DEEPEST_STACK = 1000000, SCAN_MOST_PATHS = 16000000 };
 
 struct scan_options {
     unsigned jobs, max_files;
@@ -42,7 +43,7 @@ struct scan_result {
     struct sheet calls;     /* struct call_row */
     struct sheet lifetimes; /* struct lifetime */
     bool *selected;         /* by process: it was asked for, and the trace has a stream for it */
-    uint64_t origin;        /* the first event of any stream that was looked at */
+    uint64_t origin;        /* the first event of any stream; UINT64_MAX if none has any */
     struct tick_range range;
     struct diagnostics *diagnostics; /* the trace's own included */
 };

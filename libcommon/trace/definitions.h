@@ -31,6 +31,15 @@ enum role {
     ROLE_COUNT
 };
 
+/* The role of a call of a function with the role OWN, made in a call with the role OUTER.  What
+   MPI, the tracer or start-up calls is their doing, but a task that runs at a barrier is work.  */
+static inline enum role role_of_call(enum role outer, enum role own)
+{
+    if (outer == ROLE_STARTUP)
+        return outer;
+    return outer == ROLE_WORK || outer == ROLE_THREAD_WAIT || own >= ROLE_TRACER ? own : outer;
+}
+
 /* The calls between which a process works.  */
 enum milestone {
     MILESTONE_NONE,

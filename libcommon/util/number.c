@@ -24,3 +24,15 @@ bool parse_real(const char *text, double min, double max, double *value, GError 
     *value = parsed;
     return true;
 }
+
+struct decimal number_decimal(uint128 value)
+{
+    struct decimal decimal = {{0}};
+    char *digit = decimal.text;
+    for (; value > UINT64_MAX; value /= 10)
+        *digit++ = (char)('0' + (int)(value % 10));
+    for (uint64_t rest = (uint64_t)value; rest || digit == decimal.text; rest /= 10)
+        *digit++ = (char)('0' + rest % 10);
+    g_strreverse(decimal.text);
+    return decimal;
+}

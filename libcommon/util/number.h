@@ -24,3 +24,10 @@ bool parse_integer(const char *text, uint64_t min, uint64_t max, uint64_t *value
 
 /* A finite real number from MIN to MAX, with a decimal point whatever the locale.  */
 bool parse_real(const char *text, double min, double max, double *value, GError **error);
+
+/* VALUE in decimal, which printf cannot do.  Returned by value, so that it needs no freeing.  */
+struct decimal {
+    char text[40];
+};
+
+struct decimal number_decimal(uint128 value);

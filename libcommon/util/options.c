@@ -47,14 +47,14 @@ static int argument_rule(const struct option_entry *entry)
     return entry->argument[0] == '[' ? optional_argument : required_argument;
 }
 
-static void describe_for_getopt(const struct option_group *groups, void *settings, GArray *known,
+static void describe_for_getopt(const struct option_group *groups, GArray *known,
                                 GArray *names, GString *letters)
 {
     static const char *const colons[] = {[no_argument] = "", [required_argument] = ":", [optional_argument] = "::"};
     for (const struct option_group *group = groups; group->entries; group++) {
         for (const struct option_entry *entry = group->entries; entry->name; entry++) {
             struct option name = {entry->name, argument_rule(entry), NULL, FIRST_LONG + (int)known->len};
-            struct known_option option = {entry, member(settings, group->offset)};
+            struct known_option option = {entry, group->settings};
             g_array_append_val(names, name);
             g_array_append_val(known, option);
             if (entry->letter)
@@ -90,14 +90,14 @@ static bool reject(const GArray *known, int problem, const char *word, GError **
     return fail(error, _("unknown or ambiguous option '%s'"), name);
 }
 
-bool options_parse(const struct option_group *groups, void *settings, int argc, char **argv,
+bool options_parse(const struct option_group *groups, int argc, char **argv,
                    GPtrArray *operands, GError **error)
 {
     g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(struct known_option));
     g_autoptr(GArray) names = g_array_new(TRUE, FALSE, sizeof(struct option));
     /* "-" keeps the words in order, and ":" leaves the messages to us.  */
     g_autoptr(GString) letters = g_string_new("-:");
-    describe_for_getopt(groups, settings, known, names, letters);
+    describe_for_getopt(groups, known, names, letters);
 
     optind = 0;
     for (int value; (value = getopt_long(argc, argv, letters->str, (struct option *)names->data, NULL)) != -1;) {

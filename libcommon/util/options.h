@@ -31,7 +31,7 @@ struct option_entry {
 struct option_group {
     const char *title; /* untranslated */
     const struct option_entry *entries;
-    size_t offset; /* of this group's settings within the program's */
+    void *settings; /* for their "apply" */
 };
 
 /* Ready-made values for "apply": they set a bool, or a const char *.  */
@@ -41,7 +41,7 @@ bool option_store(void *settings, const struct option_use *use, GError **error);
 
 /* Applies the options from left to right, and adds the other words to OPERANDS.  GROUPS ends with
    one without entries.  */
-bool options_parse(const struct option_group *groups, void *settings, int argc, char **argv,
+bool options_parse(const struct option_group *groups, int argc, char **argv,
                    GPtrArray *operands, GError **error);
 
 void options_print_help(const struct option_group *groups, FILE *out);

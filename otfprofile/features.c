@@ -1,0 +1,3 @@
+#include "otfprofile/features.h"
+
+const struct feature *const features[] = {NULL};

@@ -1,0 +1,33 @@
+#include "otfprofile/job.h"
+
+#include "util/i18n.h"
+#include "util/text.h"
+#include "view/units.h"
+
+FILE *job_create(struct job *job, const char *extension, GError **error)
+{
+    char *path = g_strconcat(job->settings.prefix, ".", extension, NULL);
+    g_ptr_array_add(job->written, path);
+    job_tell(job, 2, _("Writing %s"), path);
+    return outputs_create(job->outputs, path, error);
+}
+
+void job_tell(const struct job *job, unsigned verbosity, const char *format, ...)
+{
+    if (job->settings.verbosity < verbosity)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *printable = text_printable(line);
+    (void)puts(printable);
+    (void)fflush(stdout);
+}
+
+void job_end_phase(struct job *job, const char *title)
+{
+    int64_t now = g_get_monotonic_time();
+    job_tell(job, 1, "%s: %s", title, units_seconds((double)(now - job->phase_start) / G_USEC_PER_SEC).text);
+    job->phase_start = now;
+}

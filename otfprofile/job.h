@@ -1,0 +1,55 @@
+/* One run of otfprofile: what it has read and made so far, and the features that add to it.  */
+#pragma once
+
+#include "otfprofile/settings.h"
+#include "util/outputs.h"
+
+struct job {
+    struct settings settings;
+    struct outputs *outputs;
+    GPtrArray *written; /* the names of the output files, for the summary */
+    bool wants_report;  /* a feature needs the report, whether or not it is printed */
+    int64_t phase_start;
+
+    /* Each is NULL until its phase.  */
+    struct trace *trace;
+    struct profile *profile;
+    struct names *names;
+    struct report *report;
+};
+
+/* Something that options can add to a run.  Its state is STATE_SIZE bytes that start as zeros,
+   except that the first member is a struct job pointer, which is set.  Every hook may be NULL, and
+   is called whether or not the feature was asked for.  They are listed in the order of a run.  */
+struct feature {
+    const char *title; /* in the help, untranslated */
+    const struct option_entry *options; /* they apply to the state */
+    size_t state_size;
+
+    /* Checks that the options fit together.  */
+    bool (*check)(void *state, GError **error);
+    /* With the trace open: may set a collector, whose sheets are then filled with the profile.
+       COLLECTION stays valid, and is cleared for the feature.  */
+    bool (*prepare)(void *state, struct collection *collection, GError **error);
+    /* With the profile and the names: may add to the profile and its diagnostics, scan again, and
+       choose the report's process groups.  */
+    bool (*analyse)(void *state, const struct collection *collection, GError **error);
+    /* Adds to job->report, if one is made.  */
+    void (*report)(void *state);
+    /* Adds sections after the old ones, if the CSV is written.  */
+    void (*write_csv)(void *state, FILE *csv);
+    /* Writes files of its own, through job_create.  */
+    bool (*write)(void *state, GError **error);
+    /* After all files have got their names.  */
+    bool (*finish)(void *state, GError **error);
+    void (*clear)(void *state);
+};
+
+/* A stream that becomes the file PREFIX.EXTENSION if the run succeeds.  */
+FILE *job_create(struct job *job, const char *extension, GError **error);
+
+/* Prints a line if -v was given at least VERBOSITY times.  */
+void job_tell(const struct job *job, unsigned verbosity, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* With -v, prints that the phase TITLE is over, and how long it took.  */
+void job_end_phase(struct job *job, const char *title);

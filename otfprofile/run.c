@@ -1,0 +1,172 @@
+#include "otfprofile/run.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "otfprofile/csv.h"
+#include "otfprofile/report/latex.h"
+#include "otfprofile/report/pdf.h"
+#include "otfprofile/report/summary.h"
+#include "util/error.h"
+#include "util/i18n.h"
+
+/* Better to learn this before reading gigabytes.  */
+static bool check_output_directory(const char *prefix, GError **error)
+{
+    g_autofree char *directory = g_path_get_dirname(prefix);
+    return access(directory, W_OK | X_OK) == 0 ||
+           fail(error, _("%s: cannot write in the directory %s: %s"), prefix, directory, g_strerror(errno));
+}
+
+static bool open_trace(struct job *job, GError **error)
+{
+    job->trace = trace_open(job->settings.input, error);
+    if (!job->trace)
+        return false;
+    if (!job->trace->has_events && !job->settings.statistics) {
+        job->settings.statistics = true;
+        diagnostics_add(job->trace->diagnostics, SEVERITY_NOTE, (struct place){job->trace->definitions->path, 0},
+                        _("has statistics but no events; read those, as --stat does"));
+    }
+    job_tell(job, 2, _("Reading %s"), job->trace->definitions->path);
+    for (uint32_t i = 0; i < job->trace->stream_count && !job->settings.statistics; i++)
+        job_tell(job, 2, _("Reading %s"), job->trace->streams[i].path);
+    job_end_phase(job, _("Reading the definitions"));
+    return true;
+}
+
+/* COLLECTIONS has room for one from each step.  */
+static bool read_profile(struct job *job, struct step *steps, struct collection *collections, GError **error)
+{
+    size_t count = 0;
+    for (struct step *step = steps; step->feature; step++) {
+        if (step->feature->prepare && !step->feature->prepare(step->state, &collections[count], error))
+            return false;
+        if (collections[count].collector && !job->settings.statistics)
+            step->collection = &collections[count++];
+        else
+            collections[count] = (struct collection){0};
+    }
+    const struct scan_options *options = &job->settings.scan;
+    job->profile = job->settings.statistics ? profile_from_summaries(job->trace, options, error)
+                                            : profile_from_events(job->trace, options, collections, count, error);
+    if (!job->profile)
+        return false;
+    job_end_phase(job, job->settings.statistics ? _("Reading the statistics") : _("Reading the events"));
+    return true;
+}
+
+static bool analyse(struct job *job, const struct step *steps, GError **error)
+{
+    job->names = names_new(job->profile->definitions);
+    for (const struct step *step = steps; step->feature; step++)
+        if (step->feature->analyse && !step->feature->analyse(step->state, step->collection, error))
+            return false;
+    if (job->settings.tex || job->settings.summary || job->wants_report) {
+        job->report = analysis_report(job->profile, job->names, &job->settings.analysis);
+        for (const struct step *step = steps; step->feature; step++)
+            if (step->feature->report)
+                step->feature->report(step->state);
+    }
+    job_end_phase(job, _("Analysing"));
+    return true;
+}
+
+static bool write_csv(struct job *job, const struct step *steps, GError **error)
+{
+    FILE *csv = job_create(job, "csv", error);
+    if (!csv)
+        return false;
+    csv_write_profile(csv, job->profile, job->settings.csv_matrix, job->settings.csv_sizes);
+    for (const struct step *step = steps; step->feature; step++)
+        if (step->feature->write_csv)
+            step->feature->write_csv(step->state, csv);
+    return outputs_close(job->outputs, csv, error);
+}
+
+/* Sets *NO_TOOLS, and succeeds, if all that is wrong is that LaTeX is not installed.  */
+static bool write_report(struct job *job, GError **no_tools, GError **error)
+{
+    FILE *tex = job_create(job, "tex", error);
+    if (!tex)
+        return false;
+    latex_write(tex, job->report);
+    const char *path = outputs_close(job->outputs, tex, error);
+    if (!path || job->settings.pdf == PDF_NO)
+        return path;
+
+    job_tell(job, 2, _("Running pdflatex"));
+    bool missing = false;
+    GError *failure = NULL;
+    if (pdf_make(job->outputs, path, job->settings.prefix, &missing, &failure)) {
+        g_ptr_array_add(job->written, g_strconcat(job->settings.prefix, ".pdf", NULL));
+        return true;
+    }
+    g_propagate_error(missing ? no_tools : error, failure);
+    return missing;
+}
+
+static bool write_files(struct job *job, const struct step *steps, GError **error)
+{
+    g_autoptr(GError) no_tools = NULL;
+    if (job->settings.csv && !write_csv(job, steps, error))
+        return false;
+    for (const struct step *step = steps; step->feature; step++)
+        if (step->feature->write && !step->feature->write(step->state, error))
+            return false;
+    if ((job->settings.tex && !write_report(job, &no_tools, error)) || !outputs_commit(job->outputs, error))
+        return false;
+    job_end_phase(job, _("Writing"));
+
+    for (const struct step *step = steps; step->feature; step++)
+        if (step->feature->finish && !step->feature->finish(step->state, error))
+            return false;
+    if (no_tools && job->settings.pdf == PDF_REQUIRED)
+        return fail(error, "%s", no_tools->message);
+    if (no_tools)
+        program_complain("%s", no_tools->message);
+    return true;
+}
+
+static enum status run_phases(struct job *job, struct step *steps, struct collection *collections)
+{
+    GError *error = NULL;
+    if (!check_output_directory(job->settings.prefix, &error) || !open_trace(job, &error) ||
+        !read_profile(job, steps, collections, &error) || !analyse(job, steps, &error))
+        return program_fail(error);
+    enum status status = program_diagnose(job->profile->diagnostics, job->settings.strict);
+    if (status == STATUS_FAILED)
+        return status;
+    if (!write_files(job, steps, &error))
+        return program_fail(error);
+    g_ptr_array_add(job->written, NULL);
+    if (job->settings.summary)
+        summary_write(stdout, job->report, (const char *const *)job->written->pdata);
+    return status;
+}
+
+enum status run_job(struct job *job, struct step *steps)
+{
+    size_t step_count = 0;
+    while (steps[step_count].feature)
+        step_count++;
+    g_autofree struct collection *collections = g_new0(struct collection, step_count + 1);
+    job->outputs = outputs_new();
+    outputs_guard_signals(job->outputs);
+    job->written = g_ptr_array_new_with_free_func(g_free);
+    job->settings.scan.progress = job->settings.progress ? progress_new(stdout) : NULL;
+    job->phase_start = g_get_monotonic_time();
+
+    enum status status = run_phases(job, steps, collections);
+
+    for (size_t i = 0; i < step_count; i++)
+        collection_clear(&collections[i]);
+    g_clear_pointer(&job->report, report_free);
+    g_clear_pointer(&job->names, names_free);
+    g_clear_pointer(&job->profile, profile_free);
+    g_clear_pointer(&job->trace, trace_close);
+    g_clear_pointer(&job->settings.scan.progress, progress_free);
+    g_clear_pointer(&job->written, g_ptr_array_unref);
+    g_clear_pointer(&job->outputs, outputs_free);
+    return status;
+}
