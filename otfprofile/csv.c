@@ -27,7 +27,8 @@ static void put_rate(FILE *out, double amount, double seconds)
 static void write_functions(FILE *out, const struct profile *profile)
 {
     put(out, "FUNCTION;Process;Function;Invocations;Excl. Time (s);Incl. Time (s)\n");
-    struct subtotaller *subtotaller = subtotaller_new(profile, &(struct totals_query){.key = BY_FUNCTION});
+    struct subtotaller *subtotaller =
+        subtotaller_new(profile, &(struct totals_query){.key = BY_FUNCTION});
     for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
         size_t count = 0;
         const struct subtotal *rows = subtotaller_run(subtotaller, process, &count);
@@ -61,7 +62,8 @@ static void write_counters(FILE *out, const struct profile *profile)
     }
 }
 
-static void end_traffic_row(FILE *out, const struct profile *profile, const uint64_t counts[4], uint64_t ticks)
+static void end_traffic_row(FILE *out, const struct profile *profile, const uint64_t counts[4],
+                            uint64_t ticks)
 {
     for (size_t i = 0; i < 4; i++)
         csv_integer(out, counts[i]);
@@ -77,13 +79,16 @@ static bool has_messages(const struct profile *profile, uint32_t process)
 
 static void write_messages(FILE *out, const struct profile *profile)
 {
-    put(out, "\nP2P;Process;Send Invocations;Recv. Invocations;Send Bytes;Recv. Bytes;Duration (s)\n");
+    put(out,
+        "\nP2P;Process;Send Invocations;Recv. Invocations;Send Bytes;Recv. Bytes;Duration (s)\n");
     for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
         if (!has_messages(profile, process))
             continue;
         struct peer_row sum = totals_messages(profile, process);
         start_row(out, "P2P", profile, process);
-        end_traffic_row(out, profile, (const uint64_t[]){sum.sends, sum.receives, sum.sent, sum.received}, sum.ticks);
+        end_traffic_row(out, profile,
+                        (const uint64_t[]){sum.sends, sum.receives, sum.sent, sum.received},
+                        sum.ticks);
     }
 }
 
@@ -155,18 +160,22 @@ static void write_sizes(FILE *out, const struct profile *profile)
 
 static void write_collectives(FILE *out, const struct profile *profile)
 {
-    static const char *const class_names[COLLECTIVE_CLASS_COUNT] = {"BARRIER", "ONE2ALL", "ALL2ONE", "ALL2ALL", "UNKNOWN"};
-    put(out, "\nCOLLOP;Process;Coll. Op;Send Invocations;Recv. Invocations;Send Bytes;Recv. Bytes;Duration (s)\n");
+    static const char *const class_names[COLLECTIVE_CLASS_COUNT] = {"BARRIER", "ONE2ALL", "ALL2ONE",
+                                                                    "ALL2ALL", "UNKNOWN"};
+    put(out, "\nCOLLOP;Process;Coll. Op;Send Invocations;Recv. Invocations;Send Bytes;Recv. "
+             "Bytes;Duration (s)\n");
     for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
         struct collective_row sums[COLLECTIVE_CLASS_COUNT];
         totals_collectives(profile, process, sums);
-        for (size_t class = 0; class < COLLECTIVE_CLASS_COUNT; class++) {
+        for (size_t class = 0; class < COLLECTIVE_CLASS_COUNT; class ++) {
             const struct collective_row *sum = &sums[class];
             if (!sum->count && !sum->ticks)
                 continue;
             start_row(out, "COLLOP", profile, process);
             csv_name(out, class_names[class]);
-            end_traffic_row(out, profile, (const uint64_t[]){sum->sends, sum->receives, sum->sent, sum->received}, sum->ticks);
+            end_traffic_row(out, profile,
+                            (const uint64_t[]){sum->sends, sum->receives, sum->sent, sum->received},
+                            sum->ticks);
         }
     }
 }

@@ -28,6 +28,7 @@ void job_tell(const struct job *job, unsigned verbosity, const char *format, ...
 void job_end_phase(struct job *job, const char *title)
 {
     int64_t now = g_get_monotonic_time();
-    job_tell(job, 1, "%s: %s", title, units_seconds((double)(now - job->phase_start) / G_USEC_PER_SEC).text);
+    job_tell(job, 1, "%s: %s", title,
+             units_seconds((double)(now - job->phase_start) / G_USEC_PER_SEC).text);
     job->phase_start = now;
 }

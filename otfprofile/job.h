@@ -22,7 +22,7 @@ struct job {
    except that the first member is a struct job pointer, which is set.  Every hook may be NULL, and
    is called whether or not the feature was asked for.  They are listed in the order of a run.  */
 struct feature {
-    const char *title; /* in the help, untranslated */
+    const char *title;                  /* in the help, untranslated */
     const struct option_entry *options; /* they apply to the state */
     size_t state_size;
 
@@ -49,7 +49,8 @@ struct feature {
 FILE *job_create(struct job *job, const char *extension, GError **error);
 
 /* Prints a line if -v was given at least VERBOSITY times.  */
-void job_tell(const struct job *job, unsigned verbosity, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void job_tell(const struct job *job, unsigned verbosity, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
 /* With -v, prints that the phase TITLE is over, and how long it took.  */
 void job_end_phase(struct job *job, const char *title);

@@ -26,7 +26,8 @@ static void free_steps(struct step *steps)
     g_free(steps);
 }
 
-static void add_group(GArray *groups, const char *title, const struct option_entry *entries, void *settings)
+static void add_group(GArray *groups, const char *title, const struct option_entry *entries,
+                      void *settings)
 {
     struct option_group group = {title, entries, settings};
     if (entries)
@@ -49,14 +50,17 @@ static void print_help(const struct option_group *groups)
     printf(_("Usage: %s [OPTION]... TRACE\n"), g_get_prgname());
     (void)fputs(_("Report where the time of a parallel run goes, from its OTF or OTF2 trace.\n"
                   "TRACE is the .otf or .otf2 file, its name without that, or its directory.\n"
-                  "Options act from left to right.\n"), stdout);
+                  "Options act from left to right.\n"),
+                stdout);
     options_print_help(groups, stdout);
 }
 
-static bool check_usage(struct settings *settings, const GPtrArray *operands, const struct step *steps, GError **error)
+static bool check_usage(struct settings *settings, const GPtrArray *operands,
+                        const struct step *steps, GError **error)
 {
     if (operands->len + (settings->input != NULL) > 1)
-        return fail(error, _("only one trace can be read at a time, but '%s' is another"), (const char *)operands->pdata[operands->len - 1]);
+        return fail(error, _("only one trace can be read at a time, but '%s' is another"),
+                    (const char *)operands->pdata[operands->len - 1]);
     if (operands->len)
         settings->input = operands->pdata[0];
     if (!settings->input)
@@ -79,7 +83,8 @@ static enum status follow_command_line(struct job *job, struct step *steps, int 
     else if (job->settings.version)
         program_print_version("otfprofile");
     else
-        return check_usage(&job->settings, operands, steps, &error) ? run_job(job, steps) : program_misuse(error);
+        return check_usage(&job->settings, operands, steps, &error) ? run_job(job, steps)
+                                                                    : program_misuse(error);
     return STATUS_DONE;
 }
 

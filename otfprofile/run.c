@@ -15,7 +15,8 @@ static bool check_output_directory(const char *prefix, GError **error)
 {
     g_autofree char *directory = g_path_get_dirname(prefix);
     return access(directory, W_OK | X_OK) == 0 ||
-           fail(error, _("%s: cannot write in the directory %s: %s"), prefix, directory, g_strerror(errno));
+           fail(error, _("%s: cannot write in the directory %s: %s"), prefix, directory,
+                g_strerror(errno));
 }
 
 static bool open_trace(struct job *job, GError **error)
@@ -25,7 +26,8 @@ static bool open_trace(struct job *job, GError **error)
         return false;
     if (!job->trace->has_events && !job->settings.statistics) {
         job->settings.statistics = true;
-        diagnostics_add(job->trace->diagnostics, SEVERITY_NOTE, (struct place){job->trace->definitions->path, 0},
+        diagnostics_add(job->trace->diagnostics, SEVERITY_NOTE,
+                        (struct place){job->trace->definitions->path, 0},
                         _("has statistics but no events; read those, as --stat does"));
     }
     job_tell(job, 2, _("Reading %s"), job->trace->definitions->path);
@@ -36,11 +38,13 @@ static bool open_trace(struct job *job, GError **error)
 }
 
 /* COLLECTIONS has room for one from each step.  */
-static bool read_profile(struct job *job, struct step *steps, struct collection *collections, GError **error)
+static bool read_profile(struct job *job, struct step *steps, struct collection *collections,
+                         GError **error)
 {
     size_t count = 0;
     for (struct step *step = steps; step->feature; step++) {
-        if (step->feature->prepare && !step->feature->prepare(step->state, &collections[count], error))
+        if (step->feature->prepare &&
+            !step->feature->prepare(step->state, &collections[count], error))
             return false;
         if (collections[count].collector && !job->settings.statistics)
             step->collection = &collections[count++];
@@ -48,11 +52,13 @@ static bool read_profile(struct job *job, struct step *steps, struct collection 
             collections[count] = (struct collection){0};
     }
     const struct scan_options *options = &job->settings.scan;
-    job->profile = job->settings.statistics ? profile_from_summaries(job->trace, options, error)
-                                            : profile_from_events(job->trace, options, collections, count, error);
+    job->profile = job->settings.statistics
+                       ? profile_from_summaries(job->trace, options, error)
+                       : profile_from_events(job->trace, options, collections, count, error);
     if (!job->profile)
         return false;
-    job_end_phase(job, job->settings.statistics ? _("Reading the statistics") : _("Reading the events"));
+    job_end_phase(job,
+                  job->settings.statistics ? _("Reading the statistics") : _("Reading the events"));
     return true;
 }
 
@@ -114,7 +120,8 @@ static bool write_files(struct job *job, const struct step *steps, GError **erro
     for (const struct step *step = steps; step->feature; step++)
         if (step->feature->write && !step->feature->write(step->state, error))
             return false;
-    if ((job->settings.tex && !write_report(job, &no_tools, error)) || !outputs_commit(job->outputs, error))
+    if ((job->settings.tex && !write_report(job, &no_tools, error)) ||
+        !outputs_commit(job->outputs, error))
         return false;
     job_end_phase(job, _("Writing"));
 

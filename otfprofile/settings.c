@@ -5,7 +5,10 @@
 #include "util/error.h"
 #include "util/i18n.h"
 
-enum { MOST_GROUPS = 16, MOST_JOBS = 4096 };
+enum {
+    MOST_GROUPS = 16,
+    MOST_JOBS = 4096
+};
 
 void settings_init(struct settings *settings)
 {
@@ -45,7 +48,8 @@ static bool set_files(void *data, const struct option_use *use, GError **error)
 
 static bool set_groups(void *data, const struct option_use *use, GError **error)
 {
-    return parse_count(use->argument, MOST_GROUPS, &((struct settings *)data)->analysis.groups, error);
+    return parse_count(use->argument, MOST_GROUPS, &((struct settings *)data)->analysis.groups,
+                       error);
 }
 
 static bool set_buffer(void *data, const struct option_use *use, GError **error)
@@ -60,7 +64,8 @@ static bool set_time(void *data, const struct option_use *use, GError **error)
 {
     struct settings *settings = data;
     bool valid = interval_parse(use->argument, &settings->scan.interval, error);
-    settings->analysis.time_narrowed = settings->scan.interval.has_from || settings->scan.interval.has_to;
+    settings->analysis.time_narrowed =
+        settings->scan.interval.has_from || settings->scan.interval.has_to;
     return valid;
 }
 
@@ -108,11 +113,18 @@ static bool raise_verbosity(void *data, const struct option_use *use, GError **e
 #define MEMBER(name) offsetof(struct settings, name)
 
 const struct option_entry input_options[] = {
-    {'i', "input", "TRACE", N_("the trace, if it is not given as the operand"), option_store, MEMBER(input)},
-    {0, "time", "A:B", N_("only from A up to B, in seconds from the first event; either may be left out"), set_time, 0},
-    {0, "processes", "LIST", N_("only these process ids, such as 1-4,7 (the id is the MPI rank plus one)"), add_processes, 0},
-    {0, "stat", NULL, N_("read the tracer's own statistics instead of the events"), option_set, MEMBER(statistics)},
-    {0, "strict", NULL, N_("fail on damage or a warning, and write nothing"), option_set, MEMBER(strict)},
+    {'i', "input", "TRACE", N_("the trace, if it is not given as the operand"), option_store,
+     MEMBER(input)},
+    {0, "time", "A:B",
+     N_("only from A up to B, in seconds from the first event; either may be left out"), set_time,
+     0},
+    {0, "processes", "LIST",
+     N_("only these process ids, such as 1-4,7 (the id is the MPI rank plus one)"), add_processes,
+     0},
+    {0, "stat", NULL, N_("read the tracer's own statistics instead of the events"), option_set,
+     MEMBER(statistics)},
+    {0, "strict", NULL, N_("fail on damage or a warning, and write nothing"), option_set,
+     MEMBER(strict)},
     {'j', "jobs", "N", N_("read with N threads (default: one for each CPU)"), set_jobs, 0},
     {'f', "files", "N", N_("keep at most N trace files open (default: 50)"), set_files, 0},
     {'b', "buffer", "BYTES", N_("read this much at a time (default: 1048576)"), set_buffer, 0},
@@ -120,24 +132,35 @@ const struct option_entry input_options[] = {
 };
 
 const struct option_entry output_options[] = {
-    {'o', "output", "PREFIX", N_("start the names of the output files with PREFIX (default: result)"), option_store, MEMBER(prefix)},
-    {0, "summary", NULL, N_("print a summary (default on a terminal)"), option_set, MEMBER(summary)},
+    {'o', "output", "PREFIX",
+     N_("start the names of the output files with PREFIX (default: result)"), option_store,
+     MEMBER(prefix)},
+    {0, "summary", NULL, N_("print a summary (default on a terminal)"), option_set,
+     MEMBER(summary)},
     {0, "tex", NULL, N_("write the report as PREFIX.tex (default)"), option_set, MEMBER(tex)},
     {0, "notex", NULL, N_("write neither PREFIX.tex nor PREFIX.pdf"), drop_tex, MEMBER(tex)},
-    {0, "pdf", NULL, N_("write PREFIX.pdf, and fail without pdflatex (default: write it if pdflatex is there)"), require_pdf, MEMBER(tex)},
+    {0, "pdf", NULL,
+     N_("write PREFIX.pdf, and fail without pdflatex (default: write it if pdflatex is there)"),
+     require_pdf, MEMBER(tex)},
     {0, "nopdf", NULL, N_("do not write PREFIX.pdf"), drop_pdf, 0},
-    {'g', "groups", "N", N_("show at most N groups of processes in a chart (1 to 16, default: 16)"), set_groups, 0},
-    {0, "nologaxis", NULL, N_("draw data volumes on linear axes"), option_unset, MEMBER(analysis.log_axes)},
+    {'g', "groups", "N", N_("show at most N groups of processes in a chart (1 to 16, default: 16)"),
+     set_groups, 0},
+    {0, "nologaxis", NULL, N_("draw data volumes on linear axes"), option_unset,
+     MEMBER(analysis.log_axes)},
     {0, "csv", NULL, N_("write PREFIX.csv"), option_set, MEMBER(csv)},
     {0, "nocsv", NULL, N_("do not write PREFIX.csv (default)"), option_unset, MEMBER(csv)},
-    {'M', "csv-msg-matrix", NULL, N_("write PREFIX.csv, with the message matrices"), add_csv_section, MEMBER(csv_matrix)},
-    {'S', "csv-msg-size", NULL, N_("write PREFIX.csv, with the message sizes"), add_csv_section, MEMBER(csv_sizes)},
+    {'M', "csv-msg-matrix", NULL, N_("write PREFIX.csv, with the message matrices"),
+     add_csv_section, MEMBER(csv_matrix)},
+    {'S', "csv-msg-size", NULL, N_("write PREFIX.csv, with the message sizes"), add_csv_section,
+     MEMBER(csv_sizes)},
     {0},
 };
 
 const struct option_entry general_options[] = {
     {'p', "progress", NULL, N_("show the progress of reading"), option_set, MEMBER(progress)},
-    {'v', "verbose", NULL, N_("print the phases and their times; twice, also the files and commands"), raise_verbosity, 0},
+    {'v', "verbose", NULL,
+     N_("print the phases and their times; twice, also the files and commands"), raise_verbosity,
+     0},
     {'h', "help", NULL, N_("print this help and exit"), option_set, MEMBER(help)},
     {'V', "version", NULL, N_("print the version and exit"), option_set, MEMBER(version)},
     {0},

@@ -4,7 +4,11 @@
 #include "otfprofile/analysis/analysis.h"
 #include "util/options.h"
 
-enum pdf_wish { PDF_NO, PDF_IF_POSSIBLE, PDF_REQUIRED };
+enum pdf_wish {
+    PDF_NO,
+    PDF_IF_POSSIBLE,
+    PDF_REQUIRED
+};
 
 struct settings {
     bool help, version;

@@ -8,7 +8,8 @@ void call_tree_reset(struct call_tree *tree)
     g_free(tree->track.rows);
     idmap_clear(&tree->children);
     idmap_clear(&tree->open_counts);
-    *tree = (struct call_tree){.track = tree->track, .top = NO_INDEX, .marked = NO_INDEX, .init_row = NO_INDEX};
+    *tree = (struct call_tree){
+        .track = tree->track, .top = NO_INDEX, .marked = NO_INDEX, .init_row = NO_INDEX};
     tree->track.rows = NULL;
     tree->track.row_count = 0;
 }
@@ -62,13 +63,16 @@ uint32_t call_tree_add(struct call_tree *tree, uint32_t function, uint64_t time,
 {
     struct track *track = &tree->track;
     const struct function *callee = &track->definitions->functions[function];
-    struct track_row caller = tree->top == NO_INDEX ? (struct track_row){0} : track->rows[tree->top];
+    struct track_row caller =
+        tree->top == NO_INDEX ? (struct track_row){0} : track->rows[tree->top];
     if (caller.depth == SCAN_DEEPEST_STACK) {
-        fail(error, _("%s: calls are nested deeper than the limit of %d"), track->file, SCAN_DEEPEST_STACK);
+        fail(error, _("%s: calls are nested deeper than the limit of %d"), track->file,
+             SCAN_DEEPEST_STACK);
         return NO_INDEX;
     }
     if (track->row_count == SCAN_MOST_PATHS) {
-        fail(error, _("%s: there are more call paths than the limit of %d"), track->file, SCAN_MOST_PATHS);
+        fail(error, _("%s: there are more call paths than the limit of %d"), track->file,
+             SCAN_MOST_PATHS);
         return NO_INDEX;
     }
     if (callee->milestone && caller.role != ROLE_STARTUP && !tree->span_closed)
@@ -78,8 +82,11 @@ uint32_t call_tree_add(struct call_tree *tree, uint32_t function, uint64_t time,
         tree->capacity = MAX(2 * tree->capacity, 16);
         track->rows = g_renew(struct track_row, track->rows, tree->capacity);
     }
-    track->rows[track->row_count] = (struct track_row){
-        .parent = tree->top, .function = function, .depth = caller.depth + 1, .role = role_of_call(caller.role, callee->role)};
+    track->rows[track->row_count] =
+        (struct track_row){.parent = tree->top,
+                           .function = function,
+                           .depth = caller.depth + 1,
+                           .role = role_of_call(caller.role, callee->role)};
     idmap_set(&tree->children, idmap_pair(tree->top, function), track->row_count);
     return track->row_count++;
 }
@@ -97,7 +104,7 @@ static uint32_t depth_of(const struct call_tree *tree, uint32_t row)
 
 bool call_tree_is_open(struct call_tree *tree, uint32_t function)
 {
-    /* The counts follow the stack only when asked, by the calls that differ since the last time.  */
+    /* The counts follow the stack only when asked, by the calls that differ since the last time. */
     const struct track_row *rows = tree->track.rows;
     for (uint32_t left = tree->marked, entered = tree->top; left != entered;) {
         bool leaving = depth_of(tree, left) >= depth_of(tree, entered);
@@ -130,7 +137,8 @@ struct rows call_tree_finish(struct call_tree *tree)
     struct call_row *calls = g_new0(struct call_row, tree->track.row_count);
     for (uint32_t i = 0; i < tree->track.row_count; i++) {
         const struct track_row *row = &tree->track.rows[i];
-        calls[i] = (struct call_row){row->parent, row->function, NO_INDEX, row->calls, row->inclusive, row->inclusive};
+        calls[i] = (struct call_row){row->parent, row->function,  NO_INDEX,
+                                     row->calls,  row->inclusive, row->inclusive};
         if (row->parent != NO_INDEX)
             calls[row->parent].exclusive -= row->inclusive;
     }

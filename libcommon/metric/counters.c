@@ -8,7 +8,9 @@
 #include "util/i18n.h"
 
 /* With a clock that stands still, waiting any longer would let memory grow with the events.  */
-enum { MOST_WAITING = 1 << 16 };
+enum {
+    MOST_WAITING = 1 << 16
+};
 
 struct watched {
     struct series series;
@@ -53,7 +55,9 @@ static void mark_enter(struct state *state, uint32_t row)
     }
     for (size_t i = 0; i < state->sampled_count; i++) {
         struct watched *watched = watched_at(state, state->sampled[i]);
-        state->marks[state->mark_count] = (struct mark){row, state->sampled[i], watched->innermost, state->now, 0, watched->series.row.growth, 0};
+        state->marks[state->mark_count] = (struct mark){
+            row, state->sampled[i], watched->innermost, state->now, 0, watched->series.row.growth,
+            0};
         watched->innermost = (uint32_t)state->mark_count++;
     }
 }
@@ -66,7 +70,8 @@ static void close_mark(struct state *state, const struct mark *mark)
     double growth = mark->inner_growth;
     if (watched->sampled) {
         uint32_t counter = watched->series.row.counter;
-        struct counted_row *row = keyed_rows_get(&state->counted, idmap_pair(mark->row, counter), sizeof *row);
+        struct counted_row *row =
+            keyed_rows_get(&state->counted, idmap_pair(mark->row, counter), sizeof *row);
         ticks = state->now - mark->time;
         growth = watched->series.row.growth - mark->growth;
         row->row = mark->row;
@@ -141,7 +146,7 @@ static void add_sample(struct state *state, const struct track *track, const str
 {
     struct watched *watched = watch(state, track, sample->counter);
     if (watched->sampled) {
-        /* The earlier sample of this time stamp serves what came before it, and leaves after it.  */
+        /* The earlier sample of this time stamp serves what came before it, and leaves after it. */
         size_t end = watched->position;
         while (end < state->waiting_count && state->waiting[end].kind == EVENT_LEAVE)
             end++;
@@ -153,12 +158,14 @@ static void add_sample(struct state *state, const struct track *track, const str
     watched->position = state->waiting_count;
     if (!series_add(&watched->series, sample, state->now))
         diagnostics_add(track->diagnostics, SEVERITY_WARNING, (struct place){track->file, 0},
-                        _("the accumulating counter '%s' goes down; took that step as no growth"), watched->series.definition->name);
+                        _("the accumulating counter '%s' goes down; took that step as no growth"),
+                        watched->series.definition->name);
 }
 
 /* Skips the time stamps that have no sample and close no marked call, which are usually most.
    Returns the first event of the next that may, or of the last.  */
-static const struct event *skip_idle(const struct event *event, const struct event *end, uint32_t marked_row)
+static const struct event *skip_idle(const struct event *event, const struct event *end,
+                                     uint32_t marked_row)
 {
     const struct event *first = event;
     while (event < end - 1 && event->kind != EVENT_SAMPLE && event->ref != marked_row)
@@ -204,7 +211,8 @@ static void finish(void *data, const struct track *track, struct rows *results)
 
 const struct collector counter_collector = {
     .state_size = sizeof(struct state),
-    .row_sizes = {[SHEET_COUNTERS] = sizeof(struct counter_row), [SHEET_COUNTED] = sizeof(struct counted_row)},
+    .row_sizes = {[SHEET_COUNTERS] = sizeof(struct counter_row),
+                  [SHEET_COUNTED] = sizeof(struct counted_row)},
     .consume = consume,
     .finish = finish,
 };

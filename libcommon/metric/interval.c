@@ -15,9 +15,11 @@ bool interval_parse(const char *text, struct interval *interval, GError **error)
 {
     g_auto(GStrv) ends = g_strsplit(text, ":", 2);
     struct interval parsed = {0};
-    if (g_strv_length(ends) != 2 || !parse_end(g_strstrip(ends[0]), &parsed.has_from, &parsed.from) ||
+    if (g_strv_length(ends) != 2 ||
+        !parse_end(g_strstrip(ends[0]), &parsed.has_from, &parsed.from) ||
         !parse_end(g_strstrip(ends[1]), &parsed.has_to, &parsed.to))
-        return fail(error, _("'%s' is not an interval in seconds, such as 1.5:2, 1.5: or :2"), text);
+        return fail(error, _("'%s' is not an interval in seconds, such as 1.5:2, 1.5: or :2"),
+                    text);
     if (parsed.has_to && parsed.to <= parsed.from)
         return fail(error, _("the interval '%s' does not end after it begins"), text);
     *interval = parsed;
@@ -30,7 +32,8 @@ static uint64_t to_ticks(double seconds, uint64_t origin, uint64_t ticks_per_sec
     return ticks >= 0x1p64L ? UINT64_MAX : add_saturating(origin, (uint64_t)ticks);
 }
 
-struct tick_range interval_ticks(const struct interval *interval, uint64_t origin, uint64_t ticks_per_second)
+struct tick_range interval_ticks(const struct interval *interval, uint64_t origin,
+                                 uint64_t ticks_per_second)
 {
     return (struct tick_range){
         interval->has_from ? to_ticks(interval->from, origin, ticks_per_second) : 0,

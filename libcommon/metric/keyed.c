@@ -35,5 +35,6 @@ GArray *keyed_rows_take_array(struct keyed_rows *set, size_t row_size)
 
 struct rows keyed_rows_take(struct keyed_rows *set)
 {
-    return rows_take(set->rows ? keyed_rows_take_array(set, g_array_get_element_size(set->rows)) : NULL);
+    return rows_take(set->rows ? keyed_rows_take_array(set, g_array_get_element_size(set->rows))
+                               : NULL);
 }

@@ -20,14 +20,16 @@ void size_row_add_duration(struct size_row *row, uint64_t ticks)
 
 static void add_message(struct totals *totals, const struct operation *message)
 {
-    struct peer_row *peer = keyed_rows_get(&totals->sheets[SHEET_PEERS], message->peer, sizeof *peer);
+    struct peer_row *peer =
+        keyed_rows_get(&totals->sheets[SHEET_PEERS], message->peer, sizeof *peer);
     peer->peer = message->peer;
     if (message->kind == OPERATION_RECEIVE) {
         peer->receives++;
         add(&peer->received, message->received);
         return;
     }
-    struct size_row *size = keyed_rows_get(&totals->sheets[SHEET_SIZES], message->sent, sizeof *size);
+    struct size_row *size =
+        keyed_rows_get(&totals->sheets[SHEET_SIZES], message->sent, sizeof *size);
     size->bytes = message->sent;
     size->count++;
     peer->sends++;
@@ -39,9 +41,11 @@ static void add_message(struct totals *totals, const struct operation *message)
     }
 }
 
-static void add_collective(struct totals *totals, const struct operation *operation, enum collective_class class)
+static void add_collective(struct totals *totals, const struct operation *operation,
+                           enum collective_class class)
 {
-    struct collective_row *row = keyed_rows_get(&totals->sheets[SHEET_COLLECTIVES], operation->subject, sizeof *row);
+    struct collective_row *row =
+        keyed_rows_get(&totals->sheets[SHEET_COLLECTIVES], operation->subject, sizeof *row);
     row->collective = operation->subject;
     add(&row->ticks, operation->end - operation->begin);
     if (operation->flags & OPERATION_CONTINUED)
@@ -57,7 +61,8 @@ static void add_collective(struct totals *totals, const struct operation *operat
 
 static void add_transfer(struct totals *totals, const struct operation *operation)
 {
-    struct transfer_row *row = keyed_rows_get(&totals->sheets[SHEET_TRANSFERS], operation->peer, sizeof *row);
+    struct transfer_row *row =
+        keyed_rows_get(&totals->sheets[SHEET_TRANSFERS], operation->peer, sizeof *row);
     row->target = operation->peer;
     row->puts += operation->kind == OPERATION_PUT;
     row->gets += operation->kind == OPERATION_GET;
@@ -68,7 +73,8 @@ static void add_transfer(struct totals *totals, const struct operation *operatio
 
 static void add_file_operation(struct totals *totals, const struct operation *operation)
 {
-    struct file_row *row = keyed_rows_get(&totals->sheets[SHEET_FILES], operation->subject, sizeof *row);
+    struct file_row *row =
+        keyed_rows_get(&totals->sheets[SHEET_FILES], operation->subject, sizeof *row);
     size_t action = (size_t)(operation->kind - OPERATION_FILE_OPEN);
     row->file = operation->subject;
     add(&row->ticks[action], operation->end - operation->begin);
@@ -89,7 +95,8 @@ static void consume(void *state, const struct track *track, const struct slice *
         if (operation->kind <= OPERATION_RECEIVE)
             add_message(state, operation);
         else if (operation->kind == OPERATION_COLLECTIVE)
-            add_collective(state, operation, track->definitions->collectives[operation->subject].class);
+            add_collective(state, operation,
+                           track->definitions->collectives[operation->subject].class);
         else if (operation->kind >= OPERATION_FILE_OPEN)
             add_file_operation(state, operation);
         else if (operation->kind >= OPERATION_PUT)
@@ -107,8 +114,10 @@ static void finish(void *state, const struct track *track, struct rows *results)
 
 const struct collector operation_collector = {
     .state_size = sizeof(struct totals),
-    .row_sizes = {[SHEET_PEERS] = sizeof(struct peer_row), [SHEET_SIZES] = sizeof(struct size_row),
-                  [SHEET_COLLECTIVES] = sizeof(struct collective_row), [SHEET_TRANSFERS] = sizeof(struct transfer_row),
+    .row_sizes = {[SHEET_PEERS] = sizeof(struct peer_row),
+                  [SHEET_SIZES] = sizeof(struct size_row),
+                  [SHEET_COLLECTIVES] = sizeof(struct collective_row),
+                  [SHEET_TRANSFERS] = sizeof(struct transfer_row),
                   [SHEET_FILES] = sizeof(struct file_row)},
     .consume = consume,
     .finish = finish,

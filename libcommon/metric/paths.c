@@ -14,10 +14,13 @@ struct draft {
 static bool draft_paths(struct profile *profile, GArray *drafts, GError **error)
 {
     struct idmap known = {0};
-    for (uint32_t process = 0; process < profile->calls.process_count && drafts->len <= SCAN_MOST_PATHS; process++) {
+    for (uint32_t process = 0;
+         process < profile->calls.process_count && drafts->len <= SCAN_MOST_PATHS; process++) {
         struct call_row *rows = profile->calls.of[process].data;
-        for (size_t i = 0; i < profile->calls.of[process].count && drafts->len <= SCAN_MOST_PATHS; i++) {
-            struct draft draft = {rows[i].parent == NO_INDEX ? NO_INDEX : rows[rows[i].parent].path, rows[i].function, drafts->len};
+        for (size_t i = 0; i < profile->calls.of[process].count && drafts->len <= SCAN_MOST_PATHS;
+             i++) {
+            struct draft draft = {rows[i].parent == NO_INDEX ? NO_INDEX : rows[rows[i].parent].path,
+                                  rows[i].function, drafts->len};
             rows[i].path = idmap_get(&known, idmap_pair(draft.parent, draft.function));
             if (rows[i].path == NO_INDEX) {
                 rows[i].path = draft.number;
@@ -28,7 +31,8 @@ static bool draft_paths(struct profile *profile, GArray *drafts, GError **error)
     }
     idmap_clear(&known);
     return drafts->len <= SCAN_MOST_PATHS ||
-           fail(error, _("%s: there are more call paths than the limit of %d"), profile->definitions->path, SCAN_MOST_PATHS);
+           fail(error, _("%s: there are more call paths than the limit of %d"),
+                profile->definitions->path, SCAN_MOST_PATHS);
 }
 
 /* Parents come before their children, and siblings are together, by function.  */
@@ -54,12 +58,15 @@ static uint32_t *place_paths(struct profile *profile, GArray *drafts)
     const struct draft *draft = (const struct draft *)drafts->data;
     for (uint32_t i = 0, next = 0; i < drafts->len; i++) {
         uint32_t parent = draft[i].parent == NO_INDEX ? NO_INDEX : places[draft[i].parent];
-        struct call_path above = parent == NO_INDEX ? (struct call_path){0} : profile->paths[parent];
+        struct call_path above =
+            parent == NO_INDEX ? (struct call_path){0} : profile->paths[parent];
         if (i && draft[i].parent != draft[i - 1].parent)
             next = parent + 1;
-        enum role role = role_of_call(above.role, profile->definitions->functions[draft[i].function].role);
+        enum role role =
+            role_of_call(above.role, profile->definitions->functions[draft[i].function].role);
         places[draft[i].number] = next;
-        profile->paths[next] = (struct call_path){parent, draft[i].function, above.depth + 1, next + sizes[draft[i].number], role, false};
+        profile->paths[next] = (struct call_path){
+            parent, draft[i].function, above.depth + 1, next + sizes[draft[i].number], role, false};
         next += sizes[draft[i].number];
     }
     return places;

@@ -23,7 +23,8 @@ struct profile *profile_new(const struct definitions *definitions)
     profile->diagnostics = diagnostics_new();
     profile->selected = g_new0(bool, definitions->process_count);
     for (size_t i = 0; i < G_N_ELEMENTS(sheets); i++)
-        sheet_init(G_STRUCT_MEMBER_P(profile, sheets[i].offset), sheets[i].row_size, definitions->process_count);
+        sheet_init(G_STRUCT_MEMBER_P(profile, sheets[i].offset), sheets[i].row_size,
+                   definitions->process_count);
     return profile;
 }
 
@@ -46,7 +47,8 @@ const struct lifetime *profile_lifetime(const struct profile *profile, uint32_t 
 
 bool profile_counts_process(const struct profile *profile, uint32_t process)
 {
-    return profile->selected[process] && profile->definitions->processes[process].kind <= PROCESS_THREAD;
+    return profile->selected[process] &&
+           profile->definitions->processes[process].kind <= PROCESS_THREAD;
 }
 
 /* A sheet that no collector filled leaves the empty one in place.  */
@@ -64,7 +66,8 @@ static void set_span(struct profile *profile, const struct scan_result *result)
     profile->origin = result->origin == UINT64_MAX ? 0 : result->origin;
     profile->begin = UINT64_MAX;
     for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
-        FOR_EACH_ROW (struct lifetime, life, &profile->lifetimes, process) {
+        FOR_EACH_ROW(struct lifetime, life, &profile->lifetimes, process)
+        {
             profile->begin = MIN(profile->begin, life->first);
             profile->end = MAX(profile->end, life->last);
         }
@@ -72,12 +75,15 @@ static void set_span(struct profile *profile, const struct scan_result *result)
     if (profile->begin <= profile->end)
         return;
     profile->begin = profile->end = profile->origin;
-    diagnostics_add(profile->diagnostics, SEVERITY_WARNING, (struct place){profile->definitions->path, 0},
-                    result->origin == UINT64_MAX ? _("there are no events; the profile is empty")
-                                                 : _("there are no events in the chosen interval and processes; the profile is empty"));
+    diagnostics_add(
+        profile->diagnostics, SEVERITY_WARNING, (struct place){profile->definitions->path, 0},
+        result->origin == UINT64_MAX
+            ? _("there are no events; the profile is empty")
+            : _("there are no events in the chosen interval and processes; the profile is empty"));
 }
 
-static struct profile *assemble(const struct definitions *definitions, struct scan_result *result, struct sheet *operations, struct sheet *counters)
+static struct profile *assemble(const struct definitions *definitions, struct scan_result *result,
+                                struct sheet *operations, struct sheet *counters)
 {
     struct profile *profile = profile_new(definitions);
     diagnostics_merge(profile->diagnostics, result->diagnostics);
@@ -96,7 +102,8 @@ static struct profile *assemble(const struct definitions *definitions, struct sc
     return profile;
 }
 
-struct profile *profile_from_events(struct trace *trace, const struct scan_options *options, struct collection *extra, size_t extra_count, GError **error)
+struct profile *profile_from_events(struct trace *trace, const struct scan_options *options,
+                                    struct collection *extra, size_t extra_count, GError **error)
 {
     g_autofree struct collection *all = g_new0(struct collection, extra_count + 2);
     struct collection *operations = &all[extra_count], *counters = &all[extra_count + 1];

@@ -8,9 +8,13 @@
 #include "util/workers.h"
 
 /* The standard streams, the outputs, and what a library may hold.  */
-enum { OTHER_DESCRIPTORS = 12 };
+enum {
+    OTHER_DESCRIPTORS = 12
+};
 /* Enough to find a stream's first event.  */
-enum { PEEK_BUFFER = 4096 };
+enum {
+    PEEK_BUFFER = 4096
+};
 
 struct worker {
     struct reading reading;
@@ -31,7 +35,9 @@ struct pass {
 
 struct scan_options scan_default_options(void)
 {
-    return (struct scan_options){.jobs = workers_default_count(), .max_files = SCAN_DEFAULT_FILES, .buffer_size = TRACE_DEFAULT_BUFFER};
+    return (struct scan_options){.jobs = workers_default_count(),
+                                 .max_files = SCAN_DEFAULT_FILES,
+                                 .buffer_size = TRACE_DEFAULT_BUFFER};
 }
 
 static unsigned count_workers(const struct scan_options *options, uint32_t streams)
@@ -39,21 +45,27 @@ static unsigned count_workers(const struct scan_options *options, uint32_t strea
     unsigned count = MIN(MIN(options->jobs, options->max_files), streams);
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < count + OTHER_DESCRIPTORS)
-        count = limit.rlim_cur > OTHER_DESCRIPTORS ? (unsigned)limit.rlim_cur - OTHER_DESCRIPTORS : 1;
+        count =
+            limit.rlim_cur > OTHER_DESCRIPTORS ? (unsigned)limit.rlim_cur - OTHER_DESCRIPTORS : 1;
     return MAX(count, 1);
 }
 
-static void pass_init(struct pass *pass, const struct trace *trace, const struct scan_options *options, size_t buffer_size)
+static void pass_init(struct pass *pass, const struct trace *trace,
+                      const struct scan_options *options, size_t buffer_size)
 {
-    *pass = (struct pass){.trace = trace, .options = options, .worker_count = count_workers(options, trace->stream_count)};
+    *pass = (struct pass){.trace = trace,
+                          .options = options,
+                          .worker_count = count_workers(options, trace->stream_count)};
     pass->workers = g_new(struct worker, pass->worker_count);
     for (unsigned i = 0; i < pass->worker_count; i++) {
-        struct reading reading = {buffer_size, diagnostics_new(), g_array_new(FALSE, FALSE, sizeof(struct missing_id)), 0};
+        struct reading reading = {buffer_size, diagnostics_new(),
+                                  g_array_new(FALSE, FALSE, sizeof(struct missing_id)), 0};
         pass->workers[i] = (struct worker){reading, g_new(struct batch, 1), UINT64_MAX};
     }
 }
 
-/* Gathers what the workers found; DIAGNOSTICS and MISSING may be NULL.  Returns the earliest time.  */
+/* Gathers what the workers found; DIAGNOSTICS and MISSING may be NULL.  Returns the earliest time.
+ */
 static uint64_t pass_end(struct pass *pass, struct diagnostics *diagnostics, GArray *missing)
 {
     uint64_t earliest = UINT64_MAX;
@@ -63,7 +75,8 @@ static uint64_t pass_end(struct pass *pass, struct diagnostics *diagnostics, GAr
         if (diagnostics)
             diagnostics_merge(diagnostics, worker->reading.diagnostics);
         if (missing)
-            g_array_append_vals(missing, worker->reading.missing->data, worker->reading.missing->len);
+            g_array_append_vals(missing, worker->reading.missing->data,
+                                worker->reading.missing->len);
         diagnostics_free(worker->reading.diagnostics);
         g_array_unref(worker->reading.missing);
         g_free(worker->batch);
@@ -91,7 +104,8 @@ static bool peek_stream(void *data, size_t job, unsigned number, GError **error)
 }
 
 /* An interval counts from the first event of any stream, selected or not.  */
-static bool find_origin(const struct trace *trace, const struct scan_options *options, uint64_t *origin, GError **error)
+static bool find_origin(const struct trace *trace, const struct scan_options *options,
+                        uint64_t *origin, GError **error)
 {
     struct pass pass;
     pass_init(&pass, trace, options, PEEK_BUFFER);
@@ -100,7 +114,8 @@ static bool find_origin(const struct trace *trace, const struct scan_options *op
     return found;
 }
 
-static bool feed_walkers(struct pass *pass, const struct stream *stream, struct worker *worker, GError **error)
+static bool feed_walkers(struct pass *pass, const struct stream *stream, struct worker *worker,
+                         GError **error)
 {
     struct batch *batch = worker->batch;
     for (uint32_t i = 0; i < batch->run_count; i++) {
@@ -108,8 +123,10 @@ static bool feed_walkers(struct pass *pass, const struct stream *stream, struct 
         if (!pass->walk.result->selected[process])
             continue;
         if (!pass->walkers[process])
-            pass->walkers[process] = walker_new(&pass->walk, process, stream->path, worker->reading.diagnostics);
-        uint32_t end = i + 1 < batch->run_count ? batch->runs[i + 1].first_event : batch->event_count;
+            pass->walkers[process] =
+                walker_new(&pass->walk, process, stream->path, worker->reading.diagnostics);
+        uint32_t end =
+            i + 1 < batch->run_count ? batch->runs[i + 1].first_event : batch->event_count;
         if (!walker_feed(pass->walkers[process], batch, batch->runs[i].first_event, end, error))
             return false;
     }
@@ -167,12 +184,15 @@ static void prepare_sheets(const struct walk *walk)
     for (size_t i = 0; i < walk->collection_count; i++) {
         struct collection *collection = &walk->collections[i];
         collection_clear(collection);
-        for (size_t sheet = 0; sheet < COLLECTOR_SHEETS && collection->collector->row_sizes[sheet]; sheet++)
-            sheet_init(&collection->sheets[sheet], collection->collector->row_sizes[sheet], processes);
+        for (size_t sheet = 0; sheet < COLLECTOR_SHEETS && collection->collector->row_sizes[sheet];
+             sheet++)
+            sheet_init(&collection->sheets[sheet], collection->collector->row_sizes[sheet],
+                       processes);
     }
 }
 
-static bool scan_once(const struct trace *trace, const struct scan_options *options, const struct walk *walk, GArray *missing, GError **error)
+static bool scan_once(const struct trace *trace, const struct scan_options *options,
+                      const struct walk *walk, GArray *missing, GError **error)
 {
     struct scan_result *result = walk->result;
     prepare_sheets(walk);
@@ -195,7 +215,8 @@ static bool scan_once(const struct trace *trace, const struct scan_options *opti
     return done;
 }
 
-bool scan_events(struct trace *trace, const struct scan_options *options, struct collection *collections, size_t collection_count,
+bool scan_events(struct trace *trace, const struct scan_options *options,
+                 struct collection *collections, size_t collection_count,
                  struct scan_result *result, GError **error)
 {
     *result = (struct scan_result){0};
@@ -207,12 +228,14 @@ bool scan_events(struct trace *trace, const struct scan_options *options, struct
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(struct missing_id));
     for (;;) {
         result->origin = origin;
-        result->range = interval_ticks(&options->interval, origin, trace->definitions->ticks_per_second);
+        result->range =
+            interval_ticks(&options->interval, origin, trace->definitions->ticks_per_second);
         struct walk walk = {trace->definitions, collections, collection_count, result};
         if (!scan_once(trace, options, &walk, missing, error))
             return false;
         if (!missing->len)
-            return selection_check(trace->definitions, options->processes, result->diagnostics, error);
+            return selection_check(trace->definitions, options->processes, result->diagnostics,
+                                   error);
         scan_result_clear(result);
         trace_define_missing(trace, missing);
         g_array_set_size(missing, 0);

@@ -8,10 +8,15 @@
 #include "util/idlist.h"
 #include "util/progress.h"
 
-enum { SCAN_DEFAULT_FILES = 50 };
+enum {
+    SCAN_DEFAULT_FILES = 50
+};
 
 /* Limits.  */
-enum { SCAN_DEEPEST_STACK = 1000000, SCAN_MOST_PATHS = 16000000 };
+enum {
+    SCAN_DEEPEST_STACK = 1000000,
+    SCAN_MOST_PATHS = 16000000
+};
 
 struct scan_options {
     unsigned jobs, max_files;

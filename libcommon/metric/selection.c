@@ -7,7 +7,8 @@ bool *selection_of_processes(const struct definitions *definitions, const struct
 {
     bool *selected = g_new0(bool, definitions->process_count + 1);
     for (uint32_t i = 0; i < definitions->process_count; i++)
-        selected[i] = definitions->processes[i].stream != NO_INDEX && (!list || idlist_contains(list, definitions->processes[i].id));
+        selected[i] = definitions->processes[i].stream != NO_INDEX &&
+                      (!list || idlist_contains(list, definitions->processes[i].id));
     return selected;
 }
 
@@ -26,7 +27,8 @@ static int locate_in_range(const void *key, const void *element)
     return id < range->first ? 1 : -(id > range->last);
 }
 
-bool selection_check(const struct definitions *definitions, const struct idlist *list, struct diagnostics *diagnostics, GError **error)
+bool selection_check(const struct definitions *definitions, const struct idlist *list,
+                     struct diagnostics *diagnostics, GError **error)
 {
     if (!list)
         return true;
@@ -50,10 +52,13 @@ bool selection_check(const struct definitions *definitions, const struct idlist 
     }
     if (!matched) {
         g_autofree char *available = idlist_format(ids, count);
-        return fail(error, _("%s: none of the chosen processes is in this trace, whose ids are %.200s"), definitions->path, available);
+        return fail(error,
+                    _("%s: none of the chosen processes is in this trace, whose ids are %.200s"),
+                    definitions->path, available);
     }
     if (unmatched->len)
         diagnostics_add(diagnostics, SEVERITY_WARNING, (struct place){definitions->path, 0},
-                        _("has no process with the id %s; went on with the others"), unmatched->str);
+                        _("has no process with the id %s; went on with the others"),
+                        unmatched->str);
     return true;
 }

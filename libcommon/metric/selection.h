@@ -11,4 +11,5 @@ bool *selection_of_processes(const struct definitions *definitions, const struct
 bool selection_needs_stream(const bool *selected, const struct stream *stream);
 
 /* Warns about each item of LIST that selects nothing.  Fails if none selects anything.  */
-bool selection_check(const struct definitions *definitions, const struct idlist *list, struct diagnostics *diagnostics, GError **error);
+bool selection_check(const struct definitions *definitions, const struct idlist *list,
+                     struct diagnostics *diagnostics, GError **error);

@@ -8,7 +8,8 @@ static double value_of(const struct counter *counter, const struct sample *sampl
 }
 
 /* Integers are subtracted as integers, since a double would lose the low bits of a large one.  */
-static double difference(const struct counter *counter, const struct sample *from, const struct sample *to)
+static double difference(const struct counter *counter, const struct sample *from,
+                         const struct sample *to)
 {
     if (counter->type == VALUE_REAL)
         return to->as_real - from->as_real;
@@ -26,7 +27,8 @@ static double step(const struct series *series, const struct sample *sample, dou
         return value;
     if (!series->row.samples)
         return 0;
-    return counter->scope == SCOPE_NEXT ? series->row.last : difference(counter, &series->previous, sample);
+    return counter->scope == SCOPE_NEXT ? series->row.last
+                                        : difference(counter, &series->previous, sample);
 }
 
 bool series_add(struct series *series, const struct sample *sample, uint64_t time)
@@ -40,7 +42,8 @@ bool series_add(struct series *series, const struct sample *sample, uint64_t tim
         row->growth += growth;
 
     if (row->samples++) {
-        series->integral += (counter->scope == SCOPE_NEXT ? row->last : value) * (double)(time - series->previous_time);
+        series->integral += (counter->scope == SCOPE_NEXT ? row->last : value) *
+                            (double)(time - series->previous_time);
     } else {
         series->first_time = time;
         row->minimum = row->maximum = value;
@@ -60,6 +63,7 @@ struct counter_row series_finish(struct series *series)
     enum counter_scope scope = series->definition->scope;
     row->ticks = series->previous_time - series->first_time;
     bool over_time = row->ticks && (scope == SCOPE_LAST || scope == SCOPE_NEXT);
-    row->mean = over_time ? series->integral / (double)row->ticks : series->sum / (double)row->samples;
+    row->mean =
+        over_time ? series->integral / (double)row->ticks : series->sum / (double)row->samples;
     return *row;
 }

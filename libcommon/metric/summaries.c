@@ -13,19 +13,33 @@ struct process_totals {
 static void set_call(struct process_totals *totals, const struct summary *summary)
 {
     struct call_row *row = keyed_rows_get(&totals->calls, summary->subject, sizeof *row);
-    *row = (struct call_row){NO_INDEX, summary->subject, NO_INDEX, summary->calls, summary->inclusive, summary->exclusive};
+    *row = (struct call_row){NO_INDEX,       summary->subject,   NO_INDEX,
+                             summary->calls, summary->inclusive, summary->exclusive};
 }
 
 static void set_peer(struct process_totals *totals, const struct summary *summary)
 {
     struct peer_row *row = keyed_rows_get(&totals->peers, summary->subject, sizeof *row);
-    *row = (struct peer_row){summary->subject, summary->sends, summary->receives, summary->sent, summary->received, 0, 0};
+    *row = (struct peer_row){summary->subject,
+                             summary->sends,
+                             summary->receives,
+                             summary->sent,
+                             summary->received,
+                             0,
+                             0};
 }
 
 static void set_collective(struct process_totals *totals, const struct summary *summary)
 {
-    struct collective_row *row = keyed_rows_get(&totals->collectives, summary->subject, sizeof *row);
-    *row = (struct collective_row){summary->subject, MAX(summary->sends, summary->receives), summary->sends, summary->receives, summary->sent, summary->received, 0};
+    struct collective_row *row =
+        keyed_rows_get(&totals->collectives, summary->subject, sizeof *row);
+    *row = (struct collective_row){summary->subject,
+                                   MAX(summary->sends, summary->receives),
+                                   summary->sends,
+                                   summary->receives,
+                                   summary->sent,
+                                   summary->received,
+                                   0};
 }
 
 static void set_file(struct process_totals *totals, const struct summary *summary)
@@ -33,14 +47,21 @@ static void set_file(struct process_totals *totals, const struct summary *summar
     struct file_row *row = keyed_rows_get(&totals->files, summary->subject, sizeof *row);
     *row = (struct file_row){
         .file = summary->subject,
-        .count = {[FILE_OPEN] = summary->opens, [FILE_CLOSE] = summary->closes, [FILE_READ] = summary->receives, [FILE_WRITE] = summary->sends, [FILE_SEEK] = summary->seeks},
+        .count = {[FILE_OPEN] = summary->opens,
+                  [FILE_CLOSE] = summary->closes,
+                  [FILE_READ] = summary->receives,
+                  [FILE_WRITE] = summary->sends,
+                  [FILE_SEEK] = summary->seeks},
         .read = summary->received,
         .written = summary->sent,
     };
 }
 
 static void (*const setters[])(struct process_totals *totals, const struct summary *summary) = {
-    [SUMMARY_FUNCTION] = set_call, [SUMMARY_MESSAGES] = set_peer, [SUMMARY_COLLECTIVE] = set_collective, [SUMMARY_FILE] = set_file};
+    [SUMMARY_FUNCTION] = set_call,
+    [SUMMARY_MESSAGES] = set_peer,
+    [SUMMARY_COLLECTIVE] = set_collective,
+    [SUMMARY_FILE] = set_file};
 
 static void store(struct profile *profile, uint32_t process, struct process_totals *totals)
 {
@@ -50,12 +71,14 @@ static void store(struct profile *profile, uint32_t process, struct process_tota
     struct rows *peers = &profile->peers.of[process];
     *peers = keyed_rows_take(&totals->peers);
     /* Beside totals by peer, the one for all peers would count each message twice.  */
-    if (peers->count > 1 && ((const struct peer_row *)peers->data)[peers->count - 1].peer == NO_INDEX)
+    if (peers->count > 1 &&
+        ((const struct peer_row *)peers->data)[peers->count - 1].peer == NO_INDEX)
         peers->count--;
 
     /* Summaries have no time line: a process lives as long as its functions take.  */
     struct lifetime life = {0};
-    FOR_EACH_ROW (struct call_row, row, &profile->calls, process) {
+    FOR_EACH_ROW(struct call_row, row, &profile->calls, process)
+    {
         enum role role = profile->definitions->functions[row->function].role;
         life.last = add_saturating(life.last, row->exclusive);
         if (role != ROLE_STARTUP) {
@@ -68,7 +91,8 @@ static void store(struct profile *profile, uint32_t process, struct process_tota
     profile->end = MAX(profile->end, life.last);
 }
 
-static bool read_streams(const struct trace *trace, struct profile *profile, struct reading *reading, GError **error)
+static bool read_streams(const struct trace *trace, struct profile *profile,
+                         struct reading *reading, GError **error)
 {
     uint32_t process_count = trace->definitions->process_count;
     g_autofree struct process_totals *totals = g_new0(struct process_totals, process_count);
@@ -89,7 +113,8 @@ static bool read_streams(const struct trace *trace, struct profile *profile, str
     return read;
 }
 
-static struct profile *read_once(const struct trace *trace, const struct scan_options *options, GArray *missing, GError **error)
+static struct profile *read_once(const struct trace *trace, const struct scan_options *options,
+                                 GArray *missing, GError **error)
 {
     struct profile *profile = profile_new(trace->definitions);
     profile->from_summaries = true;
@@ -102,15 +127,18 @@ static struct profile *read_once(const struct trace *trace, const struct scan_op
     return profile;
 }
 
-struct profile *profile_from_summaries(struct trace *trace, const struct scan_options *options, GError **error)
+struct profile *profile_from_summaries(struct trace *trace, const struct scan_options *options,
+                                       GError **error)
 {
     const struct definitions *definitions = trace->definitions;
     if (!trace->has_summaries) {
-        fail(error, _("%s: this trace (%s) has no statistics, only events"), definitions->path, definitions->format);
+        fail(error, _("%s: this trace (%s) has no statistics, only events"), definitions->path,
+             definitions->format);
         return NULL;
     }
     if (options->interval.has_from || options->interval.has_to) {
-        fail(error, _("%s: statistics cover the whole run, so an interval needs the events"), definitions->path);
+        fail(error, _("%s: statistics cover the whole run, so an interval needs the events"),
+             definitions->path);
         return NULL;
     }
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(struct missing_id));
@@ -120,7 +148,9 @@ struct profile *profile_from_summaries(struct trace *trace, const struct scan_op
         trace_define_missing(trace, missing);
         g_array_set_size(missing, 0);
     }
-    if (profile && !(selection_check(trace->definitions, options->processes, profile->diagnostics, error) && profile_link_paths(profile, error)))
+    if (profile &&
+        !(selection_check(trace->definitions, options->processes, profile->diagnostics, error) &&
+          profile_link_paths(profile, error)))
         g_clear_pointer(&profile, profile_free);
     return profile;
 }

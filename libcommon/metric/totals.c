@@ -5,8 +5,8 @@
 struct subtotaller {
     const struct profile *profile;
     struct totals_query query;
-    uint32_t *keys; /* by path */
-    bool *nested;   /* by path: its key is also above it */
+    uint32_t *keys;  /* by path */
+    bool *nested;    /* by path: its key is also above it */
     uint32_t *slots; /* by key: its place among the subtotals, plus one */
     GArray *subtotals;
     GArray *startup; /* by row: the start-up within it */
@@ -14,7 +14,9 @@ struct subtotaller {
 
 uint32_t totals_key_count(const struct profile *profile, enum totals_key key)
 {
-    const uint32_t counts[] = {[BY_FUNCTION] = profile->definitions->function_count, [BY_PATH] = profile->path_count, [BY_GROUP] = profile->definitions->group_count};
+    const uint32_t counts[] = {[BY_FUNCTION] = profile->definitions->function_count,
+                               [BY_PATH] = profile->path_count,
+                               [BY_GROUP] = profile->definitions->group_count};
     return counts[key];
 }
 
@@ -34,7 +36,10 @@ struct subtotaller *subtotaller_new(const struct profile *profile, const struct 
     g_autofree uint32_t *open_until = g_new0(uint32_t, key_count);
     for (uint32_t i = 0; i < profile->path_count; i++) {
         const struct call_path *path = &profile->paths[i];
-        const uint32_t keys[] = {[BY_FUNCTION] = path->function, [BY_PATH] = i, [BY_GROUP] = profile->definitions->functions[path->function].group};
+        const uint32_t keys[] = {[BY_FUNCTION] = path->function,
+                                 [BY_PATH] = i,
+                                 [BY_GROUP] =
+                                     profile->definitions->functions[path->function].group};
         uint32_t key = subtotaller->keys[i] = keys[query->key];
         subtotaller->nested[i] = i < open_until[key];
         open_until[key] = MAX(open_until[key], path->end);
@@ -63,7 +68,8 @@ static void add_row(struct subtotaller *subtotaller, const struct call_row *row,
         g_array_append_val(subtotaller->subtotals, (struct subtotal){.index = key});
         subtotaller->slots[key] = subtotaller->subtotals->len;
     }
-    struct subtotal *subtotal = &g_array_index(subtotaller->subtotals, struct subtotal, subtotaller->slots[key] - 1);
+    struct subtotal *subtotal =
+        &g_array_index(subtotaller->subtotals, struct subtotal, subtotaller->slots[key] - 1);
     subtotal->calls += row->calls;
     subtotal->exclusive += row->exclusive;
     if (!subtotaller->nested[row->path])
@@ -75,7 +81,8 @@ static int compare_subtotals(const void *a, const void *b)
     return COMPARE(((const struct subtotal *)a)->index, ((const struct subtotal *)b)->index);
 }
 
-const struct subtotal *subtotaller_run(struct subtotaller *subtotaller, uint32_t process, size_t *count)
+const struct subtotal *subtotaller_run(struct subtotaller *subtotaller, uint32_t process,
+                                       size_t *count)
 {
     const struct profile *profile = subtotaller->profile;
     const struct call_row *rows = profile->calls.of[process].data;
@@ -125,7 +132,9 @@ double spread_mean(const struct spread *spread)
 
 double spread_imbalance(const struct spread *spread)
 {
-    return spread->sum ? (double)((uint128)spread->maximum * spread->processes - spread->sum) / (double)spread->sum : 0;
+    return spread->sum ? (double)((uint128)spread->maximum * spread->processes - spread->sum) /
+                             (double)spread->sum
+                       : 0;
 }
 
 struct total *totals_over_processes(const struct profile *profile, const struct totals_query *query)
@@ -163,7 +172,8 @@ GArray *totals_counted_functions(const struct profile *profile, uint32_t process
 {
     const struct call_row *calls = profile->calls.of[process].data;
     g_autoptr(GArray) ordered = g_array_new(FALSE, FALSE, sizeof(struct counted_path));
-    FOR_EACH_ROW (struct counted_row, row, &profile->counted, process) {
+    FOR_EACH_ROW(struct counted_row, row, &profile->counted, process)
+    {
         struct counted_path entry = {calls[row->row].path, row};
         g_array_append_val(ordered, entry);
     }

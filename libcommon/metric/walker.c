@@ -3,25 +3,33 @@
 #include "metric/calltree.h"
 #include "util/i18n.h"
 
-enum phase { BEFORE_INTERVAL, IN_INTERVAL, AFTER_INTERVAL };
+enum phase {
+    BEFORE_INTERVAL,
+    IN_INTERVAL,
+    AFTER_INTERVAL
+};
 
 /* How many events that the walker makes up are delivered at once.  */
-enum { MADE_UP_EVENTS = 64 };
+enum {
+    MADE_UP_EVENTS = 64
+};
 
 struct walker {
     const struct walk *walk;
     struct tick_range range;
     struct call_tree tree;
     enum phase phase;
-    bool has_events; /* in any phase */
-    bool alive;      /* within the interval */
+    bool has_events;      /* in any phase */
+    bool alive;           /* within the interval */
     uint64_t clock, line; /* of the last event */
     void *states[];
 };
 
-struct walker *walker_new(const struct walk *walk, uint32_t process, const char *file, struct diagnostics *diagnostics)
+struct walker *walker_new(const struct walk *walk, uint32_t process, const char *file,
+                          struct diagnostics *diagnostics)
 {
-    struct walker *walker = g_malloc0(sizeof *walker + walk->collection_count * sizeof *walker->states);
+    struct walker *walker =
+        g_malloc0(sizeof *walker + walk->collection_count * sizeof *walker->states);
     walker->walk = walk;
     walker->range = walk->result->range;
     walker->tree.track = (struct track){walk->definitions, process, file, diagnostics, NULL, 0};
@@ -30,7 +38,8 @@ struct walker *walker_new(const struct walk *walk, uint32_t process, const char 
         const struct collection *collection = &walk->collections[i];
         walker->states[i] = g_malloc0(collection->collector->state_size);
         if (collection->collector->begin)
-            collection->collector->begin(walker->states[i], &walker->tree.track, collection->settings);
+            collection->collector->begin(walker->states[i], &walker->tree.track,
+                                         collection->settings);
     }
     return walker;
 }
@@ -38,7 +47,8 @@ struct walker *walker_new(const struct walk *walk, uint32_t process, const char 
 static void deliver(struct walker *walker, const struct slice *slice)
 {
     for (size_t i = 0; slice->event_count && i < walker->walk->collection_count; i++)
-        walker->walk->collections[i].collector->consume(walker->states[i], &walker->tree.track, slice);
+        walker->walk->collections[i].collector->consume(walker->states[i], &walker->tree.track,
+                                                        slice);
 }
 
 static const char *function_name(const struct walker *walker, uint32_t function)
@@ -59,7 +69,9 @@ static void unwind(struct walker *walker, uint32_t function, uint64_t time)
     while (tree->top != NO_INDEX && rows[tree->top].function != function) {
         struct event leaves[MADE_UP_EVENTS];
         size_t count = 0;
-        for (; count < MADE_UP_EVENTS && tree->top != NO_INDEX && rows[tree->top].function != function; count++) {
+        for (; count < MADE_UP_EVENTS && tree->top != NO_INDEX &&
+               rows[tree->top].function != function;
+             count++) {
             leaves[count] = (struct event){time, tree->top, EVENT_LEAVE, 0};
             rows[tree->top].inclusive += time;
             tree->top = rows[tree->top].parent;
@@ -76,10 +88,12 @@ static void mend_leave(struct walker *walker, struct event *leave, uint64_t line
     if (leave->ref != NO_INDEX && call_tree_is_open(tree, leave->ref)) {
         diagnostics_add(tree->track.diagnostics, SEVERITY_WARNING, place_of(walker, line),
                         _("'%s' is left while '%s' within it is still open; closed both"),
-                        function_name(walker, leave->ref), function_name(walker, tree->track.rows[tree->top].function));
+                        function_name(walker, leave->ref),
+                        function_name(walker, tree->track.rows[tree->top].function));
         unwind(walker, leave->ref, leave->time);
     } else {
-        diagnostics_add(tree->track.diagnostics, SEVERITY_WARNING, place_of(walker, line), _("this leave matches no open call; ignored it"));
+        diagnostics_add(tree->track.diagnostics, SEVERITY_WARNING, place_of(walker, line),
+                        _("this leave matches no open call; ignored it"));
         leave->kind = EVENT_OTHER;
     }
 }
@@ -96,7 +110,8 @@ static void clip(struct operation *operation, struct tick_range range)
     operation->end = MIN(operation->end, range.to);
 }
 
-static void note_operation(const struct walker *walker, struct batch *batch, uint32_t index, uint32_t row, struct slice *slice)
+static void note_operation(const struct walker *walker, struct batch *batch, uint32_t index,
+                           uint32_t row, struct slice *slice)
 {
     batch->operations[index].row = row;
     if (walker->phase == IN_INTERVAL)
@@ -106,14 +121,16 @@ static void note_operation(const struct walker *walker, struct batch *batch, uin
 }
 
 /* The hot loop.  Returns END, or the first event that needs a new row or is an irregular leave.  */
-static struct event *follow_calls(struct walker *walker, struct batch *batch, struct event *event, const struct event *end, struct slice *slice)
+static struct event *follow_calls(struct walker *walker, struct batch *batch, struct event *event,
+                                  const struct event *end, struct slice *slice)
 {
     const struct idmap children = walker->tree.children;
     struct track_row *rows = walker->tree.track.rows;
     uint32_t top = walker->tree.top;
     for (; event < end; event++) {
         if (event->kind == EVENT_LEAVE) {
-            if (G_UNLIKELY(top == NO_INDEX || (event->ref != NO_INDEX && event->ref != rows[top].function)))
+            if (G_UNLIKELY(top == NO_INDEX ||
+                           (event->ref != NO_INDEX && event->ref != rows[top].function)))
                 break;
             rows[top].inclusive += event->time;
             event->ref = top;
@@ -137,11 +154,15 @@ static struct event *follow_calls(struct walker *walker, struct batch *batch, st
 }
 
 /* BATCH is NULL for made-up enters.  */
-static bool walk_events(struct walker *walker, struct batch *batch, struct event *event, const struct event *end, GError **error)
+static bool walk_events(struct walker *walker, struct batch *batch, struct event *event,
+                        const struct event *end, GError **error)
 {
     while (event < end) {
-        struct slice slice = {.events = event, .samples = batch ? batch->samples : NULL, .operations = batch ? batch->operations : NULL};
-        while ((event = follow_calls(walker, batch, event, end, &slice)) < end && event->kind != EVENT_LEAVE)
+        struct slice slice = {.events = event,
+                              .samples = batch ? batch->samples : NULL,
+                              .operations = batch ? batch->operations : NULL};
+        while ((event = follow_calls(walker, batch, event, end, &slice)) < end &&
+               event->kind != EVENT_LEAVE)
             if (call_tree_add(&walker->tree, event->ref, event->time, error) == NO_INDEX)
                 return false;
         slice.event_count = (size_t)(event - slice.events);
@@ -154,11 +175,14 @@ static bool walk_events(struct walker *walker, struct batch *batch, struct event
 }
 
 /* Delivers, at TIME, those operations outside the interval that reach into it.  */
-static void deliver_overlaps(struct walker *walker, struct batch *batch, const struct event *event, const struct event *end, uint64_t time)
+static void deliver_overlaps(struct walker *walker, struct batch *batch, const struct event *event,
+                             const struct event *end, uint64_t time)
 {
     for (; event < end; event++) {
-        struct operation *operation = event->kind == EVENT_OPERATION ? &batch->operations[event->ref] : NULL;
-        if (!operation || operation->kind == OPERATION_SEND || operation->begin >= walker->range.to || operation->end <= walker->range.from)
+        struct operation *operation =
+            event->kind == EVENT_OPERATION ? &batch->operations[event->ref] : NULL;
+        if (!operation || operation->kind == OPERATION_SEND ||
+            operation->begin >= walker->range.to || operation->end <= walker->range.from)
             continue;
         clip(operation, walker->range);
         operation->row = NO_INDEX;
@@ -174,7 +198,8 @@ static bool enter_interval(struct walker *walker, uint64_t next, GError **error)
     uint32_t depth = tree->top == NO_INDEX ? 0 : tree->track.rows[tree->top].depth;
     g_autofree struct event *resumed = g_new(struct event, depth + 1);
     for (uint32_t row = tree->top; row != NO_INDEX; row = tree->track.rows[row].parent)
-        resumed[tree->track.rows[row].depth - 1] = (struct event){walker->range.from, tree->track.rows[row].function, EVENT_RESUME, 0};
+        resumed[tree->track.rows[row].depth - 1] =
+            (struct event){walker->range.from, tree->track.rows[row].function, EVENT_RESUME, 0};
     call_tree_reset(tree);
     walker->phase = IN_INTERVAL;
     tree->lifetime.first = tree->lifetime.last = walker->has_events ? walker->range.from : next;
@@ -192,18 +217,22 @@ static struct event *first_from(struct event *event, struct event *end, uint64_t
 }
 
 /* Gives operations without an end the process's last time stamp.  They come after all else.  */
-static void end_unfinished(struct walker *walker, struct batch *batch, struct event *event, const struct event *end)
+static void end_unfinished(struct walker *walker, struct batch *batch, struct event *event,
+                           const struct event *end)
 {
-    if (end[-1].kind != EVENT_OPERATION || !(batch->operations[end[-1].ref].flags & OPERATION_UNFINISHED))
+    if (end[-1].kind != EVENT_OPERATION ||
+        !(batch->operations[end[-1].ref].flags & OPERATION_UNFINISHED))
         return;
     for (uint64_t clock = walker->clock; event < end; event++) {
         event->time = clock = MAX(clock, event->time);
-        if (event->kind == EVENT_OPERATION && batch->operations[event->ref].flags & OPERATION_UNFINISHED)
+        if (event->kind == EVENT_OPERATION &&
+            batch->operations[event->ref].flags & OPERATION_UNFINISHED)
             batch->operations[event->ref].end = clock;
     }
 }
 
-bool walker_feed(struct walker *walker, struct batch *batch, uint32_t first, uint32_t end, GError **error)
+bool walker_feed(struct walker *walker, struct batch *batch, uint32_t first, uint32_t end,
+                 GError **error)
 {
     struct event *event = batch->events + first, *stop = batch->events + end;
     struct lifetime *life = &walker->tree.lifetime;
@@ -244,7 +273,8 @@ static void close_open_calls(struct walker *walker)
         return;
     const struct track_row *top = &tree->track.rows[tree->top];
     diagnostics_add(tree->track.diagnostics, SEVERITY_WARNING, place_of(walker, walker->line),
-                    _("calls are still open at the end (%u, the innermost '%s'); closed them at the process's last time stamp"),
+                    _("calls are still open at the end (%u, the innermost '%s'); closed them at "
+                      "the process's last time stamp"),
                     top->depth, function_name(walker, top->function));
     unwind(walker, NO_INDEX, walker->clock);
 }
@@ -261,13 +291,15 @@ void walker_finish(struct walker *walker)
         struct collection *collection = &walk->collections[i];
         struct rows results[COLLECTOR_SHEETS] = {0};
         collection->collector->finish(walker->states[i], &walker->tree.track, results);
-        for (size_t sheet = 0; sheet < COLLECTOR_SHEETS && collection->collector->row_sizes[sheet]; sheet++)
+        for (size_t sheet = 0; sheet < COLLECTOR_SHEETS && collection->collector->row_sizes[sheet];
+             sheet++)
             collection->sheets[sheet].of[process] = results[sheet];
         g_free(walker->states[i]);
     }
     if (walker->alive) {
         walk->result->calls.of[process] = call_tree_finish(&walker->tree);
-        walk->result->lifetimes.of[process] = (struct rows){g_memdup2(&walker->tree.lifetime, sizeof(struct lifetime)), 1};
+        walk->result->lifetimes.of[process] =
+            (struct rows){g_memdup2(&walker->tree.lifetime, sizeof(struct lifetime)), 1};
     }
     call_tree_reset(&walker->tree);
     g_free(walker);

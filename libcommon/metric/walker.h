@@ -14,10 +14,12 @@ struct walk {
 
 struct walker;
 
-struct walker *walker_new(const struct walk *walk, uint32_t process, const char *file, struct diagnostics *diagnostics);
+struct walker *walker_new(const struct walk *walk, uint32_t process, const char *file,
+                          struct diagnostics *diagnostics);
 
 /* Takes the events of BATCH from FIRST up to END, and rewrites them.  Fails past a limit.  */
-bool walker_feed(struct walker *walker, struct batch *batch, uint32_t first, uint32_t end, GError **error);
+bool walker_feed(struct walker *walker, struct batch *batch, uint32_t first, uint32_t end,
+                 GError **error);
 
 /* Closes what is open, stores the results, and frees WALKER.  */
 void walker_finish(struct walker *walker);

@@ -5,9 +5,13 @@
 #include "trace/event.h"
 
 /* Leaves room for the events that one record can give.  */
-enum { BATCH_RESERVE = 2 };
+enum {
+    BATCH_RESERVE = 2
+};
 /* Lines that a format may still pass after asking whether the batch is full.  */
-enum { BATCH_LINE_RESERVE = 4 * BATCH_EVENTS };
+enum {
+    BATCH_LINE_RESERVE = 4 * BATCH_EVENTS
+};
 
 /* The process, time and line of what is added next.  */
 struct position {
@@ -25,7 +29,8 @@ static inline bool batch_has_room(struct batch *batch, uint64_t line)
 {
     if (!batch->event_count)
         batch->first_line = line;
-    return batch->event_count <= BATCH_EVENTS - BATCH_RESERVE && line - batch->first_line < UINT16_MAX - BATCH_LINE_RESERVE;
+    return batch->event_count <= BATCH_EVENTS - BATCH_RESERVE &&
+           line - batch->first_line < UINT16_MAX - BATCH_LINE_RESERVE;
 }
 
 /* Makes the events from FIRST_EVENT on belong to PROCESS.  */
@@ -35,19 +40,23 @@ static inline void batch_assign(struct batch *batch, uint32_t process, uint32_t 
         batch->runs[batch->run_count++] = (struct run){process, first_event};
 }
 
-static inline void batch_add(struct batch *batch, const struct position *at, enum event_kind kind, uint32_t ref)
+static inline void batch_add(struct batch *batch, const struct position *at, enum event_kind kind,
+                             uint32_t ref)
 {
     batch_assign(batch, at->process, batch->event_count);
-    batch->events[batch->event_count++] = (struct event){at->time, ref, (uint16_t)kind, (uint16_t)(at->line - batch->first_line)};
+    batch->events[batch->event_count++] =
+        (struct event){at->time, ref, (uint16_t)kind, (uint16_t)(at->line - batch->first_line)};
 }
 
-static inline void batch_add_sample(struct batch *batch, const struct position *at, struct sample sample)
+static inline void batch_add_sample(struct batch *batch, const struct position *at,
+                                    struct sample sample)
 {
     batch_add(batch, at, EVENT_SAMPLE, batch->sample_count);
     batch->samples[batch->sample_count++] = sample;
 }
 
-static inline void batch_add_operation(struct batch *batch, const struct position *at, const struct operation *operation)
+static inline void batch_add_operation(struct batch *batch, const struct position *at,
+                                       const struct operation *operation)
 {
     batch_add(batch, at, EVENT_OPERATION, batch->operation_count);
     batch->operations[batch->operation_count++] = *operation;
@@ -56,6 +65,12 @@ static inline void batch_add_operation(struct batch *batch, const struct positio
 /* An operation of no length at TIME, that refers to nothing yet.  */
 static inline struct operation operation_at(enum operation_kind kind, uint64_t time)
 {
-    return (struct operation){.begin = time, .end = time, .subject = NO_INDEX, .peer = NO_INDEX,
-                              .communicator = NO_INDEX, .source_line = NO_INDEX, .row = NO_INDEX, .kind = (uint8_t)kind};
+    return (struct operation){.begin = time,
+                              .end = time,
+                              .subject = NO_INDEX,
+                              .peer = NO_INDEX,
+                              .communicator = NO_INDEX,
+                              .source_line = NO_INDEX,
+                              .row = NO_INDEX,
+                              .kind = (uint8_t)kind};
 }

@@ -39,7 +39,8 @@ uint32_t definitions_find_process(const struct definitions *definitions, uint32_
 {
     if (!definitions->process_count)
         return NO_INDEX;
-    const struct process *found = bsearch(&id, definitions->processes, definitions->process_count, sizeof *found, locate_process);
+    const struct process *found = bsearch(&id, definitions->processes, definitions->process_count,
+                                          sizeof *found, locate_process);
     return found ? (uint32_t)(found - definitions->processes) : NO_INDEX;
 }
 

@@ -59,7 +59,7 @@ enum operation_flag {
     OPERATION_FAILED = 2,
     OPERATION_UNFINISHED = 4, /* its end is missing: it lasts as long as its process, and its event,
  which follows all others, has the time of its begin */
-    OPERATION_CONTINUED = 8, /* it began before the interval: it has time there, but no count */
+    OPERATION_CONTINUED = 8,  /* it began before the interval: it has time there, but no count */
 };
 
 /* Communication or I/O.  What a format records as a begin and an end arrives once, at its end.  */

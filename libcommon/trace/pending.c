@@ -18,11 +18,13 @@ static gboolean equal_keys(const void *a, const void *b)
     return memcmp(a, b, sizeof(struct pending_key)) == 0;
 }
 
-bool pending_begin(struct pending *pending, struct pending_key key, const struct operation *operation)
+bool pending_begin(struct pending *pending, struct pending_key key,
+                   const struct operation *operation)
 {
     if (!pending->entries)
         pending->entries = g_hash_table_new_full(hash_key, equal_keys, g_free, NULL);
-    struct pending_entry *entry = pending->spare ? g_steal_pointer(&pending->spare) : g_new(struct pending_entry, 1);
+    struct pending_entry *entry =
+        pending->spare ? g_steal_pointer(&pending->spare) : g_new(struct pending_entry, 1);
     *entry = (struct pending_entry){key, *operation};
     return g_hash_table_add(pending->entries, entry);
 }
@@ -45,7 +47,8 @@ static int compare_entries(const void *left, const void *right)
     return order ? order : memcmp(&a->key, &b->key, sizeof a->key);
 }
 
-bool pending_take_unfinished(struct pending *pending, uint32_t *process, struct operation *operation)
+bool pending_take_unfinished(struct pending *pending, uint32_t *process,
+                             struct operation *operation)
 {
     if (!pending->unfinished && pending->entries)
         pending->unfinished = g_list_sort(g_hash_table_get_keys(pending->entries), compare_entries);

@@ -17,12 +17,14 @@ struct pending {
 };
 
 /* Returns false if KEY was pending already: the earlier begin is then forgotten.  */
-bool pending_begin(struct pending *pending, struct pending_key key, const struct operation *operation);
+bool pending_begin(struct pending *pending, struct pending_key key,
+                   const struct operation *operation);
 
 /* Moves the operation to *OPERATION.  Returns false if it has no begin.  */
 bool pending_end(struct pending *pending, struct pending_key key, struct operation *operation);
 
 /* At the end of a stream: takes out the earliest that is left, marked as unfinished.  */
-bool pending_take_unfinished(struct pending *pending, uint32_t *process, struct operation *operation);
+bool pending_take_unfinished(struct pending *pending, uint32_t *process,
+                             struct operation *operation);
 
 void pending_clear(struct pending *pending);

@@ -7,7 +7,10 @@
 #include "util/text.h"
 
 /* How many files are named for one kind of fault.  */
-enum { WARNED_FILES = 4, DAMAGED_FILES = 20 };
+enum {
+    WARNED_FILES = 4,
+    DAMAGED_FILES = 20
+};
 
 struct diagnostics {
     GHashTable *entries; /* a set of struct diagnostic, by file and topic */
@@ -70,7 +73,8 @@ void diagnostics_insert(struct diagnostics *set, const struct diagnostic *diagno
 void diagnostics_add(struct diagnostics *set, enum severity severity, struct place place,
                      const char *format, ...)
 {
-    struct diagnostic added = {severity, (char *)place.file, place.line, g_str_hash(format), 1, NULL};
+    struct diagnostic added = {severity, (char *)place.file, place.line, g_str_hash(format), 1,
+                               NULL};
     struct diagnostic *earlier = g_hash_table_lookup(set->entries, &added);
     if (earlier && earlier->line <= place.line) {
         earlier->count++;
@@ -135,11 +139,16 @@ static char *describe(const struct diagnostic *entry, unsigned other_files)
     g_string_append_printf(line, ": %s", entry->text);
     if (entry->count > 1) {
         g_string_append_c(line, ' ');
-        g_string_append_printf(line, P_("(and %" PRIu64 " more like it)", "(and %" PRIu64 " more like it)", entry->count - 1), entry->count - 1);
+        g_string_append_printf(line,
+                               P_("(and %" PRIu64 " more like it)",
+                                  "(and %" PRIu64 " more like it)", entry->count - 1),
+                               entry->count - 1);
     }
     if (other_files) {
         g_string_append_c(line, ' ');
-        g_string_append_printf(line, P_("(likewise in %u more file)", "(likewise in %u more files)", other_files), other_files);
+        g_string_append_printf(
+            line, P_("(likewise in %u more file)", "(likewise in %u more files)", other_files),
+            other_files);
     }
     return text_printable(line->str);
 }
@@ -166,7 +175,9 @@ char **diagnostics_describe(const struct diagnostics *set)
         unsigned limit = entry->severity == SEVERITY_DAMAGE ? DAMAGED_FILES : WARNED_FILES;
         unsigned number = count_topic(&seen, entry);
         if (number <= limit)
-            g_ptr_array_add(lines, describe(entry, number == limit ? idmap_get(&files, entry->topic) - limit : 0));
+            g_ptr_array_add(
+                lines,
+                describe(entry, number == limit ? idmap_get(&files, entry->topic) - limit : 0));
     }
     idmap_clear(&files);
     idmap_clear(&seen);

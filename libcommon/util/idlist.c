@@ -60,7 +60,9 @@ bool idlist_parse(struct idlist *list, const char *text, GError **error)
         if (!**item)
             continue;
         if (!parse_item(*item, &range))
-            return fail(error, _("'%s' is neither a decimal id from 1 nor an ascending range such as 2-5"), *item);
+            return fail(error,
+                        _("'%s' is neither a decimal id from 1 nor an ascending range such as 2-5"),
+                        *item);
         g_array_append_val(list->items, range);
         g_array_append_val(list->merged, range);
     }
@@ -77,7 +79,8 @@ static int locate(const void *key, const void *element)
 
 bool idlist_contains(const struct idlist *list, uint32_t id)
 {
-    return list->merged->len && bsearch(&id, list->merged->data, list->merged->len, sizeof(struct id_range), locate);
+    return list->merged->len &&
+           bsearch(&id, list->merged->data, list->merged->len, sizeof(struct id_range), locate);
 }
 
 char *idlist_format(const uint32_t *ids, size_t count)

@@ -1,7 +1,10 @@
 #include "util/idmap.h"
 
 /* A small map stays sparse, because a second probe costs a mispredicted branch.  */
-enum { FIRST_SLOTS = 16, SPARSE_UP_TO = 4096 };
+enum {
+    FIRST_SLOTS = 16,
+    SPARSE_UP_TO = 4096
+};
 
 static struct idmap_slot *find_slot(const struct idmap *map, uint64_t key)
 {
@@ -40,7 +43,8 @@ void idmap_remove(struct idmap *map, uint64_t key)
         return;
     size_t hole = (size_t)(find_slot(map, key) - map->slots);
     /* Entries that probed past the hole move back into it, so that no marker is needed.  */
-    for (size_t i = (hole + 1) & map->mask; map->slots[i].value != NO_INDEX; i = (i + 1) & map->mask) {
+    for (size_t i = (hole + 1) & map->mask; map->slots[i].value != NO_INDEX;
+         i = (i + 1) & map->mask) {
         if (((i - idmap_hash(map->slots[i].key)) & map->mask) >= ((i - hole) & map->mask)) {
             map->slots[hole] = map->slots[i];
             hole = i;

@@ -6,8 +6,14 @@
 #include "util/i18n.h"
 
 /* getopt_long's value for the Nth entry's long name is FIRST_LONG + N.  */
-enum { OPERAND = 1, FIRST_LONG = 256 };
-enum { HELP_COLUMN = 28, HELP_WIDTH = 79 };
+enum {
+    OPERAND = 1,
+    FIRST_LONG = 256
+};
+enum {
+    HELP_COLUMN = 28,
+    HELP_WIDTH = 79
+};
 
 struct known_option {
     const struct option_entry *entry;
@@ -47,13 +53,15 @@ static int argument_rule(const struct option_entry *entry)
     return entry->argument[0] == '[' ? optional_argument : required_argument;
 }
 
-static void describe_for_getopt(const struct option_group *groups, GArray *known,
-                                GArray *names, GString *letters)
+static void describe_for_getopt(const struct option_group *groups, GArray *known, GArray *names,
+                                GString *letters)
 {
-    static const char *const colons[] = {[no_argument] = "", [required_argument] = ":", [optional_argument] = "::"};
+    static const char *const colons[] = {
+        [no_argument] = "", [required_argument] = ":", [optional_argument] = "::"};
     for (const struct option_group *group = groups; group->entries; group++) {
         for (const struct option_entry *entry = group->entries; entry->name; entry++) {
-            struct option name = {entry->name, argument_rule(entry), NULL, FIRST_LONG + (int)known->len};
+            struct option name = {entry->name, argument_rule(entry), NULL,
+                                  FIRST_LONG + (int)known->len};
             struct known_option option = {entry, group->settings};
             g_array_append_val(names, name);
             g_array_append_val(known, option);
@@ -76,7 +84,8 @@ static const struct known_option *find_option(const GArray *known, int value)
 /* The option as the user spelled it.  */
 static char *spelling(const struct known_option *option, int value)
 {
-    return option && value >= FIRST_LONG ? g_strconcat("--", option->entry->name, NULL) : g_strdup_printf("-%c", value);
+    return option && value >= FIRST_LONG ? g_strconcat("--", option->entry->name, NULL)
+                                         : g_strdup_printf("-%c", value);
 }
 
 static bool reject(const GArray *known, int problem, const char *word, GError **error)
@@ -90,8 +99,8 @@ static bool reject(const GArray *known, int problem, const char *word, GError **
     return fail(error, _("unknown or ambiguous option '%s'"), name);
 }
 
-bool options_parse(const struct option_group *groups, int argc, char **argv,
-                   GPtrArray *operands, GError **error)
+bool options_parse(const struct option_group *groups, int argc, char **argv, GPtrArray *operands,
+                   GError **error)
 {
     g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(struct known_option));
     g_autoptr(GArray) names = g_array_new(TRUE, FALSE, sizeof(struct option));
@@ -100,7 +109,8 @@ bool options_parse(const struct option_group *groups, int argc, char **argv,
     describe_for_getopt(groups, known, names, letters);
 
     optind = 0;
-    for (int value; (value = getopt_long(argc, argv, letters->str, (struct option *)names->data, NULL)) != -1;) {
+    for (int value; (value = getopt_long(argc, argv, letters->str, (struct option *)names->data,
+                                         NULL)) != -1;) {
         if (value == OPERAND) {
             g_ptr_array_add(operands, optarg);
             continue;

@@ -41,7 +41,7 @@ bool option_store(void *settings, const struct option_use *use, GError **error);
 
 /* Applies the options from left to right, and adds the other words to OPERANDS.  GROUPS ends with
    one without entries.  */
-bool options_parse(const struct option_group *groups, int argc, char **argv,
-                   GPtrArray *operands, GError **error);
+bool options_parse(const struct option_group *groups, int argc, char **argv, GPtrArray *operands,
+                   GError **error);
 
 void options_print_help(const struct option_group *groups, FILE *out);

@@ -61,7 +61,8 @@ enum status program_diagnose(const struct diagnostics *set, bool strict)
 void program_print_version(const char *name)
 {
     printf("%s (%s) %s\n", name, PACKAGE_NAME, PACKAGE_VERSION);
-    printf(_("OTF library %d.%d.%d \"%s\"\n"), OTF_VERSION_MAJOR, OTF_VERSION_MINOR, OTF_VERSION_SUB, OTF_VERSION_STRING);
+    printf(_("OTF library %d.%d.%d \"%s\"\n"), OTF_VERSION_MAJOR, OTF_VERSION_MINOR,
+           OTF_VERSION_SUB, OTF_VERSION_STRING);
 }
 
 int program_finish(int status)

@@ -7,7 +7,10 @@
 
 #include "util/i18n.h"
 
-enum { BAR_WIDTH = 30, REDRAW_MICROSECONDS = 100000 };
+enum {
+    BAR_WIDTH = 30,
+    REDRAW_MICROSECONDS = 100000
+};
 
 struct progress {
     FILE *out;
@@ -56,7 +59,8 @@ static void draw(struct progress *progress, double share)
     if (progress->terminal)
         draw_bar(progress, share);
     else
-        (void)fprintf(progress->out, "%s %%\r", g_ascii_formatd(percent, sizeof percent, "%7.2f", 100 * share));
+        (void)fprintf(progress->out, "%s %%\r",
+                      g_ascii_formatd(percent, sizeof percent, "%7.2f", 100 * share));
     (void)fflush(progress->out);
 }
 

@@ -29,7 +29,8 @@ static void write_field(FILE *out, const char *text)
 
 void csv_name(FILE *out, const char *name)
 {
-    g_autofree char *quoted = needs_quotes(name) || looks_like_formula(name) ? csv_quote(name) : NULL;
+    g_autofree char *quoted =
+        needs_quotes(name) || looks_like_formula(name) ? csv_quote(name) : NULL;
     write_field(out, quoted ? quoted : name);
 }
 

@@ -1,4 +1,6 @@
 libcommon_a_SOURCES += \
+	%D%/csv.c \
+	%D%/csv.h \
 	%D%/names.c \
 	%D%/names.h \
 	%D%/report.c \

@@ -41,7 +41,8 @@ static void gather(const struct analysis *analysis, struct io_totals *totals)
 {
     const struct definitions *definitions = analysis->definitions;
     for (uint32_t process = 0; process < definitions->process_count; process++)
-        FOR_EACH_ROW (struct file_row, row, &analysis->profile->files, process) {
+        FOR_EACH_ROW(struct file_row, row, &analysis->profile->files, process)
+        {
             add_row(&totals->all, row);
             if (row->file != NO_INDEX)
                 add_row(&totals->files[row->file], row);
@@ -113,7 +114,8 @@ static void add_files(const struct analysis *analysis, struct section *section,
 static void measure_bytes(const struct analysis *analysis, uint32_t process,
                           G_GNUC_UNUSED unsigned variant, double *values)
 {
-    FOR_EACH_ROW (struct file_row, row, &analysis->profile->files, process) {
+    FOR_EACH_ROW(struct file_row, row, &analysis->profile->files, process)
+    {
         values[0] += (double)row->read;
         values[1] += (double)row->written;
     }

@@ -9,9 +9,13 @@ static const struct stream_files *files_of(const struct context *context)
     return &g_array_index(context->trace->layout.streams, struct stream_files, context->stream);
 }
 
-void context_open(struct context *context, const struct trace *trace, uint32_t stream, enum file_kind kind, struct reading *reading)
+void context_open(struct context *context, const struct trace *trace, uint32_t stream,
+                  enum file_kind kind, struct reading *reading)
 {
-    *context = (struct context){.trace = (const struct otf1_trace *)trace, .stream = stream, .decoder = {.file = kind}, .process = NO_INDEX};
+    *context = (struct context){.trace = (const struct otf1_trace *)trace,
+                                .stream = stream,
+                                .decoder = {.file = kind},
+                                .process = NO_INDEX};
     context->stream_id = files_of(context)->id;
     g_autofree char *path = layout_path(&context->trace->layout, files_of(context), kind);
     text_open(&context->text, path, reading);
@@ -35,7 +39,8 @@ static void list_missing(struct context *context, uint32_t kind, uint32_t id)
 
 const struct token *context_token(struct context *context, enum token_kind kind, uint64_t id)
 {
-    const struct token *token = tokens_find(&context->trace->tokens, kind, context->stream_id, (uint32_t)id);
+    const struct token *token =
+        tokens_find(&context->trace->tokens, kind, context->stream_id, (uint32_t)id);
     if (!token)
         list_missing(context, kind, (uint32_t)id);
     return token;
@@ -55,16 +60,21 @@ uint32_t context_reference(struct context *context, enum token_kind kind, uint64
 uint32_t context_peer(struct context *context, uint64_t id)
 {
     /* Until vtunify has run, a peer is a rank in a communicator whose members nobody lists.  */
-    return context->trace->layout.unified ? context_reference(context, TOKEN_PROCESS, id) : NO_INDEX;
+    return context->trace->layout.unified ? context_reference(context, TOKEN_PROCESS, id)
+                                          : NO_INDEX;
 }
 
 static void set_time(struct context *context, uint64_t time)
 {
     bool behind = time < context->time;
     if (time == UINT64_MAX)
-        text_report(&context->text, SEVERITY_DAMAGE, _("this is not a valid time stamp; held the clock still"));
+        text_report(&context->text, SEVERITY_DAMAGE,
+                    _("this is not a valid time stamp; held the clock still"));
     else if (behind && !context->behind)
-        text_report(&context->text, SEVERITY_DAMAGE, _("time runs backwards by %" PRIu64 " ticks; held the clock still until it caught up"), context->time - time);
+        text_report(
+            &context->text, SEVERITY_DAMAGE,
+            _("time runs backwards by %" PRIu64 " ticks; held the clock still until it caught up"),
+            context->time - time);
     else if (!behind)
         context->time = time;
     context->behind = behind;
@@ -85,13 +95,16 @@ static void set_process(struct context *context, uint32_t id)
     if (process && process->stream == context->stream) {
         context->process = token->index;
     } else if (process && process->stream != NO_INDEX) {
-        text_report(&context->text, SEVERITY_DAMAGE, _("process %u belongs to another stream; skipped its records here"), id);
+        text_report(&context->text, SEVERITY_DAMAGE,
+                    _("process %u belongs to another stream; skipped its records here"), id);
     } else if (!files_of(context)->listed) {
         list_missing(context, MISSING_MEMBER, id);
         /* Any will do: these batches are thrown away, but their ids must be looked at.  */
         context->process = 0;
     } else if (!definitions->shrunk_from) {
-        text_report(&context->text, SEVERITY_WARNING, _("process %u is not listed in %s; skipped its records"), id, definitions->path);
+        text_report(&context->text, SEVERITY_WARNING,
+                    _("process %u is not listed in %s; skipped its records"), id,
+                    definitions->path);
     }
 }
 
@@ -111,7 +124,8 @@ bool context_read_line(struct context *context, struct line *line)
     context->record_time = context->time;
     context->context_lines = 0;
     if (line->record != KEY_VALUE && !(context->has_time && context->has_process))
-        text_report(&context->text, SEVERITY_DAMAGE, _("no time and process come before this record; skipped it"));
+        text_report(&context->text, SEVERITY_DAMAGE,
+                    _("no time and process come before this record; skipped it"));
     else if (!context->text.after_gap)
         return line->record == KEY_VALUE || context->process != NO_INDEX;
     return false;
@@ -127,5 +141,6 @@ void context_check_ending(struct context *context)
     if (!context->text.line)
         text_report(&context->text, SEVERITY_DAMAGE, _("is empty; going on without it"));
     else if (always_closed && !closed)
-        text_report(&context->text, SEVERITY_DAMAGE, _("the file is cut short after this line; using what comes before"));
+        text_report(&context->text, SEVERITY_DAMAGE,
+                    _("the file is cut short after this line; using what comes before"));
 }

@@ -20,7 +20,8 @@ struct context {
     struct idmap missing;   /* the ids that were listed already */
 };
 
-void context_open(struct context *context, const struct trace *trace, uint32_t stream, enum file_kind kind, struct reading *reading);
+void context_open(struct context *context, const struct trace *trace, uint32_t stream,
+                  enum file_kind kind, struct reading *reading);
 void context_close(struct context *context);
 
 /* Reads one line of a block that is ready.  Returns true if it is a record or key-value to use.  */

@@ -8,8 +8,14 @@
 /* The key under which otfaux and vtunify note when a message was received.  */
 static const char received_time_key[] = "TUD::p2p-received-time";
 
-enum { FAMILY_COLLECTIVE, FAMILY_FILE };
-enum { FILE_ACTION_MASK = 0x1f, FILE_FAILED_FLAG = 0x20 };
+enum {
+    FAMILY_COLLECTIVE,
+    FAMILY_FILE
+};
+enum {
+    FILE_ACTION_MASK = 0x1f,
+    FILE_FAILED_FLAG = 0x20
+};
 
 struct otf1_cursor {
     struct cursor common;
@@ -41,7 +47,11 @@ static uint64_t number(const struct record *record, size_t field)
 /* Nothing counts by source line, so one that is not defined is no loss.  */
 static uint32_t source_line(const struct record *record, size_t field)
 {
-    const struct token *token = number(record, field) ? tokens_find(&record->context->trace->tokens, TOKEN_SOURCE_LINE, record->context->stream_id, (uint32_t)number(record, field)) : NULL;
+    const struct token *token =
+        number(record, field)
+            ? tokens_find(&record->context->trace->tokens, TOKEN_SOURCE_LINE,
+                          record->context->stream_id, (uint32_t)number(record, field))
+            : NULL;
     return token ? token->index : NO_INDEX;
 }
 
@@ -62,7 +72,8 @@ static void add_enter(const struct record *record)
 
 static void add_leave(const struct record *record)
 {
-    batch_add(record->batch, &record->at, EVENT_LEAVE, number(record, 0) ? function(record) : NO_INDEX);
+    batch_add(record->batch, &record->at, EVENT_LEAVE,
+              number(record, 0) ? function(record) : NO_INDEX);
 }
 
 static void add_other(const struct record *record)
@@ -73,7 +84,8 @@ static void add_other(const struct record *record)
 static void add_counter(const struct record *record)
 {
     const struct token *token = context_token(record->context, TOKEN_COUNTER, number(record, 0));
-    struct sample sample = {.counter = token ? token->index : NO_INDEX, .as_unsigned = number(record, 1)};
+    struct sample sample = {.counter = token ? token->index : NO_INDEX,
+                            .as_unsigned = number(record, 1)};
     if (token && (token->detail & COUNTER_TYPE_MASK) == COUNTER_TYPE_FLOAT) {
         union {
             uint32_t bits;
@@ -92,7 +104,8 @@ static struct operation message(const struct record *record, enum operation_kind
     operation.peer = context_peer(record->context, number(record, 0));
     *(kind == OPERATION_SEND ? &operation.sent : &operation.received) = number(record, 1);
     operation.tag = (uint32_t)number(record, 2);
-    operation.communicator = context_reference(record->context, TOKEN_COMMUNICATOR, number(record, 3));
+    operation.communicator =
+        context_reference(record->context, TOKEN_COMMUNICATOR, number(record, 3));
     operation.source_line = source_line(record, 4);
     return operation;
 }
@@ -116,7 +129,8 @@ static struct operation collective(const struct record *record, size_t first)
 {
     struct operation operation = operation_at(OPERATION_COLLECTIVE, record->at.time);
     operation.subject = context_index(record->context, TOKEN_COLLECTIVE, number(record, 0));
-    operation.communicator = context_reference(record->context, TOKEN_COMMUNICATOR, number(record, first));
+    operation.communicator =
+        context_reference(record->context, TOKEN_COMMUNICATOR, number(record, first));
     operation.peer = context_peer(record->context, number(record, first + 1));
     operation.sent = number(record, first + 2);
     operation.received = number(record, first + 3);
@@ -131,16 +145,21 @@ static void add_whole_collective(const struct record *record)
     batch_add_operation(record->batch, &record->at, &operation);
 }
 
-static void begin_operation(const struct record *record, uint32_t family, uint64_t match, const struct operation *operation)
+static void begin_operation(const struct record *record, uint32_t family, uint64_t match,
+                            const struct operation *operation)
 {
-    if (!pending_begin(&record->cursor->pending, (struct pending_key){match, record->at.process, family}, operation))
-        text_report(&record->context->text, SEVERITY_WARNING, _("an earlier operation with this matching id never ended; dropped that one"));
+    if (!pending_begin(&record->cursor->pending,
+                       (struct pending_key){match, record->at.process, family}, operation))
+        text_report(&record->context->text, SEVERITY_WARNING,
+                    _("an earlier operation with this matching id never ended; dropped that one"));
     add_other(record);
 }
 
-static bool end_operation(const struct record *record, uint32_t family, uint64_t match, struct operation *operation)
+static bool end_operation(const struct record *record, uint32_t family, uint64_t match,
+                          struct operation *operation)
 {
-    bool begun = pending_end(&record->cursor->pending, (struct pending_key){match, record->at.process, family}, operation);
+    bool begun = pending_end(&record->cursor->pending,
+                             (struct pending_key){match, record->at.process, family}, operation);
     operation->end = record->at.time;
     return begun;
 }
@@ -158,14 +177,16 @@ static void end_collective(const struct record *record)
         batch_add_operation(record->batch, &record->at, &operation);
         return;
     }
-    text_report(&record->context->text, SEVERITY_WARNING, _("this collective ends but never began; ignored it"));
+    text_report(&record->context->text, SEVERITY_WARNING,
+                _("this collective ends but never began; ignored it"));
     add_other(record);
 }
 
 /* Completes OPERATION from the fields for its action and bytes, which start at FIRST.  */
 static void add_file_action(const struct record *record, struct operation *operation, size_t first)
 {
-    static const uint8_t kinds[] = {OPERATION_FILE_OPEN, OPERATION_FILE_CLOSE, OPERATION_FILE_READ, OPERATION_FILE_WRITE, OPERATION_FILE_SEEK};
+    static const uint8_t kinds[] = {OPERATION_FILE_OPEN, OPERATION_FILE_CLOSE, OPERATION_FILE_READ,
+                                    OPERATION_FILE_WRITE, OPERATION_FILE_SEEK};
     uint64_t action = number(record, first) & FILE_ACTION_MASK;
     operation->kind = action < G_N_ELEMENTS(kinds) ? kinds[action] : OPERATION_FILE_OTHER;
     operation->subject = context_index(record->context, TOKEN_FILE, number(record, 0));
@@ -197,7 +218,8 @@ static void end_file_operation_at(const struct record *record, size_t action_fie
 {
     struct operation operation = operation_at(OPERATION_FILE_OTHER, record->at.time);
     if (!end_operation(record, FAMILY_FILE, number(record, 1), &operation))
-        text_report(&record->context->text, SEVERITY_WARNING, _("this file operation ends but never began; counted it without time"));
+        text_report(&record->context->text, SEVERITY_WARNING,
+                    _("this file operation ends but never began; counted it without time"));
     add_file_action(record, &operation, action_field);
 }
 
@@ -215,7 +237,8 @@ static void add_transfer(const struct record *record, enum operation_kind kind)
 {
     struct operation operation = operation_at(kind, record->at.time);
     operation.peer = context_peer(record->context, number(record, 1));
-    operation.communicator = context_reference(record->context, TOKEN_COMMUNICATOR, number(record, 2));
+    operation.communicator =
+        context_reference(record->context, TOKEN_COMMUNICATOR, number(record, 2));
     operation.tag = (uint32_t)number(record, 3);
     *(kind == OPERATION_PUT ? &operation.sent : &operation.received) = number(record, 4);
     operation.source_line = source_line(record, 5);
@@ -287,7 +310,8 @@ static void read_general(struct otf1_cursor *cursor, struct batch *batch)
         return;
     }
     if (usable && handlers[line.record])
-        handlers[line.record](&(struct record){cursor, context, line.values, position(context), batch});
+        handlers[line.record](
+            &(struct record){cursor, context, line.values, position(context), batch});
     cursor->has_keys = cursor->has_received_time = false;
 }
 
@@ -295,7 +319,8 @@ static void read_general(struct otf1_cursor *cursor, struct batch *batch)
 static bool read_fast(struct otf1_cursor *cursor, struct batch *batch)
 {
     struct context *context = &cursor->context;
-    if (!context->trace->fast_path || context->process == NO_INDEX || !context->has_time || context->behind || context->text.after_gap || cursor->has_keys)
+    if (!context->trace->fast_path || context->process == NO_INDEX || !context->has_time ||
+        context->behind || context->text.after_gap || cursor->has_keys)
         return false;
     if (!cursor->fast_ready || cursor->fast_process_id != context->process_id) {
         fast_state_set_process(&cursor->fast, context->process_id);
@@ -319,7 +344,8 @@ static void end_stream(struct otf1_cursor *cursor, struct batch *batch)
     cursor->ended = true;
     /* A time stamp whose record was cut off still shows that the process was alive.  */
     bool alone = context->trace->common.streams[context->stream].process_count == 1;
-    if (context->time > context->record_time && context->process != NO_INDEX && (alone || context->context_lines >= 2)) {
+    if (context->time > context->record_time && context->process != NO_INDEX &&
+        (alone || context->context_lines >= 2)) {
         struct position at = position(context);
         batch_add(batch, &at, EVENT_OTHER, NO_INDEX);
     }
@@ -329,13 +355,16 @@ static void add_unfinished(struct otf1_cursor *cursor, struct batch *batch)
 {
     struct position at = position(&cursor->context);
     struct operation operation;
-    while (batch_has_room(batch, at.line) && pending_take_unfinished(&cursor->pending, &at.process, &operation)) {
+    while (batch_has_room(batch, at.line) &&
+           pending_take_unfinished(&cursor->pending, &at.process, &operation)) {
         at.time = operation.begin;
         if (operation.kind == OPERATION_COLLECTIVE) {
-            text_report(&cursor->context.text, SEVERITY_WARNING, _("a collective never ends; ended it at the process's last time stamp"));
+            text_report(&cursor->context.text, SEVERITY_WARNING,
+                        _("a collective never ends; ended it at the process's last time stamp"));
             batch_add_operation(batch, &at, &operation);
         } else {
-            text_report(&cursor->context.text, SEVERITY_WARNING, _("a file operation never ends, so its file is not known; ignored it"));
+            text_report(&cursor->context.text, SEVERITY_WARNING,
+                        _("a file operation never ends, so its file is not known; ignored it"));
         }
     }
 }

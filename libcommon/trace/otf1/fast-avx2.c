@@ -13,9 +13,11 @@ FAST_TARGET static inline size_t scan_hex(const char *at, uint64_t *digits)
     const __m128i reversed_pairs = _mm_setr_epi8(14, 12, 10, 8, 6, 4, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0);
     __m128i bytes = _mm_loadu_si128((const __m128i *)at);
     __m128i letters = _mm_cmpgt_epi8(bytes, _mm_set1_epi8('9'));
-    __m128i nibbles = _mm_and_si128(_mm_add_epi8(bytes, _mm_and_si128(letters, _mm_set1_epi8(9))), _mm_set1_epi8(0x0f));
+    __m128i nibbles = _mm_and_si128(_mm_add_epi8(bytes, _mm_and_si128(letters, _mm_set1_epi8(9))),
+                                    _mm_set1_epi8(0x0f));
     /* A byte is a digit if spelling its value gives it back.  */
-    unsigned valid = (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_shuffle_epi8(spellings, nibbles), bytes));
+    unsigned valid =
+        (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_shuffle_epi8(spellings, nibbles), bytes));
     __m128i pairs = _mm_maddubs_epi16(nibbles, _mm_set1_epi16(0x0110));
     *digits = (uint64_t)_mm_cvtsi128_si64(_mm_shuffle_epi8(pairs, reversed_pairs));
     return _tzcnt_u32(~valid);

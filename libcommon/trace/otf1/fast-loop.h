@@ -6,7 +6,7 @@
    which returns how many of the sixteen bytes at AT are hexadecimal digits before any other, and
    sets *DIGITS to those, followed by anything, from its top bits down.
 
-   The loop never asks where the block ends: what follows it has no LF, so no line there matches.  */
+   The loop never asks where the block ends: what follows it has no LF, so no line there matches. */
 
 #include "trace/otf1/fast.h"
 
@@ -25,12 +25,15 @@ FAST_TARGET static inline uint64_t load(const char *at)
 
 FAST_TARGET static inline bool is_process_line(const struct fast_state *state, const char *at)
 {
-    uint64_t difference = (load(at) ^ state->process_head) | (load(at + state->process_tail_offset) ^ state->process_tail);
+    uint64_t difference = (load(at) ^ state->process_head) |
+                          (load(at + state->process_tail_offset) ^ state->process_tail);
     return !(difference & state->process_mask);
 }
 
-/* Reads an id that is in CACHE and followed by TERMINATOR.  Returns the place after that, or NULL.  */
-FAST_TARGET static inline const char *read_id(const struct id_cache *cache, const char *at, char terminator, uint32_t *index)
+/* Reads an id that is in CACHE and followed by TERMINATOR.  Returns the place after that, or NULL.
+ */
+FAST_TARGET static inline const char *read_id(const struct id_cache *cache, const char *at,
+                                              char terminator, uint32_t *index)
 {
     uint64_t digits;
     size_t count = scan_hex(at, &digits);
@@ -41,7 +44,8 @@ FAST_TARGET static inline const char *read_id(const struct id_cache *cache, cons
 }
 
 /* Reads a record into EVENT.  Returns the next line, or NULL.  */
-FAST_TARGET static inline const char *read_record(const struct fast_state *state, const char *at, struct event *event, struct batch *batch)
+FAST_TARGET static inline const char *read_record(const struct fast_state *state, const char *at,
+                                                  struct event *event, struct batch *batch)
 {
     if (at[0] == 'E') {
         event->kind = EVENT_ENTER;
@@ -56,7 +60,8 @@ FAST_TARGET static inline const char *read_record(const struct fast_state *state
         return at[1] == '0' ? NULL : read_id(&state->functions, at + 1, '\n', &event->ref);
     }
     struct sample *sample = &batch->samples[batch->sample_count];
-    if (memcmp(at, "CNT", 3) != 0 || !(at = read_id(&state->counters, at + 3, 'V', &sample->counter)))
+    if (memcmp(at, "CNT", 3) != 0 ||
+        !(at = read_id(&state->counters, at + 3, 'V', &sample->counter)))
         return NULL;
     uint64_t digits;
     size_t count = scan_hex(at, &digits);
@@ -68,7 +73,8 @@ FAST_TARGET static inline const char *read_record(const struct fast_state *state
     return at + count + 1;
 }
 
-FAST_TARGET void FAST_PATH(struct fast_state *state, struct text *text, uint64_t *time, struct batch *batch)
+FAST_TARGET void FAST_PATH(struct fast_state *state, struct text *text, uint64_t *time,
+                           struct batch *batch)
 {
     /* A time stamp is as long as the one before it.  Assuming so, and only then checking, lets the
        CPU start on the next line before this one is converted.  */
@@ -83,7 +89,8 @@ FAST_TARGET void FAST_PATH(struct fast_state *state, struct text *text, uint64_t
         uint64_t stamp = now, lines = 1, digits;
         if (scan_hex(at, &digits) == time_digits) {
             stamp = leading(digits, time_digits);
-            if (G_UNLIKELY(at[time_digits] != '\n' || !is_process_line(state, at + time_length) || stamp < now || stamp == UINT64_MAX))
+            if (G_UNLIKELY(at[time_digits] != '\n' || !is_process_line(state, at + time_length) ||
+                           stamp < now || stamp == UINT64_MAX))
                 break;
             at += context_length;
             lines = 3;

@@ -33,7 +33,8 @@ const struct fast_path_choice *fast_paths_available(void)
         {NULL, NULL},
     };
 #ifdef __x86_64__
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2"))
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
+        !__builtin_cpu_supports("bmi2"))
         return choices + 1;
 #endif
     return choices;

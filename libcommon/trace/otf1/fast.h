@@ -7,7 +7,10 @@
 #include "trace/otf1/text.h"
 
 /* The indexes of the ids that the general decoder has met.  Ids below its size never collide.  */
-enum { ID_CACHE_BITS = 12, ID_CACHE_SIZE = 1 << ID_CACHE_BITS };
+enum {
+    ID_CACHE_BITS = 12,
+    ID_CACHE_SIZE = 1 << ID_CACHE_BITS
+};
 
 struct id_cache {
     struct cached_id {
@@ -40,7 +43,8 @@ static inline void id_cache_set(struct id_cache *cache, uint32_t id, uint32_t in
 
 /* Takes lines from TEXT while it can, adding to BATCH and advancing *TIME.  It stops after a
    record, and leaves assigning the events to their process to the caller.  */
-typedef void fast_path(struct fast_state *state, struct text *text, uint64_t *time, struct batch *batch);
+typedef void fast_path(struct fast_state *state, struct text *text, uint64_t *time,
+                       struct batch *batch);
 
 struct fast_path_choice {
     const char *name;

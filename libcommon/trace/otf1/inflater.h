@@ -9,7 +9,11 @@ struct span {
     uint32_t size;
 };
 
-enum inflate_status { INFLATE_MORE, INFLATE_FINISHED, INFLATE_CORRUPT };
+enum inflate_status {
+    INFLATE_MORE,
+    INFLATE_FINISHED,
+    INFLATE_CORRUPT
+};
 
 struct inflater;
 

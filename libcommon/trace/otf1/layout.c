@@ -5,7 +5,7 @@
 #include "util/i18n.h"
 
 static const char *const extensions[FILE_KIND_COUNT] = {
-    [FILE_DEFINITIONS] = ".def", [FILE_EVENTS] = ".events", [FILE_SNAPSHOTS] = ".snaps",
+    [FILE_DEFINITIONS] = ".def", [FILE_EVENTS] = ".events",  [FILE_SNAPSHOTS] = ".snaps",
     [FILE_SUMMARIES] = ".stats", [FILE_MARKERS] = ".marker",
 };
 
@@ -28,14 +28,16 @@ bool layout_split_name(const char *name, struct stream_file_name *parts)
             return false;
     const char *dot = memrchr(name, '.', length);
     size_t digits = dot ? (size_t)(name + length - dot - 1) : 0;
-    if (!digits || digits > 8 || strspn(dot + 1, "0123456789abcdef") != digits || (digits > 1 && dot[1] == '0'))
+    if (!digits || digits > 8 || strspn(dot + 1, "0123456789abcdef") != digits ||
+        (digits > 1 && dot[1] == '0'))
         return false;
     parts->stream = (uint32_t)g_ascii_strtoull(dot + 1, NULL, 16);
     parts->stem_length = (size_t)(dot - name);
     return true;
 }
 
-char *layout_path(const struct layout *layout, const struct stream_files *stream, enum file_kind kind)
+char *layout_path(const struct layout *layout, const struct stream_files *stream,
+                  enum file_kind kind)
 {
     return g_strdup_printf("%s.%x%s%s", layout->stem, stream->id, extensions[kind],
                            stream->forms[kind] == FORM_COMPRESSED ? ".z" : "");
@@ -49,7 +51,9 @@ static int compare_streams(const void *a, const void *b)
 static uint32_t find_stream(GArray *streams, uint32_t id)
 {
     guint index = 0;
-    return g_array_binary_search(streams, &(struct stream_files){.id = id}, compare_streams, &index) ? index : NO_INDEX;
+    return g_array_binary_search(streams, &(struct stream_files){.id = id}, compare_streams, &index)
+               ? index
+               : NO_INDEX;
 }
 
 uint32_t layout_find(const struct layout *layout, uint32_t id)
@@ -60,9 +64,11 @@ uint32_t layout_find(const struct layout *layout, uint32_t id)
 const struct stream_files *layout_adopt(struct layout *layout, uint32_t id)
 {
     uint32_t index = find_stream(layout->unlisted, id);
-    if (index == NO_INDEX || !g_array_index(layout->unlisted, struct stream_files, index).forms[FILE_EVENTS])
+    if (index == NO_INDEX ||
+        !g_array_index(layout->unlisted, struct stream_files, index).forms[FILE_EVENTS])
         return NULL;
-    g_array_append_val(layout->streams, g_array_index(layout->unlisted, struct stream_files, index));
+    g_array_append_val(layout->streams,
+                       g_array_index(layout->unlisted, struct stream_files, index));
     g_array_remove_index(layout->unlisted, index);
     g_array_sort(layout->streams, compare_streams);
     return &g_array_index(layout->streams, struct stream_files, layout_find(layout, id));
@@ -99,7 +105,8 @@ static bool list_files(struct layout *layout, struct listing *listing, GError **
             layout->unified = false;
         if (!layout_split_name(name, &parts) || parts.stem_length != stem_length)
             continue;
-        struct stream_files *stream = parts.stream ? stream_for(listing, parts.stream) : &layout->global;
+        struct stream_files *stream =
+            parts.stream ? stream_for(listing, parts.stream) : &layout->global;
         /* As in libotf, the plain file wins.  */
         stream->forms[parts.kind] = MAX(stream->forms[parts.kind], parts.form);
     }
@@ -111,7 +118,8 @@ static bool find_streams(struct layout *layout, GError **error)
     g_autoptr(GArray) streams = g_array_new(FALSE, FALSE, sizeof(struct stream_files));
     struct listing listing = {streams, {0}};
     for (guint i = 0; i < layout->members->len; i++)
-        stream_for(&listing, g_array_index(layout->members, struct membership, i).stream)->listed = true;
+        stream_for(&listing, g_array_index(layout->members, struct membership, i).stream)->listed =
+            true;
     bool listed = list_files(layout, &listing, error);
     idmap_clear(&listing.indexes);
 
@@ -125,7 +133,8 @@ static bool find_streams(struct layout *layout, GError **error)
     return listed;
 }
 
-bool layout_read(struct layout *layout, const char *path, struct diagnostics *diagnostics, GError **error)
+bool layout_read(struct layout *layout, const char *path, struct diagnostics *diagnostics,
+                 GError **error)
 {
     *layout = (struct layout){
         .master = g_strdup(path),
@@ -142,16 +151,21 @@ bool layout_read(struct layout *layout, const char *path, struct diagnostics *di
     if (!find_streams(layout, error))
         return false;
     if (!layout->streams->len)
-        return fail(error, exists ? _("%s: the master file lists no streams") : _("%s: is missing, and so are the events"), path);
+        return fail(error,
+                    exists ? _("%s: the master file lists no streams")
+                           : _("%s: is missing, and so are the events"),
+                    path);
 
     struct place master = {path, 0};
     if (!layout->unified)
         diagnostics_add(diagnostics, SEVERITY_DAMAGE, master,
-                        _("is missing, because the trace was never unified; each process is read on its own, but the peers of messages and a common clock need vtunify"));
+                        _("is missing, because the trace was never unified; each process is read "
+                          "on its own, but the peers of messages and a common clock need vtunify"));
     else if (!layout->has_master)
         diagnostics_add(diagnostics, SEVERITY_DAMAGE, master,
                         exists ? _("the master file lists no streams; using those beside it")
-                               : _("the master file is missing, as after a killed run; using the streams beside it"));
+                               : _("the master file is missing, as after a killed run; using the "
+                                   "streams beside it"));
     return true;
 }
 

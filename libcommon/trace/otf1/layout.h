@@ -5,7 +5,11 @@
 #include "util/diagnostics.h"
 #include "util/idmap.h"
 
-enum file_form { FORM_ABSENT, FORM_COMPRESSED, FORM_PLAIN };
+enum file_form {
+    FORM_ABSENT,
+    FORM_COMPRESSED,
+    FORM_PLAIN
+};
 
 struct stream_files {
     uint32_t id;
@@ -30,7 +34,8 @@ struct layout {
 };
 
 /* Reads the master file at PATH and lists its directory.  Clear LAYOUT after a failure too.  */
-bool layout_read(struct layout *layout, const char *path, struct diagnostics *diagnostics, GError **error);
+bool layout_read(struct layout *layout, const char *path, struct diagnostics *diagnostics,
+                 GError **error);
 void layout_clear(struct layout *layout);
 
 /* Moves the stream ID from the unlisted ones to the others, if it is there and has events.  */
@@ -40,7 +45,8 @@ const struct stream_files *layout_adopt(struct layout *layout, uint32_t id);
 uint32_t layout_find(const struct layout *layout, uint32_t id);
 
 /* Free the result with g_free.  A file that is absent gets its plain name.  */
-char *layout_path(const struct layout *layout, const struct stream_files *stream, enum file_kind kind);
+char *layout_path(const struct layout *layout, const struct stream_files *stream,
+                  enum file_kind kind);
 
 /* The parts of a name such as "run.1a.events.z".  */
 struct stream_file_name {

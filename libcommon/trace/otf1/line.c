@@ -4,7 +4,10 @@
 
 /* Every scan here stops at the line's LF, so only that of a string needs the end.  */
 
-enum { PACKED_LETTERS = 12, LETTER_BITS = 5 };
+enum {
+    PACKED_LETTERS = 12,
+    LETTER_BITS = 5
+};
 
 static bool is_capital(char c)
 {
@@ -61,7 +64,8 @@ static const char *read_list(const char *at, struct value *value)
     return at;
 }
 
-static const char *read_value(enum field_type type, const char *at, const char *end, struct value *value)
+static const char *read_value(enum field_type type, const char *at, const char *end,
+                              struct value *value)
 {
     switch (type) {
     case FIELD_32:
@@ -101,7 +105,8 @@ static const char *read_keyword(const struct field *field, const char *at)
     return after ? after : read_spelling(at, field->old_keyword, false);
 }
 
-static const char *read_fields(const struct field *field, const char *at, const char *end, struct value *value)
+static const char *read_fields(const struct field *field, const char *at, const char *end,
+                               struct value *value)
 {
     for (; at && field->name; field++, value++) {
         *value = (struct value){0};
@@ -118,13 +123,15 @@ static uint32_t search_table(enum file_kind file, const char *keyword)
 {
     for (uint32_t kind = 0; kind < RECORD_KIND_COUNT; kind++) {
         const struct record_type *type = &record_types[kind];
-        if (type->files >> file & 1 && (read_spelling(keyword, type->keyword, false) || read_spelling(keyword, type->long_keyword, false)))
+        if (type->files >> file & 1 && (read_spelling(keyword, type->keyword, false) ||
+                                        read_spelling(keyword, type->long_keyword, false)))
             return kind;
     }
     return NO_INDEX;
 }
 
-static const char *read_record_kind(struct line_decoder *decoder, const char *start, enum record_kind *record)
+static const char *read_record_kind(struct line_decoder *decoder, const char *start,
+                                    enum record_kind *record)
 {
     const char *at = start + (*start == '#');
     uint64_t packed = *start == '#' ? (1 << LETTER_BITS) - 1 : 0;
@@ -154,7 +161,8 @@ static bool is_valid_key_value(const struct value *values)
     return type < KEY_TYPE_BYTES && digits >= 1 && digits <= 16;
 }
 
-static const char *read_record(struct line_decoder *decoder, const char *at, const char *end, struct line *line)
+static const char *read_record(struct line_decoder *decoder, const char *at, const char *end,
+                               struct line *line)
 {
     at = read_record_kind(decoder, at, &line->record);
     if (at)
@@ -162,7 +170,8 @@ static const char *read_record(struct line_decoder *decoder, const char *at, con
     return at && (line->record != KEY_VALUE || is_valid_key_value(line->values)) ? at : NULL;
 }
 
-void line_decode(struct line_decoder *decoder, const char *start, const char *end, struct line *line)
+void line_decode(struct line_decoder *decoder, const char *start, const char *end,
+                 struct line *line)
 {
     bool has_context = decoder->file != FILE_DEFINITIONS && decoder->file != FILE_MARKERS;
     const char *at = skip_blanks(start);

@@ -5,7 +5,13 @@
 #include "trace/otf1/text.h"
 #include "util/idmap.h"
 
-enum line_kind { LINE_EMPTY, LINE_TIME, LINE_PROCESS, LINE_RECORD, LINE_BAD };
+enum line_kind {
+    LINE_EMPTY,
+    LINE_TIME,
+    LINE_PROCESS,
+    LINE_RECORD,
+    LINE_BAD
+};
 
 /* An optional field that is absent has zeros.  */
 struct value {
@@ -26,8 +32,9 @@ static inline int hex_digit_value(char c)
 {
     /* A table, because no branch predicts whether a digit or a letter comes next.  */
     static const uint8_t plus_one[256] = {
-        ['0'] = 1, ['1'] = 2, ['2'] = 3, ['3'] = 4, ['4'] = 5, ['5'] = 6, ['6'] = 7, ['7'] = 8,
-        ['8'] = 9, ['9'] = 10, ['a'] = 11, ['b'] = 12, ['c'] = 13, ['d'] = 14, ['e'] = 15, ['f'] = 16};
+        ['0'] = 1,  ['1'] = 2,  ['2'] = 3,  ['3'] = 4,  ['4'] = 5,  ['5'] = 6,
+        ['6'] = 7,  ['7'] = 8,  ['8'] = 9,  ['9'] = 10, ['a'] = 11, ['b'] = 12,
+        ['c'] = 13, ['d'] = 14, ['e'] = 15, ['f'] = 16};
     return plus_one[(uint8_t)c] - 1;
 }
 
@@ -40,7 +47,8 @@ struct line_decoder {
 void line_decoder_clear(struct line_decoder *decoder);
 
 /* Decodes the line from START to END, where its LF is.  */
-void line_decode(struct line_decoder *decoder, const char *start, const char *end, struct line *line);
+void line_decode(struct line_decoder *decoder, const char *start, const char *end,
+                 struct line *line);
 
 /* Takes and decodes the next line of TEXT, whose block is ready.  A bad one is reported.  */
 void line_read(struct line_decoder *decoder, struct text *text, struct line *line);

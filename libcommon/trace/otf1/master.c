@@ -61,7 +61,9 @@ static void drop_repeats(struct text *text, GArray *members, guint first, struct
             idmap_set(streams, member[i].process, kept);
             member[kept++] = member[i];
         } else if (member[earlier].stream != member[i].stream) {
-            text_report(text, SEVERITY_DAMAGE, _("process %u is listed for a second stream; using the first"), member[i].process);
+            text_report(text, SEVERITY_DAMAGE,
+                        _("process %u is listed for a second stream; using the first"),
+                        member[i].process);
         }
     }
     g_array_set_size(members, kept);
@@ -74,10 +76,12 @@ static bool read_line(struct text *text, GArray *members, struct idmap *streams,
     if (text->line == 1 && g_str_has_prefix(start, byte_order_mark))
         start += strlen(byte_order_mark);
     if (start[0] == 'i' && g_ascii_isxdigit(start[1]))
-        return fail(error, _("%s: the streams are multiplexed by IOFSL, which is not supported"), text->source.path);
+        return fail(error, _("%s: the streams are multiplexed by IOFSL, which is not supported"),
+                    text->source.path);
     g_autofree char *line = g_strndup(start, (size_t)(end - start));
     guint first = members->len;
-    if (memchr(start, '\0', (size_t)(end - start)) || (*g_strstrip(line) && !parse_line(line, members)))
+    if (memchr(start, '\0', (size_t)(end - start)) ||
+        (*g_strstrip(line) && !parse_line(line, members)))
         text_report(text, SEVERITY_DAMAGE, _("cannot parse this line; skipped it"));
     drop_repeats(text, members, first, streams);
     return true;
@@ -93,7 +97,8 @@ bool master_read(const char *path, GArray *members, struct diagnostics *diagnost
     text.lenient = true;
     struct idmap streams = {0};
     enum text_status status;
-    while ((status = text_fill(&text, error)) == TEXT_READY && read_line(&text, members, &streams, error))
+    while ((status = text_fill(&text, error)) == TEXT_READY &&
+           read_line(&text, members, &streams, error))
         continue;
     idmap_clear(&streams);
     text_close(&text);

@@ -4,4 +4,5 @@
 #include "trace/otf1/layout.h"
 
 /* Appends a struct membership for each process to MEMBERS.  */
-bool master_read(const char *path, GArray *members, struct diagnostics *diagnostics, GError **error);
+bool master_read(const char *path, GArray *members, struct diagnostics *diagnostics,
+                 GError **error);

@@ -20,7 +20,8 @@ static const struct stream_files *files_of(const struct otf1_trace *trace, uint3
 
 static char *records_path(const struct otf1_trace *trace, uint32_t stream)
 {
-    return layout_path(&trace->layout, files_of(trace, stream), trace->common.has_events ? FILE_EVENTS : FILE_SUMMARIES);
+    return layout_path(&trace->layout, files_of(trace, stream),
+                       trace->common.has_events ? FILE_EVENTS : FILE_SUMMARIES);
 }
 
 static void assign_processes(struct otf1_trace *trace)
@@ -28,8 +29,10 @@ static void assign_processes(struct otf1_trace *trace)
     struct definitions *definitions = trace->common.definitions;
     struct stream *streams = trace->common.streams;
     for (guint i = 0; i < trace->layout.members->len; i++) {
-        const struct membership *member = &g_array_index(trace->layout.members, struct membership, i);
-        struct process *process = &definitions->processes[definitions_find_process(definitions, member->process)];
+        const struct membership *member =
+            &g_array_index(trace->layout.members, struct membership, i);
+        struct process *process =
+            &definitions->processes[definitions_find_process(definitions, member->process)];
         /* Without a master file two streams may claim a process, and the first has it.  */
         if (process->stream != NO_INDEX)
             continue;
@@ -57,7 +60,8 @@ static void publish(struct otf1_trace *trace)
     definitions_free(common->definitions);
     common->definitions = resolve_tokens(&trace->tokens);
     common->definitions->path = definitions_keep(common->definitions, trace->layout.master);
-    common->streams = definitions_allocate(common->definitions, common->stream_count, sizeof *common->streams);
+    common->streams =
+        definitions_allocate(common->definitions, common->stream_count, sizeof *common->streams);
     for (uint32_t i = 0; i < common->stream_count; i++) {
         g_autofree char *path = records_path(trace, i);
         struct stat status;
@@ -67,7 +71,8 @@ static void publish(struct otf1_trace *trace)
     assign_processes(trace);
 }
 
-static void require(struct otf1_trace *trace, enum token_kind kind, uint32_t stream, uint32_t id, struct place place)
+static void require(struct otf1_trace *trace, enum token_kind kind, uint32_t stream, uint32_t id,
+                    struct place place)
 {
     if (!tokens_find(&trace->tokens, kind, stream, id))
         tokens_add_placeholder(&trace->tokens, kind, id, place, trace->common.diagnostics);
@@ -95,11 +100,13 @@ static void adopt_unlisted_streams(struct otf1_trace *trace)
     GArray *processes = trace->tokens.tables[TOKEN_PROCESS].tokens;
     for (guint i = 0; i < processes->len; i++) {
         uint32_t id = g_array_index(processes, struct token, i).id;
-        const struct stream_files *stream = idmap_get(&known, id) == NO_INDEX ? layout_adopt(&trace->layout, id) : NULL;
+        const struct stream_files *stream =
+            idmap_get(&known, id) == NO_INDEX ? layout_adopt(&trace->layout, id) : NULL;
         g_autofree char *path = stream ? layout_path(&trace->layout, stream, FILE_EVENTS) : NULL;
         if (path)
-            diagnostics_add(trace->common.diagnostics, SEVERITY_DAMAGE, (struct place){trace->layout.master, 0},
-                            _("does not list %s, though its process is defined; reading it too"), path);
+            diagnostics_add(
+                trace->common.diagnostics, SEVERITY_DAMAGE, (struct place){trace->layout.master, 0},
+                _("does not list %s, though its process is defined; reading it too"), path);
     }
     idmap_clear(&known);
 }
@@ -107,11 +114,13 @@ static void adopt_unlisted_streams(struct otf1_trace *trace)
 static void mend_definitions(struct otf1_trace *trace)
 {
     if (!trace->tokens.ticks_per_second)
-        diagnostics_add(trace->common.diagnostics, SEVERITY_WARNING, (struct place){trace->tokens.main_file, 0},
+        diagnostics_add(trace->common.diagnostics, SEVERITY_WARNING,
+                        (struct place){trace->tokens.main_file, 0},
                         _("gives no timer resolution; assumed 1000000 ticks a second"));
     adopt_unlisted_streams(trace);
     for (guint i = 0; i < trace->layout.members->len; i++)
-        require(trace, TOKEN_PROCESS, 0, g_array_index(trace->layout.members, struct membership, i).process,
+        require(trace, TOKEN_PROCESS, 0,
+                g_array_index(trace->layout.members, struct membership, i).process,
                 (struct place){trace->layout.master, 0});
     require_owners(trace, TOKEN_PROCESS, TOKEN_PROCESS);
     require_owners(trace, TOKEN_FUNCTION, TOKEN_FUNCTION_GROUP);
@@ -162,7 +171,8 @@ static void define_missing(struct trace *common, const struct missing_id *missin
             g_array_append_val(trace->layout.members, member);
             require(trace, TOKEN_PROCESS, 0, id, place);
         } else {
-            tokens_add_placeholder(&trace->tokens, (enum token_kind)missing[i].kind, id, place, common->diagnostics);
+            tokens_add_placeholder(&trace->tokens, (enum token_kind)missing[i].kind, id, place,
+                                   common->diagnostics);
         }
     }
     publish(trace);

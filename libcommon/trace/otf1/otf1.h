@@ -7,7 +7,9 @@
 
 /* A missing id of this kind is a process whose records were met in a stream that lists none.  The
    other kinds are enum token_kind.  */
-enum { MISSING_MEMBER = TOKEN_KIND_COUNT };
+enum {
+    MISSING_MEMBER = TOKEN_KIND_COUNT
+};
 
 struct otf1_trace {
     struct trace common; /* its streams are the layout's */
@@ -16,8 +18,10 @@ struct otf1_trace {
     fast_path *fast_path; /* NULL leaves every line to the general decoder */
 };
 
-struct cursor *otf1_cursor_open(const struct trace *trace, uint32_t stream, struct reading *reading);
+struct cursor *otf1_cursor_open(const struct trace *trace, uint32_t stream,
+                                struct reading *reading);
 bool otf1_cursor_read(struct cursor *cursor, struct batch *batch, GError **error);
 void otf1_cursor_close(struct cursor *cursor);
 
-bool otf1_read_summaries(const struct trace *trace, uint32_t stream, struct reading *reading, GArray *summaries, GError **error);
+bool otf1_read_summaries(const struct trace *trace, uint32_t stream, struct reading *reading,
+                         GArray *summaries, GError **error);

@@ -2,7 +2,10 @@
 
 #include "trace/roles.h"
 
-enum { DEFAULT_TICKS_PER_SECOND = 1000000, ATTRIBUTE_CUDA_THREAD = 8 };
+enum {
+    DEFAULT_TICKS_PER_SECOND = 1000000,
+    ATTRIBUTE_CUDA_THREAD = 8
+};
 
 struct resolver {
     struct tokens *tokens;
@@ -15,12 +18,14 @@ static const char *keep(const struct resolver *resolver, const char *text)
 }
 
 /* The token of KIND that FROM refers to by ID.  */
-static const struct token *referent(const struct resolver *resolver, enum token_kind kind, const struct token *from, uint32_t id)
+static const struct token *referent(const struct resolver *resolver, enum token_kind kind,
+                                    const struct token *from, uint32_t id)
 {
     return id ? tokens_find(resolver->tokens, kind, from->stream, id) : NULL;
 }
 
-static const char *owner_name(const struct resolver *resolver, enum token_kind kind, const struct token *from)
+static const char *owner_name(const struct resolver *resolver, enum token_kind kind,
+                              const struct token *from)
 {
     const struct token *owner = referent(resolver, kind, from, from->owner);
     return owner ? owner->name : "";
@@ -32,12 +37,17 @@ static uint32_t index_of(const struct token *token)
 }
 
 /* Equal for the tokens of several streams that define one thing.  */
-static char *identity(const struct resolver *resolver, enum token_kind kind, const struct token *token)
+static char *identity(const struct resolver *resolver, enum token_kind kind,
+                      const struct token *token)
 {
     if (kind == TOKEN_SOURCE_LINE)
-        return g_strdup_printf("%x %s", token->detail, owner_name(resolver, TOKEN_SOURCE_FILE, token));
+        return g_strdup_printf("%x %s", token->detail,
+                               owner_name(resolver, TOKEN_SOURCE_FILE, token));
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%x", kind == TOKEN_FUNCTION ? index_of(referent(resolver, TOKEN_SOURCE_LINE, token, token->detail)) : token->detail);
+    g_string_printf(text, "%x",
+                    kind == TOKEN_FUNCTION
+                        ? index_of(referent(resolver, TOKEN_SOURCE_LINE, token, token->detail))
+                        : token->detail);
     for (uint32_t i = 0; i < token->member_count; i++)
         g_string_append_printf(text, ",%x", token->members[i]);
     g_string_append_printf(text, " %s", token->name);
@@ -83,10 +93,12 @@ static GPtrArray *number_tokens(const struct resolver *resolver, enum token_kind
     return numbered;
 }
 
-typedef void fill_function(const struct resolver *resolver, const struct token *token, void *element);
+typedef void fill_function(const struct resolver *resolver, const struct token *token,
+                           void *element);
 
 /* Returns an array of *COUNT elements of SIZE, and room for one more.  */
-static void *build(const struct resolver *resolver, enum token_kind kind, size_t size, fill_function *fill, uint32_t *count)
+static void *build(const struct resolver *resolver, enum token_kind kind, size_t size,
+                   fill_function *fill, uint32_t *count)
 {
     g_autoptr(GPtrArray) numbered = number_tokens(resolver, kind);
     char *elements = definitions_allocate(resolver->definitions, numbered->len + 1, size);
@@ -99,14 +111,19 @@ static void *build(const struct resolver *resolver, enum token_kind kind, size_t
 static void fill_process(const struct resolver *resolver, const struct token *token, void *element)
 {
     uint32_t parent = index_of(referent(resolver, TOKEN_PROCESS, token, token->owner));
-    *(struct process *)element = (struct process){
-        .id = token->id, .name = keep(resolver, token->name), .parent = parent, .stream = NO_INDEX, .representative = NO_INDEX};
+    *(struct process *)element = (struct process){.id = token->id,
+                                                  .name = keep(resolver, token->name),
+                                                  .parent = parent,
+                                                  .stream = NO_INDEX,
+                                                  .representative = NO_INDEX};
 }
 
-static void fill_source_line(const struct resolver *resolver, const struct token *token, void *element)
+static void fill_source_line(const struct resolver *resolver, const struct token *token,
+                             void *element)
 {
     const char *file = owner_name(resolver, TOKEN_SOURCE_FILE, token);
-    *(struct source_line *)element = (struct source_line){keep(resolver, *file ? file : "unknown file"), token->detail};
+    *(struct source_line *)element =
+        (struct source_line){keep(resolver, *file ? file : "unknown file"), token->detail};
 }
 
 static void fill_group(const struct resolver *resolver, const struct token *token, void *element)
@@ -114,18 +131,22 @@ static void fill_group(const struct resolver *resolver, const struct token *toke
     *(struct function_group *)element = (struct function_group){keep(resolver, token->name)};
 }
 
-static void fill_function_entry(const struct resolver *resolver, const struct token *token, void *element)
+static void fill_function_entry(const struct resolver *resolver, const struct token *token,
+                                void *element)
 {
     struct function *function = element;
     *function = (struct function){
         .id = token->id,
         .name = keep(resolver, token->name),
-        .group = index_of(tokens_find(resolver->tokens, TOKEN_FUNCTION_GROUP, token->stream, token->owner)),
+        .group = index_of(
+            tokens_find(resolver->tokens, TOKEN_FUNCTION_GROUP, token->stream, token->owner)),
         .source = index_of(referent(resolver, TOKEN_SOURCE_LINE, token, token->detail)),
     };
     if (g_str_has_prefix(function->name, "_Z"))
         function->mangled = function->name;
-    roles_assign(function, function->group == NO_INDEX ? "" : resolver->definitions->groups[function->group].name);
+    roles_assign(function, function->group == NO_INDEX
+                               ? ""
+                               : resolver->definitions->groups[function->group].name);
 }
 
 static void fill_counter(const struct resolver *resolver, const struct token *token, void *element)
@@ -134,8 +155,8 @@ static void fill_counter(const struct resolver *resolver, const struct token *to
         enum value_type type;
         unsigned bits;
     } types[16] = {
-        {VALUE_UNSIGNED, 64}, {VALUE_SIGNED, 64}, {VALUE_UNSIGNED, 32}, {VALUE_SIGNED, 32}, {VALUE_UNSIGNED, 16}, {VALUE_SIGNED, 16},
-        [8] = {VALUE_REAL, 32}, [9] = {VALUE_REAL, 64}};
+        {VALUE_UNSIGNED, 64}, {VALUE_SIGNED, 64}, {VALUE_UNSIGNED, 32},   {VALUE_SIGNED, 32},
+        {VALUE_UNSIGNED, 16}, {VALUE_SIGNED, 16}, [8] = {VALUE_REAL, 32}, [9] = {VALUE_REAL, 64}};
     static const enum counter_scope scopes[] = {SCOPE_START, SCOPE_POINT, SCOPE_LAST, SCOPE_NEXT};
     unsigned type = (token->detail & COUNTER_TYPE_MASK) >> 5;
     *(struct counter *)element = (struct counter){
@@ -150,26 +171,36 @@ static void fill_counter(const struct resolver *resolver, const struct token *to
     };
 }
 
-static void fill_collective(const struct resolver *resolver, const struct token *token, void *element)
+static void fill_collective(const struct resolver *resolver, const struct token *token,
+                            void *element)
 {
-    static const enum collective_class classes[] = {COLLECTIVE_UNKNOWN, COLLECTIVE_BARRIER, COLLECTIVE_ONE_TO_ALL, COLLECTIVE_ALL_TO_ONE, COLLECTIVE_ALL_TO_ALL};
-    *(struct collective *)element = (struct collective){keep(resolver, token->name), classes[token->detail < G_N_ELEMENTS(classes) ? token->detail : 0]};
+    static const enum collective_class classes[] = {COLLECTIVE_UNKNOWN, COLLECTIVE_BARRIER,
+                                                    COLLECTIVE_ONE_TO_ALL, COLLECTIVE_ALL_TO_ONE,
+                                                    COLLECTIVE_ALL_TO_ALL};
+    *(struct collective *)element =
+        (struct collective){keep(resolver, token->name),
+                            classes[token->detail < G_N_ELEMENTS(classes) ? token->detail : 0]};
 }
 
-static void fill_communicator(const struct resolver *resolver, const struct token *token, void *element)
+static void fill_communicator(const struct resolver *resolver, const struct token *token,
+                              void *element)
 {
-    uint32_t *members = definitions_allocate(resolver->definitions, token->member_count, sizeof *members);
+    uint32_t *members =
+        definitions_allocate(resolver->definitions, token->member_count, sizeof *members);
     uint32_t count = 0;
     for (uint32_t i = 0; i < token->member_count; i++) {
-        members[count] = index_of(tokens_find(resolver->tokens, TOKEN_PROCESS, 0, token->members[i]));
+        members[count] =
+            index_of(tokens_find(resolver->tokens, TOKEN_PROCESS, 0, token->members[i]));
         count += members[count] != NO_INDEX;
     }
-    *(struct communicator *)element = (struct communicator){keep(resolver, token->name), members, count};
+    *(struct communicator *)element =
+        (struct communicator){keep(resolver, token->name), members, count};
 }
 
 static void fill_file(const struct resolver *resolver, const struct token *token, void *element)
 {
-    *(struct io_file *)element = (struct io_file){keep(resolver, token->name), keep(resolver, owner_name(resolver, TOKEN_FILE_GROUP, token))};
+    *(struct io_file *)element = (struct io_file){
+        keep(resolver, token->name), keep(resolver, owner_name(resolver, TOKEN_FILE_GROUP, token))};
 }
 
 static void group_the_rest(struct definitions *definitions)
@@ -213,14 +244,18 @@ static void mark_devices(const struct resolver *resolver)
     struct definitions *definitions = resolver->definitions;
     for (guint i = 0; i < tokens->attributes->len; i++) {
         const struct link *link = &g_array_index(tokens->attributes, struct link, i);
-        if (!has_attribute(tokens_find(tokens, TOKEN_ATTRIBUTE_LIST, link->stream, link->to), ATTRIBUTE_CUDA_THREAD))
+        if (!has_attribute(tokens_find(tokens, TOKEN_ATTRIBUTE_LIST, link->stream, link->to),
+                           ATTRIBUTE_CUDA_THREAD))
             continue;
         const struct token *process = tokens_find(tokens, TOKEN_PROCESS, 0, link->from);
-        const struct token *group = tokens_find(tokens, TOKEN_COMMUNICATOR, link->stream, link->from);
+        const struct token *group =
+            tokens_find(tokens, TOKEN_COMMUNICATOR, link->stream, link->from);
         if (process)
             definitions->processes[process->index].kind = PROCESS_DEVICE;
-        for (uint32_t m = 0; !process && group && m < definitions->communicators[group->index].member_count; m++)
-            definitions->processes[definitions->communicators[group->index].members[m]].kind = PROCESS_DEVICE;
+        for (uint32_t m = 0;
+             !process && group && m < definitions->communicators[group->index].member_count; m++)
+            definitions->processes[definitions->communicators[group->index].members[m]].kind =
+                PROCESS_DEVICE;
     }
 }
 
@@ -231,7 +266,8 @@ static void mark_substitutes(const struct resolver *resolver)
         const struct link *link = &g_array_index(resolver->tokens->substitutes, struct link, i);
         uint32_t process = definitions_find_process(definitions, link->from);
         if (process != NO_INDEX && link->from != link->to) {
-            definitions->processes[process].representative = definitions_find_process(definitions, link->to);
+            definitions->processes[process].representative =
+                definitions_find_process(definitions, link->to);
             definitions->shrunk_from = definitions->process_count;
         }
     }
@@ -241,13 +277,20 @@ static void describe_trace(const struct resolver *resolver)
 {
     const struct tokens *tokens = resolver->tokens;
     struct definitions *definitions = resolver->definitions;
-    g_autofree char *format = tokens->version_name ? g_strdup_printf("OTF %u.%u.%u \"%s\"", tokens->version[0], tokens->version[1], tokens->version[2], tokens->version_name) : g_strdup("OTF");
+    g_autofree char *format =
+        tokens->version_name
+            ? g_strdup_printf("OTF %u.%u.%u \"%s\"", tokens->version[0], tokens->version[1],
+                              tokens->version[2], tokens->version_name)
+            : g_strdup("OTF");
     definitions->format = keep(resolver, format);
     definitions->creator = keep(resolver, tokens->creator ? tokens->creator : "");
-    definitions->ticks_per_second = tokens->ticks_per_second ? tokens->ticks_per_second : DEFAULT_TICKS_PER_SECOND;
-    definitions->comments = definitions_allocate(definitions, tokens->comments->len, sizeof *definitions->comments);
+    definitions->ticks_per_second =
+        tokens->ticks_per_second ? tokens->ticks_per_second : DEFAULT_TICKS_PER_SECOND;
+    definitions->comments =
+        definitions_allocate(definitions, tokens->comments->len, sizeof *definitions->comments);
     for (guint i = 0; i < tokens->comments->len; i++)
-        definitions->comments[definitions->comment_count++] = keep(resolver, tokens->comments->pdata[i]);
+        definitions->comments[definitions->comment_count++] =
+            keep(resolver, tokens->comments->pdata[i]);
 }
 
 struct definitions *resolve_tokens(struct tokens *tokens)
@@ -255,13 +298,20 @@ struct definitions *resolve_tokens(struct tokens *tokens)
     struct definitions *all = definitions_new();
     const struct resolver resolver = {tokens, all};
     /* Each kind comes after those that it refers to.  */
-    all->processes = build(&resolver, TOKEN_PROCESS, sizeof *all->processes, fill_process, &all->process_count);
-    all->source_lines = build(&resolver, TOKEN_SOURCE_LINE, sizeof *all->source_lines, fill_source_line, &all->source_line_count);
-    all->groups = build(&resolver, TOKEN_FUNCTION_GROUP, sizeof *all->groups, fill_group, &all->group_count);
-    all->functions = build(&resolver, TOKEN_FUNCTION, sizeof *all->functions, fill_function_entry, &all->function_count);
-    all->counters = build(&resolver, TOKEN_COUNTER, sizeof *all->counters, fill_counter, &all->counter_count);
-    all->collectives = build(&resolver, TOKEN_COLLECTIVE, sizeof *all->collectives, fill_collective, &all->collective_count);
-    all->communicators = build(&resolver, TOKEN_COMMUNICATOR, sizeof *all->communicators, fill_communicator, &all->communicator_count);
+    all->processes =
+        build(&resolver, TOKEN_PROCESS, sizeof *all->processes, fill_process, &all->process_count);
+    all->source_lines = build(&resolver, TOKEN_SOURCE_LINE, sizeof *all->source_lines,
+                              fill_source_line, &all->source_line_count);
+    all->groups =
+        build(&resolver, TOKEN_FUNCTION_GROUP, sizeof *all->groups, fill_group, &all->group_count);
+    all->functions = build(&resolver, TOKEN_FUNCTION, sizeof *all->functions, fill_function_entry,
+                           &all->function_count);
+    all->counters =
+        build(&resolver, TOKEN_COUNTER, sizeof *all->counters, fill_counter, &all->counter_count);
+    all->collectives = build(&resolver, TOKEN_COLLECTIVE, sizeof *all->collectives, fill_collective,
+                             &all->collective_count);
+    all->communicators = build(&resolver, TOKEN_COMMUNICATOR, sizeof *all->communicators,
+                               fill_communicator, &all->communicator_count);
     all->files = build(&resolver, TOKEN_FILE, sizeof *all->files, fill_file, &all->file_count);
     group_the_rest(all);
     settle_parents(all);

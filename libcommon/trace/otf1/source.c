@@ -10,16 +10,25 @@
 
 /* A ".z" file is a zlib header, then blocks that each end with this and stand alone.  */
 static const uint8_t block_end[] = {0x00, 0x00, 0xff, 0xff};
-enum { HEADER_SIZE = 2, CHECKSUM_SIZE = 4, SMALLEST_INPUT = 16, LARGEST_READ = 1 << 30 };
+enum {
+    HEADER_SIZE = 2,
+    CHECKSUM_SIZE = 4,
+    SMALLEST_INPUT = 16,
+    LARGEST_READ = 1 << 30
+};
 
-#define report_damage(source, ...) \
-    ((source)->damaged = true, diagnostics_add((source)->reading->diagnostics, SEVERITY_DAMAGE, (struct place){(source)->path, 0}, __VA_ARGS__))
+#define report_damage(source, ...)                                                                 \
+    ((source)->damaged = true, diagnostics_add((source)->reading->diagnostics, SEVERITY_DAMAGE,    \
+                                               (struct place){(source)->path, 0}, __VA_ARGS__))
 
 static void give_up(struct source *source, int number)
 {
     g_autofree char *target = number == ENOENT ? g_file_read_link(source->path, NULL) : NULL;
     if (target)
-        report_damage(source, _("is a link to %s, which is missing; a shrunk trace needs its original, unless it was made with --copy"), target);
+        report_damage(source,
+                      _("is a link to %s, which is missing; a shrunk trace needs its original, "
+                        "unless it was made with --copy"),
+                      target);
     else
         report_damage(source, _("cannot be read: %s; going on without it"), g_strerror(number));
     source->ended = true;
@@ -31,7 +40,9 @@ static size_t read_at(struct source *source, void *buffer, size_t size, uint64_t
     /* Without O_NONBLOCK, opening a named pipe would wait for ever.  */
     if (source->descriptor < 0)
         source->descriptor = open(source->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    ssize_t count = source->descriptor < 0 ? -1 : pread(source->descriptor, buffer, MIN(size, LARGEST_READ), (off_t)offset);
+    ssize_t count = source->descriptor < 0
+                        ? -1
+                        : pread(source->descriptor, buffer, MIN(size, LARGEST_READ), (off_t)offset);
     if (count < 0)
         give_up(source, errno);
     return count < 0 ? 0 : (size_t)count;
@@ -49,18 +60,23 @@ static size_t read_next(struct source *source, void *buffer, size_t size)
 
 static void refill_input(struct source *source)
 {
-    source->unread = (struct span){source->input, (uint32_t)read_next(source, source->input, source->input_size)};
+    source->unread = (struct span){source->input,
+                                   (uint32_t)read_next(source, source->input, source->input_size)};
 }
 
 /* Continues after the first end of a block from OFFSET on, if there is one.  */
 static void skip_damaged_block(struct source *source, uint64_t offset)
 {
-    report_damage(source, _("the compressed data is corrupt before byte %" PRIu64 "; skipped to the next block"), offset + 1);
+    report_damage(
+        source,
+        _("the compressed data is corrupt before byte %" PRIu64 "; skipped to the next block"),
+        offset + 1);
     source->gap = true;
     source->unread.size = 0;
     inflater_reset(source->inflater);
     uint8_t window[4096];
-    for (size_t count; (count = read_at(source, window, sizeof window, offset)) >= sizeof block_end;) {
+    for (size_t count;
+         (count = read_at(source, window, sizeof window, offset)) >= sizeof block_end;) {
         const uint8_t *found = memmem(window, count, block_end, sizeof block_end);
         if (found) {
             source->offset = offset + (size_t)(found - window) + sizeof block_end;
@@ -83,7 +99,8 @@ static void start_inflating(struct source *source)
         return;
     }
     if ((header[0] & 0x0f) != 8 || (header[0] << 8 | header[1]) % 31 != 0)
-        report_damage(source, _("does not start like a compressed OTF file; reading what can be read"));
+        report_damage(source,
+                      _("does not start like a compressed OTF file; reading what can be read"));
     source->unread.at += HEADER_SIZE;
     source->unread.size -= HEADER_SIZE;
 }
@@ -123,8 +140,10 @@ void source_close(struct source *source)
 static void check_ending(struct source *source)
 {
     uint8_t last[sizeof block_end];
-    if (!source->ended && (source->size < sizeof last || read_at(source, last, sizeof last, source->size - sizeof last) != sizeof last ||
-        memcmp(last, block_end, sizeof last) != 0))
+    if (!source->ended &&
+        (source->size < sizeof last ||
+         read_at(source, last, sizeof last, source->size - sizeof last) != sizeof last ||
+         memcmp(last, block_end, sizeof last) != 0))
         report_damage(source, _("is cut short within a compressed block; using what comes before"));
     source->ended = true;
 }

@@ -50,7 +50,8 @@ static bool convert(struct context *context, const struct line *line, struct sum
     return true;
 }
 
-bool otf1_read_summaries(const struct trace *trace, uint32_t stream, struct reading *reading, GArray *summaries, GError **error)
+bool otf1_read_summaries(const struct trace *trace, uint32_t stream, struct reading *reading,
+                         GArray *summaries, GError **error)
 {
     struct context context;
     context_open(&context, trace, stream, FILE_SUMMARIES, reading);

@@ -6,9 +6,13 @@
 #include "util/i18n.h"
 
 /* Text is decoded fastest while it is still in the CPU's own cache.  */
-enum { CACHED_TEXT = 128 << 10 };
+enum {
+    CACHED_TEXT = 128 << 10
+};
 /* Guesses the size of the text in a small compressed file.  */
-enum { USUAL_COMPRESSION = 8 };
+enum {
+    USUAL_COMPRESSION = 8
+};
 
 void text_open(struct text *text, const char *path, struct reading *reading)
 {
@@ -39,7 +43,8 @@ static void discard(struct text *text, size_t count)
 static bool grow(struct text *text, GError **error)
 {
     if (text->capacity > TEXT_LONGEST_LINE)
-        return fail(error, _("%s:%" PRIu64 ": the line is longer than the limit of %d MiB"), text->source.path, text->line + 1, TEXT_LONGEST_LINE >> 20);
+        return fail(error, _("%s:%" PRIu64 ": the line is longer than the limit of %d MiB"),
+                    text->source.path, text->line + 1, TEXT_LONGEST_LINE >> 20);
     text->capacity = MIN(2 * text->capacity, TEXT_LONGEST_LINE + 1);
     text->buffer = g_realloc(text->buffer, text->capacity + TEXT_PADDING);
     text->next = text->end = text->buffer;
@@ -61,7 +66,8 @@ static enum text_status end_text(struct text *text)
     }
     if (text->filled && !text->source.damaged) {
         text->line++;
-        text_report(text, SEVERITY_DAMAGE, _("the file is cut short within this line; using what comes before"));
+        text_report(text, SEVERITY_DAMAGE,
+                    _("the file is cut short within this line; using what comes before"));
         text->source.damaged = true;
     }
     discard(text, text->filled);
@@ -90,7 +96,8 @@ enum text_status text_refill(struct text *text, GError **error)
         if (text->source.ended)
             return end_text(text);
         size_t searched = text->filled;
-        text->filled += source_read(&text->source, text->buffer + text->filled, text->capacity - text->filled);
+        text->filled +=
+            source_read(&text->source, text->buffer + text->filled, text->capacity - text->filled);
         if (text->in_lost_line)
             drop_lost_line(text);
         const char *newline = memrchr(text->buffer + searched, '\n', text->filled - searched);

@@ -5,7 +5,8 @@
 
 enum {
     TEXT_LONGEST_LINE = 64 << 20,
-    /* Past a block comes part of a line, with no LF, then this many zeros: vectors may overshoot.  */
+    /* Past a block comes part of a line, with no LF, then this many zeros: vectors may overshoot.
+     */
     TEXT_PADDING = 64,
 };
 
@@ -22,7 +23,11 @@ struct text {
     bool in_lost_line;
 };
 
-enum text_status { TEXT_READY, TEXT_ENDED, TEXT_FAILED };
+enum text_status {
+    TEXT_READY,
+    TEXT_ENDED,
+    TEXT_FAILED
+};
 
 void text_open(struct text *text, const char *path, struct reading *reading);
 void text_close(struct text *text);
@@ -51,5 +56,5 @@ static inline struct place text_place(const struct text *text)
     return (struct place){text->source.path, text->line};
 }
 
-#define text_report(text, severity, ...) \
+#define text_report(text, severity, ...)                                                           \
     diagnostics_add((text)->source.reading->diagnostics, severity, text_place(text), __VA_ARGS__)

@@ -7,12 +7,16 @@ static const struct {
     const char *undefined;
 } kinds[TOKEN_KIND_COUNT] = {
     [TOKEN_PROCESS] = {"process", N_("process %u is not defined in %s; named it after its id")},
-    [TOKEN_COMMUNICATOR] = {"communicator", N_("communicator %u is not defined in %s; named it after its id")},
+    [TOKEN_COMMUNICATOR] = {"communicator",
+                            N_("communicator %u is not defined in %s; named it after its id")},
     [TOKEN_ATTRIBUTE_LIST] = {"attribute list", NULL},
     [TOKEN_FUNCTION] = {"function", N_("function %u is not defined in %s; named it after its id")},
-    [TOKEN_FUNCTION_GROUP] = {"group", N_("function group %u is not defined in %s; named it after its id")},
-    [TOKEN_COLLECTIVE] = {"collective", N_("collective %u is not defined in %s; its class is unknown")},
-    [TOKEN_COUNTER] = {"counter", N_("counter %u is not defined in %s; took it as an accumulating integer")},
+    [TOKEN_FUNCTION_GROUP] = {"group",
+                              N_("function group %u is not defined in %s; named it after its id")},
+    [TOKEN_COLLECTIVE] = {"collective",
+                          N_("collective %u is not defined in %s; its class is unknown")},
+    [TOKEN_COUNTER] = {"counter",
+                       N_("counter %u is not defined in %s; took it as an accumulating integer")},
     [TOKEN_COUNTER_GROUP] = {"group", NULL},
     [TOKEN_SOURCE_LINE] = {"source location", NULL},
     [TOKEN_SOURCE_FILE] = {"source file", NULL},
@@ -33,7 +37,8 @@ static const struct shape {
     {DEFINE_ATTRIBUTE_LIST, TOKEN_ATTRIBUTE_LIST, .members = 1},
     {DEFINE_FUNCTION_GROUP, TOKEN_FUNCTION_GROUP, .name = 1},
     {DEFINE_COLLECTIVE, TOKEN_COLLECTIVE, .name = 1, .detail = 2},
-    {DEFINE_COUNTER, TOKEN_COUNTER, .owner = 1, .name = 2, .detail = 3, .overriding_owner = 4, .unit = 5},
+    {DEFINE_COUNTER, TOKEN_COUNTER, .owner = 1, .name = 2, .detail = 3, .overriding_owner = 4,
+     .unit = 5},
     {DEFINE_COUNTER_GROUP, TOKEN_COUNTER_GROUP, .name = 1},
     {DEFINE_SOURCE_LINE, TOKEN_SOURCE_LINE, .owner = 1, .detail = 2},
     {DEFINE_SOURCE_FILE, TOKEN_SOURCE_FILE, .name = 1},
@@ -70,11 +75,15 @@ static void add_token(struct token_table *table, const struct token *token)
     g_array_append_vals(table->tokens, token, 1);
 }
 
-void tokens_add_placeholder(struct tokens *tokens, enum token_kind kind, uint32_t id, struct place place, struct diagnostics *diagnostics)
+void tokens_add_placeholder(struct tokens *tokens, enum token_kind kind, uint32_t id,
+                            struct place place, struct diagnostics *diagnostics)
 {
-    diagnostics_add(diagnostics, SEVERITY_WARNING, place, _(kinds[kind].undefined), id, tokens->main_file);
+    diagnostics_add(diagnostics, SEVERITY_WARNING, place, _(kinds[kind].undefined), id,
+                    tokens->main_file);
     if (!tokens_find(tokens, kind, 0, id))
-        add_token(&tokens->tables[kind], &(struct token){.id = id, .name = placeholder_name(tokens, kind, id), .unit = ""});
+        add_token(
+            &tokens->tables[kind],
+            &(struct token){.id = id, .name = placeholder_name(tokens, kind, id), .unit = ""});
 }
 
 static uint32_t *copy_members(const struct value *list)
@@ -84,7 +93,8 @@ static uint32_t *copy_members(const struct value *list)
     return members;
 }
 
-static void define_token(struct reader *reader, const struct shape *shape, const struct value *values)
+static void define_token(struct reader *reader, const struct shape *shape,
+                         const struct value *values)
 {
     static const struct value none = {0};
     struct tokens *tokens = reader->tokens;
@@ -98,14 +108,17 @@ static void define_token(struct reader *reader, const struct shape *shape, const
         .owner = shape->owner ? (uint32_t)values[shape->owner].number : 0,
         .detail = shape->detail ? (uint32_t)values[shape->detail].number : 0,
     };
-    token.name = name->length ? keep(tokens, name) : placeholder_name(tokens, shape->kind, token.id);
+    token.name =
+        name->length ? keep(tokens, name) : placeholder_name(tokens, shape->kind, token.id);
     if (shape->overriding_owner && values[shape->overriding_owner].number)
         token.owner = (uint32_t)values[shape->overriding_owner].number;
 
     const struct token *earlier = tokens_find(tokens, shape->kind, token.stream, token.id);
     if (earlier && earlier->stream == token.stream) {
         if (earlier->name != token.name)
-            text_report(&reader->text, SEVERITY_WARNING, _("id %u is defined again, as '%s'; kept '%s'"), token.id, token.name, earlier->name);
+            text_report(&reader->text, SEVERITY_WARNING,
+                        _("id %u is defined again, as '%s'; kept '%s'"), token.id, token.name,
+                        earlier->name);
         return;
     }
     if (shape->members) {
@@ -156,12 +169,15 @@ static void define(struct reader *reader, enum record_kind record, const struct 
     }
 }
 
-static bool read_file(struct tokens *tokens, const struct layout *layout, const struct stream_files *stream,
-                      struct diagnostics *diagnostics, GError **error)
+static bool read_file(struct tokens *tokens, const struct layout *layout,
+                      const struct stream_files *stream, struct diagnostics *diagnostics,
+                      GError **error)
 {
     g_autofree char *path = layout_path(layout, stream, FILE_DEFINITIONS);
     struct reading reading = {.buffer_size = TRACE_DEFAULT_BUFFER, .diagnostics = diagnostics};
-    struct reader reader = {.tokens = tokens, .stream = stream->id, .file = g_string_chunk_insert(tokens->strings, path)};
+    struct reader reader = {.tokens = tokens,
+                            .stream = stream->id,
+                            .file = g_string_chunk_insert(tokens->strings, path)};
     struct line_decoder decoder = {.file = FILE_DEFINITIONS};
     if (!tokens->main_file)
         tokens->main_file = reader.file;
@@ -186,7 +202,8 @@ static void clear_token(void *token)
     g_free(((struct token *)token)->members);
 }
 
-bool tokens_read(struct tokens *tokens, const struct layout *layout, struct diagnostics *diagnostics, GError **error)
+bool tokens_read(struct tokens *tokens, const struct layout *layout,
+                 struct diagnostics *diagnostics, GError **error)
 {
     *tokens = (struct tokens){
         .attributes = g_array_new(FALSE, FALSE, sizeof(struct link)),
@@ -203,7 +220,8 @@ bool tokens_read(struct tokens *tokens, const struct layout *layout, struct diag
         return false;
     for (guint i = 0; i < layout->streams->len; i++) {
         const struct stream_files *stream = &g_array_index(layout->streams, struct stream_files, i);
-        if (stream->forms[FILE_DEFINITIONS] && !read_file(tokens, layout, stream, diagnostics, error))
+        if (stream->forms[FILE_DEFINITIONS] &&
+            !read_file(tokens, layout, stream, diagnostics, error))
             return false;
     }
     if (!tokens->main_file) {

@@ -5,8 +5,19 @@
 #include "trace/otf1/line.h"
 
 enum token_kind {
-    TOKEN_PROCESS, TOKEN_COMMUNICATOR, TOKEN_ATTRIBUTE_LIST, TOKEN_FUNCTION, TOKEN_FUNCTION_GROUP, TOKEN_COLLECTIVE, TOKEN_COUNTER,
-    TOKEN_COUNTER_GROUP, TOKEN_SOURCE_LINE, TOKEN_SOURCE_FILE, TOKEN_FILE, TOKEN_FILE_GROUP, TOKEN_KEY,
+    TOKEN_PROCESS,
+    TOKEN_COMMUNICATOR,
+    TOKEN_ATTRIBUTE_LIST,
+    TOKEN_FUNCTION,
+    TOKEN_FUNCTION_GROUP,
+    TOKEN_COLLECTIVE,
+    TOKEN_COUNTER,
+    TOKEN_COUNTER_GROUP,
+    TOKEN_SOURCE_LINE,
+    TOKEN_SOURCE_FILE,
+    TOKEN_FILE,
+    TOKEN_FILE_GROUP,
+    TOKEN_KEY,
     TOKEN_KIND_COUNT
 };
 
@@ -47,11 +58,13 @@ struct tokens {
 };
 
 /* Reads the global definitions, then each stream's.  Clear TOKENS after a failure too.  */
-bool tokens_read(struct tokens *tokens, const struct layout *layout, struct diagnostics *diagnostics, GError **error);
+bool tokens_read(struct tokens *tokens, const struct layout *layout,
+                 struct diagnostics *diagnostics, GError **error);
 void tokens_clear(struct tokens *tokens);
 
 /* What ID means in the stream STREAM, or NULL.  Valid until a token of that kind is added.  */
-static inline struct token *tokens_find(const struct tokens *tokens, enum token_kind kind, uint32_t stream, uint32_t id)
+static inline struct token *tokens_find(const struct tokens *tokens, enum token_kind kind,
+                                        uint32_t stream, uint32_t id)
 {
     const struct token_table *table = &tokens->tables[kind];
     uint32_t index = idmap_get(&table->local, idmap_pair(stream, id));
@@ -61,4 +74,5 @@ static inline struct token *tokens_find(const struct tokens *tokens, enum token_
 }
 
 /* Warns that ID is used at PLACE but not defined, and gives it a placeholder if it has none.  */
-void tokens_add_placeholder(struct tokens *tokens, enum token_kind kind, uint32_t id, struct place place, struct diagnostics *diagnostics);
+void tokens_add_placeholder(struct tokens *tokens, enum token_kind kind, uint32_t id,
+                            struct place place, struct diagnostics *diagnostics);
