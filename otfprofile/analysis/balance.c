@@ -76,6 +76,23 @@ static void find_imbalance(const struct analysis *analysis)
     }
 }
 
+/* A function that one process runs alone has no imbalance, yet the others may wait for it.  */
+static void find_serial_work(const struct analysis *analysis)
+{
+    struct ranking worst = {.limit = 1};
+    for (uint32_t i = 0; i < analysis->definitions->function_count; i++) {
+        const struct spread *spread = &analysis->functions[i].exclusive;
+        if (analysis->definitions->functions[i].role == ROLE_WORK && spread->processes == 1 &&
+            (double)spread->maximum >= NOTABLE_COST * (double)analysis->working.maximum)
+            ranking_offer(&worst, i, analysis_seconds(analysis, spread->maximum));
+    }
+    if (worst.count > 0)
+        report_finding(
+            analysis->report, worst.weights[0], "balance", _("Only %s runs %s, which takes %s."),
+            names_process(analysis->names, analysis->functions[worst.indexes[0]].exclusive.most),
+            names_short(analysis->names, worst.indexes[0]), units_seconds(worst.weights[0]).text);
+}
+
 void topic_balance(const struct analysis *analysis)
 {
     struct ranking top = {.limit = MOST_FUNCTIONS};
@@ -86,4 +103,5 @@ void topic_balance(const struct analysis *analysis)
         return;
     add_table(analysis, &top);
     find_imbalance(analysis);
+    find_serial_work(analysis);
 }

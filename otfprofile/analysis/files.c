@@ -144,8 +144,8 @@ static uint128 ticks_outside_startup(const struct analysis *analysis)
     uint128 in_records = 0;
     for (uint32_t process = 0; process < definitions->process_count; process++) {
         struct io_total total = {0};
-        FOR_EACH_ROW (struct file_row, row, &analysis->profile->files, process)
-            add_row(&total, row);
+        FOR_EACH_ROW(struct file_row, row, &analysis->profile->files, process)
+        add_row(&total, row);
         const struct process_time *time = &analysis->times[process];
         if (total.ticks > time->roles[ROLE_STARTUP])
             in_records += MIN(total.ticks - time->roles[ROLE_STARTUP], time->working);

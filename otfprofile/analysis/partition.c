@@ -16,6 +16,16 @@ static struct partition *partition_new(const struct definitions *definitions, ui
     return partition;
 }
 
+/* LAST without the words that FIRST starts with too, for "Process 8 to 15".  */
+static const char *differing_end(const char *first, const char *last)
+{
+    const char *end = last;
+    for (size_t i = 0; last[i] && last[i] == first[i]; i++)
+        if (last[i] == ' ' && last[i + 1])
+            end = last + i + 1;
+    return end;
+}
+
 struct partition *partition_runs(const struct definitions *definitions, const struct names *names,
                                  const GArray *members, uint32_t limit)
 {
@@ -34,8 +44,9 @@ struct partition *partition_runs(const struct definitions *definitions, const st
         if (length == 1)
             partition->labels[part] = g_strdup(names_process(names, run[0]));
         else /* TRANSLATORS: The names and numbers of the first and the last process.  */
-            partition->labels[part] = g_strdup_printf(_("%s to %s (ids %u-%u)"), first->name,
-                                                      last->name, first->id, last->id);
+            partition->labels[part] =
+                g_strdup_printf(_("%s to %s (ids %u-%u)"), first->name,
+                                differing_end(first->name, last->name), first->id, last->id);
     }
     return partition;
 }

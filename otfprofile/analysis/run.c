@@ -40,7 +40,7 @@ static void add_times(const struct analysis *analysis)
     const struct profile *profile = analysis->profile;
     struct quantity length =
         units_seconds(analysis_seconds(analysis, profile->end - profile->begin));
-    if (profile->begin > profile->origin || analysis->options->time_narrowed)
+    if (analysis->options->time_narrowed)
         report_fact(
             analysis->report, "interval", _("Interval"), _("%s, from %s to %s"), length.text,
             units_seconds(analysis_seconds(analysis, profile->begin - profile->origin)).text,

@@ -1,0 +1,114 @@
+"""What the summary says about traces whose answers are planted."""
+
+import re
+
+import pytest
+
+from support.paths import sample
+from support.programs import run
+from support.tiny_trace import call, write_trace
+
+FUNCTIONS = {1: "main", 2: "solve", 3: "MPI_Barrier", 4: "MPI_Init", 5: "tiny"}
+
+
+def summary(trace, *options, status=0):
+    """The summary as one line, with single blanks."""
+    result = run("otfprofile", "--summary", "--notex", *options, trace, status=status)
+    return " ".join(result.stdout.split())
+
+
+def findings(text):
+    found = re.search(r"Findings (.*) Trace health", text)
+    return re.split(r"(?:^| )\d\. ", found.group(1))[1:] if found else []
+
+
+def barrier_run(*work):
+    """After 5 s of start-up, each process works for its milliseconds and waits for the others."""
+    end = 5000 + max(work)
+    return write_trace({
+        process: call(1, 0, end, call(4, 0, 5000), call(2, 5000, 5000 + time),
+                      call(3, 5000 + time, end))
+        for process, time in enumerate(work, 1)}, FUNCTIONS)
+
+
+def test_findings_are_ranked_by_the_time_at_stake():
+    # Of 4 x 900 ms, solve has 1200 in the first run and 2400 in the second; MPI has the rest.
+    assert findings(summary(barrier_run(100, 100, 900, 100)))[-1] == (
+        "The program's costliest function is solve, with 33.3 % of the time.")
+    assert findings(summary(barrier_run(500, 500, 900, 500)))[0] == (
+        "The program's costliest function is solve, with 66.7 % of the time.")
+
+
+def test_imbalance_names_function_process_and_cost():
+    found = findings(summary(barrier_run(100, 100, 900, 100)))
+    assert ("Load imbalance in solve costs up to 600 ms: P3 (id 3) spends 900 ms there, against a "
+            "mean of 300 ms.") in found
+    assert "MPI takes 66.7 % of the time; the largest part is in MPI_Barrier." in found
+
+
+def test_work_of_a_single_process():
+    trace = write_trace({1: call(3, 0, 300), 2: call(2, 0, 300)}, FUNCTIONS)
+    assert "Only P2 (id 2) runs solve, which takes 300 ms." in findings(summary(trace))
+
+
+def test_jitter_is_no_finding():
+    found = findings(summary(barrier_run(1000, 1010, 990, 1020)))
+    assert len(found) == 1 and "solve" in found[0]
+
+
+def test_start_up_gets_one_line():
+    text = summary(barrier_run(1000, 1000))
+    assert "Run time 6.00 s" in text
+    assert "Start-up 5.00 s a process" in text
+    assert "MPI_Init" not in text
+    assert "solve, with 100.0 %" in text
+
+
+def test_selection_and_interval_are_stated():
+    text = summary(barrier_run(100, 100, 900, 100), "--processes", "1,3", "--time", "5:5.5")
+    assert "Processes 2 of 4" in text
+    assert "Interval 500 ms, from 5.00 s to 5.50 s" in text
+
+
+@pytest.mark.parametrize("nanoseconds, distorted", [(100, True), (5000, False)])
+def test_short_calls(nanoseconds, distorted):
+    calls = [call(5, i * 10_000, i * 10_000 + nanoseconds) for i in range(10_000)]
+    trace = write_trace({1: call(1, 0, 10**8, *calls)}, FUNCTIONS, resolution=10**9)
+    assert ("tracing distorts" in summary(trace)) == distorted
+
+
+def test_the_tracers_warning_comes_first():
+    trace = write_trace({1: call(1, 0, 10)}, FUNCTIONS,
+                        definitions=['DCMT"Warning: This trace is incomplete."'])
+    text = summary(trace)
+    assert "tracer warned" in findings(text)[0]
+    assert "Warning: This trace is incomplete." in text.split("Trace health")[1]
+
+
+def test_damage_comes_first():
+    assert "damaged" in findings(summary(sample("recorded/vt-ring-killed"), status=2))[0]
+
+
+def test_slow_worker_of_a_real_run():
+    found = findings(summary(sample("recorded/vt-masterworker")))
+    (imbalance,) = [finding for finding in found if "imbalance" in finding]
+    assert "in compute" in imbalance and "Process 5 (id 6)" in imbalance
+
+
+def test_statistics_alone():
+    text = summary(sample("recorded/vt-ring-stat-only"))
+    assert "tracer's own statistics" in text
+    assert "costliest function is smooth" in text
+
+
+def test_no_calls():
+    assert "no function calls" in summary(write_trace({1: []}), status=(0, 2))
+
+
+@pytest.mark.parametrize("caller, found", [(2, True), (4, False)])
+def test_file_io_counts_only_outside_start_up(caller, found):
+    """One read of 1 KiB takes 400 ms (hexadecimal 190), in solve or in MPI_Init."""
+    trace = write_trace({1: call(1, 0, 1000, call(caller, 0, 500, (0, "F1H1OP2B400D190")))},
+                        FUNCTIONS, definitions=['DFL1NM"input"G0'])
+    sentence = "File I/O takes at least 40.0 % of the time. The run reads 1 KiB and writes 0 B."
+    assert [text for text in findings(summary(trace)) if "I/O" in text] == [sentence] * found
