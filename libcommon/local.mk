@@ -4,4 +4,6 @@ libcommon_a_SOURCES =
 include %D%/util/local.mk
 include %D%/trace/local.mk
 include %D%/metric/local.mk
+include %D%/match/local.mk
 include %D%/view/local.mk
+include %D%/saved/local.mk

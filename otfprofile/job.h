@@ -31,8 +31,11 @@ struct feature {
     /* With the trace open: may set a collector, whose sheets are then filled with the profile.
        COLLECTION stays valid, and is cleared for the feature.  */
     bool (*prepare)(void *state, struct collection *collection, GError **error);
-    /* With the profile and the names: may add to the profile and its diagnostics, scan again, and
-       choose the report's process groups.  */
+    /* With the profile, on every member of settings.scan.team: the place to scan again, or to
+       exchange data.  All members must give the same result: see team_agree.  */
+    bool (*confer)(void *state, struct collection *collection, GError **error);
+    /* From here on, only on the team's leader.  With the names: may add to the profile and its
+       diagnostics, and choose the report's process groups.  */
     bool (*analyse)(void *state, const struct collection *collection, GError **error);
     /* Adds to job->report, if one is made.  */
     void (*report)(void *state);

@@ -18,3 +18,8 @@ bin_otfprofile_LDADD = libotfprofile.a $(COMMON_LIBS)
 
 include %D%/analysis/local.mk
 include %D%/report/local.mk
+include %D%/waits/local.mk
+include %D%/cluster/local.mk
+include %D%/irregular/local.mk
+include %D%/json/local.mk
+include %D%/html/local.mk

@@ -59,6 +59,9 @@ static bool read_profile(struct job *job, struct step *steps, struct collection 
         return false;
     job_end_phase(job,
                   job->settings.statistics ? _("Reading the statistics") : _("Reading the events"));
+    for (struct step *step = steps; step->feature; step++)
+        if (step->feature->confer && !step->feature->confer(step->state, step->collection, error))
+            return false;
     return true;
 }
 

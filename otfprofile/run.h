@@ -8,7 +8,7 @@
 struct step {
     const struct feature *feature;
     void *state;
-    const struct collection *collection; /* NULL if it has none */
+    struct collection *collection; /* NULL if it has none */
 };
 
 /* STEPS ends with one without a feature.  Prints what went wrong.  */

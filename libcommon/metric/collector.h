@@ -62,6 +62,7 @@ struct slice {
     const struct sample *samples;
     const struct operation *operations;
     size_t first_operation, operation_count;
+    uint64_t first_line; /* an event's line counts from here; 0 if the events are made up */
 };
 
 enum {
@@ -72,6 +73,7 @@ enum {
 struct collector {
     size_t state_size;
     size_t row_sizes[COLLECTOR_SHEETS]; /* of the sheets that it fills; then 0 */
+    bool stays_local;                   /* in a team, the leader gets no copy of the others' rows */
     void (*begin)(void *state, const struct track *track, const void *settings); /* optional */
     void (*consume)(void *state, const struct track *track, const struct slice *slice);
     /* Sets one of RESULTS for each sheet, and frees what the state holds.  */

@@ -157,9 +157,10 @@ static void add_sample(struct state *state, const struct track *track, const str
     }
     watched->position = state->waiting_count;
     if (!series_add(&watched->series, sample, state->now))
-        diagnostics_add(track->diagnostics, SEVERITY_WARNING, (struct place){track->file, 0},
-                        _("the accumulating counter '%s' goes down; took that step as no growth"),
-                        watched->series.definition->name);
+        diagnostics_add(
+            track->diagnostics, SEVERITY_WARNING, (struct place){track->file, 0},
+            _("the accumulating counter '%s' goes down; counted that as negative growth"),
+            watched->series.definition->name);
 }
 
 /* Skips the time stamps that have no sample and close no marked call, which are usually most.

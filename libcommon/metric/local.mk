@@ -20,9 +20,12 @@ libcommon_a_SOURCES += \
 	%D%/selection.h \
 	%D%/series.c \
 	%D%/series.h \
+	%D%/sharing.c \
+	%D%/sharing.h \
 	%D%/summaries.c \
 	%D%/totals.c \
 	%D%/totals.h \
 	%D%/traffic.c \
+	%D%/waits.h \
 	%D%/walker.c \
 	%D%/walker.h

@@ -14,6 +14,7 @@ static const struct {
     {offsetof(struct profile, collectives), sizeof(struct collective_row)},
     {offsetof(struct profile, transfers), sizeof(struct transfer_row)},
     {offsetof(struct profile, files), sizeof(struct file_row)},
+    {offsetof(struct profile, waits), sizeof(struct wait_row)},
 };
 
 struct profile *profile_new(const struct definitions *definitions)
@@ -36,6 +37,7 @@ void profile_free(struct profile *profile)
         sheet_clear(G_STRUCT_MEMBER_P(profile, sheets[i].offset));
     diagnostics_free(profile->diagnostics);
     g_free(profile->selected);
+    g_free(profile->readers);
     g_free(profile->paths);
     g_free(profile);
 }
@@ -89,6 +91,7 @@ static struct profile *assemble(const struct definitions *definitions, struct sc
     diagnostics_merge(profile->diagnostics, result->diagnostics);
     g_free(profile->selected);
     profile->selected = g_steal_pointer(&result->selected);
+    profile->readers = g_steal_pointer(&result->readers);
     move_sheet(&profile->lifetimes, &result->lifetimes);
     move_sheet(&profile->calls, &result->calls);
     move_sheet(&profile->peers, &operations[SHEET_PEERS]);
@@ -116,7 +119,7 @@ struct profile *profile_from_events(struct trace *trace, const struct scan_optio
     struct profile *profile = NULL;
     if (scan_events(trace, options, all, extra_count + 2, &result, error))
         profile = assemble(trace->definitions, &result, operations->sheets, counters->sheets);
-    if (profile && !profile_link_paths(profile, error))
+    if (profile && !team_agree(options->team, profile_link_paths(profile, error), error))
         g_clear_pointer(&profile, profile_free);
 
     for (size_t i = 0; i < extra_count; i++)

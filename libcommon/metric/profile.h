@@ -4,6 +4,7 @@
 #include "metric/counters.h"
 #include "metric/operations.h"
 #include "metric/scan.h"
+#include "metric/waits.h"
 
 /* Paths are in depth-first order, siblings by function, so a subtree is a range.  */
 struct call_path {
@@ -22,6 +23,7 @@ struct profile {
        there are no counters, sizes or durations of communication.  */
     bool from_summaries;
     bool *selected;      /* by process; the others have no rows */
+    unsigned *readers;   /* as in struct scan_result; NULL if no events were read */
     uint64_t origin;     /* the time stamp of second 0 */
     uint64_t begin, end; /* the time stamps that the profile covers */
 
@@ -37,6 +39,9 @@ struct profile {
     struct sheet collectives; /* struct collective_row */
     struct sheet transfers;   /* struct transfer_row */
     struct sheet files;       /* struct file_row */
+
+    bool has_waits;
+    struct sheet waits; /* struct wait_row */
 };
 
 /* Reads the events, and runs the EXTRA collections in the same pass.  TRACE must outlive the

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "metric/selection.h"
+#include "metric/sharing.h"
 #include "metric/walker.h"
 #include "util/workers.h"
 
@@ -26,7 +27,9 @@ struct pass {
     const struct trace *trace;
     const struct scan_options *options;
     struct walk walk;
-    GArray *streams; /* the indexes of those to read, largest first */
+    GArray *streams; /* the indexes of those that this member reads, largest first */
+    unsigned *readers;
+    uint64_t total_size; /* of what the team reads */
     struct worker *workers;
     unsigned worker_count;
     struct walker **walkers; /* by process */
@@ -50,12 +53,29 @@ static unsigned count_workers(const struct scan_options *options, uint32_t strea
     return MAX(count, 1);
 }
 
-static void pass_init(struct pass *pass, const struct trace *trace,
-                      const struct scan_options *options, size_t buffer_size)
+static int compare_sizes(const void *left, const void *right, void *data)
 {
-    *pass = (struct pass){.trace = trace,
-                          .options = options,
-                          .worker_count = count_workers(options, trace->stream_count)};
+    const struct stream *streams = data;
+    return COMPARE(streams[*(const uint32_t *)right].size, streams[*(const uint32_t *)left].size);
+}
+
+/* The pass is over the streams of the SELECTED processes, or with NULL over all.  */
+static void pass_init(struct pass *pass, const struct trace *trace,
+                      const struct scan_options *options, const bool *selected, size_t buffer_size)
+{
+    *pass = (struct pass){
+        .trace = trace, .options = options, .streams = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    for (uint32_t i = 0; i < trace->stream_count; i++) {
+        if (!selected || selection_needs_stream(selected, &trace->streams[i])) {
+            g_array_append_val(pass->streams, i);
+            pass->total_size += trace->streams[i].size;
+        }
+    }
+    g_array_sort_with_data(pass->streams, compare_sizes, trace->streams);
+    pass->readers = g_new0(unsigned, trace->definitions->process_count);
+    share_streams(options->team, trace, pass->streams, pass->readers);
+
+    pass->worker_count = count_workers(options, pass->streams->len);
     pass->workers = g_new(struct worker, pass->worker_count);
     for (unsigned i = 0; i < pass->worker_count; i++) {
         struct reading reading = {buffer_size, diagnostics_new(),
@@ -64,14 +84,14 @@ static void pass_init(struct pass *pass, const struct trace *trace,
     }
 }
 
-/* Gathers what the workers found; DIAGNOSTICS and MISSING may be NULL.  Returns the earliest time.
- */
+/* Gathers what the workers found; DIAGNOSTICS and MISSING may be NULL.  Returns the earliest time
+   that the team met.  */
 static uint64_t pass_end(struct pass *pass, struct diagnostics *diagnostics, GArray *missing)
 {
-    uint64_t earliest = UINT64_MAX;
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     for (unsigned i = 0; i < pass->worker_count; i++) {
         struct worker *worker = &pass->workers[i];
-        earliest = MIN(earliest, worker->earliest);
+        g_array_append_val(times, worker->earliest);
         if (diagnostics)
             diagnostics_merge(diagnostics, worker->reading.diagnostics);
         if (missing)
@@ -82,6 +102,13 @@ static uint64_t pass_end(struct pass *pass, struct diagnostics *diagnostics, GAr
         g_free(worker->batch);
     }
     g_free(pass->workers);
+    g_free(pass->readers);
+    g_array_unref(pass->streams);
+
+    share_array(pass->options->team, times);
+    uint64_t earliest = UINT64_MAX;
+    for (guint i = 0; i < times->len; i++)
+        earliest = MIN(earliest, g_array_index(times, uint64_t, i));
     return earliest;
 }
 
@@ -97,7 +124,8 @@ static bool read_batch(struct worker *worker, struct cursor *cursor, GError **er
 static bool peek_stream(void *data, size_t job, unsigned number, GError **error)
 {
     struct pass *pass = data;
-    struct cursor *cursor = cursor_open(pass->trace, (uint32_t)job, &pass->workers[number].reading);
+    struct cursor *cursor = cursor_open(pass->trace, g_array_index(pass->streams, uint32_t, job),
+                                        &pass->workers[number].reading);
     bool read = read_batch(&pass->workers[number], cursor, error);
     cursor_close(cursor);
     return read;
@@ -108,10 +136,10 @@ static bool find_origin(const struct trace *trace, const struct scan_options *op
                         uint64_t *origin, GError **error)
 {
     struct pass pass;
-    pass_init(&pass, trace, options, PEEK_BUFFER);
-    bool found = workers_run(pass.worker_count, trace->stream_count, peek_stream, &pass, error);
+    pass_init(&pass, trace, options, NULL, PEEK_BUFFER);
+    bool found = workers_run(pass.worker_count, pass.streams->len, peek_stream, &pass, error);
     *origin = pass_end(&pass, NULL, NULL);
-    return found;
+    return team_agree(options->team, found, error);
 }
 
 static bool feed_walkers(struct pass *pass, const struct stream *stream, struct worker *worker,
@@ -156,26 +184,6 @@ static bool scan_stream(void *data, size_t job, unsigned number, GError **error)
     return working;
 }
 
-static int compare_sizes(const void *left, const void *right, void *data)
-{
-    const struct stream *streams = data;
-    return COMPARE(streams[*(const uint32_t *)right].size, streams[*(const uint32_t *)left].size);
-}
-
-/* Returns their total size.  */
-static uint64_t choose_streams(const struct trace *trace, const bool *selected, GArray *chosen)
-{
-    uint64_t size = 0;
-    for (uint32_t i = 0; i < trace->stream_count; i++) {
-        if (selection_needs_stream(selected, &trace->streams[i])) {
-            g_array_append_val(chosen, i);
-            size += trace->streams[i].size;
-        }
-    }
-    g_array_sort_with_data(chosen, compare_sizes, trace->streams);
-    return size;
-}
-
 static void prepare_sheets(const struct walk *walk)
 {
     uint32_t processes = walk->definitions->process_count;
@@ -191,6 +199,20 @@ static void prepare_sheets(const struct walk *walk)
     }
 }
 
+static void share_results(struct team *team, const struct walk *walk)
+{
+    share_diagnostics(team, &walk->result->diagnostics);
+    share_sheet(team, &walk->result->calls);
+    share_sheet(team, &walk->result->lifetimes);
+    for (size_t i = 0; i < walk->collection_count; i++) {
+        struct collection *collection = &walk->collections[i];
+        for (size_t sheet = 0; sheet < COLLECTOR_SHEETS && !collection->collector->stays_local;
+             sheet++)
+            if (collection->collector->row_sizes[sheet])
+                share_sheet(team, &collection->sheets[sheet]);
+    }
+}
+
 static bool scan_once(const struct trace *trace, const struct scan_options *options,
                       const struct walk *walk, GArray *missing, GError **error)
 {
@@ -198,21 +220,25 @@ static bool scan_once(const struct trace *trace, const struct scan_options *opti
     prepare_sheets(walk);
     result->selected = selection_of_processes(trace->definitions, options->processes);
     result->diagnostics = diagnostics_new();
-    diagnostics_merge(result->diagnostics, trace->diagnostics);
 
-    g_autoptr(GArray) streams = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autofree struct walker **walkers = g_new0(struct walker *, trace->definitions->process_count);
     struct pass pass;
-    pass_init(&pass, trace, options, options->buffer_size);
+    pass_init(&pass, trace, options, result->selected, options->buffer_size);
     pass.walk = *walk;
-    pass.streams = streams;
     pass.walkers = walkers;
-    progress_start(options->progress, choose_streams(trace, result->selected, streams));
-    bool done = workers_run(pass.worker_count, streams->len, scan_stream, &pass, error);
+    progress_start(options->progress, pass.total_size);
+    bool done = workers_run(pass.worker_count, pass.streams->len, scan_stream, &pass, error);
     progress_finish(options->progress);
+    result->readers = g_steal_pointer(&pass.readers);
     uint64_t earliest = pass_end(&pass, result->diagnostics, missing);
     result->origin = MIN(result->origin, earliest);
-    return done;
+    share_array(options->team, missing);
+    if (!team_agree(options->team, done, error))
+        return false;
+    if (!missing->len)
+        share_results(options->team, walk);
+    diagnostics_merge(result->diagnostics, trace->diagnostics);
+    return true;
 }
 
 bool scan_events(struct trace *trace, const struct scan_options *options,
@@ -247,6 +273,7 @@ void scan_result_clear(struct scan_result *result)
     sheet_clear(&result->calls);
     sheet_clear(&result->lifetimes);
     g_free(result->selected);
+    g_free(result->readers);
     diagnostics_free(result->diagnostics);
     *result = (struct scan_result){0};
 }

@@ -7,6 +7,7 @@
 #include "trace/trace.h"
 #include "util/idlist.h"
 #include "util/progress.h"
+#include "util/team.h"
 
 enum {
     SCAN_DEFAULT_FILES = 50
@@ -24,6 +25,9 @@ struct scan_options {
     const struct idlist *processes; /* NULL: all */
     struct interval interval;
     struct progress *progress; /* may be NULL */
+    /* May be NULL.  All members scan together, and each gets the rows of the processes that it
+ read; the leader gets all rows and all diagnostics.  */
+    struct team *team;
 };
 
 /* The time of one call path on one process.  In ticks, as all times are.  */
@@ -48,6 +52,7 @@ struct scan_result {
     struct sheet calls;     /* struct call_row */
     struct sheet lifetimes; /* struct lifetime */
     bool *selected;         /* by process: it was asked for, and the trace has a stream for it */
+    unsigned *readers;      /* by process: the member that read it, the same in every scan */
     uint64_t origin;        /* the first event of any stream; UINT64_MAX if none has any */
     struct tick_range range;
     struct diagnostics *diagnostics; /* the trace's own included */

@@ -37,9 +37,7 @@ bool series_add(struct series *series, const struct sample *sample, uint64_t tim
     struct counter_row *row = &series->row;
     double value = value_of(counter, sample);
     double growth = counter->accumulates ? step(series, sample, value) : 0;
-    bool plausible = growth >= 0 || counter->type != VALUE_UNSIGNED;
-    if (plausible)
-        row->growth += growth;
+    row->growth += growth;
 
     if (row->samples++) {
         series->integral += (counter->scope == SCOPE_NEXT ? row->last : value) *
@@ -54,7 +52,7 @@ bool series_add(struct series *series, const struct sample *sample, uint64_t tim
     series->sum += value;
     series->previous = *sample;
     series->previous_time = time;
-    return plausible;
+    return growth >= 0 || counter->type != VALUE_UNSIGNED;
 }
 
 struct counter_row series_finish(struct series *series)

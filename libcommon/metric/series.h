@@ -12,7 +12,8 @@ struct series {
     double sum, integral;
 };
 
-/* Returns false if an accumulating, unsigned counter went down; it then has not grown.  */
+/* Returns false if an accumulating, unsigned counter went down.  That step counts too, since
+   it is usually a stray sample, which the next makes up for.  */
 bool series_add(struct series *series, const struct sample *sample, uint64_t time);
 
 struct counter_row series_finish(struct series *series);

@@ -158,9 +158,10 @@ static bool walk_events(struct walker *walker, struct batch *batch, struct event
                         const struct event *end, GError **error)
 {
     while (event < end) {
-        struct slice slice = {.events = event,
-                              .samples = batch ? batch->samples : NULL,
-                              .operations = batch ? batch->operations : NULL};
+        struct slice slice = {.events = event};
+        if (batch)
+            slice = (struct slice){event, 0, batch->samples,   batch->operations,
+                                   0,     0, batch->first_line};
         while ((event = follow_calls(walker, batch, event, end, &slice)) < end &&
                event->kind != EVENT_LEAVE)
             if (call_tree_add(&walker->tree, event->ref, event->time, error) == NO_INDEX)
@@ -186,8 +187,9 @@ static void deliver_overlaps(struct walker *walker, struct batch *batch, const s
             continue;
         clip(operation, walker->range);
         operation->row = NO_INDEX;
-        struct event moved = {time, event->ref, EVENT_OPERATION, 0};
-        deliver(walker, &(struct slice){&moved, 1, NULL, batch->operations, event->ref, 1});
+        struct event moved = {time, event->ref, EVENT_OPERATION, event->line};
+        deliver(walker, &(struct slice){&moved, 1, NULL, batch->operations, event->ref, 1,
+                                        batch->first_line});
     }
 }
 

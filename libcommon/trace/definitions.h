@@ -14,6 +14,7 @@ enum process_kind {
 
 struct process {
     uint32_t id;
+    uint64_t native_id; /* what the format calls it; only trace/ has a use for this */
     const char *name;
     enum process_kind kind;
     uint32_t parent;

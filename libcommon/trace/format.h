@@ -4,7 +4,15 @@
 
 #include "trace/trace.h"
 
+/* Indexes the tables of what only some programs need, such as writing markers.  */
+enum format_id {
+    FORMAT_OTF1,
+    FORMAT_OTF2,
+    FORMAT_COUNT
+};
+
 struct trace_format {
+    enum format_id id;
     /* If the directory entry NAME belongs to a trace of this format, returns the name of that
        trace's master or anchor file, which need not exist; else NULL.  */
     char *(*main_file_of)(const char *name);

@@ -14,3 +14,7 @@ libcommon_a_SOURCES += \
 	%D%/trace.h
 
 include %D%/otf1/local.mk
+include %D%/otf2/local.mk
+include %D%/beads.mk
+include %D%/markers.mk
+include %D%/shrink.mk

@@ -18,6 +18,8 @@ libcommon_a_SOURCES += \
 	%D%/program.h \
 	%D%/progress.c \
 	%D%/progress.h \
+	%D%/team.c \
+	%D%/team.h \
 	%D%/text.c \
 	%D%/text.h \
 	%D%/workers.c \

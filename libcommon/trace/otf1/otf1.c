@@ -179,6 +179,7 @@ static void define_missing(struct trace *common, const struct missing_id *missin
 }
 
 const struct trace_format otf1_format = {
+    .id = FORMAT_OTF1,
     .main_file_of = main_file_of,
     .suffix = ".otf",
     .open = open_trace,

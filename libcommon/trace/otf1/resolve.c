@@ -112,6 +112,7 @@ static void fill_process(const struct resolver *resolver, const struct token *to
 {
     uint32_t parent = index_of(referent(resolver, TOKEN_PROCESS, token, token->owner));
     *(struct process *)element = (struct process){.id = token->id,
+                                                  .native_id = token->id,
                                                   .name = keep(resolver, token->name),
                                                   .parent = parent,
                                                   .stream = NO_INDEX,

@@ -1,0 +1,123 @@
+#include "metric/sharing.h"
+
+/* Opening a stream costs about as much as reading this many bytes.  */
+enum {
+    STREAM_OVERHEAD = 4096
+};
+
+struct load {
+    uint64_t bytes;
+    unsigned member;
+};
+
+static int compare_loads(const void *left, const void *right, void *unused)
+{
+    (void)unused;
+    const struct load *a = left, *b = right;
+    return a->bytes != b->bytes ? COMPARE(a->bytes, b->bytes) : COMPARE(a->member, b->member);
+}
+
+void share_streams(const struct team *team, const struct trace *trace, GArray *streams,
+                   unsigned *readers)
+{
+    g_autofree struct load *loads = g_new0(struct load, team_size(team));
+    g_autoptr(GSequence) lightest = g_sequence_new(NULL);
+    for (unsigned member = 0; member < team_size(team); member++) {
+        loads[member].member = member;
+        g_sequence_append(lightest, &loads[member]);
+    }
+    guint kept = 0;
+    for (guint i = 0; i < streams->len; i++) {
+        uint32_t index = g_array_index(streams, uint32_t, i);
+        const struct stream *stream = &trace->streams[index];
+        GSequenceIter *first = g_sequence_get_begin_iter(lightest);
+        struct load *load = g_sequence_get(first);
+        load->bytes += stream->size + STREAM_OVERHEAD;
+        g_sequence_sort_changed(first, compare_loads, NULL);
+        for (uint32_t p = 0; p < stream->process_count; p++)
+            readers[stream->processes[p]] = load->member;
+        if (load->member == team_member(team))
+            g_array_index(streams, uint32_t, kept++) = index;
+    }
+    g_array_set_size(streams, kept);
+}
+
+/* Comes before a process's rows.  */
+struct rows_header {
+    uint64_t process, count;
+};
+
+static struct parcel pack_sheet(const struct sheet *sheet)
+{
+    GString *packed = g_string_new(NULL);
+    for (uint32_t process = 0; process < sheet->process_count; process++) {
+        struct rows_header header = {process, sheet->of[process].count};
+        if (!header.count)
+            continue;
+        g_string_append_len(packed, (const char *)&header, sizeof header);
+        g_string_append_len(packed, sheet->of[process].data,
+                            (gssize)(header.count * sheet->row_size));
+    }
+    size_t size = packed->len;
+    return (struct parcel){g_string_free(packed, FALSE), size};
+}
+
+void share_sheet(struct team *team, struct sheet *sheet)
+{
+    struct parcel all =
+        team_gather(team, team_leads(team) ? (struct parcel){0} : pack_sheet(sheet));
+    for (size_t at = 0; at < all.size;) {
+        struct rows_header header;
+        memcpy(&header, (char *)all.data + at, sizeof header);
+        at += sizeof header;
+        g_free(sheet->of[header.process].data);
+        sheet->of[header.process] = (struct rows){
+            g_memdup2((char *)all.data + at, header.count * sheet->row_size), header.count};
+        at += header.count * sheet->row_size;
+    }
+    g_free(all.data);
+}
+
+/* Each is its struct, whose pointers mean nothing to the receiver, then its file and text.  */
+static struct parcel pack_diagnostics(const struct diagnostics *diagnostics)
+{
+    GString *packed = g_string_new(NULL);
+    g_autoptr(GPtrArray) sorted = diagnostics_sorted(diagnostics);
+    for (guint i = 0; i < sorted->len; i++) {
+        const struct diagnostic *entry = sorted->pdata[i];
+        g_string_append_len(packed, (const char *)entry, sizeof *entry);
+        g_string_append_printf(packed, "%s%c%s%c", entry->file, 0, entry->text, 0);
+    }
+    size_t size = packed->len;
+    return (struct parcel){g_string_free(packed, FALSE), size};
+}
+
+void share_diagnostics(struct team *team, struct diagnostics **diagnostics)
+{
+    struct parcel all =
+        team_gather(team, team_leads(team) ? (struct parcel){0} : pack_diagnostics(*diagnostics));
+    for (size_t at = 0; at < all.size;) {
+        struct diagnostic entry;
+        memcpy(&entry, (char *)all.data + at, sizeof entry);
+        entry.file = (char *)all.data + at + sizeof entry;
+        entry.text = entry.file + strlen(entry.file) + 1;
+        diagnostics_insert(*diagnostics, &entry);
+        at = (size_t)(entry.text - (char *)all.data) + strlen(entry.text) + 1;
+    }
+    g_free(all.data);
+    if (!team_leads(team)) {
+        diagnostics_free(*diagnostics);
+        *diagnostics = diagnostics_new();
+    }
+}
+
+void share_array(struct team *team, GArray *array)
+{
+    if (!team)
+        return;
+    size_t element_size = g_array_get_element_size(array), size = array->len * element_size;
+    struct parcel all = team_gather(team, (struct parcel){g_memdup2(array->data, size), size});
+    team_broadcast(team, &all);
+    g_array_append_vals(g_array_set_size(array, 0), all.data, (guint)(all.size / element_size));
+    g_free(all.data);
+}

@@ -1,0 +1,3 @@
+#include "otfprofile/features.h"
+
+const struct feature cluster_feature = {.state_size = sizeof(struct job *)};

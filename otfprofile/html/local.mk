@@ -1,0 +1,2 @@
+libotfprofile_a_SOURCES += \
+	%D%/feature.c
