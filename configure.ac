@@ -26,15 +26,25 @@ AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi], [],
   [AC_MSG_ERROR([demangling C++ names needs libstdc++ or libc++abi])])
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
 PKG_CHECK_MODULES([SMARTCOLS], [smartcols >= 2.33])
+PKG_CHECK_MODULES([JSONC], [json-c >= 0.15])
+PKG_CHECK_MODULES([EDIT], [libedit])
 
-AC_ARG_WITH([isal], [AS_HELP_STRING([--without-isal], [inflate with zlib, at half the speed])],
-  [], [with_isal=check])
-have_isal=no
-AS_IF([test "$with_isal" != no], [PKG_CHECK_EXISTS([libisal], [have_isal=yes])])
-AS_IF([test "$with_isal$have_isal" = yesno], [AC_MSG_ERROR([ISA-L (libisal) was not found])])
-AS_IF([test "$have_isal" = yes], [inflater=libisal], [inflater=zlib])
-PKG_CHECK_MODULES([INFLATER], [$inflater])
-AM_CONDITIONAL([HAVE_ISAL], [test "$have_isal" = yes])
+dnl OTFUTILS_OPTIONAL(NAME, MODULE, HELP): --with-NAME, the variable have_NAME, and the automake
+dnl conditional and C macro HAVE_NAME, for a pkg-config module that is used if it is there.
+AC_DEFUN([OTFUTILS_OPTIONAL], [
+  AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [$3])], [], [with_$1=check])
+  have_$1=no
+  AS_IF([test "$with_$1" != no], [PKG_CHECK_MODULES(m4_toupper([$1]), [$2], [have_$1=yes], [:])])
+  AS_IF([test "$with_$1$have_$1" = yesno], [AC_MSG_ERROR([--with-$1: $2 was not found])])
+  AS_IF([test "$have_$1" = yes], [AC_DEFINE(m4_toupper([HAVE_$1]), [1], [Build with $2.])])
+  AM_CONDITIONAL(m4_toupper([HAVE_$1]), [test "$have_$1" = yes])])
+
+OTFUTILS_OPTIONAL([otf2], [otf2], [do not read OTF2 traces])
+OTFUTILS_OPTIONAL([isal], [libisal], [inflate with zlib, at half the speed])
+AS_IF([test "$have_isal" = no], [PKG_CHECK_MODULES([ZLIB], [zlib])])
+: ${MPI_MODULE=mpi-c}
+AC_ARG_VAR([MPI_MODULE], [the pkg-config module of the MPI library (default: mpi-c)])
+OTFUTILS_OPTIONAL([mpi], [$MPI_MODULE], [do not build otfprofile-mpi])
 
 AC_PATH_PROG([OTFCONFIG], [otfconfig])
 AS_IF([test -z "$OTFCONFIG"],

@@ -7,12 +7,5 @@ check_PROGRAMS += %D%/mktrace
 	%D%/rank.c \
 	%D%/rank.h
 
-%C%_mktrace_SOURCES += \
-	%D%/workload_ring.c \
-	%D%/workloads.c \
-	%D%/workloads.h
-
-%C%_mktrace_SOURCES += \
-	%D%/writer_otf.c \
-	%D%/writers.c \
-	%D%/writers.h
+include %D%/workloads.mk
+include %D%/writers.mk
