@@ -30,7 +30,7 @@ include otfdump/local.mk
 include otfdisplay/local.mk
 include testsuite/local.mk
 
-EXTRA_DIST += .ci/run .clang-format .clang-tidy .flake8 mypy.ini debian/control \
+EXTRA_DIST += doc .ci/run .clang-format .clang-tidy .flake8 mypy.ini debian/control \
 	build-aux/check build-aux/install-packages build-aux/lint build-aux/potfiles \
 	build-aux/quickstart build-aux/sources
 

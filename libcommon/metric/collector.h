@@ -24,10 +24,12 @@ struct sheet {
 };
 
 /* Runs its statement with ROW pointing to each of the rows of PROCESS in SHEET.  */
+/* NOLINTBEGIN(bugprone-macro-parentheses): TYPE and ROW are declared, not evaluated.  */
 #define FOR_EACH_ROW(type, row, sheet, process)                                                    \
     for (const type *row = (sheet)->of[process].data,                                              \
                     *row##_end = row ? row + (sheet)->of[process].count : NULL;                    \
          row != row##_end; row++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 void sheet_init(struct sheet *sheet, size_t row_size, uint32_t process_count);
 void sheet_clear(struct sheet *sheet);

@@ -68,8 +68,7 @@ static void set_span(struct profile *profile, const struct scan_result *result)
     profile->origin = result->origin == UINT64_MAX ? 0 : result->origin;
     profile->begin = UINT64_MAX;
     for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
-        FOR_EACH_ROW(struct lifetime, life, &profile->lifetimes, process)
-        {
+        FOR_EACH_ROW (struct lifetime, life, &profile->lifetimes, process) {
             profile->begin = MIN(profile->begin, life->first);
             profile->end = MAX(profile->end, life->last);
         }

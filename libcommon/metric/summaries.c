@@ -77,8 +77,7 @@ static void store(struct profile *profile, uint32_t process, struct process_tota
 
     /* Summaries have no time line: a process lives as long as its functions take.  */
     struct lifetime life = {0};
-    FOR_EACH_ROW(struct call_row, row, &profile->calls, process)
-    {
+    FOR_EACH_ROW (struct call_row, row, &profile->calls, process) {
         enum role role = profile->definitions->functions[row->function].role;
         life.last = add_saturating(life.last, row->exclusive);
         if (role != ROLE_STARTUP) {

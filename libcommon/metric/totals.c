@@ -172,8 +172,7 @@ GArray *totals_counted_functions(const struct profile *profile, uint32_t process
 {
     const struct call_row *calls = profile->calls.of[process].data;
     g_autoptr(GArray) ordered = g_array_new(FALSE, FALSE, sizeof(struct counted_path));
-    FOR_EACH_ROW(struct counted_row, row, &profile->counted, process)
-    {
+    FOR_EACH_ROW (struct counted_row, row, &profile->counted, process) {
         struct counted_path entry = {calls[row->row].path, row};
         g_array_append_val(ordered, entry);
     }

@@ -7,8 +7,7 @@ GArray *totals_message_sizes(const struct profile *profile)
 {
     struct keyed_rows sizes = {0};
     for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
-        FOR_EACH_ROW(struct size_row, row, &profile->sizes, process)
-        {
+        FOR_EACH_ROW (struct size_row, row, &profile->sizes, process) {
             struct size_total *total = keyed_rows_get(&sizes, row->bytes, sizeof *total);
             total->bytes = row->bytes;
             total->count += row->count;
@@ -28,8 +27,7 @@ GArray *totals_matrix_columns(const struct profile *profile)
     const struct definitions *definitions = profile->definitions;
     g_autofree bool *communicates = g_new0(bool, definitions->process_count);
     for (uint32_t process = 0; process < definitions->process_count; process++) {
-        FOR_EACH_ROW(struct peer_row, row, &profile->peers, process)
-        {
+        FOR_EACH_ROW (struct peer_row, row, &profile->peers, process) {
             communicates[process] = true;
             if (row->peer != NO_INDEX)
                 communicates[row->peer] = true;
@@ -45,8 +43,7 @@ GArray *totals_matrix_columns(const struct profile *profile)
 struct peer_row totals_messages(const struct profile *profile, uint32_t process)
 {
     struct peer_row sum = {.peer = NO_INDEX};
-    FOR_EACH_ROW(struct peer_row, row, &profile->peers, process)
-    {
+    FOR_EACH_ROW (struct peer_row, row, &profile->peers, process) {
         sum.sends += row->sends;
         sum.receives += row->receives;
         sum.timed += row->timed;
@@ -62,8 +59,7 @@ void totals_collectives(const struct profile *profile, uint32_t process,
 {
     for (size_t i = 0; i < COLLECTIVE_CLASS_COUNT; i++)
         by_class[i] = (struct collective_row){.collective = NO_INDEX};
-    FOR_EACH_ROW(struct collective_row, row, &profile->collectives, process)
-    {
+    FOR_EACH_ROW (struct collective_row, row, &profile->collectives, process) {
         struct collective_row *sum =
             &by_class[profile->definitions->collectives[row->collective].class];
         sum->count += row->count;

@@ -36,8 +36,7 @@ static void add_process_time(struct analysis *analysis, uint32_t process)
     struct process_time *time = &analysis->times[process];
     if (profile->calls.of[process].count == 0)
         return;
-    FOR_EACH_ROW(struct call_row, row, &profile->calls, process)
-    {
+    FOR_EACH_ROW (struct call_row, row, &profile->calls, process) {
         enum role role = profile->paths[row->path].role;
         time->roles[role] = add_saturating(time->roles[role], row->exclusive);
         if (role != ROLE_STARTUP)

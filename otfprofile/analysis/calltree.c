@@ -53,11 +53,11 @@ static GArray *build_tree(const struct profile *profile)
     GArray *nodes = g_array_new(FALSE, FALSE, sizeof(struct node));
     g_autofree uint32_t *node_of = fold_paths(profile, nodes);
     for (uint32_t process = 0; process < profile->definitions->process_count; process++)
-        FOR_EACH_ROW(struct call_row, row, &profile->calls, process)
-    if (node_of[row->path] != NO_INDEX) {
-        NODE(nodes, node_of[row->path])->calls += row->calls;
-        NODE(nodes, node_of[row->path])->exclusive += row->exclusive;
-    }
+        FOR_EACH_ROW (struct call_row, row, &profile->calls, process)
+            if (node_of[row->path] != NO_INDEX) {
+                NODE(nodes, node_of[row->path])->calls += row->calls;
+                NODE(nodes, node_of[row->path])->exclusive += row->exclusive;
+            }
     for (uint32_t i = nodes->len; i-- > 0;) {
         struct node *node = NODE(nodes, i);
         node->inclusive += node->exclusive;

@@ -118,8 +118,7 @@ void topic_collectives(const struct analysis *analysis)
     g_autofree struct collective_total *totals =
         g_new0(struct collective_total, definitions->collective_count);
     for (uint32_t process = 0; process < definitions->process_count; process++)
-        FOR_EACH_ROW(struct collective_row, row, &analysis->profile->collectives, process)
-        {
+        FOR_EACH_ROW (struct collective_row, row, &analysis->profile->collectives, process) {
             struct collective_total *total = &totals[row->collective];
             total->count += row->count;
             total->sent += row->sent;

@@ -24,8 +24,7 @@ static struct counter_total *gather(const struct analysis *analysis)
     const struct definitions *definitions = analysis->definitions;
     struct counter_total *totals = g_new0(struct counter_total, definitions->counter_count);
     for (uint32_t process = 0; process < definitions->process_count; process++)
-        FOR_EACH_ROW(struct counter_row, row, &analysis->profile->counters, process)
-        {
+        FOR_EACH_ROW (struct counter_row, row, &analysis->profile->counters, process) {
             struct counter_total *total = &totals[row->counter];
             bool accumulates = definitions->counters[row->counter].accumulates;
             double low = accumulates ? row->growth : row->minimum;
@@ -125,8 +124,7 @@ static GArray *gather_growth(const struct profile *profile)
     struct idmap places = {0};
     for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
         const struct call_row *calls = profile->calls.of[process].data;
-        FOR_EACH_ROW(struct counted_row, row, &profile->counted, process)
-        {
+        FOR_EACH_ROW (struct counted_row, row, &profile->counted, process) {
             const struct call_row *call = &calls[row->row];
             if (profile->paths[call->path].role == ROLE_STARTUP)
                 continue;

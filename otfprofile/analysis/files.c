@@ -41,8 +41,7 @@ static void gather(const struct analysis *analysis, struct io_totals *totals)
 {
     const struct definitions *definitions = analysis->definitions;
     for (uint32_t process = 0; process < definitions->process_count; process++)
-        FOR_EACH_ROW(struct file_row, row, &analysis->profile->files, process)
-        {
+        FOR_EACH_ROW (struct file_row, row, &analysis->profile->files, process) {
             add_row(&totals->all, row);
             if (row->file != NO_INDEX)
                 add_row(&totals->files[row->file], row);
@@ -114,8 +113,7 @@ static void add_files(const struct analysis *analysis, struct section *section,
 static void measure_bytes(const struct analysis *analysis, uint32_t process,
                           G_GNUC_UNUSED unsigned variant, double *values)
 {
-    FOR_EACH_ROW(struct file_row, row, &analysis->profile->files, process)
-    {
+    FOR_EACH_ROW (struct file_row, row, &analysis->profile->files, process) {
         values[0] += (double)row->read;
         values[1] += (double)row->written;
     }
@@ -144,8 +142,8 @@ static uint128 ticks_outside_startup(const struct analysis *analysis)
     uint128 in_records = 0;
     for (uint32_t process = 0; process < definitions->process_count; process++) {
         struct io_total total = {0};
-        FOR_EACH_ROW(struct file_row, row, &analysis->profile->files, process)
-        add_row(&total, row);
+        FOR_EACH_ROW (struct file_row, row, &analysis->profile->files, process)
+            add_row(&total, row);
         const struct process_time *time = &analysis->times[process];
         if (total.ticks > time->roles[ROLE_STARTUP])
             in_records += MIN(total.ticks - time->roles[ROLE_STARTUP], time->working);

@@ -55,8 +55,8 @@ static struct matrices matrices_gather(const struct analysis *analysis,
         .seconds = g_new0(double, cells),
     };
     for (uint32_t process = 0; process < analysis->definitions->process_count; process++)
-        FOR_EACH_ROW(struct peer_row, row, &analysis->profile->peers, process)
-    add_peer(analysis, &matrices, process, row);
+        FOR_EACH_ROW (struct peer_row, row, &analysis->profile->peers, process)
+            add_peer(analysis, &matrices, process, row);
     return matrices;
 }
 

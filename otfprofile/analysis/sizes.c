@@ -96,8 +96,7 @@ static void add_length_by_rate(const struct analysis *analysis, struct section *
     struct extent lengths = {0};
     struct extent rates = {0};
     for (uint32_t process = 0; process < analysis->definitions->process_count; process++)
-        FOR_EACH_ROW(struct size_row, row, &analysis->profile->sizes, process)
-        {
+        FOR_EACH_ROW (struct size_row, row, &analysis->profile->sizes, process) {
             if (row->timed == 0 || row->ticks == 0 || row->bytes == 0)
                 continue;
             double bytes = (double)row->bytes;

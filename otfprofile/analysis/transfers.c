@@ -8,8 +8,7 @@ struct transfer_total {
 static void add_process(const struct profile *profile, uint32_t process,
                         struct transfer_total *total)
 {
-    FOR_EACH_ROW(struct transfer_row, row, &profile->transfers, process)
-    {
+    FOR_EACH_ROW (struct transfer_row, row, &profile->transfers, process) {
         total->puts += row->puts;
         total->gets += row->gets;
         total->atomics += row->atomics;
