@@ -14,7 +14,7 @@ FILE *job_create(struct job *job, const char *extension, GError **error)
 
 void job_tell(const struct job *job, unsigned verbosity, const char *format, ...)
 {
-    if (job->settings.verbosity < verbosity)
+    if (job->settings.verbosity < verbosity || !team_leads(job->settings.scan.team))
         return;
     va_list arguments;
     va_start(arguments, format);

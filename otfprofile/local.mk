@@ -1,6 +1,8 @@
 # Everything but main, so that the unit tests can link it.
 noinst_LIBRARIES += libotfprofile.a
 libotfprofile_a_SOURCES = \
+	%D%/command.c \
+	%D%/command.h \
 	%D%/csv.c \
 	%D%/csv.h \
 	%D%/features.c \
@@ -23,3 +25,4 @@ include %D%/cluster/local.mk
 include %D%/irregular/local.mk
 include %D%/json/local.mk
 include %D%/html/local.mk
+include %D%/mpi/local.mk

@@ -21,7 +21,7 @@ static bool check_output_directory(const char *prefix, GError **error)
 
 static bool open_trace(struct job *job, GError **error)
 {
-    job->trace = trace_open(job->settings.input, error);
+    job->trace = trace_open_together(job->settings.scan.team, job->settings.input, error);
     if (!job->trace)
         return false;
     if (!job->trace->has_events && !job->settings.statistics) {
@@ -44,7 +44,8 @@ static bool read_profile(struct job *job, struct step *steps, struct collection 
     size_t count = 0;
     for (struct step *step = steps; step->feature; step++) {
         if (step->feature->prepare &&
-            !step->feature->prepare(step->state, &collections[count], error))
+            !team_agree(job->settings.scan.team,
+                        step->feature->prepare(step->state, &collections[count], error), error))
             return false;
         if (collections[count].collector && !job->settings.statistics)
             step->collection = &collections[count++];
@@ -63,6 +64,21 @@ static bool read_profile(struct job *job, struct step *steps, struct collection 
         if (step->feature->confer && !step->feature->confer(step->state, step->collection, error))
             return false;
     return true;
+}
+
+/* The phases in which a whole team takes part.  */
+static bool read_together(struct job *job, struct step *steps, struct collection *collections,
+                          GError **error)
+{
+    struct team *team = job->settings.scan.team;
+    bool writable = !team_leads(team) || check_output_directory(job->settings.prefix, error);
+    if (!team_agree(team, writable, error) || !open_trace(job, error))
+        return false;
+    if (!job->settings.statistics)
+        return read_profile(job, steps, collections, error);
+    /* Statistics are too small to share out.  */
+    job->settings.scan.team = NULL;
+    return !team_leads(team) || read_profile(job, steps, collections, error);
 }
 
 static bool analyse(struct job *job, const struct step *steps, GError **error)
@@ -140,9 +156,14 @@ static bool write_files(struct job *job, const struct step *steps, GError **erro
 
 static enum status run_phases(struct job *job, struct step *steps, struct collection *collections)
 {
+    struct team *team = job->settings.scan.team;
     GError *error = NULL;
-    if (!check_output_directory(job->settings.prefix, &error) || !open_trace(job, &error) ||
-        !read_profile(job, steps, collections, &error) || !analyse(job, steps, &error))
+    bool read = read_together(job, steps, collections, &error);
+    if (!team_leads(team)) {
+        g_clear_error(&error);
+        return STATUS_DONE;
+    }
+    if (!read || !analyse(job, steps, &error))
         return program_fail(error);
     enum status status = program_diagnose(job->profile->diagnostics, job->settings.strict);
     if (status == STATUS_FAILED)
@@ -164,7 +185,9 @@ enum status run_job(struct job *job, struct step *steps)
     job->outputs = outputs_new();
     outputs_guard_signals(job->outputs);
     job->written = g_ptr_array_new_with_free_func(g_free);
-    job->settings.scan.progress = job->settings.progress ? progress_new(stdout) : NULL;
+    if (job->settings.progress)
+        job->settings.scan.progress =
+            progress_new(stdout, job->settings.on_terminal, job->settings.scan.team);
     job->phase_start = g_get_monotonic_time();
 
     enum status status = run_phases(job, steps, collections);

@@ -10,16 +10,20 @@ enum {
     MOST_JOBS = 4096
 };
 
-void settings_init(struct settings *settings)
+void settings_init(struct settings *settings, struct team *team)
 {
+    /* mpirun gives its ranks a terminal even when its own output goes to a file.  */
+    bool on_terminal = !team && isatty(STDOUT_FILENO);
     *settings = (struct settings){
         .prefix = "result",
-        .summary = isatty(STDOUT_FILENO),
+        .on_terminal = on_terminal,
+        .summary = on_terminal,
         .tex = true,
         .pdf = PDF_IF_POSSIBLE,
         .scan = scan_default_options(),
         .analysis = {.groups = MOST_GROUPS, .log_axes = true},
     };
+    settings->scan.team = team;
 }
 
 void settings_clear(struct settings *settings)

@@ -15,6 +15,7 @@ struct settings {
     const char *input;
     const char *prefix;
     unsigned verbosity;
+    bool on_terminal;
     bool progress, strict, summary, statistics;
     bool csv, csv_matrix, csv_sizes;
     bool tex;
@@ -24,7 +25,7 @@ struct settings {
     struct analysis_options analysis;
 };
 
-void settings_init(struct settings *settings);
+void settings_init(struct settings *settings, struct team *team);
 void settings_clear(struct settings *settings);
 
 /* They apply to a struct settings.  */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "trace/trace.h"
+#include "util/courier.h"
 
 /* Indexes the tables of what only some programs need, such as writing markers.  */
 enum format_id {
@@ -19,6 +20,9 @@ struct trace_format {
     const char *suffix; /* of that file */
 
     struct trace *(*open)(const char *path, GError **error);
+    /* Packs TRACE, which has just been opened.  On a receiver, where TRACE is NULL, returns a copy
+       without the diagnostics.  */
+    struct trace *(*carry)(struct courier *courier, const char *path, struct trace *trace);
     void (*close)(struct trace *trace);
     void (*define_missing)(struct trace *trace, const struct missing_id *missing, size_t count);
     bool (*read_summaries)(const struct trace *trace, uint32_t stream, struct reading *reading,

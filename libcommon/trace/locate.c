@@ -9,7 +9,7 @@
 /* Where a stem fits several, the first wins.  */
 static const struct trace_format *const formats[] = {&otf1_format, NULL};
 
-static const struct trace_format *format_of(const char *path)
+const struct trace_format *locate_format(const char *path)
 {
     const struct trace_format *const *format = formats;
     while (*format && !g_str_has_suffix(path, (*format)->suffix))
@@ -80,7 +80,7 @@ static bool has_streams(const char *path)
 /* NAME, or NAME with a format's suffix, if it passes TEST.  */
 static char *try_suffixes(const char *name, bool (*test)(const char *path))
 {
-    if (format_of(name) && test(name))
+    if (locate_format(name) && test(name))
         return g_strdup(name);
     for (const struct trace_format *const *format = formats; *format; format++) {
         g_autofree char *path = g_strconcat(name, (*format)->suffix, NULL);
@@ -110,6 +110,6 @@ char *locate_trace(const char *name, const struct trace_format **format, GError 
     else if (!path && !(path = try_suffixes(name, has_streams)))
         explain_absence(name, error);
     if (path)
-        *format = format_of(path);
+        *format = locate_format(path);
     return path;
 }

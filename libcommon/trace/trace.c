@@ -9,6 +9,36 @@ struct trace *trace_open(const char *name, GError **error)
     return path ? format->open(path, error) : NULL;
 }
 
+static struct trace *carry_trace(struct courier *courier, struct trace *trace)
+{
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(PATH_MAX);
+    const char *path = trace ? trace->definitions->path : NULL;
+    carry_text(courier, &path, strings);
+    const struct trace_format *format = locate_format(path);
+    if (!format->carry)
+        return trace ? trace : format->open(path, NULL);
+    return format->carry(courier, path, trace);
+}
+
+struct trace *trace_open_together(struct team *team, const char *name, GError **error)
+{
+    struct trace *trace = team_leads(team) ? trace_open(name, error) : NULL;
+    if (!team_agree(team, trace || !team_leads(team), error) || team_size(team) == 1)
+        return trace;
+    struct parcel parcel = {0};
+    if (trace) {
+        struct courier sender = {.packed = g_string_new(NULL)};
+        carry_trace(&sender, trace);
+        parcel.size = sender.packed->len;
+        parcel.data = g_string_free(sender.packed, FALSE);
+    }
+    team_broadcast(team, &parcel);
+    if (!trace)
+        trace = carry_trace(&(struct courier){.next = parcel.data}, NULL);
+    g_free(parcel.data);
+    return trace;
+}
+
 void trace_close(struct trace *trace)
 {
     if (trace)

@@ -9,6 +9,7 @@
 #include "trace/definitions.h"
 #include "trace/event.h"
 #include "util/diagnostics.h"
+#include "util/team.h"
 
 enum {
     TRACE_DEFAULT_BUFFER = 1 << 20
@@ -51,6 +52,8 @@ struct cursor {
 
 /* NAME is a master or anchor file, its stem, or a directory with exactly one trace.  */
 struct trace *trace_open(const char *name, GError **error);
+/* The same on every member of TEAM, but only the leader reads the master file and definitions.  */
+struct trace *trace_open_together(struct team *team, const char *name, GError **error);
 void trace_close(struct trace *trace);
 
 /* Gives the ids in MISSING placeholders, and a warning.  This replaces trace->definitions and

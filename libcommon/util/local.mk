@@ -1,4 +1,6 @@
 libcommon_a_SOURCES += \
+	%D%/courier.c \
+	%D%/courier.h \
 	%D%/diagnostics.c \
 	%D%/diagnostics.h \
 	%D%/error.c \

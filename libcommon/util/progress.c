@@ -2,8 +2,6 @@
 
 #include <glib.h>
 #include <pthread.h>
-#include <stdbool.h>
-#include <unistd.h>
 
 #include "util/i18n.h"
 
@@ -15,16 +13,20 @@ enum {
 struct progress {
     FILE *out;
     bool terminal;
+    struct team *team;
+    pthread_t owner; /* the one thread that may talk to the team */
     pthread_mutex_t lock;
-    uint64_t total, done;
+    uint64_t total, done; /* on other members, what the leader has yet to hear of */
     int64_t started, drawn;
 };
 
-struct progress *progress_new(FILE *out)
+struct progress *progress_new(FILE *out, bool terminal, struct team *team)
 {
     struct progress *progress = g_new0(struct progress, 1);
     progress->out = out;
-    progress->terminal = isatty(fileno(out));
+    progress->terminal = terminal;
+    progress->team = team;
+    progress->owner = pthread_self();
     pthread_mutex_init(&progress->lock, NULL);
     return progress;
 }
@@ -56,12 +58,27 @@ static void draw(struct progress *progress, double share)
 {
     char percent[G_ASCII_DTOSTR_BUF_SIZE];
     progress->drawn = g_get_monotonic_time();
+    if (!team_leads(progress->team))
+        return;
     if (progress->terminal)
         draw_bar(progress, share);
     else
         (void)fprintf(progress->out, "%s %%\r",
                       g_ascii_formatd(percent, sizeof percent, "%7.2f", 100 * share));
     (void)fflush(progress->out);
+}
+
+/* Returns false once no member has more to tell.  */
+static bool update(struct progress *progress, bool last)
+{
+    struct team *team = progress->team;
+    uint64_t news = team ? team->tally(team, progress->done, last) : 0;
+    if (news == TALLY_ENDED || (last && !team))
+        return false;
+    progress->done = team_leads(team) ? MIN(progress->done + news, progress->total) : 0;
+    if (g_get_monotonic_time() - progress->drawn >= REDRAW_MICROSECONDS)
+        draw(progress, (double)progress->done / (double)progress->total);
+    return true;
 }
 
 void progress_start(struct progress *progress, uint64_t total_bytes)
@@ -80,14 +97,19 @@ void progress_advance(struct progress *progress, uint64_t bytes)
         return;
     pthread_mutex_lock(&progress->lock);
     progress->done = MIN(progress->done + bytes, progress->total);
-    if (g_get_monotonic_time() - progress->drawn >= REDRAW_MICROSECONDS)
-        draw(progress, (double)progress->done / (double)progress->total);
+    if (g_get_monotonic_time() - progress->drawn >= REDRAW_MICROSECONDS &&
+        (!progress->team || pthread_equal(pthread_self(), progress->owner)))
+        update(progress, false);
     pthread_mutex_unlock(&progress->lock);
 }
 
 void progress_finish(struct progress *progress)
 {
     if (!progress)
+        return;
+    while (update(progress, true))
+        continue;
+    if (!team_leads(progress->team))
         return;
     draw(progress, 1);
     (void)fputc('\n', progress->out);

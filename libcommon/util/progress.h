@@ -5,9 +5,12 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "util/team.h"
+
 struct progress;
 
-struct progress *progress_new(FILE *out);
+/* All members of TEAM start and finish together, on the thread that made this; the leader draws. */
+struct progress *progress_new(FILE *out, bool terminal, struct team *team);
 void progress_free(struct progress *progress);
 
 void progress_start(struct progress *progress, uint64_t total_bytes);

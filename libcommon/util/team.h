@@ -17,12 +17,13 @@ struct team {
     unsigned member, size;
     /* Sends PARCEL and frees it, while receiving another.  NO_MEMBER skips a direction.  */
     struct parcel (*swap)(struct team *team, unsigned to, struct parcel parcel, unsigned from);
-    /* Adds DONE to a sum that the leader sees, and returns what the others have added since.  With
-       LAST, the leader waits for news, and gets UINT64_MAX once all have said so.  */
+    /* The others send DONE to the leader, who gets the sum of what has come since it last asked.
+       With LAST, the leader waits for news, and all get TALLY_ENDED when they have none left.  */
     uint64_t (*tally)(struct team *team, uint64_t done, bool last);
 };
 
 #define NO_MEMBER UINT_MAX
+#define TALLY_ENDED UINT64_MAX
 
 unsigned team_size(const struct team *team);
 unsigned team_member(const struct team *team);

@@ -133,8 +133,7 @@ static bool find_streams(struct layout *layout, GError **error)
     return listed;
 }
 
-bool layout_read(struct layout *layout, const char *path, struct diagnostics *diagnostics,
-                 GError **error)
+static void layout_init(struct layout *layout, const char *path)
 {
     *layout = (struct layout){
         .master = g_strdup(path),
@@ -144,6 +143,12 @@ bool layout_read(struct layout *layout, const char *path, struct diagnostics *di
         .unlisted = g_array_new(FALSE, FALSE, sizeof(struct stream_files)),
         .members = g_array_new(FALSE, FALSE, sizeof(struct membership)),
     };
+}
+
+bool layout_read(struct layout *layout, const char *path, struct diagnostics *diagnostics,
+                 GError **error)
+{
+    layout_init(layout, path);
     bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
     if (exists && !master_read(path, layout->members, diagnostics, error))
         return false;
@@ -167,6 +172,18 @@ bool layout_read(struct layout *layout, const char *path, struct diagnostics *di
                                : _("the master file is missing, as after a killed run; using the "
                                    "streams beside it"));
     return true;
+}
+
+void layout_carry(struct courier *courier, struct layout *layout, const char *path)
+{
+    if (courier_delivers(courier))
+        layout_init(layout, path);
+    carry_value(courier, &layout->has_master);
+    carry_value(courier, &layout->unified);
+    carry_value(courier, &layout->global);
+    carry_array(courier, layout->streams);
+    carry_array(courier, layout->unlisted);
+    carry_array(courier, layout->members);
 }
 
 void layout_clear(struct layout *layout)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/otf1/records.h"
+#include "util/courier.h"
 #include "util/diagnostics.h"
 #include "util/idmap.h"
 
@@ -15,6 +16,7 @@ struct stream_files {
     uint32_t id;
     bool listed; /* in the master file */
     enum file_form forms[FILE_KIND_COUNT];
+    uint64_t size; /* of its events, or of its summaries if the trace has only those */
 };
 
 /* A process and its stream, by their ids.  */
@@ -36,6 +38,7 @@ struct layout {
 /* Reads the master file at PATH and lists its directory.  Clear LAYOUT after a failure too.  */
 bool layout_read(struct layout *layout, const char *path, struct diagnostics *diagnostics,
                  GError **error);
+void layout_carry(struct courier *courier, struct layout *layout, const char *path);
 void layout_clear(struct layout *layout);
 
 /* Moves the stream ID from the unlisted ones to the others, if it is there and has events.  */

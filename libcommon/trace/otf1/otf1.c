@@ -64,9 +64,8 @@ static void publish(struct otf1_trace *trace)
         definitions_allocate(common->definitions, common->stream_count, sizeof *common->streams);
     for (uint32_t i = 0; i < common->stream_count; i++) {
         g_autofree char *path = records_path(trace, i);
-        struct stat status;
         common->streams[i].path = definitions_keep(common->definitions, path);
-        common->streams[i].size = stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
+        common->streams[i].size = files_of(trace, i)->size;
     }
     assign_processes(trace);
 }
@@ -136,12 +135,30 @@ static void close_trace(struct trace *common)
     g_free(trace);
 }
 
-static struct trace *open_trace(const char *path, GError **error)
+static struct otf1_trace *new_trace(void)
 {
     struct otf1_trace *trace = g_new0(struct otf1_trace, 1);
+    trace->common.format = &otf1_format;
+    trace->common.diagnostics = diagnostics_new();
+    trace->fast_path = fast_paths_available()[0].run;
+    return trace;
+}
+
+static void measure_streams(struct otf1_trace *trace)
+{
+    for (uint32_t i = 0; i < trace->common.stream_count; i++) {
+        g_autofree char *path = records_path(trace, i);
+        struct stat status;
+        if (stat(path, &status) == 0)
+            g_array_index(trace->layout.streams, struct stream_files, i).size =
+                (uint64_t)status.st_size;
+    }
+}
+
+static struct trace *open_trace(const char *path, GError **error)
+{
+    struct otf1_trace *trace = new_trace();
     struct trace *common = &trace->common;
-    common->format = &otf1_format;
-    common->diagnostics = diagnostics_new();
     if (!layout_read(&trace->layout, path, common->diagnostics, error) ||
         !tokens_read(&trace->tokens, &trace->layout, common->diagnostics, error)) {
         close_trace(common);
@@ -155,9 +172,22 @@ static struct trace *open_trace(const char *path, GError **error)
     }
     /* With neither, it is the events that are missing.  */
     common->has_events |= !common->has_summaries;
-    trace->fast_path = fast_paths_available()[0].run;
+    measure_streams(trace);
     publish(trace);
     return common;
+}
+
+static struct trace *carry_trace(struct courier *courier, const char *path, struct trace *common)
+{
+    struct otf1_trace *trace = common ? (struct otf1_trace *)common : new_trace();
+    layout_carry(courier, &trace->layout, path);
+    tokens_carry(courier, &trace->tokens);
+    carry_value(courier, &trace->common.stream_count);
+    carry_value(courier, &trace->common.has_events);
+    carry_value(courier, &trace->common.has_summaries);
+    if (courier_delivers(courier))
+        publish(trace);
+    return &trace->common;
 }
 
 static void define_missing(struct trace *common, const struct missing_id *missing, size_t count)
@@ -183,6 +213,7 @@ const struct trace_format otf1_format = {
     .main_file_of = main_file_of,
     .suffix = ".otf",
     .open = open_trace,
+    .carry = carry_trace,
     .close = close_trace,
     .define_missing = define_missing,
     .read_summaries = otf1_read_summaries,

@@ -202,8 +202,7 @@ static void clear_token(void *token)
     g_free(((struct token *)token)->members);
 }
 
-bool tokens_read(struct tokens *tokens, const struct layout *layout,
-                 struct diagnostics *diagnostics, GError **error)
+static void tokens_init(struct tokens *tokens)
 {
     *tokens = (struct tokens){
         .attributes = g_array_new(FALSE, FALSE, sizeof(struct link)),
@@ -215,6 +214,12 @@ bool tokens_read(struct tokens *tokens, const struct layout *layout,
         tokens->tables[kind].tokens = g_array_new(FALSE, FALSE, sizeof(struct token));
         g_array_set_clear_func(tokens->tables[kind].tokens, clear_token);
     }
+}
+
+bool tokens_read(struct tokens *tokens, const struct layout *layout,
+                 struct diagnostics *diagnostics, GError **error)
+{
+    tokens_init(tokens);
     /* It is vtunify that writes the global definitions.  */
     if (layout->unified && !read_file(tokens, layout, &layout->global, diagnostics, error))
         return false;
@@ -229,6 +234,40 @@ bool tokens_read(struct tokens *tokens, const struct layout *layout,
         tokens->main_file = g_string_chunk_insert(tokens->strings, path);
     }
     return true;
+}
+
+static void carry_table(struct courier *courier, struct token_table *table, GStringChunk *strings)
+{
+    carry_idmap(courier, &table->local);
+    carry_idmap(courier, &table->fallback);
+    carry_array(courier, table->tokens);
+    for (guint i = 0; i < table->tokens->len; i++) {
+        struct token *token = &g_array_index(table->tokens, struct token, i);
+        carry_text(courier, &token->place.file, strings);
+        carry_text(courier, &token->name, strings);
+        carry_text(courier, &token->unit, strings);
+        carry_block(courier, &token->members, token->member_count * sizeof *token->members);
+    }
+}
+
+void tokens_carry(struct courier *courier, struct tokens *tokens)
+{
+    if (courier_delivers(courier))
+        tokens_init(tokens);
+    for (size_t kind = 0; kind < TOKEN_KIND_COUNT; kind++)
+        carry_table(courier, &tokens->tables[kind], tokens->strings);
+    carry_array(courier, tokens->attributes);
+    carry_array(courier, tokens->substitutes);
+    guint comments = tokens->comments->len;
+    carry_value(courier, &comments);
+    g_ptr_array_set_size(tokens->comments, (int)comments);
+    for (guint i = 0; i < comments; i++)
+        carry_text(courier, (const char **)&tokens->comments->pdata[i], tokens->strings);
+    carry_text(courier, &tokens->creator, tokens->strings);
+    carry_text(courier, &tokens->version_name, tokens->strings);
+    carry_text(courier, &tokens->main_file, tokens->strings);
+    carry_value(courier, &tokens->version);
+    carry_value(courier, &tokens->ticks_per_second);
 }
 
 void tokens_clear(struct tokens *tokens)

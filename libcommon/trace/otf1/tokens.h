@@ -60,6 +60,7 @@ struct tokens {
 /* Reads the global definitions, then each stream's.  Clear TOKENS after a failure too.  */
 bool tokens_read(struct tokens *tokens, const struct layout *layout,
                  struct diagnostics *diagnostics, GError **error);
+void tokens_carry(struct courier *courier, struct tokens *tokens);
 void tokens_clear(struct tokens *tokens);
 
 /* What ID means in the stream STREAM, or NULL.  Valid until a token of that kind is added.  */

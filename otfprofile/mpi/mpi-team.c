@@ -1,0 +1,112 @@
+#include "otfprofile/mpi/mpi-team.h"
+
+#include <mpi.h>
+#include <pthread.h>
+#include <signal.h>
+
+enum tag {
+    TAG_SIZE,
+    TAG_PIECE,
+    TAG_TALLY
+};
+
+/* MPI counts in an int, so a parcel travels in pieces.  */
+enum {
+    PIECE_SIZE = 1 << 30
+};
+
+struct mpi_team {
+    struct team common;
+    unsigned tallies_ended; /* how many members have sent their last */
+};
+
+static int rank_of(unsigned member)
+{
+    return member == NO_MEMBER ? MPI_PROC_NULL : (int)member;
+}
+
+struct piece {
+    char *data;
+    int size, partner;
+};
+
+static struct piece piece_at(struct parcel parcel, size_t offset, unsigned partner)
+{
+    if (offset >= parcel.size)
+        return (struct piece){NULL, 0, MPI_PROC_NULL};
+    return (struct piece){(char *)parcel.data + offset, (int)MIN(parcel.size - offset, PIECE_SIZE),
+                          rank_of(partner)};
+}
+
+static struct parcel swap(struct team *team, unsigned to, struct parcel sent, unsigned from)
+{
+    (void)team;
+    uint64_t sent_size = sent.size, received_size = 0;
+    MPI_Sendrecv(&sent_size, 1, MPI_UINT64_T, rank_of(to), TAG_SIZE, &received_size, 1,
+                 MPI_UINT64_T, rank_of(from), TAG_SIZE, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    struct parcel received = {g_malloc(received_size), received_size};
+    for (size_t offset = 0; offset < MAX(sent.size, received.size); offset += PIECE_SIZE) {
+        struct piece out = piece_at(sent, offset, to), in = piece_at(received, offset, from);
+        MPI_Sendrecv(out.data, out.size, MPI_BYTE, out.partner, TAG_PIECE, in.data, in.size,
+                     MPI_BYTE, in.partner, TAG_PIECE, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+    g_free(sent.data);
+    return received;
+}
+
+static bool tally_has_come(void)
+{
+    int found = 0;
+    MPI_Iprobe(MPI_ANY_SOURCE, TAG_TALLY, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+    return found;
+}
+
+static uint64_t tally(struct team *common, uint64_t done, bool last)
+{
+    struct mpi_team *team = (struct mpi_team *)common;
+    struct {
+        uint64_t done, last;
+    } news = {done, last};
+    if (!team_leads(common)) {
+        MPI_Send(&news, 2, MPI_UINT64_T, 0, TAG_TALLY, MPI_COMM_WORLD);
+        return last ? TALLY_ENDED : 0;
+    }
+    if (last && team->tallies_ended == common->size - 1) {
+        team->tallies_ended = 0;
+        return TALLY_ENDED;
+    }
+    uint64_t sum = 0;
+    for (bool waiting = last; waiting || tally_has_come(); waiting = false) {
+        MPI_Recv(&news, 2, MPI_UINT64_T, MPI_ANY_SOURCE, TAG_TALLY, MPI_COMM_WORLD,
+                 MPI_STATUS_IGNORE);
+        sum += news.done;
+        team->tallies_ended += (unsigned)news.last;
+    }
+    return sum;
+}
+
+struct team *mpi_team_join(int *argc, char ***argv)
+{
+    /* MPI's own threads inherit this mask, and so leave signals to the guard of the outputs.  */
+    sigset_t fatal, before;
+    sigemptyset(&fatal);
+    sigaddset(&fatal, SIGHUP);
+    sigaddset(&fatal, SIGINT);
+    sigaddset(&fatal, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &fatal, &before);
+    int provided = 0, rank = 0, size = 0;
+    MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    struct mpi_team *team = g_new0(struct mpi_team, 1);
+    team->common = (struct team){(unsigned)rank, (unsigned)size, swap, tally};
+    return &team->common;
+}
+
+void mpi_team_leave(struct team *team)
+{
+    g_free(team);
+    MPI_Finalize();
+}

@@ -1,0 +1,103 @@
+"""otfprofile-mpi gives what otfprofile gives, and ends when any rank fails."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from support import mpi
+from support.generator import mktrace
+from support.legacy_csv import LegacyCsv
+from support.paths import BUILD, copy_trace, sample
+from support.programs import run
+
+pytestmark = pytest.mark.skipif(not mpi.available(), reason="built without MPI")
+
+EVERYTHING = ["-M", "-S", "--nopdf", "--summary"]
+
+
+def outcome(start, directory, trace, options, status):
+    Path(directory).mkdir()
+    result = start(Path(trace).resolve(), *options, cwd=directory, status=status)
+    files = {path.name: path.read_bytes() for path in Path(directory).iterdir()}
+    return result.stdout, result.stderr.replace("otfprofile-mpi:", "otfprofile:"), files
+
+
+def assert_same(trace, ranks, options=EVERYTHING, status=0):
+    alone = outcome(lambda *words, **more: run("otfprofile", *words, **more),
+                    "alone", trace, options, status)
+    together = outcome(lambda *words, **more: mpi.mpirun(ranks, *words, **more),
+                       "together", trace, options, status)
+    assert alone[2] or status == 1
+    assert together == alone
+
+
+@pytest.mark.parametrize("ranks", [1, 2, 3, 9])
+def test_any_number_of_ranks_gives_the_truth(ranks):
+    trace = mktrace("-p", 7, "-n", 20, "-k", 3, "-z", 4)
+    assert_same(trace.master, ranks)
+    assert LegacyCsv("together/result.csv").rows("FUNCTION") == trace.function_rows
+
+
+@pytest.mark.parametrize("name, options", [
+    ("recorded/vt-masterworker", []),
+    ("recorded/vt-masterworker", ["--time", "0.3:", "--processes", "2-5"]),
+])
+def test_recorded_trace(name, options):
+    assert_same(sample(name), 3, EVERYTHING + options)
+
+
+def test_statistics():
+    assert_same(sample("recorded/vt-ring-stat-only"), 2, ["--stat", "--csv", "--nopdf"])
+
+
+def test_damage_on_one_rank_is_told_once():
+    trace = mktrace("-p", 4, "-n", 10, "-z", 0)
+    for stream in 2, 3:
+        path = Path(f"{trace.stem}.{stream}.events")
+        path.write_bytes(path.read_bytes()[:-300] + b"E1")
+    assert_same(trace.master, 4, status=2)
+
+
+def test_ids_that_only_one_rank_meets():
+    trace = mktrace("-p", 4, "-n", 5, "-z", 0)
+    with open(f"{trace.stem}.3.events", "a") as events:
+        events.write("Eabcde\nL\n")
+    trace.master.unlink()
+    assert_same(trace.master, 3, status=2)
+    assert b"function 703710" in Path("together/result.csv").read_bytes()
+
+
+def test_fatal_error_on_one_rank_ends_all():
+    trace = mktrace("-p", 4, "-n", 5, "-z", 0)
+    with open(f"{trace.stem}.3.events", "a") as events:
+        events.write("E1\n" * 1_000_001)
+    result = mpi.mpirun(4, trace.master, "--csv", status=1, timeout=60)
+    assert result.stderr.count("ERROR") == 1 and "t.3.events" in result.stderr
+    assert not list(Path().glob("result*"))
+
+
+@pytest.mark.parametrize("arguments", [["absent"], ["--no-such-option"], ["-o", "/absent/x", "t"]])
+def test_refusal_is_told_once(arguments):
+    result = mpi.mpirun(3, *arguments, status=1, timeout=60)
+    assert result.stderr.count("ERROR") == 1 and not result.stdout
+
+
+def test_help_is_printed_once_and_has_every_option():
+    def options(text):
+        return re.findall(r"^ +(?:-\w, )?(--?[\w-]+)", text, re.M)
+    assert options(mpi.mpirun(2, "--help").stdout) == options(run("otfprofile", "--help").stdout)
+
+
+def test_success_is_silent_but_for_progress():
+    trace = copy_trace("recorded/vt-masterworker")
+    result = mpi.mpirun(3, trace, "-p", "--csv", "--notex")
+    shares = [float(share) for share in result.stdout.replace("%", " ").split()]
+    assert shares == sorted(shares) and shares[0] == 0 and shares.count(0) == 1
+    assert shares[-1] == 100 and not result.stderr
+
+
+@pytest.mark.unsanitized
+def test_message_over_2_gib():
+    result = mpi.mpirun(2, program=BUILD / "testsuite" / "otfprofile-mpi" / "big-parcel")
+    assert result.stdout.split() == [str(2**31 + 40), "0"]
