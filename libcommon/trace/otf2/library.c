@@ -107,7 +107,7 @@ static bool is_chunk_size(uint64_t size)
     return size >= OTF2_CHUNK_SIZE_MIN && size <= OTF2_CHUNK_SIZE_MAX;
 }
 
-bool otf2_archive_open(struct otf2_archive *archive, const char *anchor, GError **error)
+bool otf2_open_archive(struct otf2_archive *archive, const char *anchor, GError **error)
 {
     otf2_library_prepare();
     *archive = (struct otf2_archive){OTF2_Reader_Open(anchor), g_strdup(anchor), 0, 0};
@@ -123,14 +123,14 @@ bool otf2_archive_open(struct otf2_archive *archive, const char *anchor, GError 
         OTF2_Reader_SetSerialCollectiveCallbacks(reader) == OTF2_SUCCESS)
         return true;
     OTF2_ErrorCode code = otf2_library_take_error();
-    otf2_archive_close(archive);
+    otf2_close_archive(archive);
     if (substrate == OTF2_SUBSTRATE_SION || code == OTF2_ERROR_FILE_SUBSTRATE_NOT_SUPPORTED)
         return fail(error, _("%s: keeps its events in SION containers, which cannot be read"),
                     anchor);
     return explain_refusal(anchor, code, error);
 }
 
-void otf2_archive_close(struct otf2_archive *archive)
+void otf2_close_archive(struct otf2_archive *archive)
 {
     if (archive->reader)
         OTF2_Reader_Close(archive->reader);

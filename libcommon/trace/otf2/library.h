@@ -2,7 +2,10 @@
    wrong becomes a diagnostic that names the file.  Private to trace/.
 
    An archive belongs to one thread.  Opening one is cheap, and it remembers something of every
-   location that it has read, so open one for each location.  */
+   location that it has read, so open one for each location.
+
+   libotf2 exports its private names, such as otf2_archive_open, and a function of ours with the
+   same name would replace its own.  */
 #pragma once
 
 #include <otf2/otf2.h>
@@ -10,7 +13,7 @@
 #include "trace/otf2/extent.h"
 #include "util/diagnostics.h"
 
-/* Call this before any direct use of libotf2; otf2_archive_open does.  It silences the library, and
+/* Call this before any direct use of libotf2; otf2_open_archive does.  It silences the library, and
    forgets this thread's earlier errors.  */
 void otf2_library_prepare(void);
 
@@ -32,8 +35,8 @@ struct otf2_archive {
 };
 
 /* Closing is harmless after a failure to open, and on an archive that is all zero.  */
-bool otf2_archive_open(struct otf2_archive *archive, const char *anchor, GError **error);
-void otf2_archive_close(struct otf2_archive *archive);
+bool otf2_open_archive(struct otf2_archive *archive, const char *anchor, GError **error);
+void otf2_close_archive(struct otf2_archive *archive);
 
 /* Both pass every readable definition to CALLBACKS, and return false after reporting damage, but
    not if a callback interrupts.  Read a location's definitions before its events: they hold its id
