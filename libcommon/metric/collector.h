@@ -41,9 +41,11 @@ struct rows rows_take(GArray *array);
 struct track_row {
     uint32_t parent; /* NO_INDEX at the top */
     uint32_t function;
-    uint64_t calls, inclusive; /* private to the track */
-    uint32_t depth;            /* 1 at the top */
-    enum role role;            /* as in struct call_path */
+    uint64_t calls; /* private to the track */
+    uint32_t depth; /* 1 at the top */
+    enum role role; /* as in struct call_path */
+    /* Private too.  Beside "calls", compilers update both in one vector, which stalls the CPU.  */
+    uint64_t inclusive;
 };
 
 /* The process being read.  */

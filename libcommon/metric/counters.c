@@ -179,6 +179,8 @@ static const struct event *skip_idle(const struct event *event, const struct eve
 static void consume(void *data, const struct track *track, const struct slice *slice)
 {
     struct state *state = data;
+    if (!track->definitions->counter_count)
+        return;
     const struct event *end = slice->events + slice->event_count;
     make_room(state, slice->event_count);
     for (const struct event *event = slice->events; event < end; event++) {

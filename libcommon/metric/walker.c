@@ -14,14 +14,19 @@ enum {
     MADE_UP_EVENTS = 64
 };
 
+enum {
+    GUESSES = 512
+};
+
 struct walker {
     const struct walk *walk;
     struct tick_range range;
     struct call_tree tree;
     enum phase phase;
-    bool has_events;      /* in any phase */
-    bool alive;           /* within the interval */
-    uint64_t clock, line; /* of the last event */
+    bool has_events;           /* in any phase */
+    bool alive;                /* within the interval */
+    uint64_t clock, line;      /* of the last event */
+    uint32_t guesses[GUESSES]; /* rows, by the last two functions entered */
     void *states[];
 };
 
@@ -126,7 +131,8 @@ static struct event *follow_calls(struct walker *walker, struct batch *batch, st
 {
     const struct idmap children = walker->tree.children;
     struct track_row *rows = walker->tree.track.rows;
-    uint32_t top = walker->tree.top;
+    const uint32_t row_count = walker->tree.track.row_count;
+    uint32_t top = walker->tree.top, previous = 0;
     for (; event < end; event++) {
         if (event->kind == EVENT_LEAVE) {
             if (G_UNLIKELY(top == NO_INDEX ||
@@ -136,9 +142,17 @@ static struct event *follow_calls(struct walker *walker, struct batch *batch, st
             event->ref = top;
             top = rows[top].parent;
         } else if (G_LIKELY(event->kind <= EVENT_RESUME)) {
-            uint32_t row = idmap_get(&children, idmap_pair(top, event->ref));
-            if (G_UNLIKELY(row == NO_INDEX))
-                break;
+            /* Unlike the look-up, the guess need not wait for "top", so calls overlap in the CPU.
+             */
+            uint32_t *guess = &walker->guesses[(event->ref + 37 * previous) % GUESSES];
+            uint32_t row = *guess;
+            if (G_UNLIKELY(row >= row_count || rows[row].parent != top ||
+                           rows[row].function != event->ref)) {
+                *guess = row = idmap_get(&children, idmap_pair(top, event->ref));
+                if (row == NO_INDEX)
+                    break;
+            }
+            previous = event->ref;
             rows[row].calls += event->kind == EVENT_ENTER;
             rows[row].inclusive -= event->time;
             event->ref = top = row;

@@ -21,8 +21,8 @@ static inline uint64_t idmap_pair(uint32_t high, uint32_t low)
 
 static inline size_t idmap_hash(uint64_t key)
 {
-    uint128 product = (uint128)key * 0x9e3779b97f4a7c15U;
-    return (size_t)(((uint64_t)product >> 32) ^ (uint64_t)(product >> 64));
+    /* The top bytes of the product depend on all of the key.  */
+    return GUINT64_SWAP_LE_BE(key * 0x9e3779b97f4a7c15U);
 }
 
 /* The value of KEY, or NO_INDEX.  */

@@ -73,6 +73,33 @@ FAST_TARGET static inline const char *read_record(const struct fast_state *state
     return at + count + 1;
 }
 
+/* The same, through the cache of calls.  */
+FAST_TARGET static inline const char *read_cached(struct fast_state *state, const char *at,
+                                                  struct event *event, struct batch *batch)
+{
+    /* After the keyword, an LF is the first byte that lacks the bit 0x20, which all digits have.
+       Failing that, the last byte stands in for it.  */
+    uint64_t word = GUINT64_FROM_LE(load(at));
+    if ((uint16_t)word == ('L' | '\n' << 8)) {
+        event->kind = EVENT_LEAVE;
+        event->ref = NO_INDEX;
+        return at + 2;
+    }
+    uint64_t ends = (~word & 0x0020202020202000U) | 0x2000000000000000U;
+    size_t length = (size_t)__builtin_ctzll(ends) / 8 + 1;
+    uint64_t text = ~(word | ~((ends ^ (ends - 1)) << 2 | 3));
+    struct cached_call *slot = &state->calls[text * 0x9e3779b97f4a7c15U >> (64 - CALL_CACHE_BITS)];
+    if (G_LIKELY(slot->text == text && text)) {
+        event->ref = slot->ref;
+        event->kind = slot->kind;
+        return at + length;
+    }
+    const char *after = read_record(state, at, event, batch);
+    if (after == at + length && event->kind != EVENT_SAMPLE)
+        *slot = (struct cached_call){text, event->ref, event->kind};
+    return after;
+}
+
 FAST_TARGET void FAST_PATH(struct fast_state *state, struct text *text, uint64_t *time,
                            struct batch *batch)
 {
@@ -95,7 +122,7 @@ FAST_TARGET void FAST_PATH(struct fast_state *state, struct text *text, uint64_t
             at += context_length;
             lines = 3;
         }
-        at = read_record(state, at, event, batch);
+        at = read_cached(state, at, event, batch);
         if (G_UNLIKELY(!at))
             break;
         next = at;

@@ -23,7 +23,20 @@ static inline size_t id_cache_slot(uint64_t id)
     return (id ^ id >> ID_CACHE_BITS) % ID_CACHE_SIZE;
 }
 
+/* Enters and leaves of up to eight bytes, by their text.  One look-up checks and decodes such a
+   line, with no branch on which of the two it is.  */
+enum {
+    CALL_CACHE_BITS = 11
+};
+
+struct cached_call {
+    uint64_t text; /* 0 in an empty slot */
+    uint32_t ref;
+    uint16_t kind;
+};
+
 struct fast_state {
+    struct cached_call calls[1 << CALL_CACHE_BITS];
     struct id_cache functions, counters;
     /* The current process's line as the writer spells it: its first eight bytes, which of them
        count, and the same for its last eight.  */
