@@ -1,1 +1,4 @@
 # Unit tests of libcommon/trace.
+UNIT_TESTS += %D%/otf-events %D%/otf-records
+%C%_otf_events_SOURCES = %D%/otf-events.c %D%/otf-sample.c %D%/otf-sample.h
+%C%_otf_records_SOURCES = %D%/otf-records.c %D%/otf-sample.c %D%/otf-sample.h

@@ -1,1 +1,2 @@
 # Unit tests of libcommon/util.
+UNIT_TESTS += %D%/util
