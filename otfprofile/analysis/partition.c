@@ -26,6 +26,18 @@ static const char *differing_end(const char *first, const char *last)
     return end;
 }
 
+char *partition_run_label(const struct definitions *definitions, const struct names *names,
+                          uint32_t first, uint32_t last)
+{
+    if (first == last)
+        return g_strdup(names_process(names, first));
+    const struct process *from = &definitions->processes[first];
+    const struct process *to = &definitions->processes[last];
+    /* TRANSLATORS: The names and numbers of the first and the last process.  */
+    return g_strdup_printf(_("%s to %s (ids %u-%u)"), from->name,
+                           differing_end(from->name, to->name), from->id, to->id);
+}
+
 struct partition *partition_runs(const struct definitions *definitions, const struct names *names,
                                  const GArray *members, uint32_t limit)
 {
@@ -38,15 +50,8 @@ struct partition *partition_runs(const struct definitions *definitions, const st
             partition->part_of[run[i]] = part;
         done += length;
 
-        const struct process *first = &definitions->processes[run[0]];
-        const struct process *last = &definitions->processes[run[length - 1]];
-        partition->tags[part] = g_strdup_printf("%u", first->id);
-        if (length == 1)
-            partition->labels[part] = g_strdup(names_process(names, run[0]));
-        else /* TRANSLATORS: The names and numbers of the first and the last process.  */
-            partition->labels[part] =
-                g_strdup_printf(_("%s to %s (ids %u-%u)"), first->name,
-                                differing_end(first->name, last->name), first->id, last->id);
+        partition->tags[part] = g_strdup_printf("%u", definitions->processes[run[0]].id);
+        partition->labels[part] = partition_run_label(definitions, names, run[0], run[length - 1]);
     }
     return partition;
 }

@@ -11,6 +11,11 @@ struct partition {
     bool merges;       /* some part has several processes */
 };
 
+/* What people call the processes from FIRST to LAST, which may be the same.  Free it with g_free.
+ */
+char *partition_run_label(const struct definitions *definitions, const struct names *names,
+                          uint32_t first, uint32_t last);
+
 /* Cuts MEMBERS, an ascending array of uint32_t, into at most LIMIT runs, the longer ones first.  */
 struct partition *partition_runs(const struct definitions *definitions, const struct names *names,
                                  const GArray *members, uint32_t limit);
