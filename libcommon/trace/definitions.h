@@ -123,6 +123,7 @@ struct definitions {
     const char *format;  /* with its version, for people */
     const char *creator; /* may be empty */
     uint64_t ticks_per_second;
+    bool resolution_assumed; /* the trace does not give it */
     /* How many processes the run had, if this trace was shrunk; else 0.  */
     uint32_t shrunk_from;
 

@@ -1,8 +1,10 @@
 /* The appendix: where the trace came from, and what its tracer noted.  */
+#include "otfprofile/analysis/ranking.h"
 #include "otfprofile/analysis/topic.h"
 
 enum {
-    MOST_COMMENTS = 100
+    MOST_COMMENTS = 100,
+    MOST_FULL_NAMES = 30
 };
 
 static void add_property(struct table *table, const char *label, const char *value)
@@ -42,8 +44,23 @@ static void add_comments(const struct definitions *definitions, struct section *
     }
 }
 
+static void add_full_names(const struct analysis *analysis)
+{
+    const struct names *names = analysis->names;
+    struct ranking top = {.limit = MOST_FULL_NAMES};
+    for (uint32_t i = 0; i < analysis->definitions->function_count; i++)
+        if (analysis->functions[i].used && strlen(names_long(names, i)) > NAMES_SHORT_LENGTH)
+            ranking_offer(&top, i, (double)analysis->functions[i].exclusive.total);
+    struct section *section =
+        report_section(analysis->report, "names", _("Full names of the costliest functions"));
+    for (size_t i = 0; i < top.count; i++)
+        section_paragraph(section, _("'%s' stands for %s"), names_short(names, top.indexes[i]),
+                          names_long(names, top.indexes[i]));
+}
+
 void topic_about(const struct analysis *analysis)
 {
+    add_full_names(analysis);
     struct section *section = report_section(analysis->report, "about", _("About the trace"));
     add_origin(analysis->definitions, section);
     add_comments(analysis->definitions, section);

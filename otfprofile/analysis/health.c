@@ -47,6 +47,10 @@ static void add_diagnostics(const struct analysis *analysis)
     if (diagnostics_worst(diagnostics) == SEVERITY_DAMAGE)
         report_finding(analysis->report, INFINITY, NULL, "%s",
                        _("The trace is damaged: the figures cover only what could be read."));
+    if (analysis->definitions->resolution_assumed)
+        report_finding(analysis->report, INFINITY, NULL, "%s",
+                       _("The trace does not say how fast its clock ticks: the shares are right, "
+                         "but all times and rates may be off by one factor."));
 }
 
 static void find_short_calls(const struct analysis *analysis)

@@ -112,3 +112,14 @@ def test_file_io_counts_only_outside_start_up(caller, found):
                         FUNCTIONS, definitions=['DFL1NM"input"G0'])
     sentence = "File I/O takes at least 40.0 % of the time. The run reads 1 KiB and writes 0 B."
     assert [text for text in findings(summary(trace)) if "I/O" in text] == [sentence] * found
+
+
+def test_an_assumed_timer_resolution_leads_the_findings():
+    assert "how fast its clock ticks" in findings(summary(sample("cases/no-resolution")))[0]
+
+
+def test_a_shortened_name_is_spelled_out():
+    name = "space::solve<" + ", ".join(["std::vector<double> "] * 5) + ">(int, Marker)"
+    run("otfprofile", "--nopdf", write_trace({1: call(1, 0, 10)}, {1: name}))
+    with open("result.tex") as tex:
+        assert re.search(r"solve.* stands for .*Marker", tex.read())

@@ -287,6 +287,7 @@ static void describe_trace(const struct resolver *resolver)
     definitions->creator = keep(resolver, tokens->creator ? tokens->creator : "");
     definitions->ticks_per_second =
         tokens->ticks_per_second ? tokens->ticks_per_second : DEFAULT_TICKS_PER_SECOND;
+    definitions->resolution_assumed = !tokens->ticks_per_second;
     definitions->comments =
         definitions_allocate(definitions, tokens->comments->len, sizeof *definitions->comments);
     for (guint i = 0; i < tokens->comments->len; i++)
