@@ -23,6 +23,8 @@ struct section {
     const char *title;
     GPtrArray *paragraphs; /* of char *; they stand before the tables */
     GPtrArray *tables;     /* of struct table * */
+    /* The summary has this many of the first paragraphs, under the title.  */
+    size_t summary_paragraphs;
 };
 
 struct report {

@@ -68,8 +68,13 @@ static void write_facts(const struct terminal *terminal, const struct report *re
     }
 }
 
-static void write_tables(const struct terminal *terminal, const struct section *section)
+static void write_section(const struct terminal *terminal, const struct section *section)
 {
+    for (size_t i = 0; i < MIN(section->summary_paragraphs, section->paragraphs->len); i++) {
+        if (i == 0)
+            start_part(terminal, section->title);
+        terminal_paragraph(terminal, "", section->paragraphs->pdata[i]);
+    }
     for (guint i = 0; i < section->tables->len; i++) {
         const struct table *table = section->tables->pdata[i];
         if (table->summary_rows > 0 && table_row_count(table) > 0) {
@@ -138,7 +143,7 @@ void summary_write(FILE *stream, const struct report *report, const char *const 
     terminal_heading(&terminal, title);
     write_facts(&terminal, report);
     for (guint i = 0; i < report->sections->len; i++)
-        write_tables(&terminal, report->sections->pdata[i]);
+        write_section(&terminal, report->sections->pdata[i]);
     write_findings(&terminal, report->findings);
     write_health(&terminal, report->health);
     write_files(&terminal, files_written);
