@@ -22,6 +22,8 @@ libcommon_a_SOURCES += \
 	%D%/series.h \
 	%D%/sharing.c \
 	%D%/sharing.h \
+	%D%/sites.c \
+	%D%/sites.h \
 	%D%/summaries.c \
 	%D%/totals.c \
 	%D%/totals.h \

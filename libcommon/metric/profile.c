@@ -14,6 +14,7 @@ static const struct {
     {offsetof(struct profile, collectives), sizeof(struct collective_row)},
     {offsetof(struct profile, transfers), sizeof(struct transfer_row)},
     {offsetof(struct profile, files), sizeof(struct file_row)},
+    {offsetof(struct profile, sites), sizeof(struct site_row)},
     {offsetof(struct profile, waits), sizeof(struct wait_row)},
 };
 
@@ -61,6 +62,11 @@ static void move_sheet(struct sheet *to, struct sheet *from)
     sheet_clear(to);
     *to = *from;
     *from = (struct sheet){0};
+}
+
+void profile_take_sites(struct profile *profile, struct collection *collection)
+{
+    move_sheet(&profile->sites, &collection->sheets[0]);
 }
 
 static void set_span(struct profile *profile, const struct scan_result *result)

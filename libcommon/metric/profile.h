@@ -4,6 +4,7 @@
 #include "metric/counters.h"
 #include "metric/operations.h"
 #include "metric/scan.h"
+#include "metric/sites.h"
 #include "metric/waits.h"
 
 /* Paths are in depth-first order, siblings by function, so a subtree is a range.  */
@@ -39,6 +40,7 @@ struct profile {
     struct sheet collectives; /* struct collective_row */
     struct sheet transfers;   /* struct transfer_row */
     struct sheet files;       /* struct file_row */
+    struct sheet sites;       /* struct site_row; empty unless it was asked for */
 
     bool has_waits;
     struct sheet waits; /* struct wait_row */
@@ -58,6 +60,9 @@ struct profile *profile_new(const struct definitions *definitions);
 
 /* Builds the paths from the rows of calls, and sets each row's path.  Fails past the limit.  */
 bool profile_link_paths(struct profile *profile, GError **error);
+
+/* Takes the sheet of a finished COLLECTION of site_collector.  */
+void profile_take_sites(struct profile *profile, struct collection *collection);
 
 void profile_free(struct profile *profile);
 
