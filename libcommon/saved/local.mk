@@ -1,0 +1,9 @@
+libcommon_a_SOURCES += \
+	%D%/read.c \
+	%D%/read-table.c \
+	%D%/read-table.h \
+	%D%/saved.h \
+	%D%/schema.c \
+	%D%/schema.h \
+	%D%/write.c \
+	%D%/write-report.c

@@ -31,3 +31,6 @@ struct decimal {
 };
 
 struct decimal number_decimal(uint128 value);
+
+/* A finite VALUE with all the digits that it takes to get it back, whatever the locale.  */
+struct decimal number_real(double value);

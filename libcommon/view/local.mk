@@ -1,6 +1,8 @@
 libcommon_a_SOURCES += \
 	%D%/csv.c \
 	%D%/csv.h \
+	%D%/json.c \
+	%D%/json.h \
 	%D%/names.c \
 	%D%/names.h \
 	%D%/report.c \

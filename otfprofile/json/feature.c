@@ -1,3 +1,57 @@
+/* --json: the saved profile.  */
 #include "otfprofile/features.h"
+#include "saved/saved.h"
+#include "util/i18n.h"
 
-const struct feature json_feature = {.state_size = sizeof(struct job *)};
+struct state {
+    struct job *job;
+    bool wanted;
+};
+
+static const struct option_entry options[] = {
+    {0, "json", NULL, N_("save the whole profile as PREFIX.json, which otfdisplay reads"),
+     option_set, offsetof(struct state, wanted)},
+    {0},
+};
+
+static bool prepare(void *data, struct collection *collection, GError **error)
+{
+    (void)error;
+    struct state *state = data;
+    if (state->wanted) {
+        state->job->wants_report = true;
+        collection->collector = &site_collector;
+    }
+    return true;
+}
+
+static bool confer(void *data, struct collection *collection, GError **error)
+{
+    (void)error;
+    struct state *state = data;
+    if (collection)
+        profile_take_sites(state->job->profile, collection);
+    return true;
+}
+
+static bool write_profile(void *data, GError **error)
+{
+    struct state *state = data;
+    struct job *job = state->job;
+    if (!state->wanted)
+        return true;
+    FILE *out = job_create(job, "json", error);
+    if (!out)
+        return false;
+    saved_write(out, job->profile, job->names, job->report);
+    return outputs_close(job->outputs, out, error);
+}
+
+const struct feature json_feature = {
+    .title = N_("Saved profile:"),
+    .options = options,
+    .state_size = sizeof(struct state),
+    .prepare = prepare,
+    .confer = confer,
+    .write = write_profile,
+};

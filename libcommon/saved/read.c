@@ -1,0 +1,294 @@
+#include "saved/saved.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+#include "saved/read-table.h"
+#include "util/error.h"
+#include "util/i18n.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+enum {
+    PIECE = 1 << 16,
+    /* How far into a file its format is looked for, before the rest is read.  */
+    HEAD = 256
+};
+
+static bool fail_foreign(GError **error)
+{
+    return fail(error, _("this is not a profile that otfprofile --json saved"));
+}
+
+static bool check_format(struct json_object *root, GError **error)
+{
+    struct json_object *version = json_object_object_get(root, "version");
+    if (g_strcmp0(json_object_get_string(json_object_object_get(root, "format")), SAVED_FORMAT) !=
+            0 ||
+        !json_object_is_type(version, json_type_int) || json_object_get_int64(version) < 1)
+        return fail_foreign(error);
+    return json_object_get_int64(version) <= SAVED_VERSION ||
+           fail(error,
+                _("this profile has the format version %" PRId64 ", but this program reads only up "
+                  "to version %d; use a newer otfutils"),
+                json_object_get_int64(version), SAVED_VERSION);
+}
+
+/* Parents must lead to a root.  A walk stops where an earlier one has been.  */
+static bool check_processes(const struct definitions *definitions, GError **error)
+{
+    const struct process *processes = definitions->processes;
+    g_autofree uint32_t *walks = g_new0(uint32_t, definitions->process_count);
+    for (uint32_t i = 0; i < definitions->process_count; i++) {
+        if (i && processes[i].id <= processes[i - 1].id)
+            return loading_fail(TABLE_PROCESSES, i, "id", error);
+        uint32_t at = i;
+        for (; at != NO_INDEX && !walks[at]; at = processes[at].parent)
+            walks[at] = i + 1;
+        if (at != NO_INDEX && walks[at] == i + 1)
+            return loading_fail(TABLE_PROCESSES, i, "parent", error);
+    }
+    return true;
+}
+
+static bool read_definitions(struct loading *loading, GError **error)
+{
+    struct definitions *definitions = loading->definitions;
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        const struct table_schema *table = &saved_tables[id];
+        if (table->home != HOME_DEFINITIONS)
+            continue;
+        void *rows = definitions_allocate(definitions, loading->counts[id], table->row_size);
+        memcpy(G_STRUCT_MEMBER_P(definitions, table->offset), &rows, sizeof rows);
+        G_STRUCT_MEMBER(uint32_t, definitions, table->count_offset) = loading->counts[id];
+        if (!loading_read_table(loading, id, rows, NULL, error))
+            return false;
+    }
+    return check_processes(definitions, error);
+}
+
+static bool read_trace(struct loading *loading, struct profile *profile, GError **error)
+{
+    struct trace_row row = {0};
+    if (loading->counts[TABLE_TRACE] != 1)
+        return fail(error, _("the saved profile is damaged: 'trace' must have one row"));
+    if (!loading_read_table(loading, TABLE_TRACE, &row, NULL, error))
+        return false;
+    if (!row.ticks_per_second || row.end < row.begin)
+        return loading_fail(TABLE_TRACE, 0, row.ticks_per_second ? "end" : "ticks_per_second",
+                            error);
+    loading->definitions->path = row.path;
+    loading->definitions->format = row.format;
+    loading->definitions->creator = row.creator;
+    loading->definitions->ticks_per_second = row.ticks_per_second;
+    loading->definitions->shrunk_from = row.shrunk_from;
+    profile->origin = row.origin;
+    profile->begin = row.begin;
+    profile->end = row.end;
+    profile->from_summaries = row.from_summaries;
+    profile->has_waits = row.has_waits;
+    return true;
+}
+
+static bool read_diagnostics(struct loading *loading, struct profile *profile, GError **error)
+{
+    g_autofree struct diagnostic *rows =
+        g_new0(struct diagnostic, loading->counts[TABLE_DIAGNOSTICS]);
+    if (!loading_read_table(loading, TABLE_DIAGNOSTICS, rows, NULL, error))
+        return false;
+    for (uint32_t i = 0; i < loading->counts[TABLE_DIAGNOSTICS]; i++)
+        diagnostics_insert(profile->diagnostics, &rows[i]);
+    return true;
+}
+
+static bool read_sheet(struct loading *loading, enum table_id id, struct profile *profile,
+                       GError **error)
+{
+    struct sheet *sheet = G_STRUCT_MEMBER_P(profile, saved_tables[id].offset);
+    size_t count = loading->counts[id];
+    g_autofree char *rows = g_malloc0_n(count, sheet->row_size);
+    g_autofree uint32_t *processes = g_new0(uint32_t, count + 1);
+    if (!loading_read_table(loading, id, rows, processes, error))
+        return false;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && processes[end] == processes[first])
+            end++;
+        if (end < count && processes[end] < processes[first])
+            return loading_fail(id, end, "process", error);
+        sheet->of[processes[first]] = (struct rows){
+            g_memdup2(rows + first * sheet->row_size, (end - first) * sheet->row_size),
+            end - first};
+    }
+    return true;
+}
+
+/* What turns the file's paths into the rows of one process after another.  */
+struct linking {
+    const struct call_path *paths;
+    uint32_t *rows;           /* by path; NO_INDEX if the process has none */
+    size_t done[TABLE_COUNT]; /* how many rows the earlier processes have */
+};
+
+static bool link_calls(struct linking *linking, struct rows calls, GError **error)
+{
+    struct call_row *rows = calls.data;
+    for (uint32_t i = 0; i < calls.count; i++, linking->done[TABLE_CALLS]++) {
+        const struct call_path *path = &linking->paths[rows[i].path];
+        rows[i].function = path->function;
+        rows[i].parent = path->parent == NO_INDEX ? NO_INDEX : linking->rows[path->parent];
+        if (linking->rows[rows[i].path] != NO_INDEX ||
+            (path->parent != NO_INDEX && rows[i].parent == NO_INDEX))
+            return loading_fail(TABLE_CALLS, linking->done[TABLE_CALLS], "path", error);
+        linking->rows[rows[i].path] = i;
+    }
+    return true;
+}
+
+static bool link_process(struct linking *linking, struct profile *profile, uint32_t process,
+                         GError **error)
+{
+    if (!link_calls(linking, profile->calls.of[process], error))
+        return false;
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        const struct field *field = saved_tables[id].fields;
+        if (field->type != FIELD_CALL)
+            continue;
+        const struct sheet *sheet = G_STRUCT_MEMBER_P(profile, saved_tables[id].offset);
+        for (size_t i = 0; i < sheet->of[process].count; i++, linking->done[id]++) {
+            uint32_t *row =
+                G_STRUCT_MEMBER_P(sheet->of[process].data, i * sheet->row_size + field->offset);
+            *row = linking->rows[*row];
+            if (*row == NO_INDEX)
+                return loading_fail(id, linking->done[id], field->key, error);
+        }
+    }
+    FOR_EACH_ROW (struct call_row, row, &profile->calls, process)
+        linking->rows[row->path] = NO_INDEX;
+    return true;
+}
+
+static bool link_paths(struct loading *loading, struct profile *profile, GError **error)
+{
+    uint32_t count = loading->counts[TABLE_PATHS];
+    g_autofree struct call_path *paths = g_new0(struct call_path, count);
+    g_autofree uint32_t *rows = g_new(uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        rows[i] = NO_INDEX;
+    struct linking linking = {.paths = paths, .rows = rows};
+    bool linked = loading_read_table(loading, TABLE_PATHS, paths, NULL, error);
+    for (uint32_t process = 0; linked && process < profile->calls.process_count; process++)
+        linked = link_process(&linking, profile, process, error);
+    return linked && profile_link_paths(profile, error);
+}
+
+static struct profile *read_profile(struct loading *loading, GError **error)
+{
+    if (!check_format(loading->root, error) || !loading_count_rows(loading, error))
+        return NULL;
+    g_autofree bool *selected = g_new0(bool, loading->counts[TABLE_PROCESSES] + 1);
+    loading->selected = selected;
+    if (!read_definitions(loading, error))
+        return NULL;
+    struct profile *profile = profile_new(loading->definitions);
+    g_free(profile->selected);
+    profile->selected = g_steal_pointer(&selected);
+    bool read = read_trace(loading, profile, error) && read_diagnostics(loading, profile, error);
+    for (enum table_id id = 0; read && id < TABLE_COUNT; id++)
+        read = saved_tables[id].home != HOME_SHEET || read_sheet(loading, id, profile, error);
+    if (!read || !link_paths(loading, profile, error))
+        g_clear_pointer(&profile, profile_free);
+    return profile;
+}
+
+/* Reads FILE in pieces, so that what is not JSON is refused at once.  */
+static struct json_object *parse_file(FILE *file, struct json_tokener *tokener, GError **error)
+{
+    g_autofree char *piece = g_malloc0(PIECE + 1);
+    size_t size = fread(piece, 1, PIECE, file), done = 0;
+    size_t start = g_str_has_prefix(piece, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    bool ours = memmem(piece, MIN(size, HEAD), SAVED_FORMAT, strlen(SAVED_FORMAT));
+    bool object = piece[start + strspn(piece + start, " \t\r\n")] == '{';
+    struct json_object *root = NULL;
+    for (; object && size; done += size, size = fread(piece, 1, PIECE, file), start = 0) {
+        if (!root) {
+            root = json_tokener_parse_ex(tokener, piece + start, (int)(size - start));
+            start += json_tokener_get_parse_end(tokener);
+            if (!root && json_tokener_get_error(tokener) == json_tokener_continue)
+                continue;
+        }
+        piece[size] = '\0';
+        start += root ? strspn(piece + start, " \t\r\n") : 0;
+        if (root && start == size)
+            continue;
+        json_object_put(root);
+        if (ours)
+            fail(error, _("the saved profile is damaged: it is not valid JSON at byte %zu"),
+                 done + start);
+        else
+            fail_foreign(error);
+        return NULL;
+    }
+    if (root)
+        return root;
+    if (ferror(file))
+        fail(error, "%s", g_strerror(errno));
+    else if (object || (!size && !done))
+        fail(error, _("the saved profile is cut short; save it again"));
+    else
+        fail_foreign(error);
+    return NULL;
+}
+
+static struct profile *read_file(FILE *file, struct definitions **definitions, GError **error)
+{
+    struct json_tokener *tokener = json_tokener_new();
+    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS);
+    struct loading loading = {.root = parse_file(file, tokener, error),
+                              .definitions = definitions_new()};
+    json_tokener_free(tokener);
+    (void)fclose(file);
+    struct profile *profile = loading.root ? read_profile(&loading, error) : NULL;
+    json_object_put(loading.root);
+    if (profile)
+        *definitions = loading.definitions;
+    else
+        definitions_free(loading.definitions);
+    return profile;
+}
+
+struct profile *saved_parse(const char *text, size_t size, struct definitions **definitions,
+                            GError **error)
+{
+    FILE *file = fmemopen((void *)text, size, "r");
+    if (!file)
+        fail(error, "%s", g_strerror(errno));
+    return file ? read_file(file, definitions, error) : NULL;
+}
+
+struct profile *saved_read(const char *path, struct definitions **definitions, GError **error)
+{
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        fail_errno(error, path, errno);
+        return NULL;
+    }
+    struct profile *profile = read_file(file, definitions, error);
+    g_prefix_error(error, "%s: ", path);
+    return profile;
+}
+
+bool saved_is_named(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
+        return false;
+    /* A trace is many files, so it cannot come through a pipe.  */
+    if (g_str_has_suffix(path, ".json") || !S_ISREG(status.st_mode))
+        return true;
+    FILE *file = fopen(path, "re");
+    int first = file ? getc(file) : EOF;
+    if (file)
+        (void)fclose(file);
+    return first == '{';
+}

@@ -1,0 +1,291 @@
+#include "saved/schema.h"
+
+/* Defines the function NAME, which spells the values of an enum.  */
+#define WORDS(name, ...)                                                                           \
+    static const char *name(unsigned value)                                                        \
+    {                                                                                              \
+        static const char *const words[] = {__VA_ARGS__};                                          \
+        return value < G_N_ELEMENTS(words) ? words[value] : NULL;                                  \
+    }
+
+WORDS(process_kind_word, "rank", "thread", "device", "metric")
+WORDS(role_word, "work", "mpi", "polling", "thread_wait", "tracer", "startup")
+WORDS(milestone_word, "none", "init", "finalize")
+WORDS(value_type_word, "unsigned", "signed", "real")
+WORDS(scope_word, "start", "point", "last", "next")
+WORDS(class_word, "barrier", "one_to_all", "all_to_one", "all_to_all", "unknown")
+WORDS(severity_word, "none", "note", "warning", "damage")
+
+static const char *pattern_word(unsigned value)
+{
+    return value < WAIT_PATTERN_COUNT ? wait_pattern_key(value) : NULL;
+}
+
+/* The start of a struct field for MEMBER of struct ROW, under its own name or under KEY.  */
+#define FIELD(row, member, kind) NAMED(#member, row, member, kind)
+#define NAMED(name, row, member, kind)                                                             \
+    .key = (name), .offset = offsetof(struct row, member), .type = FIELD_##kind
+
+static const struct field trace[] = {
+    {FIELD(trace_row, path, STRING)},
+    {FIELD(trace_row, format, STRING)},
+    {FIELD(trace_row, creator, STRING)},
+    {FIELD(trace_row, ticks_per_second, UINT64)},
+    {FIELD(trace_row, origin, UINT64)},
+    {FIELD(trace_row, begin, UINT64)},
+    {FIELD(trace_row, end, UINT64)},
+    {FIELD(trace_row, shrunk_from, UINT32)},
+    {FIELD(trace_row, from_summaries, BOOL)},
+    {FIELD(trace_row, has_waits, BOOL)},
+    {0},
+};
+
+static const struct field comments[] = {
+    {.key = "text", .type = FIELD_STRING},
+    {0},
+};
+
+static const struct field processes[] = {
+    {FIELD(process, id, UINT32)},
+    {FIELD(process, name, STRING)},
+    {FIELD(process, kind, WORD), .word = process_kind_word},
+    {FIELD(process, parent, INDEX), .optional = true, .target = TABLE_PROCESSES},
+    {FIELD(process, representative, INDEX), .optional = true, .target = TABLE_PROCESSES},
+    {FIELD(process, stream, UINT32), .optional = true},
+    {.key = "selected", .type = FIELD_SELECTED},
+    {0},
+};
+
+static const struct field groups[] = {
+    {FIELD(function_group, name, STRING)},
+    {0},
+};
+
+static const struct field source_lines[] = {
+    {FIELD(source_line, file, STRING)},
+    {FIELD(source_line, line, UINT32)},
+    {0},
+};
+
+static const struct field functions[] = {
+    {FIELD(function, id, UINT32)},
+    {FIELD(function, name, STRING)},
+    {FIELD(function, mangled, STRING), .optional = true},
+    {.key = "label", .type = FIELD_LABEL},
+    {FIELD(function, group, INDEX), .target = TABLE_GROUPS},
+    {NAMED("source_line", function, source, INDEX), .optional = true, .target = TABLE_SOURCE_LINES},
+    {FIELD(function, role, WORD), .word = role_word},
+    {FIELD(function, milestone, WORD), .word = milestone_word},
+    {0},
+};
+
+static const struct field counters[] = {
+    {FIELD(counter, id, UINT32)},
+    {FIELD(counter, name, STRING)},
+    {FIELD(counter, unit, STRING)},
+    {FIELD(counter, group, STRING)},
+    {FIELD(counter, accumulates, BOOL)},
+    {FIELD(counter, scope, WORD), .word = scope_word},
+    {FIELD(counter, type, WORD), .word = value_type_word},
+    {FIELD(counter, bits, UINT32)},
+    {0},
+};
+
+static const struct field collectives[] = {
+    {FIELD(collective, name, STRING)},
+    {FIELD(collective, class, WORD), .word = class_word},
+    {0},
+};
+
+static const struct field communicators[] = {
+    {FIELD(communicator, name, STRING)},
+    {.key = "members", .type = FIELD_MEMBERS},
+    {0},
+};
+
+static const struct field files[] = {
+    {FIELD(io_file, name, STRING)},
+    {FIELD(io_file, group, STRING)},
+    {0},
+};
+
+static const struct field diagnostics[] = {
+    {FIELD(diagnostic, severity, WORD), .word = severity_word},
+    {FIELD(diagnostic, file, STRING)},
+    {FIELD(diagnostic, line, UINT64)},
+    {FIELD(diagnostic, topic, UINT32)},
+    {FIELD(diagnostic, count, UINT64)},
+    {FIELD(diagnostic, text, STRING)},
+    {0},
+};
+
+static const struct field paths[] = {
+    {FIELD(call_path, parent, INDEX), .optional = true, .target = TABLE_PATHS},
+    {FIELD(call_path, function, INDEX), .target = TABLE_FUNCTIONS},
+    {0},
+};
+
+static const struct field calls[] = {
+    {FIELD(call_row, path, INDEX), .target = TABLE_PATHS},
+    {FIELD(call_row, calls, UINT64)},
+    {FIELD(call_row, inclusive, UINT64)},
+    {FIELD(call_row, exclusive, UINT64)},
+    {0},
+};
+
+static const struct field lifetimes[] = {
+    {FIELD(lifetime, first, UINT64)},
+    {FIELD(lifetime, last, UINT64)},
+    {FIELD(lifetime, events, UINT64)},
+    {FIELD(lifetime, work_begin, UINT64)},
+    {FIELD(lifetime, work_end, UINT64)},
+    {NAMED("work", lifetime, role_ticks[ROLE_WORK], UINT64)},
+    {NAMED("mpi", lifetime, role_ticks[ROLE_MPI], UINT64)},
+    {NAMED("polling", lifetime, role_ticks[ROLE_POLLING], UINT64)},
+    {NAMED("thread_wait", lifetime, role_ticks[ROLE_THREAD_WAIT], UINT64)},
+    {NAMED("tracer", lifetime, role_ticks[ROLE_TRACER], UINT64)},
+    {NAMED("startup", lifetime, role_ticks[ROLE_STARTUP], UINT64)},
+    {0},
+};
+
+static const struct field call_sites[] = {
+    {NAMED("path", site_row, row, CALL), .target = TABLE_PATHS},
+    {FIELD(site_row, source_line, INDEX), .target = TABLE_SOURCE_LINES},
+    {FIELD(site_row, calls, UINT64)},
+    {FIELD(site_row, inclusive, UINT64)},
+    {FIELD(site_row, exclusive, UINT64)},
+    {FIELD(site_row, outermost, UINT64)},
+    {0},
+};
+
+static const struct field waits[] = {
+    {NAMED("path", wait_row, row, CALL), .target = TABLE_PATHS},
+    {FIELD(wait_row, pattern, WORD), .word = pattern_word},
+    {FIELD(wait_row, count, UINT64)},
+    {FIELD(wait_row, ticks, UINT64)},
+    {0},
+};
+
+static const struct field counter_totals[] = {
+    {FIELD(counter_row, counter, INDEX), .target = TABLE_COUNTERS},
+    {FIELD(counter_row, samples, UINT64)},
+    {FIELD(counter_row, ticks, UINT64)},
+    {FIELD(counter_row, growth, REAL)},
+    {FIELD(counter_row, minimum, REAL)},
+    {FIELD(counter_row, mean, REAL)},
+    {FIELD(counter_row, maximum, REAL)},
+    {FIELD(counter_row, last, REAL)},
+    {0},
+};
+
+static const struct field counted_calls[] = {
+    {NAMED("path", counted_row, row, CALL), .target = TABLE_PATHS},
+    {FIELD(counted_row, counter, INDEX), .target = TABLE_COUNTERS},
+    {FIELD(counted_row, inclusive_ticks, UINT64)},
+    {FIELD(counted_row, exclusive_ticks, UINT64)},
+    {FIELD(counted_row, inclusive, REAL)},
+    {FIELD(counted_row, exclusive, REAL)},
+    {0},
+};
+
+static const struct field messages[] = {
+    {FIELD(peer_row, peer, INDEX), .optional = true, .target = TABLE_PROCESSES},
+    {FIELD(peer_row, sends, UINT64)},
+    {FIELD(peer_row, receives, UINT64)},
+    {FIELD(peer_row, sent, UINT64)},
+    {FIELD(peer_row, received, UINT64)},
+    {FIELD(peer_row, timed, UINT64)},
+    {FIELD(peer_row, ticks, UINT64)},
+    {0},
+};
+
+static const struct field message_sizes[] = {
+    {FIELD(size_row, bytes, UINT64)},
+    {FIELD(size_row, count, UINT64)},
+    {FIELD(size_row, timed, UINT64)},
+    {FIELD(size_row, ticks, UINT64)},
+    {FIELD(size_row, shortest, UINT64)},
+    {FIELD(size_row, longest, UINT64)},
+    {0},
+};
+
+static const struct field collective_totals[] = {
+    {FIELD(collective_row, collective, INDEX), .target = TABLE_COLLECTIVES},
+    {FIELD(collective_row, count, UINT64)},
+    {FIELD(collective_row, sends, UINT64)},
+    {FIELD(collective_row, receives, UINT64)},
+    {FIELD(collective_row, sent, UINT64)},
+    {FIELD(collective_row, received, UINT64)},
+    {FIELD(collective_row, ticks, UINT64)},
+    {0},
+};
+
+static const struct field transfers[] = {
+    {FIELD(transfer_row, target, INDEX), .optional = true, .target = TABLE_PROCESSES},
+    {FIELD(transfer_row, puts, UINT64)},
+    {FIELD(transfer_row, gets, UINT64)},
+    {FIELD(transfer_row, atomics, UINT64)},
+    {FIELD(transfer_row, sent, UINT64)},
+    {FIELD(transfer_row, received, UINT64)},
+    {0},
+};
+
+static const struct field file_totals[] = {
+    {FIELD(file_row, file, INDEX), .optional = true, .target = TABLE_FILES},
+    {NAMED("open_count", file_row, count[FILE_OPEN], UINT64)},
+    {NAMED("close_count", file_row, count[FILE_CLOSE], UINT64)},
+    {NAMED("read_count", file_row, count[FILE_READ], UINT64)},
+    {NAMED("write_count", file_row, count[FILE_WRITE], UINT64)},
+    {NAMED("seek_count", file_row, count[FILE_SEEK], UINT64)},
+    {NAMED("other_count", file_row, count[FILE_OTHER], UINT64)},
+    {NAMED("open_ticks", file_row, ticks[FILE_OPEN], UINT64)},
+    {NAMED("close_ticks", file_row, ticks[FILE_CLOSE], UINT64)},
+    {NAMED("read_ticks", file_row, ticks[FILE_READ], UINT64)},
+    {NAMED("write_ticks", file_row, ticks[FILE_WRITE], UINT64)},
+    {NAMED("seek_ticks", file_row, ticks[FILE_SEEK], UINT64)},
+    {NAMED("other_ticks", file_row, ticks[FILE_OTHER], UINT64)},
+    {FIELD(file_row, failures, UINT64)},
+    {FIELD(file_row, read, UINT64)},
+    {FIELD(file_row, written, UINT64)},
+    {0},
+};
+
+#define DEFINED(array, count)                                                                      \
+    HOME_DEFINITIONS, offsetof(struct definitions, array), offsetof(struct definitions, count)
+#define SHEET(sheet) HOME_SHEET, offsetof(struct profile, sheet), 0
+
+const struct table_schema saved_tables[TABLE_COUNT] = {
+    [TABLE_TRACE] = {"trace", trace, sizeof(struct trace_row), HOME_OWN, 0, 0},
+    [TABLE_COMMENTS] = {"comments", comments, sizeof(char *), DEFINED(comments, comment_count)},
+    [TABLE_PROCESSES] = {"processes", processes, sizeof(struct process),
+                         DEFINED(processes, process_count)},
+    [TABLE_GROUPS] = {"groups", groups, sizeof(struct function_group),
+                      DEFINED(groups, group_count)},
+    [TABLE_SOURCE_LINES] = {"source_lines", source_lines, sizeof(struct source_line),
+                            DEFINED(source_lines, source_line_count)},
+    [TABLE_FUNCTIONS] = {"functions", functions, sizeof(struct function),
+                         DEFINED(functions, function_count)},
+    [TABLE_COUNTERS] = {"counters", counters, sizeof(struct counter),
+                        DEFINED(counters, counter_count)},
+    [TABLE_COLLECTIVES] = {"collectives", collectives, sizeof(struct collective),
+                           DEFINED(collectives, collective_count)},
+    [TABLE_COMMUNICATORS] = {"communicators", communicators, sizeof(struct communicator),
+                             DEFINED(communicators, communicator_count)},
+    [TABLE_FILES] = {"files", files, sizeof(struct io_file), DEFINED(files, file_count)},
+    [TABLE_DIAGNOSTICS] = {"diagnostics", diagnostics, sizeof(struct diagnostic), HOME_OWN, 0, 0},
+    [TABLE_PATHS] = {"paths", paths, sizeof(struct call_path), HOME_OWN, 0, 0},
+    [TABLE_CALLS] = {"calls", calls, sizeof(struct call_row), SHEET(calls)},
+    [TABLE_LIFETIMES] = {"lifetimes", lifetimes, sizeof(struct lifetime), SHEET(lifetimes)},
+    [TABLE_CALL_SITES] = {"call_sites", call_sites, sizeof(struct site_row), SHEET(sites)},
+    [TABLE_WAITS] = {"waits", waits, sizeof(struct wait_row), SHEET(waits)},
+    [TABLE_COUNTER_TOTALS] = {"counter_totals", counter_totals, sizeof(struct counter_row),
+                              SHEET(counters)},
+    [TABLE_COUNTED_CALLS] = {"counted_calls", counted_calls, sizeof(struct counted_row),
+                             SHEET(counted)},
+    [TABLE_MESSAGES] = {"messages", messages, sizeof(struct peer_row), SHEET(peers)},
+    [TABLE_MESSAGE_SIZES] = {"message_sizes", message_sizes, sizeof(struct size_row), SHEET(sizes)},
+    [TABLE_COLLECTIVE_TOTALS] = {"collective_totals", collective_totals,
+                                 sizeof(struct collective_row), SHEET(collectives)},
+    [TABLE_TRANSFERS] = {"transfers", transfers, sizeof(struct transfer_row), SHEET(transfers)},
+    [TABLE_FILE_TOTALS] = {"file_totals", file_totals, sizeof(struct file_row), SHEET(files)},
+};

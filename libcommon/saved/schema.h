@@ -1,0 +1,87 @@
+/* The tables of a saved profile, described once for the writer and the reader.  Private to saved/.
+ */
+#pragma once
+
+#include "metric/profile.h"
+
+#define SAVED_FORMAT "otfutils-profile"
+
+/* Rises only when an older reader would misread a file: new members and columns do not count.  */
+enum {
+    SAVED_VERSION = 1
+};
+
+/* In the order of the file.  */
+enum table_id {
+    TABLE_TRACE,
+    TABLE_COMMENTS,
+    TABLE_PROCESSES,
+    TABLE_GROUPS,
+    TABLE_SOURCE_LINES,
+    TABLE_FUNCTIONS,
+    TABLE_COUNTERS,
+    TABLE_COLLECTIVES,
+    TABLE_COMMUNICATORS,
+    TABLE_FILES,
+    TABLE_DIAGNOSTICS,
+    TABLE_PATHS,
+    TABLE_CALLS,
+    TABLE_LIFETIMES,
+    TABLE_CALL_SITES,
+    TABLE_WAITS,
+    TABLE_COUNTER_TOTALS,
+    TABLE_COUNTED_CALLS,
+    TABLE_MESSAGES,
+    TABLE_MESSAGE_SIZES,
+    TABLE_COLLECTIVE_TOTALS,
+    TABLE_TRANSFERS,
+    TABLE_FILE_TOTALS,
+    TABLE_COUNT
+};
+
+enum field_type {
+    FIELD_UINT32,
+    FIELD_UINT64,
+    FIELD_REAL,
+    FIELD_BOOL,
+    FIELD_STRING,
+    FIELD_WORD,     /* an enum */
+    FIELD_INDEX,    /* of a row of "target" */
+    FIELD_CALL,     /* a row of the process's calls, saved as its path */
+    FIELD_MEMBERS,  /* of a struct communicator */
+    FIELD_SELECTED, /* of a process: in the profile, not in the row */
+    FIELD_LABEL,    /* a function's short name: written, but not read */
+};
+
+struct field {
+    const char *key; /* NULL ends a list */
+    size_t offset;
+    enum field_type type;
+    bool optional; /* may be null */
+    enum table_id target;
+    const char *(*word)(unsigned value); /* NULL past the last */
+};
+
+enum table_home {
+    HOME_OWN,         /* the writer and the reader see to it */
+    HOME_DEFINITIONS, /* an array and its count */
+    HOME_SHEET,       /* of the profile; the first column is "process" */
+};
+
+struct table_schema {
+    const char *key;
+    const struct field *fields;
+    size_t row_size;
+    enum table_home home;
+    size_t offset, count_offset;
+};
+
+/* The one row of TABLE_TRACE.  */
+struct trace_row {
+    const char *path, *format, *creator;
+    uint64_t ticks_per_second, origin, begin, end;
+    uint32_t shrunk_from;
+    bool from_summaries, has_waits;
+};
+
+extern const struct table_schema saved_tables[TABLE_COUNT];
