@@ -16,6 +16,8 @@ libcommon_a_SOURCES += \
 	%D%/options.h \
 	%D%/outputs.c \
 	%D%/outputs.h \
+	%D%/paths.c \
+	%D%/paths.h \
 	%D%/program.c \
 	%D%/program.h \
 	%D%/progress.c \

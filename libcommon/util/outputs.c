@@ -22,7 +22,7 @@ struct temporary {
 struct outputs {
     /* Held while the list or the files change, so that the guard never sees half a step.  */
     pthread_mutex_t lock;
-    GPtrArray *temporaries;
+    GPtrArray *temporaries, *retired;
     GPid child;
     bool guarded;
     pthread_t guard;
@@ -60,6 +60,7 @@ struct outputs *outputs_new(void)
     struct outputs *outputs = g_new0(struct outputs, 1);
     pthread_mutex_init(&outputs->lock, NULL);
     outputs->temporaries = g_ptr_array_new_with_free_func(free_temporary);
+    outputs->retired = g_ptr_array_new_with_free_func(g_free);
     sigemptyset(&outputs->signals);
     return outputs;
 }
@@ -75,6 +76,7 @@ void outputs_free(struct outputs *outputs)
         pthread_sigmask(SIG_UNBLOCK, &outputs->signals, NULL);
     }
     g_ptr_array_unref(outputs->temporaries);
+    g_ptr_array_unref(outputs->retired);
     pthread_mutex_destroy(&outputs->lock);
     g_free(outputs);
 }
@@ -154,18 +156,21 @@ FILE *outputs_create(struct outputs *outputs, const char *target, GError **error
     return stream;
 }
 
-static bool close_temporary(struct temporary *temporary, GError **error)
+bool outputs_close_stream(FILE *stream, const char *name, GError **error)
 {
-    FILE *stream = g_steal_pointer(&temporary->stream);
-    if (!stream)
-        return true;
     /* stdio forgets why a write failed.  The file is lost anyway: one more write asks again.  */
     bool failed = ferror(stream);
     if (failed)
         (void)fputc('\n', stream);
     if (fclose(stream) != 0)
-        return fail_errno(error, temporary->target, errno);
-    return !failed || fail_errno(error, temporary->target, EIO);
+        return fail_errno(error, name, errno);
+    return !failed || fail_errno(error, name, EIO);
+}
+
+static bool close_temporary(struct temporary *temporary, GError **error)
+{
+    FILE *stream = g_steal_pointer(&temporary->stream);
+    return !stream || outputs_close_stream(stream, temporary->target, error);
 }
 
 const char *outputs_close(struct outputs *outputs, FILE *stream, GError **error)
@@ -202,6 +207,11 @@ bool outputs_adopt(struct outputs *outputs, const char *path, const char *target
     return true;
 }
 
+void outputs_retire(struct outputs *outputs, const char *target)
+{
+    g_ptr_array_add(outputs->retired, g_strdup(target));
+}
+
 bool outputs_commit(struct outputs *outputs, GError **error)
 {
     for (guint i = 0; i < outputs->temporaries->len; i++)
@@ -215,6 +225,10 @@ bool outputs_commit(struct outputs *outputs, GError **error)
             continue;
         temporary->renamed = rename(temporary->path, temporary->target) == 0;
         done = temporary->renamed || fail_errno(error, temporary->target, errno);
+    }
+    for (guint i = 0; done && i < outputs->retired->len; i++) {
+        const char *target = outputs->retired->pdata[i];
+        done = unlink(target) == 0 || errno == ENOENT || fail_errno(error, target, errno);
     }
     pthread_mutex_unlock(&outputs->lock);
     return done;

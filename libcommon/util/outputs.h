@@ -25,12 +25,18 @@ FILE *outputs_create(struct outputs *outputs, const char *target, GError **error
    temporary name, which OUTPUTS owns, or NULL.  */
 const char *outputs_close(struct outputs *outputs, FILE *stream, GError **error);
 
+/* Closes a STREAM of the caller's own, and fails, naming NAME, if any write to it did.  */
+bool outputs_close_stream(FILE *stream, const char *name, GError **error);
+
 /* A new directory beside NEIGHBOUR, which is removed with its contents.  OUTPUTS owns the name.  */
 const char *outputs_scratch_directory(struct outputs *outputs, const char *neighbour,
                                       GError **error);
 
 /* Has the finished file PATH, in a scratch directory, become TARGET.  */
 bool outputs_adopt(struct outputs *outputs, const char *path, const char *target, GError **error);
+
+/* Has the commit remove TARGET, a file of an earlier run, once all the others have their names.  */
+void outputs_retire(struct outputs *outputs, const char *target);
 
 /* Closes all files and, if every write worked, gives them their names.  */
 bool outputs_commit(struct outputs *outputs, GError **error);

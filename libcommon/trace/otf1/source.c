@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "util/i18n.h"
+#include "util/paths.h"
 
 /* A ".z" file is a zlib header, then blocks that each end with this and stand alone.  */
 static const uint8_t block_end[] = {0x00, 0x00, 0xff, 0xff};
@@ -23,12 +24,9 @@ enum {
 
 static void give_up(struct source *source, int number)
 {
-    g_autofree char *target = number == ENOENT ? g_file_read_link(source->path, NULL) : NULL;
-    if (target)
-        report_damage(source,
-                      _("is a link to %s, which is missing; a shrunk trace needs its original, "
-                        "unless it was made with --copy"),
-                      target);
+    g_autofree char *dangling = path_explain_dangling(source->path, number);
+    if (dangling)
+        report_damage(source, "%s", dangling);
     else
         report_damage(source, _("cannot be read: %s; going on without it"), g_strerror(number));
     source->ended = true;

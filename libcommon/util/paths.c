@@ -1,0 +1,44 @@
+#include "util/paths.h"
+
+#include <errno.h>
+#include <glib.h>
+
+#include "util/i18n.h"
+
+char *path_resolve_directory(const char *path)
+{
+    g_autofree char *directory = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *real = realpath(directory, NULL);
+    return real ? g_build_filename(real, name, NULL) : NULL;
+}
+
+char *path_relative(const char *link, const char *target)
+{
+    size_t shared = 0;
+    for (size_t i = 0; link[i] && link[i] == target[i]; i++)
+        if (link[i] == '/')
+            shared = i + 1;
+    GString *relative = g_string_new(NULL);
+    for (const char *at = link + shared; (at = strchr(at, '/')); at++)
+        g_string_append(relative, "../");
+    return g_string_free(g_string_append(relative, target + shared), FALSE);
+}
+
+char *path_follow_link(const char *link)
+{
+    g_autofree char *target = g_file_read_link(link, NULL);
+    if (!target || g_path_is_absolute(target))
+        return g_steal_pointer(&target);
+    g_autofree char *directory = g_path_get_dirname(link);
+    return g_build_filename(directory, target, NULL);
+}
+
+char *path_explain_dangling(const char *path, int number)
+{
+    g_autofree char *target = number == ENOENT ? g_file_read_link(path, NULL) : NULL;
+    return target ? g_strdup_printf(_("is a link to %s, which is missing; a shrunk trace needs its "
+                                      "original, unless it was made with --copy"),
+                                    target)
+                  : NULL;
+}

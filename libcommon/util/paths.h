@@ -1,0 +1,16 @@
+/* Paths and symbolic links.  Free all results with g_free.  */
+#pragma once
+
+/* PATH, absolute and with no link in its directory; its last part need not exist, and stays as it
+   is.  On failure, NULL with errno set.  */
+char *path_resolve_directory(const char *path);
+
+/* What a link at LINK must say to lead to TARGET.  Both are as the function above gives them.  */
+char *path_relative(const char *link, const char *target);
+
+/* The path that the link LINK leads to in one step, or NULL if it is no link.  */
+char *path_follow_link(const char *link);
+
+/* If the error NUMBER in opening PATH means that it is a dangling link: the rest of a message that
+   starts with PATH.  Else NULL.  */
+char *path_explain_dangling(const char *path, int number);
