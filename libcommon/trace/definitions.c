@@ -44,6 +44,14 @@ uint32_t definitions_find_process(const struct definitions *definitions, uint32_
     return found ? (uint32_t)(found - definitions->processes) : NO_INDEX;
 }
 
+uint32_t definitions_count_ranks(const struct definitions *definitions)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < definitions->process_count; i++)
+        count += definitions->processes[i].kind == PROCESS_RANK;
+    return count;
+}
+
 uint32_t definitions_rank_of(const struct definitions *definitions, uint32_t process)
 {
     while (definitions->processes[process].parent != NO_INDEX)

@@ -124,7 +124,7 @@ struct definitions {
     const char *creator; /* may be empty */
     uint64_t ticks_per_second;
     bool resolution_assumed; /* the trace does not give it */
-    /* How many processes the run had, if this trace was shrunk; else 0.  */
+    /* How many ranks the run had, if this trace was shrunk; else 0.  */
     uint32_t shrunk_from;
 
     struct process *processes;
@@ -152,6 +152,9 @@ void *definitions_allocate(struct definitions *definitions, size_t count, size_t
 
 /* The index of the process with ID, or NO_INDEX.  */
 uint32_t definitions_find_process(const struct definitions *definitions, uint32_t id);
+
+/* How many processes are of the kind PROCESS_RANK, dropped ones included.  */
+uint32_t definitions_count_ranks(const struct definitions *definitions);
 
 /* The outermost ancestor of PROCESS, or itself.  */
 uint32_t definitions_rank_of(const struct definitions *definitions, uint32_t process);

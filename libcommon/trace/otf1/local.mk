@@ -15,6 +15,8 @@ libcommon_a_SOURCES += \
 	%D%/line.h \
 	%D%/master.c \
 	%D%/master.h \
+	%D%/notes.c \
+	%D%/notes.h \
 	%D%/otf1.c \
 	%D%/otf1.h \
 	%D%/records.c \

@@ -263,15 +263,20 @@ static void mark_devices(const struct resolver *resolver)
 static void mark_substitutes(const struct resolver *resolver)
 {
     struct definitions *definitions = resolver->definitions;
+    /* The old otfshrink leaves no note, only substitutes.  */
+    bool shrunk = resolver->tokens->shrunk_from;
     for (guint i = 0; i < resolver->tokens->substitutes->len; i++) {
         const struct link *link = &g_array_index(resolver->tokens->substitutes, struct link, i);
         uint32_t process = definitions_find_process(definitions, link->from);
         if (process != NO_INDEX && link->from != link->to) {
             definitions->processes[process].representative =
                 definitions_find_process(definitions, link->to);
-            definitions->shrunk_from = definitions->process_count;
+            shrunk = true;
         }
     }
+    if (shrunk)
+        definitions->shrunk_from =
+            MAX(resolver->tokens->shrunk_from, definitions_count_ranks(definitions));
 }
 
 static void describe_trace(const struct resolver *resolver)

@@ -1,5 +1,6 @@
 #include "trace/otf1/tokens.h"
 
+#include "trace/otf1/notes.h"
 #include "util/i18n.h"
 
 static const struct {
@@ -46,6 +47,14 @@ static const struct shape {
     {DEFINE_FILE_GROUP, TOKEN_FILE_GROUP, .name = 1},
     {DEFINE_KEY, TOKEN_KEY, .detail = 1, .name = 2},
 };
+
+enum token_kind tokens_kind_of(enum record_kind record)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
+        if (shapes[i].record == record)
+            return shapes[i].kind;
+    return TOKEN_KIND_COUNT;
+}
 
 struct reader {
     struct tokens *tokens;
@@ -146,6 +155,29 @@ static void define_version(struct tokens *tokens, const struct value *values)
     tokens->version_name = keep(tokens, &values[3]);
 }
 
+/* Restores a process that otfshrink took out of the definitions, or whose parent it took.  */
+static void define_noted_process(struct reader *reader, const struct note *note)
+{
+    static const struct shape shape = {DEFINE_PROCESS, TOKEN_PROCESS, .name = 1};
+    struct value values[] = {{.number = note->numbers[0]}, note->name};
+    define_token(reader, &shape, values);
+    tokens_find(reader->tokens, TOKEN_PROCESS, 0, (uint32_t)note->numbers[0])->owner =
+        (uint32_t)note->numbers[1];
+}
+
+static void define_comment(struct reader *reader, const struct value *text)
+{
+    struct tokens *tokens = reader->tokens;
+    struct note note;
+    if (!note_parse(text, &note)) {
+        g_ptr_array_add(tokens->comments, (char *)keep(tokens, text));
+    } else if (note.kind == NOTE_SHRUNK_FROM) {
+        tokens->shrunk_from = (uint32_t)note.numbers[0];
+    } else if (note.kind == NOTE_PROCESS) {
+        define_noted_process(reader, &note);
+    }
+}
+
 static void define(struct reader *reader, enum record_kind record, const struct value *values)
 {
     struct tokens *tokens = reader->tokens;
@@ -158,7 +190,7 @@ static void define(struct reader *reader, enum record_kind record, const struct 
     } else if (record == DEFINE_CREATOR && !tokens->creator) {
         tokens->creator = keep(tokens, &values[0]);
     } else if (record == DEFINE_COMMENT) {
-        g_ptr_array_add(tokens->comments, (char *)keep(tokens, &values[0]));
+        define_comment(reader, &values[0]);
     } else if (record == DEFINE_RESOLUTION && !tokens->ticks_per_second) {
         tokens->ticks_per_second = values[0].number;
     } else if (record == DEFINE_SUBSTITUTES) {
@@ -268,6 +300,7 @@ void tokens_carry(struct courier *courier, struct tokens *tokens)
     carry_text(courier, &tokens->main_file, tokens->strings);
     carry_value(courier, &tokens->version);
     carry_value(courier, &tokens->ticks_per_second);
+    carry_value(courier, &tokens->shrunk_from);
 }
 
 void tokens_clear(struct tokens *tokens)

@@ -53,6 +53,7 @@ struct tokens {
     const char *creator, *version_name;
     uint32_t version[3];
     uint64_t ticks_per_second; /* 0 if none is given */
+    uint32_t shrunk_from;      /* 0 if otfshrink left no note */
     const char *main_file;     /* where a missing definition should have been */
     GStringChunk *strings;
 };
@@ -62,6 +63,9 @@ bool tokens_read(struct tokens *tokens, const struct layout *layout,
                  struct diagnostics *diagnostics, GError **error);
 void tokens_carry(struct courier *courier, struct tokens *tokens);
 void tokens_clear(struct tokens *tokens);
+
+/* The kind of token that RECORD defines, or TOKEN_KIND_COUNT.  */
+enum token_kind tokens_kind_of(enum record_kind record);
 
 /* What ID means in the stream STREAM, or NULL.  Valid until a token of that kind is added.  */
 static inline struct token *tokens_find(const struct tokens *tokens, enum token_kind kind,
