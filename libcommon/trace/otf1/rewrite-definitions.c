@@ -1,0 +1,215 @@
+#include <inttypes.h>
+
+#include "trace/otf1/notes.h"
+#include "trace/otf1/rewrite.h"
+#include "trace/otf1/sieve.h"
+
+struct rewriter {
+    const struct otf1_trace *trace;
+    const struct definitions *definitions;
+    const struct shrink_plan *plan;
+    struct idmap removed_groups;
+    bool *defined; /* for each process, whether its definition was written */
+    /* The kinds of record in the files before this one, and in those up to here.  */
+    bool earlier[RECORD_KIND_COUNT], met[RECORD_KIND_COUNT];
+};
+
+/* Processes and their groups share one range of ids.  */
+static bool is_removed(const struct rewriter *rewriter, uint64_t id)
+{
+    uint32_t process = definitions_find_process(rewriter->definitions, (uint32_t)id);
+    return process == NO_INDEX ? idmap_get(&rewriter->removed_groups, id) != NO_INDEX
+                               : rewriter->plan->fates[process] == FATE_REMOVED;
+}
+
+static bool judge_process(struct rewriter *rewriter, struct sieved *record)
+{
+    const struct value *values = record->line.values;
+    uint32_t id = (uint32_t)values[0].number;
+    uint32_t process = definitions_find_process(rewriter->definitions, id);
+    if (process == NO_INDEX || is_removed(rewriter, id))
+        return false;
+    rewriter->defined[process] = true;
+    if (values[2].number && is_removed(rewriter, values[2].number))
+        g_string_printf(record->text, "DP%xNM\"%s\"\n", id,
+                        rewriter->definitions->processes[process].name);
+    return true;
+}
+
+/* Takes what is removed out of the record's list.  Returns false if that empties it.  */
+static bool judge_members(struct rewriter *rewriter, struct sieved *record)
+{
+    const struct value *list = &record->line.values[1];
+    g_autofree uint32_t *members = g_new(uint32_t, list->number);
+    value_members(list, members);
+    uint64_t count = 0;
+    for (uint64_t i = 0; i < list->number; i++)
+        if (!is_removed(rewriter, members[i]))
+            members[count++] = members[i];
+    if (count == list->number)
+        return true;
+    g_string_printf(record->text, "%s%" PRIx64 "M", record_types[record->line.record].keyword,
+                    record->line.values[0].number);
+    for (uint64_t i = 0; i < count; i++)
+        g_string_append_printf(record->text, "%x,", members[i]);
+    if (record->line.record == DEFINE_PROCESS_GROUP) {
+        const struct value *name = &record->line.values[2];
+        g_string_append_printf(record->text, "NM\"%.*s\"", (int)name->length, name->text);
+    }
+    g_string_append_c(record->text, '\n');
+    return count > 0;
+}
+
+static bool judge_group(struct rewriter *rewriter, struct sieved *record)
+{
+    bool stays = judge_members(rewriter, record);
+    if (stays)
+        idmap_remove(&rewriter->removed_groups, record->line.values[0].number);
+    else
+        idmap_set(&rewriter->removed_groups, record->line.values[0].number, 0);
+    return stays;
+}
+
+static bool judge_attributes(struct rewriter *rewriter, struct sieved *record)
+{
+    return !is_removed(rewriter, record->line.values[0].number);
+}
+
+/* Notes and substitutes are written anew, from the plan.  */
+static bool judge_comment(struct rewriter *rewriter G_GNUC_UNUSED, struct sieved *record)
+{
+    struct note note;
+    return !note_parse(&record->line.values[0], &note);
+}
+
+static bool judge_substitutes(struct rewriter *rewriter G_GNUC_UNUSED,
+                              struct sieved *record G_GNUC_UNUSED)
+{
+    return false;
+}
+
+/* The new id is a digest, so that the same input gives the same bytes.  */
+static bool judge_unique_id(struct rewriter *rewriter, struct sieved *record)
+{
+    g_autoptr(GString) facts = g_string_new(record->text->str);
+    for (uint32_t i = 0; i < rewriter->definitions->process_count; i++)
+        g_string_append_printf(facts, "%d %x,", rewriter->plan->fates[i],
+                               rewriter->plan->representatives[i]);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, facts->str, -1);
+    g_string_printf(record->text, "DUI%.16s\n", digest + strspn(digest, "0"));
+    return true;
+}
+
+static bool (*const judges[RECORD_KIND_COUNT])(struct rewriter *, struct sieved *) = {
+    [DEFINE_UNIQUE_ID] = judge_unique_id,
+    [DEFINE_COMMENT] = judge_comment,
+    [DEFINE_PROCESS] = judge_process,
+    [DEFINE_PROCESS_GROUP] = judge_group,
+    [DEFINE_ATTRIBUTES_OF] = judge_attributes,
+    [DEFINE_SUBSTITUTES] = judge_substitutes,
+    [DEFINE_COUNTER_ASSIGNMENT] = judge_members,
+};
+
+static bool judge_kept(void *data, struct sieved *record)
+{
+    struct rewriter *rewriter = data;
+    enum record_kind kind = record->line.record;
+    if (kind == DEFINE_UNIQUE_ID && rewriter->met[kind])
+        return false;
+    rewriter->met[kind] = true;
+    return !judges[kind] || judges[kind](rewriter, record);
+}
+
+/* A stream may use what only another defines, so a dropped stream leaves that to all.  */
+static bool judge_dropped(void *data, struct sieved *record)
+{
+    const struct rewriter *rewriter = data;
+    enum record_kind kind = record->line.record;
+    enum token_kind token_kind = tokens_kind_of(kind);
+    bool needed = !rewriter->earlier[kind] || kind == DEFINE_ATTRIBUTES_OF ||
+                  kind == DEFINE_COUNTER_ASSIGNMENT;
+    if (token_kind != TOKEN_KIND_COUNT) {
+        const struct token *token = tokens_find(&rewriter->trace->tokens, token_kind, 0,
+                                                (uint32_t)record->line.values[0].number);
+        needed = token && g_strcmp0(token->place.file, record->place.file) == 0;
+    }
+    return needed && judge_kept(data, record);
+}
+
+static bool sieve_stream(struct rewriter *rewriter, const struct stream_files *files,
+                         sieve_judge *judge, FILE *out, GError **error)
+{
+    g_autofree char *path = layout_path(&rewriter->trace->layout, files, FILE_DEFINITIONS);
+    memcpy(rewriter->earlier, rewriter->met, sizeof rewriter->earlier);
+    return sieve_file(path, FILE_DEFINITIONS, judge, rewriter, out, error);
+}
+
+static bool rewrite_local(struct rewriter *rewriter, uint32_t stream, struct staging *staging,
+                          FILE *global, GError **error)
+{
+    const struct stream_files *files =
+        &g_array_index(rewriter->trace->layout.streams, struct stream_files, stream);
+    if (!files->forms[FILE_DEFINITIONS])
+        return true;
+    if (!shrink_keeps_stream(&rewriter->trace->common, rewriter->plan, stream))
+        return sieve_stream(rewriter, files, judge_dropped, global, error);
+    g_autofree char *tail = g_strdup_printf(".%x.def", files->id);
+    FILE *out = staging_create(staging, tail, error);
+    return out && sieve_stream(rewriter, files, judge_kept, out, error) &&
+           staging_close(staging, out, error);
+}
+
+/* Each lists all its members in ascending order, the representative among them.  */
+static void write_substitutes(const struct rewriter *rewriter, FILE *out)
+{
+    const struct process *processes = rewriter->definitions->processes;
+    g_autofree uint32_t *next = shrink_chain_clusters(rewriter->definitions, rewriter->plan);
+    for (uint32_t kept = 0; kept < rewriter->definitions->process_count; kept++) {
+        if (rewriter->plan->fates[kept] != FATE_KEPT || next[kept] == NO_INDEX)
+            continue;
+        (void)fprintf(out, "DPS%xM", processes[kept].id);
+        uint32_t member = next[kept];
+        for (; member < kept; member = next[member])
+            (void)fprintf(out, "%x,", processes[member].id);
+        (void)fprintf(out, "%x,", processes[kept].id);
+        for (; member != NO_INDEX; member = next[member])
+            (void)fprintf(out, "%x,", processes[member].id);
+        (void)fputc('\n', out);
+    }
+}
+
+static void write_notes(const struct rewriter *rewriter, uint64_t stream_bytes, FILE *out)
+{
+    const struct definitions *definitions = rewriter->definitions;
+    note_write(&(struct note){NOTE_SHRUNK_FROM, .numbers = {shrink_count_ranks(definitions)}}, out);
+    note_write(&(struct note){NOTE_STREAM_BYTES, .numbers = {stream_bytes}}, out);
+    for (uint32_t i = 0; i < definitions->process_count; i++) {
+        const struct process *process = &definitions->processes[i];
+        bool has_parent = process->parent != NO_INDEX;
+        bool lost = !rewriter->defined[i] && rewriter->plan->fates[i] != FATE_KEPT;
+        if (lost || (has_parent && !rewriter->defined[process->parent]))
+            note_write(&(struct note){NOTE_PROCESS,
+                                      {process->id,
+                                       has_parent ? definitions->processes[process->parent].id : 0},
+                                      {.text = process->name, .length = strlen(process->name)}},
+                       out);
+    }
+}
+
+bool rewrite_definitions(const struct otf1_trace *trace, const struct shrink_plan *plan,
+                         struct staging *staging, GError **error)
+{
+    const struct definitions *definitions = trace->common.definitions;
+    g_autofree bool *defined = g_new0(bool, definitions->process_count);
+    struct rewriter rewriter = {trace, definitions, plan, .defined = defined};
+    FILE *global = staging_create(staging, ".0.def", error);
+    bool done = global && sieve_stream(&rewriter, &trace->layout.global, judge_kept, global, error);
+    for (uint32_t i = 0; done && i < trace->common.stream_count; i++)
+        done = rewrite_local(&rewriter, i, staging, global, error);
+    idmap_clear(&rewriter.removed_groups);
+    if (!done)
+        return false;
+    write_substitutes(&rewriter, global);
+    write_notes(&rewriter, staging_stream_bytes(staging), global);
+    return staging_close(staging, global, error);
+}

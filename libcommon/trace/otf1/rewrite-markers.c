@@ -1,0 +1,52 @@
+#include "trace/otf1/rewrite.h"
+#include "trace/otf1/sieve.h"
+
+struct markers {
+    const struct definitions *definitions;
+    const struct shrink_plan *plan;
+    struct idmap types; /* those written */
+};
+
+static bool judge_marker(void *data, struct sieved *record)
+{
+    struct markers *markers = data;
+    const struct value *values = record->line.values;
+    if (record->line.record == MARKER_DEFINITION) {
+        bool known = idmap_get(&markers->types, values[0].number) != NO_INDEX;
+        idmap_set(&markers->types, values[0].number, 0);
+        return !known;
+    }
+    /* One that names no process is about the whole run.  */
+    uint32_t process = definitions_find_process(markers->definitions, (uint32_t)values[2].number);
+    return process == NO_INDEX || markers->plan->fates[process] == FATE_KEPT;
+}
+
+/* A dropped stream may define a type, or hold a marker, that belongs to a kept process too.  */
+static GPtrArray *list_sources(const struct otf1_trace *trace, const struct shrink_plan *plan)
+{
+    const struct layout *layout = &trace->layout;
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    if (layout->global.forms[FILE_MARKERS])
+        g_ptr_array_add(paths, layout_path(layout, &layout->global, FILE_MARKERS));
+    for (uint32_t i = 0; i < trace->common.stream_count; i++) {
+        const struct stream_files *files = &g_array_index(layout->streams, struct stream_files, i);
+        if (files->forms[FILE_MARKERS] && !shrink_keeps_stream(&trace->common, plan, i))
+            g_ptr_array_add(paths, layout_path(layout, files, FILE_MARKERS));
+    }
+    return paths;
+}
+
+bool rewrite_markers(const struct otf1_trace *trace, const struct shrink_plan *plan,
+                     struct staging *staging, GError **error)
+{
+    g_autoptr(GPtrArray) paths = list_sources(trace, plan);
+    if (!paths->len)
+        return true;
+    struct markers markers = {.definitions = trace->common.definitions, .plan = plan};
+    FILE *out = staging_create(staging, ".0.marker", error);
+    bool done = out;
+    for (guint i = 0; done && i < paths->len; i++)
+        done = sieve_file(paths->pdata[i], FILE_MARKERS, judge_marker, &markers, out, error);
+    idmap_clear(&markers.types);
+    return done && staging_close(staging, out, error);
+}

@@ -1,0 +1,12 @@
+/* The definitions and markers of a shrunk OTF trace.  Lines that need no change are copied.  */
+#pragma once
+
+#include "trace/otf1/otf1.h"
+#include "trace/shrinker.h"
+
+/* Call this last, when the streams have been staged.  */
+bool rewrite_definitions(const struct otf1_trace *trace, const struct shrink_plan *plan,
+                         struct staging *staging, GError **error);
+
+bool rewrite_markers(const struct otf1_trace *trace, const struct shrink_plan *plan,
+                     struct staging *staging, GError **error);

@@ -1,0 +1,44 @@
+#include "trace/otf1/sieve.h"
+
+#include "trace/shrink.h"
+
+bool sieve_file(const char *path, enum file_kind kind, sieve_judge *judge, void *data, FILE *out,
+                GError **error)
+{
+    struct reading reading = {.buffer_size = TRACE_DEFAULT_BUFFER,
+                              .diagnostics = diagnostics_new()};
+    struct line_decoder decoder = {.file = kind};
+    g_autoptr(GString) key_values = g_string_new(NULL);
+    g_autoptr(GString) copy = g_string_new(NULL);
+    struct text text;
+    text_open(&text, path, &reading);
+    enum text_status status;
+    while ((status = text_fill(&text, error)) == TEXT_READY) {
+        struct sieved record = {.text = copy};
+        const char *start = text.next;
+        line_read(&decoder, &text, &record.line);
+        if (record.line.kind != LINE_RECORD)
+            continue;
+        /* libotf rejects a CR where an optional field could follow.  */
+        const char *end = text.next - 1;
+        while (end[-1] == '\r')
+            end--;
+        g_string_append_c(g_string_append_len(g_string_truncate(copy, 0), start, end - start),
+                          '\n');
+        if (record.line.record == KEY_VALUE) {
+            g_string_append(key_values, copy->str);
+            continue;
+        }
+        record.place = text_place(&text);
+        if (judge(data, &record)) {
+            (void)fputs(key_values->str, out);
+            (void)fputs(copy->str, out);
+        }
+        g_string_truncate(key_values, 0);
+    }
+    text_close(&text);
+    line_decoder_clear(&decoder);
+    bool done = status == TEXT_ENDED && shrink_check_whole(reading.diagnostics, error);
+    diagnostics_free(reading.diagnostics);
+    return done;
+}

@@ -1,0 +1,140 @@
+#include "otfshrink/settings.h"
+
+#include "util/error.h"
+#include "util/i18n.h"
+#include "util/options.h"
+
+static bool take_list(void *data, const struct option_use *use, GError **error)
+{
+    struct settings *settings = data;
+    settings->has_list = true;
+    return idlist_parse(settings->list, use->argument, error);
+}
+
+static bool take_cluster(void *data, const struct option_use *use, GError **error)
+{
+    struct settings *settings = data;
+    guint before = settings->map->len;
+    settings->has_map = true;
+    return map_add(settings->map, "-m", use->argument, error) &&
+           (settings->map->len > before || fail(error, _("the list is empty")));
+}
+
+static bool take_map(void *data, const struct option_use *use, GError **error)
+{
+    struct settings *settings = data;
+    guint before = settings->map->len;
+    settings->has_map = true;
+    return map_read(settings->map, use->argument, error) &&
+           (settings->map->len > before || fail(error, _("%s: lists no process"), use->argument));
+}
+
+static bool take_simulation(void *data, const struct option_use *use, GError **error)
+{
+    static const char *const styles[] = {
+        [LISTING_RANGE] = "range", [LISTING_LIST] = "list", [LISTING_TABLE] = "table"};
+    struct settings *settings = data;
+    const char *word = use->argument;
+    if (!word && *use->rest->next && **use->rest->next != '-')
+        word = *use->rest->next++;
+    settings->simulate = true;
+    if (!word)
+        word = styles[LISTING_RANGE];
+    for (settings->style = 0; settings->style < G_N_ELEMENTS(styles); settings->style++)
+        if (*word && g_ascii_strncasecmp(word, styles[settings->style], strlen(word)) == 0)
+            return true;
+    return fail(error, _("'%s' is none of list, range and table"), word);
+}
+
+#define MEMBER(name) offsetof(struct settings, name)
+
+static const struct option_entry file_options[] = {
+    {'i', "input", "TRACE",
+     N_("the trace: its .otf or .otf2 file, that name without the suffix, or its directory"),
+     option_store, MEMBER(input)},
+    {'o', "output", "NAME", N_("the name of the new trace (default: out, beside the input)"),
+     option_store, MEMBER(output)},
+    {0, "copy", NULL,
+     N_("copy the streams instead of linking them, so that the new trace stands alone"), option_set,
+     MEMBER(copy)},
+    {0},
+};
+
+static const struct option_entry choice_options[] = {
+    {'l', "list", "LIST", N_("keep only these processes"), take_list, 0},
+    {'v', "invert", NULL, N_("drop the processes of -l instead; alone, keep all"), option_set,
+     MEMBER(invert)},
+    {0, "threads", NULL, N_("with -l, a listed process brings its threads along"), option_set,
+     MEMBER(threads)},
+    {'m', "map", "LIST",
+     N_("keep the first of these processes to stand for the others, which are dropped with their "
+        "threads; not with -l or -v"),
+     take_cluster, 0},
+    {'f', "map-file", "FILE",
+     N_("read a list for -m from each line of FILE, as otfprofile -c writes it"), take_map, 0},
+    {0},
+};
+
+static const struct option_entry other_options[] = {
+    {'s', "simulate", "[MODE]",
+     N_("write nothing, and show the chosen ids as a list, range (the default) or table"),
+     take_simulation, 0},
+    {'p', "processes", "TRACE", N_("show the names and ids of the trace's processes, and exit"),
+     option_store, MEMBER(listed_trace)},
+    {'h', "help", NULL, N_("show this help, and exit"), option_set, MEMBER(help)},
+    {'V', "version", NULL, N_("show the version, and exit"), option_set, MEMBER(version)},
+    {0},
+};
+
+static struct option_group *make_groups(struct settings *settings)
+{
+    const struct option_group groups[] = {
+        {N_("Files:"), file_options, settings},
+        {N_("Choice of processes (-l, -m and -f can be repeated):"), choice_options, settings},
+        {N_("General:"), other_options, settings},
+        {0},
+    };
+    return g_memdup2(groups, sizeof groups);
+}
+
+void settings_init(struct settings *settings)
+{
+    *settings = (struct settings){.list = idlist_new(), .map = map_new()};
+}
+
+void settings_clear(struct settings *settings)
+{
+    idlist_free(settings->list);
+    g_ptr_array_unref(settings->map);
+}
+
+bool settings_parse(struct settings *settings, int argc, char **argv, GError **error)
+{
+    g_autofree struct option_group *groups = make_groups(settings);
+    g_autoptr(GPtrArray) operands = g_ptr_array_new();
+    settings->help = argc < 2;
+    if (!options_parse(groups, argc, argv, operands, error))
+        return false;
+    if (settings->help || settings->version || settings->listed_trace)
+        return true;
+    if (operands->len)
+        return fail(
+            error, _("'%s' belongs to no option; name the trace with -i, and put a list in quotes"),
+            (const char *)operands->pdata[0]);
+    if (settings->has_map && (settings->has_list || settings->invert))
+        return fail(error, _("-m and -f cannot be used with -l or -v"));
+    /* A copy needs no choice: that makes a linked trace stand alone.  */
+    settings->invert |= settings->copy && !settings->has_list && !settings->has_map;
+    return true;
+}
+
+void settings_print_help(void)
+{
+    g_autofree struct option_group *groups = make_groups(NULL);
+    printf(_("Usage: %s -i TRACE [-o NAME] [OPTION]...\n"), g_get_prgname());
+    (void)fputs(_("Make a smaller OTF or OTF2 trace out of some of a trace's processes.\n"
+                  "Its streams are links to those of TRACE, which is never changed.\n"
+                  "A LIST has decimal process ids and ranges, such as \"1,2 4-8\".\n"),
+                stdout);
+    options_print_help(groups, stdout);
+}
