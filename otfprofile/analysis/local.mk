@@ -21,6 +21,8 @@ libotfprofile_a_SOURCES += \
 	%D%/ranking.h \
 	%D%/run.c \
 	%D%/shares.c \
+	%D%/shrunk.c \
+	%D%/shrunk.h \
 	%D%/sizes.c \
 	%D%/topic.h \
 	%D%/transfers.c

@@ -33,6 +33,7 @@ struct analysis {
 };
 
 void topic_run(const struct analysis *analysis);
+void topic_shrunk(const struct analysis *analysis);
 void topic_shares(const struct analysis *analysis);
 void topic_functions(const struct analysis *analysis);
 void topic_balance(const struct analysis *analysis);
