@@ -1,0 +1,37 @@
+/* Clusters of ranks, and which process would stand for which in a shrunk trace.  */
+#pragma once
+
+#include "otfprofile/cluster/ranks.h"
+
+enum algorithm {
+    ALGORITHM_KMEANS,
+    ALGORITHM_CLINKAGE
+};
+
+struct method {
+    enum algorithm algorithm;
+    uint32_t count;   /* of clusters; 0 leaves it to the algorithm */
+    double threshold; /* for CLINKAGE without a count */
+};
+
+struct clustering {
+    const struct ranks *ranks;
+    struct grouping clusters; /* of points */
+    struct point *means;      /* by cluster */
+    uint32_t *typical;        /* by cluster: the point nearest to the mean */
+    /* By process: the one that stays for it, which may be itself.  NO_INDEX without a stream.  */
+    uint32_t *stand_in;
+};
+
+struct clustering *clustering_new(const struct ranks *ranks, const struct method *method);
+void clustering_free(struct clustering *clustering);
+
+/* The mean overlap distance of the ranks from their representatives.  */
+double clustering_looseness(const struct clustering *clustering);
+
+/* The ids of CLUSTER's ranks as ranges, cut to about LONGEST bytes.  Free it with g_free.  */
+char *clustering_format_members(const struct clustering *clustering, uint32_t cluster,
+                                size_t longest);
+
+/* The numbers of the COUNT largest clusters, ascending.  Free the result with g_free.  */
+uint32_t *clustering_largest(const struct clustering *clustering, uint32_t count);

@@ -1,0 +1,8 @@
+/* KMEANS: clusters around means, by Euclidean distance.  */
+#pragma once
+
+#include "otfprofile/cluster/points.h"
+
+/* Labels the points of SPACE, which is not empty, with COUNT clusters, or one for each point if
+   that is fewer.  With a COUNT of 0, finds as many as stand out from the noise.  */
+void kmeans_label(struct space *space, uint32_t count, uint32_t *labels);

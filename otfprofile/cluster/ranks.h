@@ -1,0 +1,20 @@
+/* The ranks of a profile as points.  A rank is kept or dropped together with its threads, so their
+   time is added to its own.  */
+#pragma once
+
+#include "metric/profile.h"
+#include "otfprofile/cluster/grouping.h"
+
+struct ranks {
+    const struct profile *profile;
+    /* For each point, the processes with a stream under one rank, of which some were read.  */
+    struct grouping families;
+    uint32_t *heads; /* by point: the rank itself or, if that has no stream, its first thread */
+    double *weights; /* by point: the ranks of the run that it stands for in a shrunk trace */
+    uint32_t *process_weights; /* the same by process */
+    struct space *space;       /* exclusive ticks without start-up */
+};
+
+/* With BY_CALLS, only points with equal numbers of calls of each function share a hard group.  */
+struct ranks *ranks_new(const struct profile *profile, bool by_calls);
+void ranks_free(struct ranks *ranks);

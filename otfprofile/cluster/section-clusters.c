@@ -1,0 +1,206 @@
+#include <math.h>
+
+#include "otfprofile/analysis/charts.h"
+#include "otfprofile/analysis/ranking.h"
+#include "otfprofile/cluster/section.h"
+#include "otfprofile/cluster/traits.h"
+#include "util/i18n.h"
+#include "view/units.h"
+
+enum {
+    /* Of more clusters than these, the largest are shown.  */
+    MOST_LISTED = 64,
+    MOST_DETAILED = 16,
+    CHART_FUNCTIONS = 5,
+    LONGEST_MEMBERS = 160,
+    LONGEST_MEMBERS_IN_SUMMARY = 22
+};
+
+static double seconds(const struct cluster_report *context, double ticks)
+{
+    return ticks / (double)context->trace->definitions->ticks_per_second;
+}
+
+/* Every cluster is compared with the largest, and that with the next.  */
+struct yardsticks {
+    uint32_t largest, next;
+};
+
+static struct yardsticks find_yardsticks(const struct clustering *clustering)
+{
+    struct ranking top = {.limit = 2};
+    for (uint32_t i = 0; i < clustering->clusters.count; i++)
+        ranking_offer(&top, i, clustering->clusters.groups[i].count);
+    return (struct yardsticks){top.indexes[0], top.indexes[top.count - 1]};
+}
+
+static uint32_t yardstick_of(struct yardsticks yardsticks, uint32_t cluster)
+{
+    return cluster == yardsticks.largest ? yardsticks.next : yardsticks.largest;
+}
+
+static void add_trait(const struct cluster_report *context, struct table *table, uint32_t cluster,
+                      uint32_t yardstick)
+{
+    const struct definitions *definitions = context->trace->definitions;
+    const struct point *means = context->clustering->means;
+    struct trait traits[MOST_TRAITS];
+    bool differs = traits_find(definitions, &means[cluster], &means[yardstick], traits) > 0;
+    g_autofree char *text = differs ? trait_describe(traits, definitions, context->names) : NULL;
+    table_text(table, differs ? text : _("the same times"));
+    table_integer(table, yardstick + 1);
+}
+
+static struct table *add_list(const struct cluster_report *context, const char *key, uint32_t most,
+                              size_t longest_members)
+{
+    const struct clustering *clustering = context->clustering;
+    const struct ranks *ranks = clustering->ranks;
+    uint32_t count = clustering->clusters.count, shown = MIN(count, most);
+    bool shrunk = context->trace->definitions->shrunk_from > 0;
+    struct table *table = section_table(context->section, key, _("Clusters"));
+    if (shown < count)
+        table->title = table_format(
+            table, P_("The largest of %s cluster", "The largest of %s clusters", count),
+            units_count(count).text);
+    table->omitted_rows = count - shown;
+    table_column(table, "cluster", _("Cluster"), KIND_INTEGER);
+    table_column(table, "size", _("Size"), KIND_COUNT);
+    if (shrunk)
+        table_column(table, "size_in_run", _("In the run"), KIND_COUNT);
+    table_column(table, "members", _("Process ids"), KIND_NAME);
+    table_column(table, "representative", _("Representative"), KIND_NAME);
+    if (count > 1) {
+        table_column(table, "trait", _("What sets it apart"), KIND_NAME);
+        /* TRANSLATORS: Heads the number of the cluster that another is compared with.  */
+        table_column(table, "compared_with", _("From"), KIND_INTEGER);
+    }
+
+    struct yardsticks yardsticks = find_yardsticks(clustering);
+    g_autofree uint32_t *largest = clustering_largest(clustering, shown);
+    for (uint32_t i = 0; i < shown; i++) {
+        uint32_t cluster = largest[i];
+        struct subset members = clustering->clusters.groups[cluster];
+        g_autofree char *ids = clustering_format_members(clustering, cluster, longest_members);
+        double in_run = 0;
+        for (uint32_t j = 0; j < members.count; j++)
+            in_run += ranks->weights[members.members[j]];
+        table_row(table);
+        table_integer(table, cluster + 1);
+        table_integer(table, members.count);
+        if (shrunk)
+            table_integer(table, (uint128)in_run);
+        table_text(table, ids);
+        table_text(table,
+                   names_process(context->names, ranks->heads[clustering->typical[cluster]]));
+        if (count > 1)
+            add_trait(context, table, cluster, yardstick_of(yardsticks, cluster));
+    }
+    return table;
+}
+
+static void add_differences(const struct cluster_report *context, struct subset shown)
+{
+    const struct point *means = context->clustering->means;
+    struct table *table =
+        section_table(context->section, "cluster_differences", _("How the clusters differ"));
+    table->caption =
+        _("Mean exclusive time of a process. Each cluster is compared with the largest, "
+          "and the largest with the next.");
+    table_column(table, "cluster", _("Cluster"), KIND_INTEGER);
+    table_column(table, "function", _("Function"), KIND_NAME);
+    table_column(table, "time", _("Time"), KIND_SECONDS);
+    table_column(table, "compared_with", _("Other cluster"), KIND_INTEGER);
+    table_column(table, "other_time", _("Its time"), KIND_SECONDS);
+    table_column(table, "factor", _("Factor"), KIND_RATIO);
+    struct yardsticks yardsticks = find_yardsticks(context->clustering);
+    for (uint32_t i = 0; i < shown.count; i++) {
+        uint32_t cluster = shown.members[i], other = yardstick_of(yardsticks, cluster);
+        struct trait traits[MOST_TRAITS];
+        size_t count =
+            traits_find(context->trace->definitions, &means[cluster], &means[other], traits);
+        for (size_t j = 0; j < count; j++) {
+            table_row(table);
+            table_integer(table, cluster + 1);
+            table_text(table, names_short(context->names, traits[j].function));
+            table_number(table, seconds(context, traits[j].own));
+            table_integer(table, other + 1);
+            table_number(table, seconds(context, traits[j].other));
+            table_number(table, traits[j].other > 0 ? traits[j].own / traits[j].other : NAN);
+        }
+    }
+}
+
+static double ticks_in(const struct point *point, uint32_t function)
+{
+    for (uint32_t i = 0; i < point->count; i++)
+        if (point->functions[i] == function)
+            return point->ticks[i];
+    return 0;
+}
+
+/* Those in which the clusters differ most; of one cluster, the costliest.  */
+static struct ranking choose_functions(const struct cluster_report *context, struct subset shown)
+{
+    uint32_t function_count = context->trace->definitions->function_count;
+    g_autofree struct range *ranges = g_new0(struct range, function_count);
+    for (uint32_t i = 0; i < shown.count; i++) {
+        const struct point *mean = &context->clustering->means[shown.members[i]];
+        for (uint32_t j = 0; j < mean->count; j++)
+            range_add(&ranges[mean->functions[j]], mean->ticks[j]);
+    }
+    struct ranking top = {.limit = CHART_FUNCTIONS};
+    for (uint32_t i = 0; i < function_count; i++) {
+        bool in_all = shown.count > 1 && ranges[i].count == shown.count;
+        if (ranges[i].maximum > 0)
+            ranking_offer(&top, i, ranges[i].maximum - (in_all ? ranges[i].minimum : 0));
+    }
+    return top;
+}
+
+static void add_chart(const struct cluster_report *context, struct subset shown)
+{
+    struct ranking top = choose_functions(context, shown);
+    if (top.count == 0)
+        return;
+    struct table *table = section_table(context->section, "cluster_times",
+                                        shown.count > 1 ? _("The functions that differ most")
+                                                        : _("The costliest functions"));
+    table->chart = CHART_BARS;
+    table->chart_only = true;
+    table->value_label = _("Mean exclusive time of a process");
+    table_column(table, "cluster", _("Cluster"), KIND_TEXT);
+    for (size_t i = 0; i < top.count; i++)
+        table_column(table, table_format(table, "function_%zu", i + 1),
+                     names_short(context->names, top.indexes[i]), KIND_SECONDS)
+            ->plot = PLOT_VALUE;
+    for (uint32_t i = 0; i < shown.count; i++) {
+        const struct point *mean = &context->clustering->means[shown.members[i]];
+        table_row(table);
+        table_printf(table, _("Cluster %u"), shown.members[i] + 1);
+        for (size_t j = 0; j < top.count; j++)
+            table_number(table, seconds(context, ticks_in(mean, top.indexes[j])));
+    }
+}
+
+void section_describe_clusters(const struct cluster_report *context)
+{
+    const struct clustering *clustering = context->clustering;
+    uint32_t count = clustering->clusters.count;
+    report_fact(context->report, "clusters", _("Clusters"), "%s", units_count(count).text);
+    section_paragraph(context->section, "%s",
+                      _("Processes are clustered by their exclusive time in each function, without "
+                        "start-up. A process's threads count with it. The representative is the "
+                        "member nearest to the cluster's mean; the map file lists all members."));
+    struct table *brief =
+        add_list(context, "clusters_in_brief", MOST_DETAILED, LONGEST_MEMBERS_IN_SUMMARY);
+    brief->summary_rows = MOST_DETAILED;
+    brief->summary_only = true;
+    add_list(context, "clusters", MOST_LISTED, LONGEST_MEMBERS);
+
+    uint32_t detailed = MIN(count, MOST_DETAILED);
+    g_autofree uint32_t *largest = clustering_largest(clustering, detailed);
+    add_chart(context, (struct subset){largest, detailed});
+    if (count > 1)
+        add_differences(context, (struct subset){largest, detailed});
+}

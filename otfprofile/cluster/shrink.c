@@ -1,0 +1,65 @@
+#include "otfprofile/cluster/shrink.h"
+
+#include <sys/wait.h>
+
+#include "otfprofile/cluster/installed-name.h"
+#include "util/error.h"
+#include "util/i18n.h"
+
+static char *program_beside(const char *own_path, const char *name)
+{
+    g_autofree char *directory = g_path_get_dirname(own_path);
+    g_autofree char *path = g_build_filename(directory, name, NULL);
+    return g_find_program_in_path(path);
+}
+
+/* Programs get their prefix or suffix only when they are installed.  */
+static bool has_plain_name(const char *own_path)
+{
+    g_autofree char *name = g_path_get_basename(own_path);
+    return g_str_equal(name, "otfprofile") || g_str_equal(name, "otfprofile-mpi");
+}
+
+char *shrink_find_program(const char *own_path, const char *installed_name)
+{
+    char *path = own_path ? program_beside(own_path, installed_name) : NULL;
+    /* Beside a renamed otfprofile, a plain otfshrink is another package's.  */
+    if (!path && own_path && has_plain_name(own_path))
+        path = program_beside(own_path, "otfshrink");
+    return path ? path : g_find_program_in_path(installed_name);
+}
+
+static void list_result(struct job *job, const char *name)
+{
+    const char *extension =
+        g_str_has_suffix(job->trace->definitions->path, ".otf2") ? ".otf2" : ".otf";
+    g_ptr_array_add(job->written,
+                    g_strconcat(name, g_str_has_suffix(name, extension) ? "" : extension, NULL));
+}
+
+bool shrink_run(struct job *job, const char *name, bool copy, GError **error)
+{
+    g_autofree char *own_path = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *program = shrink_find_program(own_path, OTFSHRINK_INSTALLED_NAME);
+    if (!program)
+        return fail(error, _("%s: not made, as %s is neither beside this program nor in PATH"),
+                    name, OTFSHRINK_INSTALLED_NAME);
+    g_autofree char *map = g_strconcat(job->settings.prefix, ".map", NULL);
+    const char *argv[] = {program, "-i", job->settings.input,    "-o", name,
+                          "-f",    map,  copy ? "--copy" : NULL, NULL};
+    g_autofree char *command = g_strjoinv(" ", (char **)argv);
+    job_tell(job, 2, _("Running %s"), command);
+
+    int status = 0;
+    if (!outputs_run_program(job->outputs, argv, NULL, NULL, false, &status, error))
+        return false;
+    if (WIFSIGNALED(status))
+        return fail(error, _("%s: not made, as %s was ended by signal %d"), name, program,
+                    WTERMSIG(status));
+    if (WEXITSTATUS(status) != 0)
+        return fail(error, _("%s: not made, as %s failed with status %d"), name, program,
+                    WEXITSTATUS(status));
+    list_result(job, name);
+    job_end_phase(job, _("Shrinking"));
+    return true;
+}
