@@ -79,6 +79,8 @@ struct collector {
     size_t row_sizes[COLLECTOR_SHEETS]; /* of the sheets that it fills; then 0 */
     bool stays_local;                   /* in a team, the leader gets no copy of the others' rows */
     void (*begin)(void *state, const struct track *track, const void *settings); /* optional */
+    /* Optional: sees each operation that is over before the interval starts.  It has no row.  */
+    void (*precede)(void *state, const struct operation *operation);
     void (*consume)(void *state, const struct track *track, const struct slice *slice);
     /* Sets one of RESULTS for each sheet, and frees what the state holds.  */
     void (*finish)(void *state, const struct track *track, struct rows *results);

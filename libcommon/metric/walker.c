@@ -189,6 +189,13 @@ static bool walk_events(struct walker *walker, struct batch *batch, struct event
     return true;
 }
 
+static void deliver_earlier(struct walker *walker, const struct operation *operation)
+{
+    for (size_t i = 0; i < walker->walk->collection_count; i++)
+        if (walker->walk->collections[i].collector->precede)
+            walker->walk->collections[i].collector->precede(walker->states[i], operation);
+}
+
 /* Delivers, at TIME, those operations outside the interval that reach into it.  */
 static void deliver_overlaps(struct walker *walker, struct batch *batch, const struct event *event,
                              const struct event *end, uint64_t time)
@@ -196,9 +203,13 @@ static void deliver_overlaps(struct walker *walker, struct batch *batch, const s
     for (; event < end; event++) {
         struct operation *operation =
             event->kind == EVENT_OPERATION ? &batch->operations[event->ref] : NULL;
-        if (!operation || operation->kind == OPERATION_SEND ||
-            operation->begin >= walker->range.to || operation->end <= walker->range.from)
+        if (!operation || operation->begin >= walker->range.to)
             continue;
+        if (operation->kind == OPERATION_SEND || operation->end <= walker->range.from) {
+            if (walker->phase == BEFORE_INTERVAL)
+                deliver_earlier(walker, operation);
+            continue;
+        }
         clip(operation, walker->range);
         operation->row = NO_INDEX;
         struct event moved = {time, event->ref, EVENT_OPERATION, event->line};
