@@ -1,0 +1,240 @@
+/* A channel is matched by the member that read its receiver.  A communicator's collectives are cut
+   into blocks of sequence numbers, which go round the members.  The records travel in several
+   rounds, so that only a small part of them is ever held twice.  */
+#include "match/pairing.h"
+
+#include "match/vector.h"
+#include "metric/sharing.h"
+#include "util/idmap.h"
+#include "util/workers.h"
+
+enum {
+    TEAM_ROUNDS = 8
+};
+
+/* The collectives that the team has of one communicator.  */
+struct extent {
+    uint32_t communicator;
+    uint32_t first, end; /* sequence numbers */
+    /* Some are made by threads, whose numbers are known only once their lanes are merged.  */
+    uint32_t threaded;
+};
+
+struct dealer {
+    const struct rosters *rosters;
+    const struct scan_options *options;
+    const unsigned *readers;
+    const struct sheet *lanes, *records;
+    unsigned members, rounds;
+    struct extent *extents; /* by communicator + 1, so that NO_INDEX comes first */
+
+    unsigned round;
+    struct vector *dealt; /* by member: the struct piece that it matches in this round */
+    struct vector jobs;   /* size_t: where each starts among this member's pieces, and the end */
+};
+
+static void widen(struct extent *extents, const struct extent *more)
+{
+    struct extent *extent = &extents[(uint32_t)(more->communicator + 1)];
+    *extent = (struct extent){more->communicator,
+                              extent->end ? MIN(extent->first, more->first) : more->first,
+                              MAX(extent->end, more->end), extent->threaded | more->threaded};
+}
+
+static struct extent *find_extents(const struct dealer *dealer)
+{
+    size_t count = (size_t)dealer->rosters->definitions->communicator_count + 1;
+    struct extent *extents = g_new0(struct extent, count);
+    for (uint32_t process = 0; process < dealer->lanes->process_count; process++)
+        FOR_EACH_ROW (struct lane, lane, dealer->lanes, process)
+            if (lane->kind == LANE_COLLECTIVE)
+                widen(extents, &(struct extent){
+                                   lane->communicator, lane->earlier, lane->earlier + lane->count,
+                                   rosters_endpoint(dealer->rosters, lane->communicator, process) !=
+                                       process});
+    g_autoptr(GArray) used = g_array_new(FALSE, FALSE, sizeof(struct extent));
+    for (size_t i = 0; i < count; i++)
+        if (extents[i].end)
+            g_array_append_val(used, extents[i]);
+    share_array(dealer->options->team, used);
+    for (guint i = 0; i < used->len; i++)
+        widen(extents, &g_array_index(used, struct extent, i));
+    return extents;
+}
+
+static void deal_block(struct dealer *dealer, struct piece piece)
+{
+    uint64_t turn = (uint64_t)piece.communicator + piece.sender;
+    if (turn / dealer->members % dealer->rounds == dealer->round)
+        *VECTOR_ADD(&dealer->dealt[turn % dealer->members], struct piece) = piece;
+}
+
+static void deal_collectives(struct dealer *dealer, struct piece whole)
+{
+    const struct extent *extent = &dealer->extents[(uint32_t)(whole.communicator + 1)];
+    if (extent->threaded) {
+        deal_block(dealer, whole);
+        return;
+    }
+    uint64_t blocks =
+        dealer->members > 1 ? (uint64_t)dealer->members * dealer->rounds : dealer->options->jobs;
+    uint64_t length = MAX((extent->end - extent->first + blocks - 1) / blocks, 1);
+    for (uint32_t done = 0; done < whole.count;) {
+        struct piece piece = whole;
+        piece.sequence += done;
+        piece.records += done;
+        uint32_t offset = piece.sequence - extent->first;
+        piece.sender = (uint32_t)(offset / length);
+        piece.count = (uint32_t)MIN(whole.count - done, length - offset % length);
+        deal_block(dealer, piece);
+        done += piece.count;
+    }
+}
+
+static void deal_lane(struct dealer *dealer, uint32_t process, const struct lane *lane)
+{
+    struct record *records = dealer->records->of[process].data;
+    uint32_t self = rosters_endpoint(dealer->rosters, lane->communicator, process);
+    uint32_t peer = rosters_endpoint(dealer->rosters, lane->communicator, lane->peer);
+    struct piece piece = {.kind = lane->kind,
+                          .communicator = lane->communicator,
+                          .receiver = lane->kind == LANE_SEND ? peer : self,
+                          .process = process,
+                          .lane = lane->first,
+                          .sequence = lane->earlier,
+                          .count = lane->count,
+                          .records = lane->count ? records + lane->first : NULL};
+    if (lane->kind == LANE_COLLECTIVE) {
+        deal_collectives(dealer, piece);
+        return;
+    }
+    piece.sender = lane->kind == LANE_SEND ? self : peer;
+    if (peer != NO_INDEX &&
+        idmap_hash(idmap_pair(piece.sender, piece.receiver)) % dealer->rounds == dealer->round)
+        *VECTOR_ADD(&dealer->dealt[dealer->readers[piece.receiver]], struct piece) = piece;
+}
+
+/* Each piece is its struct, without the pointer, and then its records.  */
+static struct parcel pack(const struct vector *pieces)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < pieces->count; i++)
+        size +=
+            sizeof(struct piece) + VECTOR_AT(pieces, struct piece, i).count * sizeof(struct record);
+    char *data = g_malloc(size), *at = data;
+    for (size_t i = 0; i < pieces->count; i++) {
+        struct piece piece = VECTOR_AT(pieces, struct piece, i);
+        const struct record *records = g_steal_pointer(&piece.records);
+        at = mempcpy(at, &piece, sizeof piece);
+        if (records)
+            at = mempcpy(at, records, piece.count * sizeof *records);
+    }
+    return (struct parcel){data, size};
+}
+
+/* The piece at *OFFSET, which moves on.  Its records stay in PARCEL.  */
+static struct piece unpack(struct parcel parcel, size_t *offset)
+{
+    struct piece piece;
+    memcpy(&piece, (char *)parcel.data + *offset, sizeof piece);
+    piece.records = (struct record *)((char *)parcel.data + *offset + sizeof piece);
+    *offset += sizeof piece + piece.count * sizeof(struct record);
+    return piece;
+}
+
+static int compare_jobs(const struct piece *a, const struct piece *b)
+{
+    bool collective = a->kind == LANE_COLLECTIVE;
+    if (collective != (b->kind == LANE_COLLECTIVE))
+        return collective ? -1 : 1;
+    int order =
+        COMPARE(idmap_pair(a->communicator, a->sender), idmap_pair(b->communicator, b->sender));
+    return order || collective ? order : COMPARE(a->receiver, b->receiver);
+}
+
+static int compare_pieces(const void *left, const void *right)
+{
+    const struct piece *a = left, *b = right;
+    int order = compare_jobs(a, b);
+    if (!order)
+        order = COMPARE(idmap_pair(a->receiver, a->kind), idmap_pair(b->receiver, b->kind));
+    return order ? order
+                 : COMPARE(idmap_pair(a->process, a->lane), idmap_pair(b->process, b->lane));
+}
+
+static bool run_job(void *data, size_t job, G_GNUC_UNUSED unsigned worker,
+                    G_GNUC_UNUSED GError **error)
+{
+    const struct dealer *dealer = data;
+    const size_t *starts = dealer->jobs.data;
+    const struct piece *pieces =
+        &VECTOR_AT(&dealer->dealt[team_member(dealer->options->team)], struct piece, starts[job]);
+    if (pieces->kind == LANE_COLLECTIVE)
+        pair_collectives(dealer->rosters, pieces, starts[job + 1] - starts[job]);
+    else
+        pair_messages(pieces, starts[job + 1] - starts[job]);
+    return true;
+}
+
+static void pair_own(struct dealer *dealer, struct vector *own)
+{
+    if (!own->count)
+        return;
+    struct piece *pieces = own->data;
+    qsort(pieces, own->count, sizeof *pieces, compare_pieces);
+    for (size_t i = 0; i <= own->count; i++)
+        if (i == 0 || i == own->count || compare_jobs(&pieces[i - 1], &pieces[i]))
+            *VECTOR_ADD(&dealer->jobs, size_t) = i;
+    workers_run(dealer->options->jobs, dealer->jobs.count - 1, run_job, dealer, NULL);
+    vector_clear(&dealer->jobs);
+}
+
+static void play_round(struct dealer *dealer)
+{
+    struct team *team = dealer->options->team;
+    for (uint32_t process = 0; process < dealer->lanes->process_count; process++)
+        FOR_EACH_ROW (struct lane, lane, dealer->lanes, process)
+            deal_lane(dealer, process, lane);
+
+    struct vector *own = &dealer->dealt[team_member(team)];
+    g_autofree struct parcel *parcels = g_new0(struct parcel, dealer->members);
+    for (unsigned member = 0; member < dealer->members; member++)
+        if (member != team_member(team))
+            parcels[member] = pack(&dealer->dealt[member]);
+    team_exchange(team, parcels);
+    for (unsigned member = 0; member < dealer->members; member++)
+        for (size_t offset = 0; offset < parcels[member].size;)
+            *VECTOR_ADD(own, struct piece) = unpack(parcels[member], &offset);
+    pair_own(dealer, own);
+
+    team_exchange(team, parcels);
+    for (unsigned member = 0; member < dealer->members; member++) {
+        for (size_t offset = 0, i = 0; offset < parcels[member].size; i++) {
+            struct piece answer = unpack(parcels[member], &offset);
+            if (answer.count)
+                memcpy(VECTOR_AT(&dealer->dealt[member], struct piece, i).records, answer.records,
+                       answer.count * sizeof(struct record));
+        }
+        g_free(parcels[member].data);
+        vector_clear(&dealer->dealt[member]);
+    }
+}
+
+void pair_records(const struct rosters *rosters, const struct scan_options *options,
+                  const unsigned *readers, struct collection *records)
+{
+    unsigned members = team_size(options->team);
+    struct dealer dealer = {.rosters = rosters,
+                            .options = options,
+                            .readers = readers,
+                            .lanes = &records->sheets[SHEET_LANES],
+                            .records = &records->sheets[SHEET_RECORDS],
+                            .members = members,
+                            .rounds = members > 1 ? TEAM_ROUNDS : 1,
+                            .dealt = g_new0(struct vector, members)};
+    dealer.extents = find_extents(&dealer);
+    for (; dealer.round < dealer.rounds; dealer.round++)
+        play_round(&dealer);
+    g_free(dealer.extents);
+    g_free(dealer.dealt);
+}
