@@ -39,7 +39,7 @@ AC_DEFUN([OTFUTILS_OPTIONAL], [
   AS_IF([test "$have_$1" = yes], [AC_DEFINE(m4_toupper([HAVE_$1]), [1], [Build with $2.])])
   AM_CONDITIONAL(m4_toupper([HAVE_$1]), [test "$have_$1" = yes])])
 
-OTFUTILS_OPTIONAL([otf2], [otf2], [do not read OTF2 traces])
+OTFUTILS_OPTIONAL([otf2], [otf2 >= 3.0], [do not read OTF2 traces])
 OTFUTILS_OPTIONAL([isal], [libisal], [inflate with zlib, at half the speed])
 AS_IF([test "$have_isal" = no], [PKG_CHECK_MODULES([ZLIB], [zlib])])
 : ${MPI_MODULE=mpi-c}

@@ -34,4 +34,4 @@ struct trace_format {
     void (*cursor_close)(struct cursor *cursor);
 };
 
-extern const struct trace_format otf1_format;
+extern const struct trace_format otf1_format, otf2_format;

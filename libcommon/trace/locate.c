@@ -7,7 +7,7 @@
 #include "util/i18n.h"
 
 /* Where a stem fits several, the first wins.  */
-static const struct trace_format *const formats[] = {&otf1_format, NULL};
+static const struct trace_format *const formats[] = {&otf1_format, &otf2_format, NULL};
 
 const struct trace_format *locate_format(const char *path)
 {

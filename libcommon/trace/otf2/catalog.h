@@ -1,0 +1,114 @@
+/* The global definitions of an archive as they were written, by kind and id.  They refer to each
+   other by id and in any order, so nothing is looked up until all are read.  */
+#pragma once
+
+#include "trace/otf2/library.h"
+#include "util/idmap.h"
+
+enum entry_kind {
+    ENTRY_STRING,
+    ENTRY_PARADIGM,
+    ENTRY_SYSTEM_NODE,
+    ENTRY_LOCATION_GROUP,
+    ENTRY_LOCATION,
+    ENTRY_REGION,
+    ENTRY_SOURCE_LINE,
+    ENTRY_CONTEXT,
+    ENTRY_GROUP,
+    ENTRY_WORLD, /* the locations of a paradigm in order of rank; its id is the paradigm */
+    ENTRY_COMMUNICATOR,
+    ENTRY_WINDOW,
+    ENTRY_METRIC_MEMBER,
+    ENTRY_METRIC, /* a class or an instance of one */
+    ENTRY_IO_PARADIGM,
+    ENTRY_IO_FILE,
+    ENTRY_IO_HANDLE,
+    ENTRY_KIND_COUNT
+};
+
+struct entry {
+    uint64_t id;
+    OTF2_StringRef name;
+    uint32_t member_count;
+    union {
+        struct {
+            uint32_t creator;
+        } location_group;
+        struct {
+            uint32_t group, type;
+        } location;
+        struct {
+            uint32_t canonical_name, file, line, role, paradigm;
+        } region;
+        struct {
+            uint32_t line; /* its name is the file */
+        } source_line;
+        struct {
+            uint32_t region, source_line, parent;
+        } context;
+        struct {
+            uint32_t type, paradigm, flags;
+        } group;
+        struct {
+            uint32_t group, other_group; /* the second only of an inter-communicator */
+        } communicator;
+        struct {
+            uint32_t communicator;
+        } window;
+        struct {
+            int64_t exponent;
+            uint32_t unit, source, mode, type, base;
+        } member;
+        struct {
+            uint64_t recorder, scope;
+            uint32_t class, scope_kind; /* a class is its own */
+        } metric;
+        struct {
+            uint32_t file, paradigm;
+        } handle;
+    };
+    char *text;        /* of a string */
+    uint64_t *members; /* of a group, a world or a metric class */
+};
+
+struct catalog {
+    GArray *entries[ENTRY_KIND_COUNT]; /* struct entry, in order of id */
+    struct idmap positions[ENTRY_KIND_COUNT];
+    char *path;
+    bool damaged;
+    uint64_t ticks_per_second, clock_offset, clock_length; /* all 0 without a clock record */
+};
+
+/* Of an id that is defined twice, the first definition holds.  */
+void catalog_read(struct catalog *catalog, struct otf2_archive *archive,
+                  struct diagnostics *diagnostics);
+void catalog_clear(struct catalog *catalog);
+
+/* Defines ID, with no name, unless it is defined.  Returns whether it did.  Call catalog_sort after
+   the last.  */
+bool catalog_add_placeholder(struct catalog *catalog, enum entry_kind kind, uint64_t id);
+void catalog_sort(struct catalog *catalog);
+
+static inline uint32_t catalog_count(const struct catalog *catalog, enum entry_kind kind)
+{
+    return catalog->entries[kind]->len;
+}
+
+static inline const struct entry *catalog_at(const struct catalog *catalog, enum entry_kind kind,
+                                             uint32_t position)
+{
+    return &g_array_index(catalog->entries[kind], struct entry, position);
+}
+
+/* NO_INDEX, and NULL, if ID is not defined.  */
+static inline uint32_t catalog_position(const struct catalog *catalog, enum entry_kind kind,
+                                        uint64_t id)
+{
+    return idmap_get(&catalog->positions[kind], id);
+}
+
+const struct entry *catalog_find(const struct catalog *catalog, enum entry_kind kind, uint64_t id);
+
+/* The text of a string, and the name of anything else.  Empty if it is not defined.  */
+const char *catalog_text(const struct catalog *catalog, OTF2_StringRef string);
+const char *catalog_name(const struct catalog *catalog, enum entry_kind kind, uint64_t id);

@@ -1,0 +1,214 @@
+#include "trace/otf2/otf2.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+
+#include "util/i18n.h"
+
+enum {
+    DEFAULT_TICKS_PER_SECOND = 1000000000,
+    EMPTY_FILE_SIZE = 20 /* the header of a chunk, and the end mark */
+};
+
+static char *main_file_of(const char *name)
+{
+    return g_str_has_suffix(name, ".otf2") ? g_strdup(name) : NULL;
+}
+
+/* -1 if there is no such file.  */
+static off_t size_of(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_size : -1;
+}
+
+static void list_streams(struct otf2_trace *trace)
+{
+    struct trace *common = &trace->common;
+    struct definitions *definitions = common->definitions;
+    uint32_t count = definitions->process_count;
+    uint32_t *processes = definitions_allocate(definitions, count, sizeof *processes);
+    common->streams = definitions_allocate(definitions, count, sizeof *common->streams);
+    common->stream_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        struct process *process = &definitions->processes[i];
+        g_autofree char *path = otf2_location_path(trace->anchor, process->native_id, ".evt");
+        off_t size = size_of(path);
+        processes[i] = i;
+        process->stream = common->stream_count++;
+        common->streams[process->stream] = (struct stream){
+            definitions_keep(definitions, path), (uint64_t)MAX(size, 0), &processes[i], 1};
+    }
+}
+
+static void describe_trace(const struct otf2_trace *trace, struct definitions *definitions)
+{
+    const struct catalog *catalog = &trace->catalog;
+    definitions->path = definitions_keep(definitions, trace->anchor);
+    definitions->format = definitions_keep(definitions, trace->version);
+    definitions->creator = definitions_keep(definitions, trace->creator);
+    definitions->ticks_per_second =
+        catalog->ticks_per_second ? catalog->ticks_per_second : DEFAULT_TICKS_PER_SECOND;
+    definitions->comments = definitions_allocate(definitions, 1, sizeof *definitions->comments);
+    if (*trace->description)
+        definitions->comments[definitions->comment_count++] =
+            definitions_keep(definitions, trace->description);
+}
+
+static void publish(struct otf2_trace *trace)
+{
+    struct lookup *lookup = &trace->lookup;
+    definitions_free(trace->common.definitions);
+    idmap_clear(&lookup->function_of_region);
+    trace->common.definitions = definitions_new();
+    *lookup = (struct lookup){.catalog = &trace->catalog, .definitions = trace->common.definitions};
+    describe_trace(trace, lookup->definitions);
+    lookup_processes(lookup);
+    lookup_functions(lookup);
+    lookup_communicators(lookup);
+    lookup_collectives(lookup);
+    lookup_counters(lookup);
+    lookup_files(lookup);
+    list_streams(trace);
+}
+
+/* PLACE is where ID is used.  */
+static void require(struct otf2_trace *trace, enum entry_kind kind, uint64_t id, struct place place)
+{
+    static const char *const messages[ENTRY_KIND_COUNT] = {
+        [ENTRY_LOCATION] = N_("location %s is not defined in %s; took it for a process"),
+        [ENTRY_REGION] = N_("region %s is not defined in %s; named it by its id"),
+        [ENTRY_IO_FILE] = N_("file %s is not defined in %s; named it by its id"),
+        [ENTRY_IO_HANDLE] = N_("I/O handle %s is not defined in %s; named it by its id"),
+    };
+    if (catalog_add_placeholder(&trace->catalog, kind, id))
+        diagnostics_add(trace->common.diagnostics, SEVERITY_WARNING, place, _(messages[kind]),
+                        number_decimal(id).text, trace->catalog.path);
+}
+
+/* Definitions that lost their end leave events that nobody lists.  */
+static void adopt_unlisted_locations(struct otf2_trace *trace)
+{
+    g_autofree char *directory = otf2_global_path(trace->anchor, "");
+    g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *number = g_strndup(name, strcspn(name, "."));
+        uint64_t id = 0;
+        if (g_str_equal(name + strlen(number), ".evt") &&
+            parse_integer(number, 0, OTF2_UNDEFINED_LOCATION - 1, &id, NULL))
+            catalog_add_placeholder(&trace->catalog, ENTRY_LOCATION, id);
+    }
+}
+
+static void mend_definitions(struct otf2_trace *trace)
+{
+    struct catalog *catalog = &trace->catalog;
+    struct place place = {catalog->path, 0};
+    if (!catalog->ticks_per_second)
+        diagnostics_add(trace->common.diagnostics, SEVERITY_WARNING, place,
+                        _("gives no timer resolution; assumed 1000000000 ticks a second"));
+    if (catalog->damaged || !catalog_count(catalog, ENTRY_LOCATION))
+        adopt_unlisted_locations(trace);
+    const struct entry *world = lookup_main_world(catalog);
+    for (uint32_t i = 0; world && i < world->member_count; i++)
+        require(trace, ENTRY_LOCATION, world->members[i], place);
+    for (uint32_t i = 0; i < catalog_count(catalog, ENTRY_CONTEXT); i++)
+        require(trace, ENTRY_REGION, catalog_at(catalog, ENTRY_CONTEXT, i)->context.region, place);
+    catalog_sort(catalog);
+}
+
+/* A location needs no definitions of its own, but a tracer that writes them does so for all.  */
+static void check_local_definitions(struct otf2_trace *trace)
+{
+    g_autoptr(GPtrArray) absent = g_ptr_array_new_with_free_func(g_free);
+    bool in_use = false;
+    for (uint32_t i = 0; i < trace->common.stream_count; i++) {
+        const struct stream *stream = &trace->common.streams[i];
+        g_autofree char *path = otf2_location_path(
+            trace->anchor, trace->common.definitions->processes[*stream->processes].native_id,
+            ".def");
+        off_t size = size_of(path);
+        in_use |= size > EMPTY_FILE_SIZE;
+        if (size < 0 && stream->size > EMPTY_FILE_SIZE)
+            g_ptr_array_add(absent, g_steal_pointer(&path));
+    }
+    for (guint i = 0; in_use && i < absent->len; i++)
+        diagnostics_add(trace->common.diagnostics, SEVERITY_WARNING,
+                        (struct place){absent->pdata[i], 0},
+                        _("is missing, though other locations have id mappings or clock offsets; "
+                          "the names and times of this one may be wrong"));
+}
+
+static char *read_text(OTF2_Reader *reader, OTF2_ErrorCode (*get)(OTF2_Reader *, char **))
+{
+    char *text = NULL;
+    get(reader, &text);
+    char *copy = g_strdup(text ? text : "");
+    free(text);
+    return copy;
+}
+
+static void read_anchor(struct otf2_trace *trace, const struct otf2_archive *archive)
+{
+    uint8_t major = 0, minor = 0, bugfix = 0;
+    OTF2_Reader_GetVersion(archive->reader, &major, &minor, &bugfix);
+    trace->anchor = g_strdup(archive->anchor);
+    trace->version = g_strdup_printf("OTF2 %u.%u.%u", major, minor, bugfix);
+    trace->creator = read_text(archive->reader, OTF2_Reader_GetCreator);
+    trace->description = read_text(archive->reader, OTF2_Reader_GetDescription);
+}
+
+static struct trace *open_trace(const char *path, GError **error)
+{
+    struct otf2_archive archive;
+    if (!otf2_open_archive(&archive, path, error))
+        return NULL;
+    struct otf2_trace *trace = g_new0(struct otf2_trace, 1);
+    trace->common = (struct trace){
+        .format = &otf2_format, .diagnostics = diagnostics_new(), .has_events = true};
+    read_anchor(trace, &archive);
+    catalog_read(&trace->catalog, &archive, trace->common.diagnostics);
+    otf2_close_archive(&archive);
+    trace->callbacks = otf2_cursor_callbacks();
+    mend_definitions(trace);
+    publish(trace);
+    check_local_definitions(trace);
+    return &trace->common;
+}
+
+static void close_trace(struct trace *common)
+{
+    struct otf2_trace *trace = (struct otf2_trace *)common;
+    OTF2_EvtReaderCallbacks_Delete(trace->callbacks);
+    idmap_clear(&trace->lookup.function_of_region);
+    catalog_clear(&trace->catalog);
+    definitions_free(common->definitions);
+    diagnostics_free(common->diagnostics);
+    g_free(trace->anchor);
+    g_free(trace->version);
+    g_free(trace->creator);
+    g_free(trace->description);
+    g_free(trace);
+}
+
+static void define_missing(struct trace *common, const struct missing_id *missing, size_t count)
+{
+    struct otf2_trace *trace = (struct otf2_trace *)common;
+    for (size_t i = 0; i < count; i++)
+        require(trace, (enum entry_kind)missing[i].kind, missing[i].id,
+                (struct place){common->streams[missing[i].stream].path, missing[i].line});
+    catalog_sort(&trace->catalog);
+    publish(trace);
+}
+
+const struct trace_format otf2_format = {
+    .id = FORMAT_OTF2,
+    .main_file_of = main_file_of,
+    .suffix = ".otf2",
+    .open = open_trace,
+    .close = close_trace,
+    .define_missing = define_missing,
+    .cursor_open = otf2_cursor_open,
+    .cursor_read = otf2_cursor_read,
+    .cursor_close = otf2_cursor_close,
+};

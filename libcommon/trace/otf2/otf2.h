@@ -1,0 +1,22 @@
+/* An OTF2 archive as a trace.  Each location is a stream with one process, whose native_id is the
+   location's id.  Private to trace/.  */
+#pragma once
+
+#include "trace/format.h"
+#include "trace/otf2/lookup.h"
+
+struct otf2_trace {
+    struct trace common;
+    char *anchor, *version, *creator, *description;
+    struct catalog catalog;
+    struct lookup lookup;
+    OTF2_EvtReaderCallbacks *callbacks;
+};
+
+/* For the cursors of any trace.  Free the result with OTF2_EvtReaderCallbacks_Delete.  */
+OTF2_EvtReaderCallbacks *otf2_cursor_callbacks(void);
+
+struct cursor *otf2_cursor_open(const struct trace *trace, uint32_t stream,
+                                struct reading *reading);
+bool otf2_cursor_read(struct cursor *cursor, struct batch *batch, GError **error);
+void otf2_cursor_close(struct cursor *cursor);

@@ -1,0 +1,63 @@
+/* A metric record has a value for each member of its class, and each is a sample.  */
+
+#include <math.h>
+
+#include "trace/otf2/cursor.h"
+#include "util/i18n.h"
+
+static bool is_real(OTF2_Type type)
+{
+    return type == OTF2_TYPE_DOUBLE || type == OTF2_TYPE_FLOAT;
+}
+
+static double as_real(OTF2_Type type, OTF2_MetricValue value)
+{
+    if (is_real(type))
+        return value.floating_point;
+    return type >= OTF2_TYPE_INT8 && type <= OTF2_TYPE_INT64 ? (double)value.signed_int
+                                                             : (double)value.unsigned_int;
+}
+
+/* A record says what type its values have, which need not be the type that was defined.  */
+static void add_value(struct otf2_cursor *cursor, const struct metric_slot *slot, OTF2_Type type,
+                      OTF2_MetricValue value)
+{
+    const struct counter *counter = &cursor->lookup->definitions->counters[slot->counter];
+    struct sample sample = {.counter = slot->counter, .as_unsigned = value.unsigned_int};
+    if (counter->type == VALUE_REAL) {
+        sample.as_real = as_real(type, value) * slot->scale;
+    } else if (is_real(type)) {
+        double whole = rint(value.floating_point);
+        if (whole != value.floating_point)
+            cursor_warn(cursor, _("the counter '%s' is defined as an integer; rounded its value"),
+                        counter->name);
+        sample.as_signed = fabs(whole) < 0x1p63 ? (int64_t)whole : 0;
+    }
+    cursor_add_sample(cursor, sample);
+}
+
+static OTF2_CallbackCode on_metric(RECORD_PARAMETERS, OTF2_MetricRef metric, uint8_t count,
+                                   const OTF2_Type *types, const OTF2_MetricValue *values)
+{
+    struct otf2_cursor *cursor = cursor_arrive(data, time, position);
+    const struct lookup *lookup = cursor->lookup;
+    uint32_t found = catalog_position(lookup->catalog, ENTRY_METRIC, metric);
+    struct metric_layout layout =
+        found == NO_INDEX ? (struct metric_layout){0} : lookup->metrics[found];
+    unsigned used = 0;
+    for (uint32_t i = 0; i < MIN(count, layout.count); i++) {
+        if (layout.slots[i].counter != NO_INDEX) {
+            add_value(cursor, &layout.slots[i], types[i], values[i]);
+            used++;
+        }
+    }
+    if (used < count)
+        cursor_warn(cursor, _("metric %u has values that %s does not define; ignored those"),
+                    metric, lookup->catalog->path);
+    return used ? cursor_status(cursor) : cursor_add_other(cursor);
+}
+
+void records_set_metrics(OTF2_EvtReaderCallbacks *callbacks)
+{
+    OTF2_EvtReaderCallbacks_SetMetricCallback(callbacks, on_metric);
+}
