@@ -20,7 +20,7 @@ static const char usage[] =
     "  -z N     level of compression, 0 for none (4)\n"
     "  -x N     every Nth call of exchange_pack takes 40 times as long (0: none)\n"
     "  -w NAME  workload (ring)\n"
-    "  -F NAME  file format (otf)\n"
+    "  -F NAME  file format: otf or otf2 (otf)\n"
     "  -h       show this help\n";
 
 struct job {

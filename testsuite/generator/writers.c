@@ -2,6 +2,9 @@
 
 static const struct writer *const writers[] = {
     &writer_otf,
+#ifdef HAVE_OTF2
+    &writer_otf2,
+#endif
 };
 
 const struct writer *writer_find(const char *name)

@@ -17,7 +17,7 @@ struct writer {
     bool (*close)(void *state, GError **error);
 };
 
-extern const struct writer writer_otf;
+extern const struct writer writer_otf, writer_otf2;
 
 /* NULL if there is none of that name.  */
 const struct writer *writer_find(const char *name);
