@@ -69,6 +69,7 @@ struct column {
     bool bar;           /* a bar stands beside each number */
     double bar_full;    /* the number that fills the bar; 0: the largest in the rows shown */
     bool detail;        /* left out of summaries */
+    int extra_digits;   /* beyond the usual three, as for a moment that people will look up */
 };
 
 enum cell_type {

@@ -134,6 +134,7 @@ struct scale scale_for_column(const struct table *table, size_t column, size_t r
         /* Up to two more digits, to give the smallest number two.  */
         int wanted = decimals_for(spread.smallest / scale.size) - 1;
         scale.decimals = CLAMP(wanted, scale.decimals, scale.decimals + 2);
+        scale.decimals += table_column_at(table, column)->extra_digits;
     }
     return scale;
 }
