@@ -1,0 +1,143 @@
+#include "trace/filter.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+
+#include "trace/format.h"
+#include "util/error.h"
+#include "util/i18n.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static const struct filter_syntax *const syntaxes[FORMAT_COUNT] = {
+    [FORMAT_OTF1] = &vampirtrace_filter_syntax,
+    [FORMAT_OTF2] = &scorep_filter_syntax,
+};
+
+const struct filter_syntax *filter_syntax_of(const struct trace *trace)
+{
+    return syntaxes[trace->format->id];
+}
+
+/* The tracers take neither a byte order mark nor CR, so those are dropped.  */
+static char **split_lines(const char *text, size_t size)
+{
+    const char *end = text + size;
+    if (size >= strlen(BYTE_ORDER_MARK) && !memcmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+        text += strlen(BYTE_ORDER_MARK);
+    GPtrArray *lines = g_ptr_array_new();
+    while (text < end) {
+        const char *start = text;
+        while (text < end && *text != '\n' && *text != '\r')
+            text++;
+        g_ptr_array_add(lines, g_strndup(start, (size_t)(text - start)));
+        text += text < end && *text == '\r';
+        text += text < end && *text == '\n';
+    }
+    g_ptr_array_add(lines, NULL);
+    return (char **)g_ptr_array_free(lines, FALSE);
+}
+
+struct filter *filter_parse(const struct filter_syntax *syntax, const char *path, const char *text,
+                            size_t size, GError **error)
+{
+    if (memchr(text, 0, size)) {
+        fail(error, _("%s: is not plain text; if it is a filter in UTF-16, save it as UTF-8"),
+             path);
+        return NULL;
+    }
+    struct filter *filter = g_new(struct filter, 1);
+    *filter = (struct filter){
+        .syntax = syntax,
+        .path = g_strdup(path),
+        .lines = split_lines(text, size),
+        .hidden = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .functions = g_ptr_array_new_with_free_func(g_free),
+        .groups = g_ptr_array_new_with_free_func(g_free),
+    };
+    filter->insertion = g_strv_length(filter->lines);
+    if (!syntax->parse(filter, error))
+        g_clear_pointer(&filter, filter_free);
+    return filter;
+}
+
+struct filter *filter_read(const struct filter_syntax *syntax, const char *path, GError **error)
+{
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        fail_errno(error, path, errno);
+        return NULL;
+    }
+    g_autofree char *text = g_malloc(FILTER_LARGEST_FILE + 1);
+    size_t size = fread(text, 1, FILTER_LARGEST_FILE + 1, file);
+    bool read = !ferror(file) || fail_errno(error, path, errno);
+    (void)fclose(file);
+    if (read && size > FILTER_LARGEST_FILE)
+        read = fail(error, _("%s: is larger than the limit of %d MiB for a filter"), path,
+                    FILTER_LARGEST_FILE >> 20);
+    return read ? filter_parse(syntax, path, text, size, error) : NULL;
+}
+
+void filter_free(struct filter *filter)
+{
+    if (!filter)
+        return;
+    g_free(filter->path);
+    g_strfreev(filter->lines);
+    g_hash_table_unref(filter->hidden);
+    g_hash_table_unref(filter->kept);
+    g_ptr_array_unref(filter->functions);
+    g_ptr_array_unref(filter->groups);
+    g_free(filter);
+}
+
+/* A lone star sets the default, and asks for nothing in particular.  */
+static bool any_matches(const GPtrArray *patterns, const char *name)
+{
+    for (guint i = 0; name && i < patterns->len; i++)
+        if (strcmp(patterns->pdata[i], "*") != 0 && fnmatch(patterns->pdata[i], name, 0) == 0)
+            return true;
+    return false;
+}
+
+bool filter_keeps_function(const struct filter *filter, const struct definitions *definitions,
+                           uint32_t function)
+{
+    const struct function *subject = &definitions->functions[function];
+    return any_matches(filter->functions, subject->name) ||
+           any_matches(filter->functions, subject->mangled) ||
+           any_matches(filter->groups, definitions->groups[subject->group].name);
+}
+
+bool filter_keeps_subject(const struct filter *filter, const char *subject)
+{
+    return g_hash_table_contains(filter->kept, subject);
+}
+
+static void write_rules(const struct filter *filter, const GPtrArray *subjects, const char *comment,
+                        FILE *out)
+{
+    const struct filter_syntax *syntax = filter->syntax;
+    g_autoptr(GString) rules = g_string_new(NULL);
+    for (guint i = 0; i < subjects->len; i++)
+        if (!g_hash_table_contains(filter->hidden, subjects->pdata[i]))
+            g_string_append_printf(rules, "%s%s%s", syntax->before_rule,
+                                   (const char *)subjects->pdata[i], syntax->after_rule);
+    if (rules->len || !filter->lines[0])
+        (void)fprintf(out, "# %s\n", comment);
+    if (rules->len)
+        (void)fprintf(out, "%s%s%s", syntax->opening, rules->str, syntax->closing);
+}
+
+void filter_write(const struct filter *filter, const GPtrArray *subjects, const char *comment,
+                  FILE *out)
+{
+    for (size_t i = 0;; i++) {
+        if (i == filter->insertion)
+            write_rules(filter, subjects, comment, out);
+        if (!filter->lines[i])
+            return;
+        (void)fprintf(out, "%s\n", filter->lines[i]);
+    }
+}
