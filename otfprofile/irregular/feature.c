@@ -1,3 +1,264 @@
-#include "otfprofile/features.h"
+/* otfprofile -d: finds the irregular calls, marks them, and writes a filter for the next run.  */
+#include <errno.h>
+#include <unistd.h>
 
-const struct feature irregular_feature = {.state_size = sizeof(struct job *)};
+#include "otfprofile/features.h"
+#include "otfprofile/irregular/dull.h"
+#include "otfprofile/irregular/marking.h"
+#include "otfprofile/irregular/section.h"
+#include "util/error.h"
+#include "util/i18n.h"
+#include "view/units.h"
+
+enum {
+    DEFAULT_REDUCTION = 15
+};
+
+enum task {
+    TASK_INFO = 1,
+    TASK_MARKER = 2,
+    TASK_FILTER = 4
+};
+
+/* In the order of their bits.  */
+static const char *const task_names[] = {"info", "marker", "filter", NULL};
+
+struct irregular {
+    struct job *job;
+    unsigned tasks;
+    bool mode_given;
+    struct timing_settings timing;
+    unsigned reduction; /* 0: the default */
+    const char *filter_path;
+
+    struct filter *earlier;
+    struct survey *survey;
+    GPtrArray *notes; /* sentences on what was written */
+};
+
+/* 0 if LIST is not one of tasks.  */
+static unsigned parse_tasks(const char *list)
+{
+    g_auto(GStrv) words = g_strsplit(list, ",", -1);
+    unsigned tasks = 0;
+    for (char **word = words; *word; word++) {
+        unsigned task = 0;
+        while (task_names[task] && g_ascii_strcasecmp(g_strstrip(*word), task_names[task]) != 0)
+            task++;
+        if (!task_names[task])
+            return 0;
+        tasks |= 1U << task;
+    }
+    return tasks;
+}
+
+static bool set_tasks(void *state, const struct option_use *use, GError **error)
+{
+    struct irregular *irregular = state;
+    const char *list = use->argument ? use->argument : *use->rest->next;
+    unsigned tasks = list ? parse_tasks(list) : 0;
+    /* An empty word cannot be the trace either.  */
+    if (!tasks && list && (use->argument || !*list))
+        return fail(error, _("'%s' is not a list of info, marker and filter"), list);
+    if (tasks && !use->argument)
+        use->rest->next++;
+    irregular->tasks |= tasks ? tasks : TASK_INFO;
+    irregular->job->settings.tex = true;
+    return true;
+}
+
+static bool set_mode(void *state, const struct option_use *use, GError **error)
+{
+    struct irregular *irregular = state;
+    irregular->mode_given = true;
+    irregular->timing.by_path = g_ascii_strcasecmp(use->argument, "per-call-path") == 0;
+    return irregular->timing.by_path || g_ascii_strcasecmp(use->argument, "per-function") == 0 ||
+           fail(error, _("'%s' is neither per-function nor per-call-path"), use->argument);
+}
+
+static bool set_reduction(void *state, const struct option_use *use, GError **error)
+{
+    uint64_t percent = 0;
+    bool valid = parse_integer(use->argument, 1, 99, &percent, error);
+    ((struct irregular *)state)->reduction = (unsigned)percent;
+    return valid;
+}
+
+static const struct option_entry options[] = {
+    {'d', "disp", "[LIST]",
+     N_("find irregular calls; LIST has any of info (report them; default), marker (mark them in "
+        "the trace) and filter (write PREFIX.filter for the next run), with commas between"),
+     set_tasks, 0},
+    {0, "disp-mode", "MODE",
+     N_("compare calls per-function (default) or per-call-path (default with filter)"), set_mode,
+     0},
+    {0, "disp-reduction", "N",
+     N_("filter up to N percent of the call paths (1 to 99, default: 15)"), set_reduction, 0},
+    {0, "disp-filter", "FILE", N_("keep the rules of the earlier filter FILE"), option_store,
+     offsetof(struct irregular, filter_path)},
+    {0},
+};
+
+static bool check(void *state, GError **error)
+{
+    struct irregular *irregular = state;
+    if (irregular->tasks && irregular->job->settings.statistics)
+        return fail(error, _("--disp needs the time of each call, which --stat does not read"));
+    if (!(irregular->tasks & TASK_FILTER))
+        return true;
+    if (irregular->mode_given && !irregular->timing.by_path)
+        return fail(error, _("a filter is made from call paths, so --disp filter cannot go with "
+                             "--disp-mode per-function"));
+    irregular->timing.by_path = true;
+    return true;
+}
+
+/* Finds out what would fail after reading gigabytes.  */
+static bool prepare_writing(struct irregular *irregular, GError **error)
+{
+    const struct trace *trace = irregular->job->trace;
+    g_autofree char *path = markers_path(trace);
+    g_autofree char *directory = g_path_get_dirname(path);
+    if (irregular->tasks & TASK_MARKER && access(directory, W_OK | X_OK) != 0)
+        return fail(error, _("%s: cannot write in the directory %s: %s"), path, directory,
+                    g_strerror(errno));
+    const struct filter_syntax *syntax = filter_syntax_of(trace);
+    irregular->earlier = irregular->filter_path ? filter_read(syntax, irregular->filter_path, error)
+                                                : filter_parse(syntax, "", "", 0, error);
+    return irregular->earlier;
+}
+
+static bool prepare(void *state, struct collection *collection, GError **error)
+{
+    struct irregular *irregular = state;
+    const struct job *job = irregular->job;
+    if (!irregular->tasks)
+        return true;
+    if (job->settings.statistics)
+        return fail(error,
+                    _("%s: has statistics but no events, and --disp needs the time of each call"),
+                    job->trace->definitions->path);
+    collection->collector = &timing_collector;
+    collection->settings = &irregular->timing;
+    struct team *team = job->settings.scan.team;
+    return team_agree(team, !team_leads(team) || prepare_writing(irregular, error), error);
+}
+
+static bool analyse(void *state, const struct collection *collection, GError **error)
+{
+    (void)error;
+    struct irregular *irregular = state;
+    if (irregular->tasks) {
+        irregular->survey = survey_new(irregular->job->profile, collection);
+        irregular->notes = g_ptr_array_new_with_free_func(g_free);
+    }
+    return true;
+}
+
+static void report(void *state)
+{
+    const struct irregular *irregular = state;
+    if (irregular->tasks & TASK_INFO)
+        section_add_irregular(irregular->job->report, irregular->survey, irregular->job->names);
+}
+
+static char *describe_markers(const struct survey *survey, const char *path)
+{
+    size_t count = marking_count(survey);
+    if (count == 0)
+        return g_strdup(_("No call is irregular, so none is marked."));
+    if (count < survey->irregular_calls)
+        return g_strdup_printf(
+            P_("Marked the worst %s of %s irregular call in %s.",
+               "Marked the worst %s of %s irregular calls in %s.", survey->irregular_calls),
+            units_count(count).text, units_count(survey->irregular_calls).text, path);
+    return g_strdup_printf(
+        P_("Marked %s irregular call in %s.", "Marked %s irregular calls in %s.", count),
+        units_count(count).text, path);
+}
+
+static bool write_markers(struct irregular *irregular, GError **error)
+{
+    const struct job *job = irregular->job;
+    g_autofree char *path = markers_path(job->trace);
+    g_ptr_array_add(irregular->notes, describe_markers(irregular->survey, path));
+    return marking_write(irregular->survey, job->names, job->trace, job->outputs, error);
+}
+
+static char *describe_filter(const struct dull_calls *dull)
+{
+    if (dull->paths == 0)
+        return g_strdup(_("No call path can be filtered, so the next trace will save no events."));
+    return g_strdup_printf(
+        P_("The filter hides %s of %s call path: the next trace will save %s of %s events (%s).",
+           "The filter hides %s of %s call paths: the next trace will save %s of %s events (%s).",
+           dull->all_paths),
+        units_count(dull->paths).text, units_count(dull->all_paths).text,
+        units_count(dull->events).text, units_count(dull->all_events).text,
+        units_percent((double)dull->events / (double)dull->all_events).text);
+}
+
+static bool write_filter(struct irregular *irregular, GError **error)
+{
+    FILE *out = job_create(irregular->job, "filter", error);
+    if (!out)
+        return false;
+    struct dull_calls dull =
+        dull_calls_choose(irregular->survey, irregular->earlier,
+                          irregular->reduction ? irregular->reduction : DEFAULT_REDUCTION);
+    filter_write(irregular->earlier, dull.subjects, "Regular calls, chosen by otfprofile", out);
+    g_ptr_array_add(irregular->notes, describe_filter(&dull));
+    g_ptr_array_unref(dull.subjects);
+    return outputs_close(irregular->job->outputs, out, error);
+}
+
+static bool write_files(void *state, GError **error)
+{
+    struct irregular *irregular = state;
+    return (!(irregular->tasks & TASK_MARKER) || write_markers(irregular, error)) &&
+           (!(irregular->tasks & TASK_FILTER) || write_filter(irregular, error));
+}
+
+/* The notes are about this run and not the trace, so only the summary is still to get them.  */
+static bool finish(void *state, GError **error)
+{
+    (void)error;
+    const struct irregular *irregular = state;
+    const struct job *job = irregular->job;
+    if (!irregular->tasks)
+        return true;
+    struct section *section = NULL;
+    if (job->settings.summary) {
+        section = report_section(job->report, "irregular_files", _("Markers and filter"));
+        section->summary_paragraphs = irregular->notes->len;
+    }
+    for (guint i = 0; i < irregular->notes->len; i++) {
+        const char *note = irregular->notes->pdata[i];
+        if (section)
+            section_paragraph(section, "%s", note);
+        else
+            job_tell(job, 0, "%s", note);
+    }
+    return true;
+}
+
+static void clear(void *state)
+{
+    struct irregular *irregular = state;
+    filter_free(irregular->earlier);
+    survey_free(irregular->survey);
+    g_clear_pointer(&irregular->notes, g_ptr_array_unref);
+}
+
+const struct feature irregular_feature = {
+    .title = N_("Irregular calls:"),
+    .options = options,
+    .state_size = sizeof(struct irregular),
+    .check = check,
+    .prepare = prepare,
+    .analyse = analyse,
+    .report = report,
+    .write = write_files,
+    .finish = finish,
+    .clear = clear,
+};

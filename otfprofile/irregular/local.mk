@@ -1,2 +1,24 @@
 libotfprofile_a_SOURCES += \
-	%D%/feature.c
+	%D%/distribution.c \
+	%D%/distribution.h \
+	%D%/dull.c \
+	%D%/dull.h \
+	%D%/feature.c \
+	%D%/jitter.c \
+	%D%/jitter.h \
+	%D%/longest.c \
+	%D%/longest.h \
+	%D%/marking.c \
+	%D%/marking.h \
+	%D%/patterns.c \
+	%D%/patterns.h \
+	%D%/section.c \
+	%D%/section.h \
+	%D%/survey.c \
+	%D%/survey.h \
+	%D%/tables.c \
+	%D%/tables.h \
+	%D%/timing.c \
+	%D%/timing.h \
+	%D%/verdict.c \
+	%D%/verdict.h

@@ -1,0 +1,16 @@
+/* Chooses the calls that the next trace can do without.  */
+#pragma once
+
+#include "otfprofile/irregular/survey.h"
+#include "trace/filter.h"
+
+struct dull_calls {
+    GPtrArray *subjects; /* of the rules, as the filter spells them, in the call tree's order */
+    uint32_t paths, all_paths;
+    uint128 events, all_events;
+};
+
+/* Hides up to PERCENT of the call paths of SURVEY, which is by path, and nothing that EARLIER asks
+   for.  Unref the subjects.  */
+struct dull_calls dull_calls_choose(const struct survey *survey, const struct filter *earlier,
+                                    unsigned percent);

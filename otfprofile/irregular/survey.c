@@ -1,0 +1,163 @@
+#include "otfprofile/irregular/survey.h"
+
+#include "otfprofile/irregular/jitter.h"
+#include "util/idmap.h"
+
+static void free_trouble(struct trouble *trouble)
+{
+    g_array_unref(trouble->kinds);
+    g_array_unref(trouble->calls);
+    g_free(trouble);
+}
+
+static void free_subject(void *data)
+{
+    struct subject *subject = data;
+    distribution_clear(&subject->durations);
+    g_clear_pointer(&subject->trouble, free_trouble);
+    g_free(subject);
+}
+
+struct gathering {
+    struct survey *survey;
+    const struct collection *timing;
+    struct idmap known; /* the index of each subject */
+};
+
+static uint32_t find_subject(struct gathering *gathering, const struct call_row *row,
+                             uint32_t flags)
+{
+    bool by_path = ((const struct timing_settings *)gathering->timing->settings)->by_path;
+    uint64_t key = idmap_pair(flags & CALLS_WAIT, by_path ? row->path : row->function);
+    uint32_t index = idmap_get(&gathering->known, key);
+    if (index != NO_INDEX)
+        return index;
+    GPtrArray *subjects = gathering->survey->subjects;
+    struct subject *subject = g_new(struct subject, 1);
+    *subject = (struct subject){.function = row->function, .path = by_path ? row->path : NO_INDEX};
+    idmap_set(&gathering->known, key, subjects->len);
+    g_ptr_array_add(subjects, subject);
+    return subjects->len - 1;
+}
+
+static void add_kind(struct subject *subject, const struct kind_row *kind)
+{
+    subject->flags |= kind->flags;
+    subject->processes++;
+    subject->spread += kind->spread * (double)kind->calls;
+    if (!kind->irregular)
+        return;
+    if (!subject->trouble) {
+        subject->trouble = g_new(struct trouble, 1);
+        *subject->trouble =
+            (struct trouble){.kinds = g_array_new(FALSE, FALSE, sizeof *kind),
+                             .calls = g_array_new(FALSE, FALSE, sizeof(struct call))};
+    }
+    struct trouble *trouble = subject->trouble;
+    trouble->count += kind->irregular;
+    trouble->lost += kind->lost;
+    trouble->most_lost = MAX(trouble->most_lost, kind->lost);
+    g_array_append_vals(trouble->kinds, kind, 1);
+}
+
+static void add_process(struct gathering *gathering, uint32_t process)
+{
+    struct survey *survey = gathering->survey;
+    const struct sheet *sheets = gathering->timing->sheets;
+    const struct call_row *rows = survey->profile->calls.of[process].data;
+    const uint8_t *packed = sheets[SHEET_DISTRIBUTIONS].of[process].data;
+    g_autofree uint32_t *subjects = g_new0(uint32_t, sheets[SHEET_KINDS].of[process].count);
+    uint32_t *next = subjects;
+    FOR_EACH_ROW (struct kind_row, kind, &sheets[SHEET_KINDS], process) {
+        *next = find_subject(gathering, &rows[kind->row], kind->flags);
+        struct subject *subject = survey->subjects->pdata[*next++];
+        packed = distribution_merge(&subject->durations, packed);
+        add_kind(subject, kind);
+    }
+    FOR_EACH_ROW (struct call, local, &sheets[SHEET_IRREGULAR], process) {
+        struct call call = *local;
+        call.row = rows[local->row].path;
+        call.kind = subjects[local->kind];
+        g_array_append_val(survey_subject_of(survey, &call)->trouble->calls, call);
+    }
+    const struct lifetime *life = profile_lifetime(survey->profile, process);
+    survey->processes++;
+    survey->run_ticks = MAX(survey->run_ticks, life->work_end - life->work_begin);
+}
+
+static void complete_subject(struct subject *subject, GArray *tallies)
+{
+    struct distribution *durations = &subject->durations;
+    distribution_list(durations, tallies);
+    subject->statistics = (struct statistics){
+        durations->minimum,
+        distribution_percentile(durations, tallies, 25),
+        distribution_percentile(durations, tallies, 50),
+        distribution_percentile(durations, tallies, 75),
+        distribution_percentile(durations, tallies, 95),
+        distribution_percentile(durations, tallies, 99),
+        durations->maximum,
+        (double)durations->sum / (double)durations->count,
+    };
+    subject->spread /= (double)durations->count;
+}
+
+static void weigh_trouble(struct survey *survey, struct subject *subject)
+{
+    struct trouble *trouble = subject->trouble;
+    g_array_sort(trouble->calls, calls_compare_times);
+    trouble->period = pattern_common_period(trouble->kinds);
+    trouble->strikes = pattern_strikes(trouble->calls, subject->processes);
+    if (jitter_explains(survey, subject)) {
+        g_clear_pointer(&subject->trouble, free_trouble);
+        return;
+    }
+    g_ptr_array_add(survey->irregular, subject);
+    g_array_append_vals(survey->worst, trouble->calls->data, trouble->calls->len);
+    survey->irregular_calls += trouble->count;
+}
+
+static int compare_subjects(const void *left, const void *right)
+{
+    const struct subject *a = *(void *const *)left, *b = *(void *const *)right;
+    if ((a->flags ^ b->flags) & CALLS_WAIT)
+        return a->flags & CALLS_WAIT ? 1 : -1;
+    if (a->trouble->lost != b->trouble->lost)
+        return COMPARE(b->trouble->lost, a->trouble->lost);
+    return COMPARE(idmap_pair(a->function, a->path), idmap_pair(b->function, b->path));
+}
+
+struct survey *survey_new(const struct profile *profile, const struct collection *timing)
+{
+    struct survey *survey = g_new(struct survey, 1);
+    *survey = (struct survey){.profile = profile,
+                              .subjects = g_ptr_array_new_with_free_func(free_subject),
+                              .irregular = g_ptr_array_new(),
+                              .worst = g_array_new(FALSE, FALSE, sizeof(struct call))};
+    struct gathering gathering = {.survey = survey, .timing = timing};
+    for (uint32_t process = 0; process < profile->definitions->process_count; process++)
+        if (profile->calls.of[process].count)
+            add_process(&gathering, process);
+    idmap_clear(&gathering.known);
+
+    g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(struct tally));
+    for (guint i = 0; i < survey->subjects->len; i++) {
+        struct subject *subject = survey->subjects->pdata[i];
+        complete_subject(subject, tallies);
+        if (subject->trouble)
+            weigh_trouble(survey, subject);
+    }
+    g_ptr_array_sort(survey->irregular, compare_subjects);
+    g_array_sort(survey->worst, calls_compare_losses);
+    return survey;
+}
+
+void survey_free(struct survey *survey)
+{
+    if (!survey)
+        return;
+    g_ptr_array_unref(survey->subjects);
+    g_ptr_array_unref(survey->irregular);
+    g_array_unref(survey->worst);
+    g_free(survey);
+}
