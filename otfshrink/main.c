@@ -37,9 +37,11 @@ static enum shrink_status status_of(const GError *error)
 /* New definitions would hide the damage from whoever reads the result.  */
 static enum shrink_status check_whole(const struct trace *trace)
 {
-    GError *error = NULL;
-    if (shrink_check_whole(trace->diagnostics, &error))
+    if (diagnostics_worst(trace->diagnostics) < SEVERITY_DAMAGE)
         return SHRINK_DONE;
+    GError *error = NULL;
+    program_diagnose(trace->diagnostics, false);
+    fail(&error, _("%s: cannot be shrunk, because it is damaged"), trace->definitions->path);
     g_autoptr(GPtrArray) sorted = diagnostics_sorted(trace->diagnostics);
     for (guint i = 0; i < sorted->len; i++) {
         const struct diagnostic *diagnostic = sorted->pdata[i];

@@ -4,6 +4,9 @@
 
 static shrinker *const shrinkers[FORMAT_COUNT] = {
     [FORMAT_OTF1] = otf1_shrink,
+#ifdef HAVE_OTF2
+    [FORMAT_OTF2] = otf2_shrink,
+#endif
 };
 
 G_DEFINE_QUARK(otfutils_shrink_error, shrink_error)

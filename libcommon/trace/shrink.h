@@ -33,6 +33,3 @@ GQuark shrink_error_quark(void);
    in a slash, the trace is called "out", in TRACE's directory or in that one.  */
 bool trace_shrink(const struct trace *trace, const struct shrink_plan *plan, const char *name,
                   bool copy, struct outputs *outputs, GError **error);
-
-/* Fails, with the first damage as its message, if reading definitions or markers met any.  */
-bool shrink_check_whole(const struct diagnostics *diagnostics, GError **error);

@@ -10,3 +10,16 @@ libcommon_a_SOURCES += \
 	%D%/shrinker.h \
 	%D%/staging.c \
 	%D%/staging.h
+
+if HAVE_OTF2
+libcommon_a_SOURCES += \
+	%D%/otf2/properties.c \
+	%D%/otf2/properties.h \
+	%D%/otf2/shrink-describe.c \
+	%D%/otf2/shrink-describe.h \
+	%D%/otf2/shrink-replace.c \
+	%D%/otf2/shrink-replace.h \
+	%D%/otf2/shrink-transcribe.c \
+	%D%/otf2/shrink-transcribe.h \
+	%D%/otf2/shrink.c
+endif

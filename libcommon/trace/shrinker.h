@@ -24,3 +24,6 @@ uint32_t shrink_count_ranks(const struct definitions *definitions);
    which for a representative is the first, or NO_INDEX.  They ascend.  Free it with g_free.  */
 uint32_t *shrink_chain_clusters(const struct definitions *definitions,
                                 const struct shrink_plan *plan);
+
+/* Fails, with the first damage as its message, if reading definitions or markers met any.  */
+bool shrink_check_whole(const struct diagnostics *diagnostics, GError **error);

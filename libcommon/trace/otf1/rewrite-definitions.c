@@ -75,17 +75,27 @@ static bool judge_attributes(struct rewriter *rewriter, struct sieved *record)
     return !is_removed(rewriter, record->line.values[0].number);
 }
 
-/* Notes and substitutes are written anew, from the plan.  */
+/* Notes are written anew, from the plan.  */
 static bool judge_comment(struct rewriter *rewriter G_GNUC_UNUSED, struct sieved *record)
 {
     struct note note;
     return !note_parse(&record->line.values[0], &note);
 }
 
-static bool judge_substitutes(struct rewriter *rewriter G_GNUC_UNUSED,
-                              struct sieved *record G_GNUC_UNUSED)
+/* The plan knows only of substitutes for processes that lack their records.  */
+static bool judge_substitutes(struct rewriter *rewriter, struct sieved *record)
 {
-    return false;
+    const struct value *list = &record->line.values[1];
+    g_autofree uint32_t *ids = g_new(uint32_t, list->number + 1);
+    value_members(list, ids);
+    ids[list->number] = (uint32_t)record->line.values[0].number;
+    for (uint64_t i = 0; i <= list->number; i++) {
+        uint32_t process = definitions_find_process(rewriter->definitions, ids[i]);
+        if (process == NO_INDEX ||
+            !shrink_keeps_process(&rewriter->trace->common, rewriter->plan, process))
+            return false;
+    }
+    return true;
 }
 
 /* The new id is a digest, so that the same input gives the same bytes.  */

@@ -1,6 +1,6 @@
 #include "trace/otf1/sieve.h"
 
-#include "trace/shrink.h"
+#include "trace/shrinker.h"
 
 bool sieve_file(const char *path, enum file_kind kind, sieve_judge *judge, void *data, FILE *out,
                 GError **error)

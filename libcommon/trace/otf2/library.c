@@ -7,6 +7,7 @@
 
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/paths.h"
 
 /* libotf2 has one handler of errors for the whole program.  This is its errno.  */
 static _Thread_local OTF2_ErrorCode first_error;
@@ -227,7 +228,12 @@ void otf2_events_open(struct otf2_events *events, struct otf2_archive *archive,
     int number =
         extent_measure(events->path, EXTENT_EVENTS, archive->event_chunk_size, &events->extent);
     if (number) {
-        report_unreadable(diagnostics, events->path, g_strerror(number));
+        g_autofree char *dangling = path_explain_dangling(events->path, number);
+        if (dangling)
+            diagnostics_add(diagnostics, SEVERITY_DAMAGE, (struct place){events->path, 0}, "%s",
+                            dangling);
+        else
+            report_unreadable(diagnostics, events->path, g_strerror(number));
         events->ended = true;
         return;
     }

@@ -22,6 +22,18 @@ static off_t size_of(const char *path)
     return stat(path, &status) == 0 ? status.st_size : -1;
 }
 
+/* Returns whether otfshrink dropped PROCESS, and then gives it its representative.  */
+static bool mark_dropped(const struct otf2_trace *trace, struct process *process)
+{
+    const struct shrinking *shrinking = &trace->shrinking;
+    if (!idlist_contains(shrinking->dropped, process->id))
+        return false;
+    uint32_t id = idmap_get(&shrinking->representatives, process->id);
+    if (!idlist_contains(shrinking->dropped, id))
+        process->representative = definitions_find_process(trace->common.definitions, id);
+    return true;
+}
+
 static void list_streams(struct otf2_trace *trace)
 {
     struct trace *common = &trace->common;
@@ -32,6 +44,8 @@ static void list_streams(struct otf2_trace *trace)
     common->stream_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         struct process *process = &definitions->processes[i];
+        if (mark_dropped(trace, process))
+            continue;
         g_autofree char *path = otf2_location_path(trace->anchor, process->native_id, ".evt");
         off_t size = size_of(path);
         processes[i] = i;
@@ -47,6 +61,7 @@ static void describe_trace(const struct otf2_trace *trace, struct definitions *d
     definitions->path = definitions_keep(definitions, trace->anchor);
     definitions->format = definitions_keep(definitions, trace->version);
     definitions->creator = definitions_keep(definitions, trace->creator);
+    definitions->shrunk_from = trace->shrinking.ranks;
     definitions->ticks_per_second =
         catalog->ticks_per_second ? catalog->ticks_per_second : DEFAULT_TICKS_PER_SECOND;
     definitions->comments = definitions_allocate(definitions, 1, sizeof *definitions->comments);
@@ -156,6 +171,7 @@ static void read_anchor(struct otf2_trace *trace, const struct otf2_archive *arc
     trace->version = g_strdup_printf("OTF2 %u.%u.%u", major, minor, bugfix);
     trace->creator = read_text(archive->reader, OTF2_Reader_GetCreator);
     trace->description = read_text(archive->reader, OTF2_Reader_GetDescription);
+    shrinking_read(&trace->shrinking, archive, trace->common.diagnostics);
 }
 
 static struct trace *open_trace(const char *path, GError **error)
@@ -182,6 +198,7 @@ static void close_trace(struct trace *common)
     OTF2_EvtReaderCallbacks_Delete(trace->callbacks);
     idmap_clear(&trace->lookup.function_of_region);
     catalog_clear(&trace->catalog);
+    shrinking_clear(&trace->shrinking);
     definitions_free(common->definitions);
     diagnostics_free(common->diagnostics);
     g_free(trace->anchor);

@@ -4,10 +4,12 @@
 
 #include "trace/format.h"
 #include "trace/otf2/lookup.h"
+#include "trace/otf2/properties.h"
 
 struct otf2_trace {
     struct trace common;
     char *anchor, *version, *creator, *description;
+    struct shrinking shrinking;
     struct catalog catalog;
     struct lookup lookup;
     OTF2_EvtReaderCallbacks *callbacks;

@@ -1,0 +1,83 @@
+#include "trace/otf2/properties.h"
+
+#include "util/i18n.h"
+
+char *properties_get(const struct otf2_archive *archive, const char *name)
+{
+    char *value = NULL;
+    if (OTF2_Reader_GetProperty(archive->reader, name, &value) == OTF2_SUCCESS)
+        return value;
+    /* That a property is absent is no error to remember.  */
+    otf2_library_prepare();
+    return NULL;
+}
+
+/* An absent list is empty.  Returns NULL if its file cannot be read.  */
+static char *get_list(const struct otf2_archive *archive, const char *name, GError **error)
+{
+    g_autofree char *value = properties_get(archive, name);
+    if (!value || value[0] != '@')
+        return g_strdup(value ? value : "");
+    g_autofree char *file = g_path_get_basename(value + 1);
+    g_autofree char *tail = g_strconcat("/", file, NULL);
+    g_autofree char *path = otf2_global_path(archive->anchor, tail);
+    char *contents = NULL;
+    g_file_get_contents(path, &contents, NULL, error);
+    return contents;
+}
+
+static bool read_dropped(struct shrinking *shrinking, const struct otf2_archive *archive,
+                         GError **error)
+{
+    g_autofree char *text = get_list(archive, PROPERTY_DROPPED, error);
+    return text && idlist_parse(shrinking->dropped, text, error);
+}
+
+static bool read_cluster(struct shrinking *shrinking, char *text, GError **error)
+{
+    uint64_t representative = 0, id = 0;
+    for (const char *word; (word = strsep(&text, " \r\n"));) {
+        if (!*word)
+            continue;
+        if (!parse_integer(word, 1, NO_INDEX - 1, &id, error))
+            return false;
+        if (representative)
+            idmap_set(&shrinking->representatives, id, (uint32_t)representative);
+        else
+            representative = id;
+    }
+    return true;
+}
+
+static bool read_clusters(struct shrinking *shrinking, const struct otf2_archive *archive,
+                          GError **error)
+{
+    g_autofree char *text = get_list(archive, PROPERTY_CLUSTERS, error);
+    bool valid = text;
+    for (char *rest = text, *cluster; valid && (cluster = strsep(&rest, ";"));)
+        valid = read_cluster(shrinking, cluster, error);
+    return valid;
+}
+
+void shrinking_read(struct shrinking *shrinking, const struct otf2_archive *archive,
+                    struct diagnostics *diagnostics)
+{
+    *shrinking = (struct shrinking){.dropped = idlist_new()};
+    g_autofree char *text = properties_get(archive, PROPERTY_SHRUNK_FROM);
+    g_autoptr(GError) error = NULL;
+    uint64_t ranks = 0;
+    if (text &&
+        !(parse_integer(text, 1, UINT32_MAX, &ranks, &error) &&
+          read_dropped(shrinking, archive, &error) && read_clusters(shrinking, archive, &error)))
+        diagnostics_add(diagnostics, SEVERITY_DAMAGE, (struct place){archive->anchor, 0},
+                        _("cannot tell how this trace was shrunk (%s); figures for the whole run "
+                          "may be wrong"),
+                        error->message);
+    shrinking->ranks = (uint32_t)ranks;
+}
+
+void shrinking_clear(struct shrinking *shrinking)
+{
+    idlist_free(shrinking->dropped);
+    idmap_clear(&shrinking->representatives);
+}

@@ -1,0 +1,112 @@
+#include "trace/otf2/shrink-describe.h"
+
+#include <inttypes.h>
+
+#include "trace/otf2/properties.h"
+#include "util/idlist.h"
+
+struct anchor {
+    OTF2_Archive *output;
+    size_t size; /* of its strings so far */
+};
+
+static void set_property(struct anchor *anchor, const char *name, const char *value)
+{
+    /* An empty value would ask libotf2 to remove the property.  */
+    if (!value || !*value)
+        return;
+    anchor->size += strlen(name) + strlen(value) + 2;
+    OTF2_Archive_SetProperty(anchor->output, name, value, true);
+}
+
+static void set_number(struct anchor *anchor, const char *name, uint64_t number)
+{
+    set_property(anchor, name, number_decimal(number).text);
+}
+
+static bool set_list(struct anchor *anchor, const char *name, const char *list,
+                     struct staging *staging, GError **error)
+{
+    size_t length = strlen(list);
+    if (length <= PROPERTY_LONGEST && anchor->size + length <= PROPERTY_ROOM) {
+        set_property(anchor, name, list);
+        return true;
+    }
+    g_autofree char *reference = g_strconcat("@", name + strlen(PROPERTY_PREFIX), ".txt", NULL);
+    g_autofree char *tail = g_strconcat("/", reference + 1, NULL);
+    g_autoptr(GBytes) contents = g_bytes_new_static(list, length);
+    set_property(anchor, name, reference);
+    return staging_write_stream(staging, contents, tail, error);
+}
+
+static void copy_texts(struct anchor *anchor, const struct otf2_archive *input)
+{
+    static const struct {
+        OTF2_ErrorCode (*get)(OTF2_Reader *, char **);
+        OTF2_ErrorCode (*set)(OTF2_Archive *, const char *);
+    } texts[] = {
+        {OTF2_Reader_GetCreator, OTF2_Archive_SetCreator},
+        {OTF2_Reader_GetDescription, OTF2_Archive_SetDescription},
+        {OTF2_Reader_GetMachineName, OTF2_Archive_SetMachineName},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autofree char *text = NULL;
+        if (texts[i].get(input->reader, &text) == OTF2_SUCCESS && text) {
+            anchor->size += strlen(text) + 1;
+            texts[i].set(anchor->output, text);
+        }
+    }
+}
+
+static void copy_properties(struct anchor *anchor, const struct otf2_archive *input)
+{
+    uint32_t count = 0;
+    g_autofree char **names = NULL;
+    OTF2_Reader_GetPropertyNames(input->reader, &count, &names);
+    for (uint32_t i = 0; i < count; i++) {
+        g_autofree char *value = properties_get(input, names[i]);
+        if (!g_str_has_prefix(names[i], PROPERTY_PREFIX))
+            set_property(anchor, names[i], value);
+    }
+}
+
+static char *format_clusters(const struct definitions *definitions, const struct shrink_plan *plan)
+{
+    GString *text = g_string_new(NULL);
+    g_autofree uint32_t *next = shrink_chain_clusters(definitions, plan);
+    for (uint32_t kept = 0; kept < definitions->process_count; kept++) {
+        if (plan->fates[kept] != FATE_KEPT || next[kept] == NO_INDEX)
+            continue;
+        g_string_append_printf(text, text->len ? ";%u" : "%u", definitions->processes[kept].id);
+        for (uint32_t member = next[kept]; member != NO_INDEX; member = next[member])
+            g_string_append_printf(text, " %u", definitions->processes[member].id);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static char *format_dropped(const struct definitions *definitions, const struct shrink_plan *plan)
+{
+    g_autofree uint32_t *ids = g_new(uint32_t, definitions->process_count);
+    size_t count = 0;
+    for (uint32_t i = 0; i < definitions->process_count; i++)
+        if (plan->fates[i] != FATE_KEPT)
+            ids[count++] = definitions->processes[i].id;
+    return idlist_format(ids, count);
+}
+
+bool describe_archive(OTF2_Archive *output, const struct otf2_archive *input,
+                      const struct definitions *definitions, const struct shrink_plan *plan,
+                      struct staging *staging, GError **error)
+{
+    struct anchor anchor = {output, 0};
+    copy_texts(&anchor, input);
+    copy_properties(&anchor, input);
+    g_autofree char *clusters = format_clusters(definitions, plan);
+    g_autofree char *dropped = format_dropped(definitions, plan);
+    set_number(&anchor, PROPERTY_SHRUNK_FROM, shrink_count_ranks(definitions));
+    if (!set_list(&anchor, PROPERTY_CLUSTERS, clusters, staging, error) ||
+        !set_list(&anchor, PROPERTY_DROPPED, dropped, staging, error))
+        return false;
+    set_number(&anchor, PROPERTY_STREAM_BYTES, staging_stream_bytes(staging));
+    return true;
+}

@@ -1,0 +1,166 @@
+/* A shrunk OTF2 archive: a new anchor and global definitions, the kept locations' files as they
+   are, and empty files for the others.  Those stay defined, because taking a location out of a
+   group would shift the ranks that messages name.  */
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "trace/otf2/shrink-describe.h"
+#include "trace/otf2/shrink-replace.h"
+#include "trace/otf2/shrink-transcribe.h"
+#include "util/error.h"
+#include "util/i18n.h"
+
+enum part {
+    PART_EVENTS,
+    PART_DEFINITIONS,
+    PART_SNAPSHOTS,
+    PART_COUNT
+};
+
+static const char *const suffixes[PART_COUNT] = {
+    [PART_EVENTS] = ".evt", [PART_DEFINITIONS] = ".def", [PART_SNAPSHOTS] = ".snap"};
+
+struct job {
+    const struct trace *trace;
+    const struct shrink_plan *plan;
+    struct staging *staging;
+    struct otf2_archive input;
+    OTF2_Archive *output;
+    uint32_t snapshots;
+    GBytes *empty; /* a file without records, which looks the same for every part and location */
+};
+
+static OTF2_FlushType always_flush(void *data G_GNUC_UNUSED, OTF2_FileType type G_GNUC_UNUSED,
+                                   OTF2_LocationRef location G_GNUC_UNUSED,
+                                   void *caller G_GNUC_UNUSED, bool final G_GNUC_UNUSED)
+{
+    return OTF2_FLUSH;
+}
+
+static bool check_library(const struct job *job, GError **error)
+{
+    OTF2_ErrorCode code = otf2_library_take_error();
+    g_autofree char *path = staging_final_path(job->staging, ".otf2");
+    return code == OTF2_SUCCESS ||
+           fail(error, _("%s: cannot be written: %s"), path, otf2_library_describe(code));
+}
+
+/* The linked files can be read only with the chunk sizes that they were written with.  */
+static bool open_output(struct job *job, GError **error)
+{
+    static const OTF2_FlushCallbacks flushing = {.otf2_pre_flush = always_flush};
+    g_autofree char *stem = staging_draft_path(job->staging, "");
+    g_autofree char *directory = g_path_get_dirname(stem);
+    g_autofree char *name = g_path_get_basename(stem);
+    otf2_library_prepare();
+    job->output = OTF2_Archive_Open(directory, name, OTF2_FILEMODE_WRITE,
+                                    job->input.event_chunk_size, job->input.definition_chunk_size,
+                                    OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
+    OTF2_Archive_SetFlushCallbacks(job->output, &flushing, NULL);
+    OTF2_Archive_SetSerialCollectiveCallbacks(job->output);
+    OTF2_Reader_GetNumberOfSnapshots(job->input.reader, &job->snapshots);
+    OTF2_Archive_SetNumberOfSnapshots(job->output, job->snapshots);
+    return check_library(job, error);
+}
+
+/* libotf2 clears a whole chunk for each writer, so it writes one file and we repeat that.  */
+static bool make_empty_file(struct job *job, GError **error)
+{
+    OTF2_Archive_OpenEvtFiles(job->output);
+    OTF2_Archive_CloseEvtWriter(job->output, OTF2_Archive_GetEvtWriter(job->output, 0));
+    OTF2_Archive_CloseEvtFiles(job->output);
+    g_autofree char *path = staging_draft_path(job->staging, "/0.evt");
+    char *contents = NULL;
+    gsize size = 0;
+    if (!check_library(job, error) || !g_file_get_contents(path, &contents, &size, error))
+        return false;
+    job->empty = g_bytes_new_take(contents, size);
+    return unlink(path) == 0 || fail_errno(error, path, errno);
+}
+
+static bool stage_part(struct job *job, uint32_t process, enum part part, GError **error)
+{
+    OTF2_LocationRef location = job->trace->definitions->processes[process].native_id;
+    g_autofree char *tail = g_strdup_printf("/%" PRIu64 "%s", location, suffixes[part]);
+    g_autofree char *source = otf2_global_path(job->input.anchor, tail);
+    if (job->plan->fates[process] != FATE_KEPT)
+        return staging_write_stream(job->staging, job->empty, tail, error);
+    struct stat status;
+    bool absent = lstat(source, &status) != 0 && errno == ENOENT;
+    return (absent && part != PART_EVENTS) ||
+           staging_take_stream(job->staging, source, tail, error);
+}
+
+static bool stage_locations(struct job *job, GError **error)
+{
+    enum part parts = job->snapshots ? PART_COUNT : PART_SNAPSHOTS;
+    for (uint32_t i = 0; i < job->trace->definitions->process_count; i++)
+        for (enum part part = 0; part < parts; part++)
+            if (!stage_part(job, i, part, error))
+                return false;
+    return true;
+}
+
+static bool transcribe(struct job *job, GError **error)
+{
+    const struct definitions *definitions = job->trace->definitions;
+    struct transcript transcript = {.input = &job->input, .output = job->output};
+    for (uint32_t i = 0; i < definitions->process_count; i++)
+        if (job->plan->fates[i] != FATE_KEPT)
+            idmap_set(&transcript.dropped, definitions->processes[i].native_id, 0);
+    bool done =
+        transcribe_definitions(&transcript, error) && transcribe_markers(&transcript, error);
+    idmap_clear(&transcript.dropped);
+    idmap_clear(&transcript.kept_groups);
+    return done;
+}
+
+/* libotf2 may keep a failed write to itself, so the file must show that it has its end.  */
+static bool add_written(struct job *job, const char *tail, GError **error)
+{
+    g_autofree char *draft = staging_draft_path(job->staging, tail);
+    g_autofree char *path = staging_final_path(job->staging, tail);
+    struct extent extent;
+    int number =
+        extent_measure(draft, EXTENT_DEFINITIONS, job->input.definition_chunk_size, &extent);
+    if (number == ENOENT && strcmp(tail, ".marker") == 0)
+        return true;
+    staging_add(job->staging, tail);
+    return (!number && extent.whole) || fail_errno(error, path, number ? number : EIO);
+}
+
+static bool close_output(struct job *job, GError **error)
+{
+    OTF2_Archive_Close(g_steal_pointer(&job->output));
+    if (!check_library(job, error) || !add_written(job, ".marker", error) ||
+        !add_written(job, ".def", error))
+        return false;
+    g_autofree char *anchor = staging_draft_path(job->staging, ".otf2");
+    g_autofree char *path = staging_final_path(job->staging, ".otf2");
+    struct otf2_archive written;
+    bool readable = otf2_open_archive(&written, anchor, NULL);
+    otf2_close_archive(&written);
+    staging_add(job->staging, ".otf2");
+    return readable || fail_errno(error, path, EIO);
+}
+
+bool otf2_shrink(const struct trace *trace, const struct shrink_plan *plan, struct staging *staging,
+                 GError **error)
+{
+    struct job job = {trace, plan, .staging = staging};
+    bool done =
+        replace_survey(trace->definitions->path, staging, error) &&
+        otf2_open_archive(&job.input, trace->definitions->path, error) &&
+        staging_begin(staging, error) && open_output(&job, error) && make_empty_file(&job, error) &&
+        stage_locations(&job, error) &&
+        describe_archive(job.output, &job.input, trace->definitions, plan, staging, error) &&
+        transcribe(&job, error) && close_output(&job, error);
+    if (job.output)
+        OTF2_Archive_Close(job.output);
+    if (job.empty)
+        g_bytes_unref(job.empty);
+    otf2_close_archive(&job.input);
+    return done;
+}
