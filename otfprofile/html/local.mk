@@ -1,2 +1,58 @@
 libotfprofile_a_SOURCES += \
-	%D%/feature.c
+	%D%/assets.h \
+	%D%/bins.c \
+	%D%/bins.h \
+	%D%/data-calls.c \
+	%D%/data-matrix.c \
+	%D%/data-report.c \
+	%D%/data-timeline.c \
+	%D%/data.c \
+	%D%/data.h \
+	%D%/feature.c \
+	%D%/outliers.c \
+	%D%/outliers.h \
+	%D%/parts.c \
+	%D%/parts.h \
+	%D%/values.c \
+	%D%/values.h
+nodist_libotfprofile_a_SOURCES = %D%/assets.c
+
+# They are joined in this order, so a script uses at load only what those above it define.
+page_files = \
+	$(srcdir)/%D%/page/theme.css \
+	$(srcdir)/%D%/page/layout.css \
+	$(srcdir)/%D%/page/controls.css \
+	$(srcdir)/%D%/page/tables.css \
+	$(srcdir)/%D%/page/charts.css \
+	$(srcdir)/%D%/page/data.js \
+	$(srcdir)/%D%/page/format.js \
+	$(srcdir)/%D%/page/dom.js \
+	$(srcdir)/%D%/page/address.js \
+	$(srcdir)/%D%/page/controls.js \
+	$(srcdir)/%D%/page/tooltip.js \
+	$(srcdir)/%D%/page/colours.js \
+	$(srcdir)/%D%/page/grid.js \
+	$(srcdir)/%D%/page/boxes.js \
+	$(srcdir)/%D%/page/report-chart.js \
+	$(srcdir)/%D%/page/report-table.js \
+	$(srcdir)/%D%/page/timeline.js \
+	$(srcdir)/%D%/page/time-chart.js \
+	$(srcdir)/%D%/page/time-map.js \
+	$(srcdir)/%D%/page/overview.js \
+	$(srcdir)/%D%/page/profile-tree.js \
+	$(srcdir)/%D%/page/profile-columns.js \
+	$(srcdir)/%D%/page/profile-processes.js \
+	$(srcdir)/%D%/page/profile-rows.js \
+	$(srcdir)/%D%/page/profile-table.js \
+	$(srcdir)/%D%/page/profile-pies.js \
+	$(srcdir)/%D%/page/profile.js \
+	$(srcdir)/%D%/page/flame.js \
+	$(srcdir)/%D%/page/matrix.js \
+	$(srcdir)/%D%/page/main.js
+
+%D%/assets.c: $(srcdir)/build-aux/embed-page $(srcdir)/%D%/local.mk $(page_files)
+	$(AM_V_GEN)$(MKDIR_P) %D% && $(srcdir)/build-aux/embed-page $(page_files) >$@.new && mv $@.new $@
+
+CLEANFILES += %D%/assets.c
+EXTRA_DIST += build-aux/embed-page $(page_files) \
+	%D%/page/.eslintrc.json %D%/page/types.d.ts %D%/page/jsconfig.json

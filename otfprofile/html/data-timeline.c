@@ -1,0 +1,123 @@
+/* The function groups over time: summed over processes, and the dominant one of each part.  */
+#include "otfprofile/html/bins.h"
+#include "otfprofile/html/parts.h"
+
+/* The series that the page tells apart: the heaviest groups, then all other groups, then start-up.
+ */
+struct layout {
+    struct ranking groups;
+    uint32_t count;
+    uint32_t *places; /* by series */
+};
+
+static struct layout lay_out(const struct page *page)
+{
+    uint32_t startup = bin_startup_series(page->profile->definitions);
+    g_autofree uint128 *totals = g_new0(uint128, startup + 1);
+    bins_total_series(page->bins, totals);
+    struct layout layout = {.groups = {.limit = RANKING_CAPACITY},
+                            .places = g_new(uint32_t, startup + 1)};
+    for (uint32_t group = 0; group < startup; group++)
+        if (totals[group])
+            ranking_offer(&layout.groups, group, (double)totals[group]);
+
+    uint32_t others = (uint32_t)layout.groups.count;
+    for (uint32_t group = 0; group < startup; group++)
+        layout.places[group] = others;
+    for (uint32_t i = 0; i < others; i++)
+        layout.places[layout.groups.indexes[i]] = i;
+    layout.places[startup] = others + 1;
+    layout.count = others + 2;
+    return layout;
+}
+
+/* For each bin: 0 without calls, else 100 times the dominant series plus its percentage.  */
+static json_object *dominant_series(const uint128 *ticks, uint32_t series_count, uint32_t bin_count)
+{
+    GString *integers = g_string_new(NULL);
+    for (uint32_t bin = 0; bin < bin_count; bin++) {
+        uint128 sum = 0, most = 0;
+        uint32_t dominant = 0;
+        for (uint32_t series = 0; series < series_count; series++) {
+            uint128 own = ticks[(size_t)series * bin_count + bin];
+            sum += own;
+            if (own > most) {
+                most = own;
+                dominant = series;
+            }
+        }
+        integers_add(integers, sum ? dominant * 100 + (uint32_t)((most * 100 + sum / 2) / sum) : 0);
+    }
+    return value_integers(integers);
+}
+
+static void add_bins(json_object *timeline, const struct page *page, const struct parts *parts,
+                     const struct bin_axis *axis, const struct layout *layout)
+{
+    size_t cells = (size_t)layout->count * axis->count;
+    g_autofree uint128 *all = g_new0(uint128, cells);
+    g_autofree uint128 *own = g_new(uint128, cells);
+    json_object *map = put_array(timeline, "map");
+    for (guint i = 0; i < parts->list->len; i++) {
+        const struct part *part = parts_at(parts, i);
+        memset(own, 0, cells * sizeof *own);
+        for (uint32_t member = 0; member < part->size; member++)
+            bins_add_process(page->bins, axis, part->members[member], layout->places, own);
+        push(map, dominant_series(own, layout->count, axis->count));
+        for (size_t cell = 0; cell < cells; cell++)
+            all[cell] += own[cell];
+    }
+    json_object *sums = put_array(timeline, "ticks");
+    for (size_t series = 0; series < layout->count; series++) {
+        GString *integers = g_string_new(NULL);
+        for (uint32_t bin = 0; bin < axis->count; bin++)
+            integers_add(integers, all[series * axis->count + bin]);
+        push(sums, value_integers(integers));
+    }
+}
+
+static json_object *describe_edges(const struct profile *profile, const struct bin_axis *axis)
+{
+    GString *integers = g_string_new(NULL);
+    integers_add(integers, profile->begin - profile->origin);
+    for (uint32_t bin = 1; bin < axis->count; bin++)
+        integers_add(integers, ((axis->first + bin) << axis->shift) - profile->origin);
+    integers_add(integers, profile->end - profile->origin);
+    return value_integers(integers);
+}
+
+/* The bins in which some process is between MPI_Init and MPI_Finalize.  */
+static void add_working_bins(json_object *timeline, const struct profile *profile,
+                             const struct bin_axis *axis)
+{
+    uint64_t begin = UINT64_MAX, end = 0;
+    for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
+        const struct lifetime *life = profile_lifetime(profile, process);
+        if (life && life->work_begin < life->work_end && profile_counts_process(profile, process)) {
+            begin = MIN(begin, life->work_begin);
+            end = MAX(end, life->work_end);
+        }
+    }
+    put_integer(timeline, "workFrom", begin < end ? (begin >> axis->shift) - axis->first : 0);
+    put_integer(timeline, "workTo",
+                begin < end ? ((end - 1) >> axis->shift) - axis->first + 1 : axis->count);
+}
+
+void data_add_timeline(json_object *data, const struct page *page, const struct parts *parts)
+{
+    struct bin_axis axis = bin_axis_of(page->profile);
+    if (!page->bins || !axis.count || !page->profile->path_count) {
+        put(data, "timeline", NULL);
+        return;
+    }
+    json_object *timeline = put_object(data, "timeline");
+    struct layout layout = lay_out(page);
+    GString *groups = g_string_new(NULL);
+    for (size_t i = 0; i < layout.groups.count; i++)
+        integers_add(groups, layout.groups.indexes[i]);
+    put(timeline, "groups", value_integers(groups));
+    put(timeline, "edges", describe_edges(page->profile, &axis));
+    add_working_bins(timeline, page->profile, &axis);
+    add_bins(timeline, page, parts, &axis, &layout);
+    g_free(layout.places);
+}

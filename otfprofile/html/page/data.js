@@ -1,0 +1,100 @@
+// The data that otfprofile embedded, and the translation of the page's texts.
+"use strict";
+
+/** @type {Data} */
+const DATA = JSON.parse(/** @type {HTMLScriptElement} */ (document.getElementById("data")).text);
+
+/**
+ * Translates a text, which must be a literal on one line for the build to find it.
+ * @param {string} message
+ */
+function _(message) {
+    return DATA.texts[message] || message;
+}
+
+/**
+ * Fills in each %s, or %2$s where a translation changes the order.
+ * @param {string} template
+ * @param {...string} values
+ */
+function fill(template, ...values) {
+    let next = 0;
+    return template.replace(/%(?:(\d)\$)?s/g, (_all, place) => values[place ? place - 1 : next++]);
+}
+
+/** @param {number} length */
+function indexes(length) {
+    return Array.from({length}, (_value, index) => index);
+}
+
+/** @param {number[]} numbers */
+function sum(numbers) {
+    return numbers.reduce((total, number) => total + number, 0);
+}
+
+/**
+ * 0 if there is none. Unlike Math.max, it takes any number of them.
+ * @param {number[]} numbers
+ */
+function largest(numbers) {
+    return numbers.reduce((most, number) => number > most ? number : most, 0);
+}
+
+/**
+ * @param {number} number
+ * @param {number} least
+ * @param {number} most
+ */
+function clamp(number, least, most) {
+    return Math.min(Math.max(number, least), most);
+}
+
+/**
+ * @typedef {object} Figures
+ * @property {number} calls
+ * @property {number} self
+ * @property {number} total
+ * @property {number} processes of the parts that count
+ * @property {number[]} counted the self and the total time of those
+ */
+
+/** @returns {Figures} */
+function noFigures() {
+    return {calls: 0, self: 0, total: 0, processes: 0, counted: [0, 0]};
+}
+
+/**
+ * The figures of each group, function or path in which the PARTS have time or calls.
+ * @param {number[][]} table byGroup, byFunction or byPath
+ * @param {number[]} parts
+ */
+function sumFigures(table, parts) {
+    /** @type {Map<number, Figures>} */
+    const sums = new Map();
+    for (const part of parts) {
+        const row = table[part];
+        for (let at = 0; at < row.length; at += 5) {
+            let figures = sums.get(row[at]);
+            if (!figures)
+                sums.set(row[at], figures = noFigures());
+            figures.calls += row[at + 1];
+            figures.self += row[at + 2];
+            figures.total += row[at + 3];
+            if (DATA.parts[part].counts) {
+                figures.processes += row[at + 4];
+                figures.counted[0] += row[at + 2];
+                figures.counted[1] += row[at + 3];
+            }
+        }
+    }
+    return sums;
+}
+
+const ALL_PARTS = indexes(DATA.parts.length);
+
+/** The call paths, parents first. A root's parent is -1. */
+const PATHS = indexes(DATA.calls.paths.length / 3).map(index => ({
+    parent: DATA.calls.paths[3 * index] - 1,
+    callee: DATA.calls.functions[DATA.calls.paths[3 * index + 1]],
+    working: DATA.calls.paths[3 * index + 2],
+}));

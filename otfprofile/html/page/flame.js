@@ -1,0 +1,146 @@
+// The flame graph: each call path under its caller, as wide as its time on all processes.
+"use strict";
+
+const NARROWEST_BOX = 0.001;
+const FLAME_LEVELS = 48;
+
+/**
+ * @typedef {object} Flame
+ * @property {number} path -1 for the root, which stands for all calls
+ * @property {string} name
+ * @property {string} full
+ * @property {string} colour
+ * @property {Figures | undefined} figures
+ * @property {number} ticks
+ * @property {Flame | null} parent
+ * @property {Flame[]} children
+ */
+
+/** The root, and then the paths in their order. */
+function flameNodes() {
+    const totals = sumFigures(DATA.calls.byPath, ALL_PARTS);
+    /** @type {Flame[]} */
+    const nodes = [{
+        path: -1, name: _("All calls"), full: _("All calls"), colour: OTHER_COLOUR,
+        figures: undefined, ticks: 0, parent: null, children: [],
+    }];
+    PATHS.forEach(({parent, callee: {name, full = name, group}, working}, path) => {
+        const figures = totals.get(path);
+        const ticks = showsStartup() && figures ? figures.total : working;
+        const above = nodes[parent + 1];
+        const colour = groupColour(group);
+        const node = {path, name, full, colour, figures, ticks, parent: above, children: []};
+        above.children.push(node);
+        nodes.push(node);
+        if (parent < 0)
+            above.ticks += ticks;
+    });
+    return nodes;
+}
+
+/**
+ * @param {Flame} node
+ * @param {number} whole
+ * @returns {Tip}
+ */
+function describeFlame({full, ticks, figures}, whole) {
+    /** @type {Tip["lines"]} */
+    const lines = [[_("Time Total"), formatTime(ticks)], [_("Share"), formatPercent(ticks / whole)]];
+    if (figures)
+        lines.push([_("Time Self"), formatTime(figures.self)], [_("#Calls"), formatCount(figures.calls)]);
+    return {title: full, lines};
+}
+
+/**
+ * The boxes of the nearest callers of ZOOMED, of itself, and of what it calls.
+ * @param {Flame} zoomed
+ * @param {number} whole
+ * @param {(node: Flame) => boolean} isFaint
+ */
+function flameBoxes(zoomed, whole, isFaint) {
+    const callers = [];
+    for (let node = zoomed.parent; node && callers.length < 8; node = node.parent)
+        callers.unshift(node);
+    const places = callers.map((node, level) => ({node, level, left: 0, width: 1}));
+    const pending = [{node: zoomed, level: callers.length, left: 0, width: 1}];
+    let cut = false;
+    for (let place; (place = pending.pop());) {
+        places.push(place);
+        let {left} = place;
+        for (const node of [...place.node.children].sort((a, b) => b.ticks - a.ticks)) {
+            const width = node.ticks / zoomed.ticks;
+            if (width >= NARROWEST_BOX && place.level + 1 < FLAME_LEVELS)
+                pending.push({node, level: place.level + 1, left, width});
+            else if (width >= NARROWEST_BOX)
+                cut = true;
+            left += width;
+        }
+    }
+    const boxes = places.map(({node, ...place}) => ({
+        ...place,
+        id: `flame-${node.path}`,
+        name: node.name,
+        value: formatPercent(node.ticks / whole),
+        colour: node.colour,
+        faint: place.level < callers.length || isFaint(node),
+        describe: () => describeFlame(node, whole),
+        act: () => Address.change({zoom: node.path < 0 ? null : String(node.path)}),
+    }));
+    return {boxes, cut};
+}
+
+/**
+ * The time in the calls that match, where a match within another counts once.
+ * @param {Flame[]} nodes
+ * @param {(node: Flame) => boolean} matches
+ */
+function matchedTicks(nodes, matches) {
+    /** @type {Set<Flame | null>} */
+    const covered = new Set();
+    let ticks = 0;
+    for (const node of nodes.slice(1)) {
+        if (!covered.has(node.parent) && matches(node))
+            ticks += node.ticks;
+        if (covered.has(node.parent) || matches(node))
+            covered.add(node);
+    }
+    return ticks;
+}
+
+/** @param {Flame[]} nodes */
+function flameGraph(nodes) {
+    const [root] = nodes;
+    const wanted = nodes[Number(Address.get("zoom") || -1) + 1];
+    const text = searchText("highlight");
+    const matches = (/** @type {Flame} */ node) => node.full.toLowerCase().includes(text);
+    const {boxes, cut} =
+        flameBoxes(wanted && wanted.ticks ? wanted : root, root.ticks, node => !matches(node));
+    return [
+        note(text ? fill(_("The calls that match take %s of the time."),
+            formatPercent(matchedTicks(nodes, matches) / root.ticks))
+            : _("A box is as wide as its total time on all processes. Choose one to zoom in.")),
+        legend(GROUPS.map(groupEntry)),
+        drawBoxes(boxes, _("Flame graph")),
+        cut && note(_("The calls go deeper. Zoom in on one of the lowest boxes to follow them.")),
+    ];
+}
+
+function flameView() {
+    const title = _("Call paths of all processes");
+    const nodes = flameNodes();
+    if (DATA.fromSummaries)
+        return [card(title, null,
+            nothing(_("The tracer's statistics do not say which function called which.")))];
+    if (!nodes[0].ticks)
+        return [card(title, startupSwitch(), nothing(_("There is no time to show.")))];
+    const graph = html("div", {id: "flame"}, flameGraph(nodes));
+    return [
+        notice(DATA.calls.pathsNote),
+        card(title, [
+            Address.get("zoom") !== null &&
+                button("zoom-out", _("Zoom out"), () => Address.change({zoom: null})),
+            startupSwitch(),
+            searchBox("highlight", () => redraw(graph, flameGraph(nodes))),
+        ], graph),
+    ];
+}

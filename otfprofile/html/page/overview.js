@@ -1,0 +1,72 @@
+// The first view: what matters most, and where to find the evidence.
+"use strict";
+
+/** The overview has its own versions of these summaries. */
+const OWN_SUMMARIES = DATA.timeline ? ["groups"] : [];
+
+/**
+ * A short value stands out as a whole. Of a longer one, only a leading number and its unit do.
+ * @param {string} value
+ */
+function factParts(value) {
+    if (value.length <= 20)
+        return {figure: value, words: ""};
+    const [figure] = /^\d+([^ \d]\d+)*( ([nµm]?s|%)(?=[ ,]))?/.exec(value) || [""];
+    return {figure, words: value.slice(figure.length).replace(/^,/, "")};
+}
+
+function factTiles() {
+    return html("dl.facts", {}, DATA.report.facts.map(({key, label, value}) => {
+        const {figure, words} = factParts(value);
+        return html("div", {id: `fact-${key}`}, html("dt", {}, label),
+            html("dd", {}, figure && html("b", {}, figure), words && html("span", {}, words)));
+    }));
+}
+
+/**
+ * A finding that names no section is about the trace's health.
+ * @param {string | null} section
+ */
+function evidenceLink(section) {
+    const view = findView(section);
+    if (view)
+        return html("a", {"data-view": view.key, "href": Address.link({view: view.key})},
+            view.title, icon("chevron"));
+    const jump = (/** @type {Event} */ event) => {
+        event.preventDefault();
+        byId("health").focus();
+    };
+    return DATA.report.health.length > 0 &&
+        html("a", {href: Address.link({}), onclick: jump}, _("Trace health"), icon("chevron"));
+}
+
+function findingsCard() {
+    const items = DATA.report.findings.map(({sentence, section}) =>
+        html("li", {}, html("p", {}, sentence), evidenceLink(section)));
+    return card(_("Findings"), null,
+        items.length ? html("ol.findings.bleed", {}, items) : nothing(_("Nothing stands out.")));
+}
+
+function healthCard() {
+    const {health} = DATA.report;
+    const element = card(_("Trace health"), null, html("ul.health", {}, health.length
+        ? health.map(text => html("li.bad", {}, icon("warning"), html("span", {}, text)))
+        : html("li.good", {}, icon("check"),
+            html("span", {}, _("The trace was read without a fault.")))));
+    return furnish(element, {id: "health", tabindex: -1}, []);
+}
+
+function overview() {
+    const {top, sections} = DATA.report;
+    const summaries = sections.flatMap(section => section.tables
+        .filter(table => table.summaryRows && !OWN_SUMMARIES.includes(table.key))
+        .map(table => tableCard({...table, chart: undefined}, `overview.${table.key}`, true)));
+    return [
+        factTiles(),
+        findingsCard(),
+        timeCard(),
+        top.depths.length > 0 && tableCard(top, "top"),
+        ...summaries,
+        healthCard(),
+    ];
+}
