@@ -86,6 +86,18 @@ struct section *report_section(struct report *report, const char *key, const cha
     return section;
 }
 
+struct section *report_section_before(struct report *report, const char *next, const char *key,
+                                      const char *title)
+{
+    guint place = 0;
+    bool found = g_ptr_array_find(report->sections, report_find_section(report, next), &place);
+    struct section *section = report_section(report, key, title);
+    if (found)
+        g_ptr_array_insert(report->sections, (gint)place,
+                           g_ptr_array_steal_index(report->sections, report->sections->len - 1));
+    return section;
+}
+
 struct section *report_find_section(const struct report *report, const char *key)
 {
     for (guint i = 0; i < report->sections->len; i++) {

@@ -52,6 +52,10 @@ void report_health(struct report *report, const char *format, ...) G_GNUC_PRINTF
 /* Adds a section at the end.  Writers skip a section that stays empty.  */
 struct section *report_section(struct report *report, const char *key, const char *title);
 
+/* The same, but before the section with the key NEXT, if there is one.  */
+struct section *report_section_before(struct report *report, const char *next, const char *key,
+                                      const char *title);
+
 /* NULL if there is none.  */
 struct section *report_find_section(const struct report *report, const char *key);
 
