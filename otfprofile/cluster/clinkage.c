@@ -8,9 +8,9 @@
 #include "otfprofile/cluster/seeds.h"
 
 enum {
-    /* Too many points are first cut into blocks of this size, or into this many cells.  */
+    /* Too many points are first cut into blocks of this size, or thinned to this many seeds.  */
     BLOCK = 1024,
-    CELLS = 512,
+    SEEDS = 512,
     /* Past this depth, every cut is near the middle.  */
     MOST_UNEVEN_CUTS = 64
 };
@@ -119,11 +119,18 @@ void clinkage_label_count(struct space *space, uint32_t count, uint32_t *labels)
     grouping_clear(&hard);
     if (count <= hard_count)
         return;
+    /* Of too many points, only seeds are linked, which span the space.  The rest follow them.  */
     if (space->count > CLINKAGE_EXACT) {
-        struct seeding seeding = {.distance = point_overlap_distance, .most = MAX(count, CELLS)};
+        struct seeding seeding = {.distance = point_overlap_distance, .most = MAX(count, SEEDS)};
         seeds_spread(space, &seeding, labels);
     }
-    struct grouping cells = grouping_of_labels(labels, space->count);
-    linkage_merge(space, cells.groups, cells.count, INFINITY, count, labels);
-    grouping_clear(&cells);
+    g_autofree uint32_t *seeds = g_new(uint32_t, space->count);
+    uint32_t seed_count = 0;
+    for (uint32_t i = 0; i < space->count; i++)
+        if (labels[i] == i)
+            seeds[seed_count++] = i;
+    g_autofree uint32_t *of_seed = g_new0(uint32_t, space->count);
+    link_points(space, (struct subset){seeds, seed_count}, INFINITY, count, of_seed);
+    for (uint32_t i = 0; i < space->count; i++)
+        labels[i] = of_seed[labels[i]];
 }

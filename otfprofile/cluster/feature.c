@@ -116,9 +116,11 @@ static void report(void *data)
     const struct job *job = state->job;
     if (!state->clustering || state->clustering->clusters.count == 0)
         return;
+    /* The charts from "processes" on are by cluster.  */
+    const char *next = report_find_section(job->report, "processes") ? "processes" : "about";
     struct cluster_report context = {
         .report = job->report,
-        .section = report_section(job->report, "clusters", _("Clusters")),
+        .section = report_section_before(job->report, next, "clusters", _("Clusters")),
         .clustering = state->clustering,
         .method = &state->method,
         .trace = job->trace,

@@ -73,7 +73,7 @@ static struct table *add_list(const struct cluster_report *context, const char *
     if (count > 1) {
         table_column(table, "trait", _("What sets it apart"), KIND_NAME);
         /* TRANSLATORS: Heads the number of the cluster that another is compared with.  */
-        table_column(table, "compared_with", _("From"), KIND_INTEGER);
+        table_column(table, "compared_with", _("From cluster"), KIND_INTEGER);
     }
 
     struct yardsticks yardsticks = find_yardsticks(clustering);
@@ -131,12 +131,13 @@ static void add_differences(const struct cluster_report *context, struct subset 
     }
 }
 
+/* NAN, for no bar, if there are none.  */
 static double ticks_in(const struct point *point, uint32_t function)
 {
     for (uint32_t i = 0; i < point->count; i++)
-        if (point->functions[i] == function)
+        if (point->functions[i] == function && point->ticks[i] > 0)
             return point->ticks[i];
-    return 0;
+    return NAN;
 }
 
 /* Those in which the clusters differ most; of one cluster, the costliest.  */

@@ -54,8 +54,8 @@ static void add_functions(const struct cluster_report *context, const struct los
                                         _("Exclusive time, measured and estimated"));
     table->omitted_rows = top.omitted;
     table_column(table, "function", _("Function"), KIND_NAME);
-    table_column(table, "measured", _("All processes"), KIND_SECONDS);
-    table_column(table, "estimated", _("Estimate"), KIND_SECONDS);
+    table_column(table, "measured", _("All processes"), KIND_SECONDS)->extra_digits = 1;
+    table_column(table, "estimated", _("Estimate"), KIND_SECONDS)->extra_digits = 1;
     table_column(table, "error", _("Error"), KIND_PERCENT);
     for (size_t i = 0; i < top.count; i++) {
         double actual = definitions_seconds(definitions, loss->actual[top.indexes[i]].exclusive);

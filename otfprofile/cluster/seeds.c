@@ -38,4 +38,6 @@ void seeds_spread(const struct space *space, const struct seeding *seeding, uint
         if (farthest < seeding->near_enough)
             break;
     }
+    for (uint32_t i = 0; i < space->count; i++)
+        labels[i] = seeds[labels[i]];
 }

@@ -11,5 +11,5 @@ struct seeding {
 };
 
 /* Each seed is the point farthest from all earlier ones, so an outlier gets a cell of its own.
-   Labels every point with the number of its nearest seed.  The space is not empty.  */
+   Labels every point with its nearest seed, which is a point too.  The space is not empty.  */
 void seeds_spread(const struct space *space, const struct seeding *seeding, uint32_t *labels);
