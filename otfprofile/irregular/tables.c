@@ -8,6 +8,7 @@
 enum {
     MOST_SUBJECTS = 15,
     MOST_CALLS = 20,
+    MOST_CALLS_OF_A_KIND = 5,
     MOST_BARS = 24,
     /* Of the functions in a call path.  */
     LABEL_DEPTH = 3,
@@ -89,17 +90,20 @@ static void add_calls(const struct evidence *evidence, struct section *section)
     struct table *table = evidence->waits
                               ? section_table(section, "worst_waits", _("The longest waits"))
                               : section_table(section, "worst_calls", _("The worst calls"));
-    size_t shown = MIN(evidence->call_count, MOST_CALLS);
     table->summary_rows = evidence->waits ? 0 : rooms[0].summary_rows;
-    table->omitted_rows = evidence->irregular - shown;
-    table->caption = _("A path goes from the function to its callers. A call's start counts from "
+    table->caption = _("Up to five of each kind. "
+                       "A path goes from the function to its callers. A call's start counts from "
                        "the start of the trace, and its usual time is the median on its process.");
     table_column(table, "path", _("Call path"), KIND_NAME);
     table_column(table, "process", _("Process"), KIND_NAME);
     table_column(table, "start", _("Start"), KIND_SECONDS)->extra_digits = 3;
     table_column(table, "exclusive", _("Took"), KIND_SECONDS);
     table_column(table, "usual", _("Usual"), KIND_SECONDS);
-    for (const struct call *call = evidence->calls; call < evidence->calls + shown; call++) {
+    g_autofree size_t *seen = g_new0(size_t, evidence->survey->subjects->len);
+    for (size_t i = 0; i < evidence->call_count && table_row_count(table) < MOST_CALLS; i++) {
+        const struct call *call = &evidence->calls[i];
+        if (seen[call->kind]++ >= MOST_CALLS_OF_A_KIND)
+            continue;
         g_autofree char *path = path_text(evidence, call->row, PATH_DEPTH);
         table_row(table);
         table_text(table, path);
@@ -108,6 +112,7 @@ static void add_calls(const struct evidence *evidence, struct section *section)
         table_number(table, evidence_seconds(evidence, call->exclusive));
         table_number(table, evidence_seconds(evidence, call->usual));
     }
+    table->omitted_rows = evidence->irregular - table_row_count(table);
 }
 
 static void add_box_plot(const struct evidence *evidence, struct section *section)

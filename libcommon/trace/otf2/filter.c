@@ -47,7 +47,11 @@ static const struct keyword *look_up(const char *text)
 
 static bool can_name(const struct definitions *definitions, uint32_t function)
 {
-    return !strpbrk(definitions->functions[function].name, "\r\n");
+    /* Score-P records the regions of these paradigms whatever the filter says.  */
+    static const char *const exempt[] = {"MPI", "OpenMP", "Pthread", "SHMEM", "Measurement", NULL};
+    const struct function *subject = &definitions->functions[function];
+    return !strpbrk(subject->name, "\r\n") &&
+           !g_strv_contains(exempt, definitions->groups[subject->group].name);
 }
 
 static char *spell(const char *const *names)
