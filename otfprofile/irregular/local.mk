@@ -22,3 +22,5 @@ libotfprofile_a_SOURCES += \
 	%D%/timing.h \
 	%D%/verdict.c \
 	%D%/verdict.h
+
+UNIT_TESTS += testsuite/unit/irregular

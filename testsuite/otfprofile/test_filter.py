@@ -1,0 +1,137 @@
+"""-d filter, in VampirTrace's syntax."""
+
+from pathlib import Path
+
+import pytest
+
+from support.generator import mktrace
+from support.paths import sample
+from support.timed_calls import Call, calls, disp, spiky, write_calls
+from support.tiny_trace import send
+
+FILTER = Path("result.filter")
+OUTLIER = "cases/disp-outlier"
+
+
+def hidden(trace, percent=99, *options):
+    disp("filter", trace, "--disp-reduction", percent, *options)
+    return [line.removesuffix(" -- 0 C") for line in FILTER.read_text().splitlines()
+            if line.endswith(" -- 0 C")]
+
+
+def steady(name, count=20, inner=()):
+    return [Call(name, 10, inner)] * count
+
+
+@pytest.mark.parametrize("percent, paths", [
+    (15, ["main;constant"]), (20, ["main;constant"]), (50, ["main;steady", "main;constant"]),
+    (99, ["main;steady", "main;constant"])])
+def test_constant_goes_first(percent, paths):
+    assert hidden(sample(OUTLIER), percent) == paths
+
+
+def test_the_saving_is_told():
+    assert disp("filter", sample(OUTLIER)).stdout == (
+        "The filter hides 1 of 4 call paths: the next trace will save 80 of 322 events (24.8 %).\n")
+    assert "will save 80 of 322" in disp("filter", sample(OUTLIER), "--summary").stdout
+
+
+def test_the_most_regular_then_the_most_called():
+    trace = write_calls([*calls("d", [100, 190] * 200), *calls("c", [100, 110] * 100),
+                         *steady("b", 20), *steady("a", 30)])
+    for count in range(1, 5):
+        assert sorted(hidden(trace, 20 * count)) == [f"main;{name}" for name in "abcd"[:count]]
+
+
+def test_a_rule_costs_all_the_paths_that_it_hides():
+    trace = write_calls([*steady("outer", 90, [Call("a", 1), Call("b", 1)]), *steady("c", 20)])
+    assert hidden(trace, 40) == ["main;outer;a", "main;outer;b"]
+    assert hidden(trace, 60) == ["main;outer"]
+    assert "save 540 of 582" in disp("filter", trace, "--disp-reduction", 60).stdout
+
+
+def test_no_rule_hides_an_irregular_callee():
+    assert hidden(sample("cases/disp-filter-parent")) == []
+
+
+@pytest.mark.parametrize("needed", [
+    steady("a", 20, [Call("b", 1, [Call("MPI_Barrier", 1)])]),
+    steady("a", 20, [Call("b", 1, [send(0, 1, 8)[1]])]),
+    steady("a", 20, [Call("pthread_join", 1)]),
+    [*steady("a"), Call("a", 10, [Call("checkpoint", 5000)])],
+    [*steady("a"), *spiky("a|2", 20, [3])],
+    steady("a", 10),
+], ids=["mpi", "message", "threads", "rare and long", "namesake", "few"])
+def test_what_is_never_hidden(needed):
+    assert hidden(write_calls([*needed, *steady("dull")])) == ["main;dull"]
+
+
+def test_the_root_is_never_hidden():
+    assert hidden(write_calls(*[[]] * 12)) == []
+
+
+def test_planted_calls_and_communication_stay():
+    trace = mktrace("-p", 4, "-n", 50, "-x", 10)
+    assert hidden(trace.master) == [f"main;time_step;kernel_{number:02}" for number in range(16)]
+    saved = 2 * sum(row.calls for row in trace.truth if row.function.startswith(("kern", "flux")))
+    assert f"save {saved:,} of" in disp("filter", trace.master, "--disp-reduction", 99).stdout
+
+
+def test_names_in_a_path_are_literal_and_those_that_cannot_be_written_get_no_rule():
+    literal = ["operator*", "operator[]", "a?b", "f(int, char*)"]
+    names = [*literal, "a;b", "operator--", "lambda#1", " blank"]
+    work = [call for name in names for call in steady(name)]
+    trace = write_calls([*work, Call("x;y", 0, steady("below")), *spiky("operator+", 20, [3])])
+    assert hidden(trace) == [f"main;{name}" for name in literal]
+
+
+def test_no_rule_is_deeper_than_the_tracer_takes():
+    def nest(depth):
+        inner = steady("leaf")
+        for _ in range(depth - 2):
+            inner = [Call("f", 0, inner)]
+        return write_calls(inner)
+    assert [rule.count(";") + 1 for rule in hidden(nest(127))] == [127]
+    assert hidden(nest(128)) == []
+
+
+GLOBAL = "# mine\nsolo -- 0 C\n\nb*;a-z -- 100 S:2-5 R  # why\n@ 9 -- OFF\n* -- 3000000\n"
+RANKS = "# on rank 0\n@ 0\nmain;constant -- 0 C\n@ 1 - 3, 5\nio -- 0 G\n"
+NEW = "# Regular calls, chosen by otfprofile\nmain;constant -- 0 C\n"
+
+
+def merged(earlier, *options):
+    Path("earlier").write_bytes(earlier)
+    disp("filter", sample(OUTLIER), "--disp-filter", "earlier", *options)
+    return FILTER.read_bytes().decode()
+
+
+@pytest.mark.parametrize("saved", [
+    lambda text: text, lambda text: text.replace("\n", "\r\n"), lambda text: "\ufeff" + text[:-1],
+], ids=["clean", "crlf", "bom and no last newline"])
+def test_merging_keeps_the_earlier_file_and_new_rules_are_for_all_ranks(saved):
+    assert merged(saved(GLOBAL + RANKS).encode()) == GLOBAL + NEW + RANKS
+    disp("filter", sample(OUTLIER), "--disp-filter", FILTER)
+    assert FILTER.read_text() == GLOBAL + NEW + RANKS
+
+
+def test_a_rule_that_is_there_is_not_repeated():
+    assert merged(b"main ; constant--0 c\n") == "main ; constant--0 c\n"
+
+
+@pytest.mark.parametrize("wish", ["main;constant -- 5 C\n", "x;const* -- -1\n"])
+def test_what_the_earlier_file_asks_for_stays(wish):
+    assert merged(wish.encode()) == wish + NEW.replace("constant", "steady")
+
+
+@pytest.mark.parametrize("contents, message", [
+    (None, "earlier: No such file"), (b"f -- 0\nMy filter\n", "earlier:2: an OTF trace needs"),
+    (b"f -- none\n", "earlier:1:"), (b"SCOREP_REGION_NAMES_BEGIN\n", "earlier:1:"),
+    (b"@ all\n", "earlier:1:"), ("f -- 0\n".encode("utf-16"), "UTF-16"),
+    (b"#" * (2**24 + 1), "limit of 16 MiB"),
+], ids=["missing", "title", "limit", "score-p", "ranks", "utf-16", "large"])
+def test_a_bad_earlier_file(contents, message):
+    if contents:
+        Path("earlier").write_bytes(contents)
+    assert message in disp("filter", sample(OUTLIER), "--disp-filter", "earlier", status=1).stderr
+    assert not FILTER.exists()
