@@ -4,6 +4,8 @@ libcommon_a_SOURCES += \
 	%D%/catalog.h \
 	%D%/cursor.c \
 	%D%/cursor.h \
+	%D%/editing.c \
+	%D%/editing.h \
 	%D%/extent.c \
 	%D%/extent.h \
 	%D%/library.c \

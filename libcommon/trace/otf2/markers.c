@@ -2,9 +2,7 @@
    taken from an otherwise empty one.  */
 #include "trace/markers.h"
 
-#include <errno.h>
-
-#include "trace/otf2/library.h"
+#include "trace/otf2/editing.h"
 #include "util/idmap.h"
 
 #define OUR_GROUP "otfprofile"
@@ -68,34 +66,9 @@ static OTF2_CallbackCode on_marker(void *data, OTF2_TimeStamp time, OTF2_TimeSta
     return OTF2_CALLBACK_SUCCESS;
 }
 
-/* A record that libotf2 does not know could not be written again.  */
-static OTF2_CallbackCode on_unknown(void *data)
-{
-    (void)data;
-    return OTF2_CALLBACK_INTERRUPT;
-}
-
-/* Whether the marker file of ARCHIVE could be read to its end.  */
 static bool read_contents(struct otf2_archive *archive, struct contents *contents)
 {
-    g_autofree char *path = otf2_global_path(archive->anchor, ".marker");
-    struct extent extent;
-    int number = extent_measure(path, EXTENT_DEFINITIONS, archive->definition_chunk_size, &extent);
-    if (number)
-        return number == ENOENT;
-    OTF2_MarkerReader *reader = extent.whole ? OTF2_Reader_GetMarkerReader(archive->reader) : NULL;
-    if (!reader)
-        return false;
-    OTF2_MarkerReaderCallbacks *callbacks = OTF2_MarkerReaderCallbacks_New();
-    OTF2_MarkerReaderCallbacks_SetDefMarkerCallback(callbacks, on_type);
-    OTF2_MarkerReaderCallbacks_SetMarkerCallback(callbacks, on_marker);
-    OTF2_MarkerReaderCallbacks_SetUnknownCallback(callbacks, on_unknown);
-    OTF2_Reader_RegisterMarkerCallbacks(archive->reader, reader, callbacks, contents);
-    OTF2_MarkerReaderCallbacks_Delete(callbacks);
-    uint64_t count = 0;
-    OTF2_ErrorCode code = OTF2_MarkerReader_ReadMarkers(reader, extent.records, &count);
-    OTF2_Reader_CloseMarkerReader(archive->reader, reader);
-    return code == OTF2_SUCCESS && count == extent.records;
+    return editing_read_markers(archive, on_type, on_marker, contents);
 }
 
 /* Returns whether that changed anything.  */
@@ -136,25 +109,13 @@ static bool swap_in(struct contents *contents, const struct definitions *definit
     return set->count || kept < before;
 }
 
-static OTF2_FlushType always_flush(void *data, OTF2_FileType type, OTF2_LocationRef location,
-                                   void *writer, bool final)
-{
-    (void)data, (void)type, (void)location, (void)writer, (void) final;
-    return OTF2_FLUSH;
-}
-
 /* As the archive "new" in DIRECTORY, with the chunks of the original, which its readers expect.  */
 static void write_contents(const struct contents *contents, const struct otf2_archive *original,
                            const char *directory)
 {
-    static const OTF2_FlushCallbacks flush = {always_flush, NULL};
-    OTF2_Archive *archive = OTF2_Archive_Open(
-        directory, "new", OTF2_FILEMODE_WRITE, original->event_chunk_size,
-        original->definition_chunk_size, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
+    OTF2_Archive *archive = editing_create_archive(directory, "new", original);
     if (!archive)
         return;
-    OTF2_Archive_SetFlushCallbacks(archive, &flush, NULL);
-    OTF2_Archive_SetSerialCollectiveCallbacks(archive);
     OTF2_MarkerWriter *writer = OTF2_Archive_GetMarkerWriter(archive);
     for (guint i = 0; writer && i < contents->types->len; i++) {
         const struct type_record *type = &g_array_index(contents->types, struct type_record, i);

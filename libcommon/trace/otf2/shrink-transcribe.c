@@ -1,7 +1,6 @@
 #include "trace/otf2/shrink-transcribe.h"
 
-#include <errno.h>
-
+#include "trace/otf2/editing.h"
 #include "trace/shrinker.h"
 #include "util/error.h"
 #include "util/i18n.h"
@@ -195,40 +194,18 @@ static OTF2_CallbackCode copy_marker(void *data, OTF2_TimeStamp time, OTF2_TimeS
                                                        owner, text));
 }
 
-/* Returns how many of the first RECORDS could be read.  */
-static uint64_t read_markers(struct copier *copier, uint64_t records)
-{
-    OTF2_Reader *input = copier->transcript->input->reader;
-    OTF2_MarkerReader *reader = records ? OTF2_Reader_GetMarkerReader(input) : NULL;
-    if (!reader)
-        return 0;
-    OTF2_MarkerReaderCallbacks *callbacks = OTF2_MarkerReaderCallbacks_New();
-    OTF2_MarkerReaderCallbacks_SetDefMarkerCallback(callbacks, copy_marker_type);
-    OTF2_MarkerReaderCallbacks_SetMarkerCallback(callbacks, copy_marker);
-    OTF2_MarkerReaderCallbacks_SetUnknownCallback(callbacks, refuse_unknown);
-    OTF2_MarkerReader_SetCallbacks(reader, callbacks, copier);
-    OTF2_MarkerReaderCallbacks_Delete(callbacks);
-    uint64_t count = 0;
-    OTF2_MarkerReader_ReadMarkers(reader, records, &count);
-    OTF2_Reader_CloseMarkerReader(input, reader);
-    return count;
-}
-
 bool transcribe_markers(struct transcript *transcript, GError **error)
 {
     g_autofree char *path = otf2_global_path(transcript->input->anchor, ".marker");
-    struct extent extent;
-    int number =
-        extent_measure(path, EXTENT_DEFINITIONS, transcript->input->definition_chunk_size, &extent);
-    if (number)
-        return number == ENOENT || fail_errno(error, path, number);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
     struct copier copier = {transcript,
                             .markers = OTF2_Archive_GetMarkerWriter(transcript->output)};
-    bool whole = read_markers(&copier, extent.records) == extent.records && extent.whole;
+    bool whole = editing_read_markers(transcript->input, copy_marker_type, copy_marker, &copier);
     if (!check_copy(&copier, path, error))
         return false;
     if (!whole)
         g_set_error(error, SHRINK_ERROR, SHRINK_ERROR_DEFINITIONS,
-                    _("%s: is cut short or garbled, so nothing was written"), path);
+                    _("%s: cannot be read to its end, so nothing was written"), path);
     return whole;
 }

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "trace/otf2/editing.h"
 #include "trace/otf2/shrink-describe.h"
 #include "trace/otf2/shrink-replace.h"
 #include "trace/otf2/shrink-transcribe.h"
@@ -32,13 +33,6 @@ struct job {
     GBytes *empty; /* a file without records, which looks the same for every part and location */
 };
 
-static OTF2_FlushType always_flush(void *data G_GNUC_UNUSED, OTF2_FileType type G_GNUC_UNUSED,
-                                   OTF2_LocationRef location G_GNUC_UNUSED,
-                                   void *caller G_GNUC_UNUSED, bool final G_GNUC_UNUSED)
-{
-    return OTF2_FLUSH;
-}
-
 static bool check_library(const struct job *job, GError **error)
 {
     OTF2_ErrorCode code = otf2_library_take_error();
@@ -47,19 +41,13 @@ static bool check_library(const struct job *job, GError **error)
            fail(error, _("%s: cannot be written: %s"), path, otf2_library_describe(code));
 }
 
-/* The linked files can be read only with the chunk sizes that they were written with.  */
 static bool open_output(struct job *job, GError **error)
 {
-    static const OTF2_FlushCallbacks flushing = {.otf2_pre_flush = always_flush};
     g_autofree char *stem = staging_draft_path(job->staging, "");
     g_autofree char *directory = g_path_get_dirname(stem);
     g_autofree char *name = g_path_get_basename(stem);
     otf2_library_prepare();
-    job->output = OTF2_Archive_Open(directory, name, OTF2_FILEMODE_WRITE,
-                                    job->input.event_chunk_size, job->input.definition_chunk_size,
-                                    OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
-    OTF2_Archive_SetFlushCallbacks(job->output, &flushing, NULL);
-    OTF2_Archive_SetSerialCollectiveCallbacks(job->output);
+    job->output = editing_create_archive(directory, name, &job->input);
     OTF2_Reader_GetNumberOfSnapshots(job->input.reader, &job->snapshots);
     OTF2_Archive_SetNumberOfSnapshots(job->output, job->snapshots);
     return check_library(job, error);
