@@ -140,7 +140,7 @@ static void take_threads_along(struct shrink_plan *plan, const struct definition
 static bool follow_map(struct shrink_plan *plan, const struct definitions *definitions,
                        const GPtrArray *map, struct diagnostics *diagnostics, GError **error)
 {
-    g_autofree uint32_t *heads = g_new(uint32_t, definitions->process_count);
+    g_autofree uint32_t *heads = g_new0(uint32_t, definitions->process_count);
     for (uint32_t i = 0; i < definitions->process_count; i++)
         heads[i] = NO_INDEX;
     for (guint i = 0; i < map->len; i++) {

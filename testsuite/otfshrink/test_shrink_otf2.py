@@ -22,7 +22,8 @@ def tool(name, *arguments, quiet=True):
 
 
 def properties(anchor):
-    pairs = re.findall(r"name +OTFUTILS::(\w+)\nProperty value +(.*)", tool("otf2-print", "-I", anchor))
+    printed = tool("otf2-print", "-I", anchor)
+    pairs = re.findall(r"name +OTFUTILS::(\w+)\nProperty value +(.*)", printed)
     return {name: value for name, value in pairs if name != "STREAM_BYTES"}
 
 
@@ -40,7 +41,8 @@ def test_kept_locations_are_unchanged(six, choice, clusters):
     for location in (1, 4):
         events = tool("otf2-print", "-Werror", "-L", location, "out.otf2")
         assert "MPI_" in events and events == tool("otf2-print", "-L", location, "t.otf2")
-    assert set(re.findall(r"^ENTER +(\d+)", tool("otf2-print", "-Werror", "out.otf2"), re.M)) == {"1", "4"}
+    printed = tool("otf2-print", "-Werror", "out.otf2")
+    assert set(re.findall(r"^ENTER +(\d+)", printed, re.M)) == {"1", "4"}
     assert tool("otf2-print", "-G", "out.otf2") == re.sub(
         r"(?m)^(LOCATION +[0235] .*# Events: )\d+", r"\g<1>0", tool("otf2-print", "-G", "t.otf2"))
 
@@ -58,7 +60,8 @@ def test_shrinking_again(six, choice, expected):
     shrink("t", "-m", "2 1 3", "-m", "5 6", "-o", "first")
     shrink("first", *choice)
     assert properties("out.otf2") == {"SHRUNK_FROM": "6", **expected}
-    assert run("otfshrink", "-p", "out").stdout.endswith('"Process 3","Process 4"           4 - 5\n')
+    listing = run("otfshrink", "-p", "out").stdout
+    assert listing.endswith('"Process 3","Process 4"           4 - 5\n')
 
 
 def test_markers_and_snapshots_of_kept_locations_stay(six):
@@ -99,7 +102,8 @@ def test_cut_input_is_refused(six, file):
 
 
 @pytest.mark.parametrize("output, status", [
-    ("out.otf", 100), ("documents", 2), ("file", 2), ("elsewhere", 2), ("run.0", 2), ("alias", 104)])
+    ("out.otf", 100), ("documents", 2), ("file", 2), ("elsewhere", 2), ("run.0", 2),
+    ("alias", 104)])
 def test_names_that_are_taken(six, output, status):
     for directory in ("documents", "empty"):
         Path(directory).mkdir()
