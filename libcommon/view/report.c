@@ -1,5 +1,7 @@
 #include "view/report.h"
 
+#include <math.h>
+
 static void free_table(void *table)
 {
     table_free(table);
@@ -53,6 +55,22 @@ void report_fact(struct report *report, const char *key, const char *label, cons
     g_array_append_val(report->facts, fact);
 }
 
+static bool outranks(const struct finding *a, const struct finding *b)
+{
+    if (a->leads == b->leads || a->seconds == INFINITY || b->seconds == INFINITY)
+        return a->seconds > b->seconds;
+    return a->leads;
+}
+
+static void add_finding(struct report *report, struct finding finding)
+{
+    guint rank = report->findings->len;
+    while (rank > 0 &&
+           outranks(&finding, &g_array_index(report->findings, struct finding, rank - 1)))
+        rank--;
+    g_array_insert_val(report->findings, rank, finding);
+}
+
 void report_finding(struct report *report, double seconds, const char *section, const char *format,
                     ...)
 {
@@ -60,11 +78,19 @@ void report_finding(struct report *report, double seconds, const char *section, 
     va_start(arguments, format);
     g_autofree char *sentence = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    struct finding finding = {keep(report, sentence), seconds, keep(report, section)};
-    guint rank = report->findings->len;
-    while (rank > 0 && g_array_index(report->findings, struct finding, rank - 1).seconds < seconds)
-        rank--;
-    g_array_insert_val(report->findings, rank, finding);
+    add_finding(report,
+                (struct finding){keep(report, sentence), seconds, keep(report, section), false});
+}
+
+void report_leading_finding(struct report *report, double seconds, const char *section,
+                            const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    add_finding(report,
+                (struct finding){keep(report, sentence), seconds, keep(report, section), true});
 }
 
 void report_health(struct report *report, const char *format, ...)

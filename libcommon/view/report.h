@@ -16,6 +16,7 @@ struct finding {
     const char *sentence;
     double seconds;      /* at stake: INFINITY ranks first, and 0 last */
     const char *section; /* the key of the section with the evidence, or NULL */
+    bool leads;          /* see report_leading_finding */
 };
 
 struct section {
@@ -31,7 +32,7 @@ struct report {
     const char *title;
     const char *subject; /* what it is about, such as the trace's name, or NULL */
     GArray *facts;       /* of struct fact */
-    GArray *findings;    /* of struct finding, the most seconds first */
+    GArray *findings;    /* of struct finding, in the order of their rank */
     GPtrArray *health;   /* of char *: what was wrong with the trace */
     GPtrArray *sections; /* of struct section * */
     GStringChunk *strings;
@@ -46,6 +47,10 @@ void report_fact(struct report *report, const char *key, const char *label, cons
 /* Findings with equal SECONDS keep their order.  */
 void report_finding(struct report *report, double seconds, const char *section, const char *format,
                     ...) G_GNUC_PRINTF(4, 5);
+
+/* One that explains others: it ranks before them whatever their seconds, short of INFINITY.  */
+void report_leading_finding(struct report *report, double seconds, const char *section,
+                            const char *format, ...) G_GNUC_PRINTF(4, 5);
 
 void report_health(struct report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
