@@ -2,6 +2,8 @@
 
 static const struct workload *const workloads[] = {
     &workload_ring,
+    &workload_waits,
+    &workload_halo,
 };
 
 const struct workload *workload_find(const char *name)

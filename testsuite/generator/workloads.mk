@@ -1,4 +1,6 @@
 %C%_mktrace_SOURCES += \
+	%D%/workload_halo.c \
 	%D%/workload_ring.c \
+	%D%/workload_waits.c \
 	%D%/workloads.c \
 	%D%/workloads.h
