@@ -1,5 +1,9 @@
 libcommon_a_SOURCES += \
+	%D%/causes.c \
 	%D%/collectives.c \
+	%D%/critical.c \
+	%D%/critical.h \
+	%D%/delays.c \
 	%D%/faults.c \
 	%D%/kinds.c \
 	%D%/kinds.h \
@@ -9,11 +13,15 @@ libcommon_a_SOURCES += \
 	%D%/messages.c \
 	%D%/pairing.c \
 	%D%/pairing.h \
+	%D%/path.c \
 	%D%/queue.c \
+	%D%/recency.h \
 	%D%/records.c \
 	%D%/records.h \
 	%D%/rosters.c \
 	%D%/rosters.h \
+	%D%/spans.c \
+	%D%/spans.h \
 	%D%/states.c \
 	%D%/states.h \
 	%D%/trust.c \

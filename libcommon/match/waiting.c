@@ -1,6 +1,6 @@
 #include "match/waiting.h"
 
-#include "match/states.h"
+#include "match/spans.h"
 
 struct profile *profile_with_waits(struct trace *trace, const struct scan_options *options,
                                    GError **error)
@@ -13,4 +13,34 @@ struct profile *profile_with_waits(struct trace *trace, const struct scan_option
     }
     collection_clear(&records);
     return profile;
+}
+
+struct waiting *waiting_analyse(struct trace *trace, const struct scan_options *options,
+                                struct profile *profile, struct collection *records, GError **error)
+{
+    uint32_t processes = profile->definitions->process_count;
+    struct states states = states_find(options, profile, records);
+    struct waiting *waiting = g_new0(struct waiting, 1);
+    waiting->counts = states.counts;
+    waiting->delays = delays_total(&states, &waiting->awaited);
+
+    struct marks *spans = g_new0(struct marks, processes);
+    path_mark(&states, waiting->delays, spans);
+    delays_mark(&states, waiting->delays, spans);
+    if (!spans_measure(trace, &states, spans, waiting, error))
+        g_clear_pointer(&waiting, waiting_free);
+    marks_free(spans, processes);
+    states_clear(&states);
+    return waiting;
+}
+
+void waiting_free(struct waiting *waiting)
+{
+    if (!waiting)
+        return;
+    sheet_clear(&waiting->awaited);
+    sheet_clear(&waiting->critical);
+    g_array_unref(waiting->delays);
+    g_array_unref(waiting->causes);
+    g_free(waiting);
 }

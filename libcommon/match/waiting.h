@@ -17,3 +17,59 @@ struct match_counts {
     uint64_t open_posts; /* receives that were posted and never completed */
     uint64_t collectives, partial_collectives, discordant_collectives;
 };
+
+/* The time that a process waited for one other.  Rows ascend by that one.  */
+struct awaited_row {
+    uint64_t process, ticks;
+};
+
+/* All the waits of one pattern, in one function, for one process.  */
+struct delay {
+    uint128 ticks;
+    uint64_t count;
+    uint32_t process; /* that came late */
+    uint32_t site;    /* see delay_function and delay_pattern */
+};
+
+static inline uint32_t delay_function(const struct delay *delay)
+{
+    return delay->site / WAIT_PATTERN_COUNT;
+}
+
+static inline enum wait_pattern delay_pattern(const struct delay *delay)
+{
+    return delay->site % WAIT_PATTERN_COUNT;
+}
+
+/* Such as a process that started late.  */
+#define CAUSE_UNEXPLAINED (NO_INDEX - 1)
+
+/* The part of a delay that is due to one function of the late process.  */
+struct cause {
+    uint128 ticks;
+    uint32_t delay;
+    uint32_t function; /* NO_INDEX: the time outside any call; or CAUSE_UNEXPLAINED */
+};
+
+/* The time of a function on the critical path.  A process's rows ascend by function.  */
+struct critical_row {
+    uint64_t function; /* NO_INDEX: outside any call */
+    uint64_t ticks;
+};
+
+struct waiting {
+    struct match_counts counts;
+    struct sheet awaited;  /* struct awaited_row */
+    GArray *delays;        /* struct delay, by process, function and pattern */
+    GArray *causes;        /* struct cause, by delay; they add up to their delay */
+    struct sheet critical; /* struct critical_row */
+};
+
+/* Completes PROFILE as profile_with_waits does, and reads the trace again for the causes and the
+   critical path.  RECORDS is a MATCH_FOR_WAITS collection from the profile's scan, and is used up.
+   OPTIONS are those of that scan.  */
+struct waiting *waiting_analyse(struct trace *trace, const struct scan_options *options,
+                                struct profile *profile, struct collection *records,
+                                GError **error);
+
+void waiting_free(struct waiting *waiting);

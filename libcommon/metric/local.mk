@@ -5,6 +5,8 @@ libcommon_a_SOURCES += \
 	%D%/collector.h \
 	%D%/counters.c \
 	%D%/counters.h \
+	%D%/efficiency.c \
+	%D%/efficiency.h \
 	%D%/interval.c \
 	%D%/interval.h \
 	%D%/keyed.c \

@@ -5,20 +5,23 @@
 #include "otfprofile/analysis/topic.h"
 
 static void (*const topics[])(const struct analysis *analysis) = {
-    topic_run,         /* facts */
-    topic_health,      /* before all findings that it casts doubt on */
-    topic_shrunk,      /* the estimate for the whole run */
-    topic_shares,      /* function groups */
-    topic_functions,   /* the top ones */
-    topic_balance,     /* functions over processes */
-    topic_processes,   /* time by role */
-    topic_call_tree,   /* pruned */
-    topic_messages,    /* point-to-point */
-    topic_collectives, /* by name and class */
-    topic_transfers,   /* one-sided */
-    topic_files,       /* I/O */
-    topic_counters,    /* accumulating ones, and levels */
-    topic_about,       /* the appendix */
+    topic_run,           /* facts */
+    topic_health,        /* before all findings that it casts doubt on */
+    topic_shrunk,        /* the estimate for the whole run */
+    topic_shares,        /* function groups */
+    topic_functions,     /* the top ones */
+    topic_efficiency,    /* POP */
+    topic_waits,         /* and their causes */
+    topic_critical_path, /* by function and process */
+    topic_balance,       /* functions over processes */
+    topic_processes,     /* time by role */
+    topic_call_tree,     /* pruned */
+    topic_messages,      /* point-to-point */
+    topic_collectives,   /* by name and class */
+    topic_transfers,     /* one-sided */
+    topic_files,         /* I/O */
+    topic_counters,      /* accumulating ones, and levels */
+    topic_about,         /* the appendix */
 };
 
 double analysis_share(const struct analysis *analysis, uint128 ticks)

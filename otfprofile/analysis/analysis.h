@@ -1,6 +1,7 @@
 /* What the report says about a profile.  */
 #pragma once
 
+#include "match/waiting.h"
 #include "metric/profile.h"
 #include "view/names.h"
 #include "view/report.h"
@@ -12,7 +13,8 @@ struct analysis_options {
     const uint32_t *group_of;
     uint32_t group_count;
     const char *const *group_labels;
-    bool time_narrowed; /* the profile is of an interval, not of the whole run */
+    bool time_narrowed;            /* the profile is of an interval, not of the whole run */
+    const struct waiting *waiting; /* NULL unless communication was matched */
 };
 
 /* Free the result with report_free.  */

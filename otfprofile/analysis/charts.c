@@ -126,11 +126,17 @@ struct table *chart_groups(const struct analysis *analysis, struct section *sect
 void chart_matrix(const struct analysis *analysis, struct table *table,
                   const struct partition *partition, enum kind kind, const double *cells)
 {
-    table->chart = CHART_HEAT_MAP;
-    table->chart_only = true;
     table->log_axis = analysis->options->log_axes;
     table->across_label = _("Receiver");
     table_column(table, "sender", _("Sender"), KIND_NAME);
+    chart_matrix_cells(table, partition, kind, cells);
+}
+
+void chart_matrix_cells(struct table *table, const struct partition *partition, enum kind kind,
+                        const double *cells)
+{
+    table->chart = CHART_HEAT_MAP;
+    table->chart_only = true;
     for (uint32_t part = 0; part < partition->count; part++)
         table_column(table, table_format(table, "to_%u", part), partition->tags[part], kind)->plot =
             PLOT_VALUE;

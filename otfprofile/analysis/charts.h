@@ -40,3 +40,7 @@ struct table *chart_groups(const struct analysis *analysis, struct section *sect
    senders, and 0 is blank.  */
 void chart_matrix(const struct analysis *analysis, struct table *table,
                   const struct partition *partition, enum kind kind, const double *cells);
+
+/* The same for a TABLE that has its first column, whatever its rows and columns stand for.  */
+void chart_matrix_cells(struct table *table, const struct partition *partition, enum kind kind,
+                        const double *cells);

@@ -4,10 +4,13 @@ libotfprofile_a_SOURCES += \
 	%D%/analysis.h \
 	%D%/balance.c \
 	%D%/calltree.c \
+	%D%/causes.c \
 	%D%/charts.c \
 	%D%/charts.h \
 	%D%/collectives.c \
 	%D%/counters.c \
+	%D%/critical.c \
+	%D%/efficiency.c \
 	%D%/files.c \
 	%D%/functions.c \
 	%D%/health.c \
@@ -25,4 +28,6 @@ libotfprofile_a_SOURCES += \
 	%D%/shrunk.h \
 	%D%/sizes.c \
 	%D%/topic.h \
-	%D%/transfers.c
+	%D%/transfers.c \
+	%D%/waits.c \
+	%D%/waits.h

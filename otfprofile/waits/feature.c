@@ -1,3 +1,75 @@
+/* --waits: who waits for whom.  */
 #include "otfprofile/features.h"
+#include "otfprofile/waits/csv.h"
+#include "util/error.h"
+#include "util/i18n.h"
 
-const struct feature waits_feature = {.state_size = sizeof(struct job *)};
+struct state {
+    struct job *job;
+    bool wanted;
+    struct waiting *waiting;
+};
+
+static const struct option_entry options[] = {
+    {0, "waits", NULL,
+     N_("match messages and collectives, and report who waits for whom, why, and the critical "
+        "path"),
+     option_set, offsetof(struct state, wanted)},
+    {0},
+};
+
+static bool check(void *data, GError **error)
+{
+    const struct state *state = data;
+    return !state->wanted || !state->job->settings.statistics ||
+           fail(error, _("--waits needs the events, so it cannot be used with --stat"));
+}
+
+static bool prepare(void *data, struct collection *collection, GError **error)
+{
+    const struct state *state = data;
+    if (!state->wanted)
+        return true;
+    if (!state->job->trace->has_events)
+        return fail(error, _("%s: has statistics but no events, which --waits needs"),
+                    state->job->trace->definitions->path);
+    *collection = match_collection(MATCH_FOR_WAITS);
+    return true;
+}
+
+static bool confer(void *data, struct collection *collection, GError **error)
+{
+    struct state *state = data;
+    struct job *job = state->job;
+    if (!state->wanted)
+        return true;
+    state->waiting =
+        waiting_analyse(job->trace, &job->settings.scan, job->profile, collection, error);
+    job->settings.analysis.waiting = state->waiting;
+    if (state->waiting)
+        job_end_phase(job, _("Finding the waits and their causes"));
+    return state->waiting;
+}
+
+static void write_csv(void *data, FILE *csv)
+{
+    const struct state *state = data;
+    if (state->waiting)
+        csv_write_waits(csv, state->job->profile, state->waiting);
+}
+
+static void clear(void *data)
+{
+    waiting_free(((struct state *)data)->waiting);
+}
+
+const struct feature waits_feature = {
+    .title = N_("Wait states:"),
+    .options = options,
+    .state_size = sizeof(struct state),
+    .check = check,
+    .prepare = prepare,
+    .confer = confer,
+    .write_csv = write_csv,
+    .clear = clear,
+};

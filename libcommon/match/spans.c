@@ -1,0 +1,243 @@
+/* The second scan: each function's exclusive time, weighted by the spans of each key.  Spans may
+   overlap without limit, so an event only adds to its function's running total.  A mark settles its
+   own key, for just the functions that ran since the previous mark with that key.  */
+#include "match/spans.h"
+
+#include <pthread.h>
+
+#include "match/recency.h"
+#include "metric/keyed.h"
+
+/* Every process has these slots, before those of its functions.  */
+enum {
+    SLOT_STARTUP, /* never reported */
+    SLOT_OUTSIDE  /* no call is open */
+};
+
+struct slot {
+    uint64_t ticks;
+    uint32_t function;
+};
+
+struct row_slots {
+    uint32_t own, caller;
+};
+
+/* One key's view of one slot.  */
+struct share {
+    int128 sum;
+    uint64_t settled; /* the slot's ticks at that time */
+};
+
+struct account {
+    uint32_t key;
+    int64_t weight;
+    uint64_t round;       /* of its last mark */
+    struct vector shares; /* by slot */
+};
+
+/* What all processes add to.  */
+struct ledger {
+    const struct profile *profile;
+    struct marks *spans;
+    struct keyed_rows excesses;
+    pthread_mutex_t lock;
+};
+
+struct meter {
+    struct ledger *ledger;
+    const struct mark *mark, *marks_end;
+    uint64_t mark_time; /* UINT64_MAX after the last */
+    uint64_t clock;
+    uint32_t slot;  /* the one that is running */
+    uint64_t round; /* counts the marks */
+    struct vector rows, slots;
+    struct recency recent;   /* of slots, stamped with the round in which they last ran */
+    struct idmap slot_of;    /* by function */
+    struct keyed_rows books; /* struct account */
+};
+
+static uint32_t add_slot(struct meter *meter, uint32_t function)
+{
+    *VECTOR_ADD(&meter->slots, struct slot) = (struct slot){0, function};
+    return recency_add(&meter->recent, meter->round);
+}
+
+static void begin(void *state, const struct track *track, const void *settings)
+{
+    struct meter *meter = state;
+    meter->ledger = *(struct ledger *const *)settings;
+    struct marks *marks = &meter->ledger->spans[track->process];
+    const struct lifetime *life = profile_lifetime(meter->ledger->profile, track->process);
+    marks_tidy(marks);
+    meter->mark_time = UINT64_MAX;
+    if (life && marks->list.count) {
+        meter->mark = marks->list.data;
+        meter->marks_end = meter->mark + marks->list.count;
+        meter->mark_time = meter->mark->time;
+        meter->clock = life->work_begin;
+    }
+    meter->round = 1;
+    add_slot(meter, NO_INDEX);
+    meter->slot = add_slot(meter, NO_INDEX);
+}
+
+static void add_row(struct meter *meter, const struct track_row *row)
+{
+    uint32_t own =
+        row->role == ROLE_STARTUP ? SLOT_STARTUP : idmap_get(&meter->slot_of, row->function);
+    if (own == NO_INDEX) {
+        own = add_slot(meter, row->function);
+        idmap_set(&meter->slot_of, row->function, own);
+    }
+    uint32_t caller = row->parent == NO_INDEX
+                          ? SLOT_OUTSIDE
+                          : VECTOR_AT(&meter->rows, struct row_slots, row->parent).own;
+    *VECTOR_ADD(&meter->rows, struct row_slots) = (struct row_slots){own, caller};
+}
+
+static inline void run_until(struct meter *meter, uint64_t time)
+{
+    if (time <= meter->clock)
+        return;
+    VECTOR_AT(&meter->slots, struct slot, meter->slot).ticks += time - meter->clock;
+    meter->clock = time;
+    if (recency_link(&meter->recent, meter->slot)->stamp != meter->round)
+        recency_touch(&meter->recent, meter->slot, meter->round);
+}
+
+static void settle(struct meter *meter, const struct mark *mark)
+{
+    struct account *account = keyed_rows_get(&meter->books, mark->key, sizeof *account);
+    size_t missing = meter->slots.count - account->shares.count;
+    if (missing)
+        memset(vector_extend(&account->shares, missing, sizeof(struct share)), 0,
+               missing * sizeof(struct share));
+    for (uint32_t slot = recency_newest(&meter->recent); slot != NO_INDEX;) {
+        const struct recency_link *link = recency_link(&meter->recent, slot);
+        if (link->stamp <= account->round)
+            break;
+        struct share *share = &VECTOR_AT(&account->shares, struct share, slot);
+        uint64_t ticks = VECTOR_AT(&meter->slots, struct slot, slot).ticks;
+        share->sum += (int128)account->weight * (int128)(ticks - share->settled);
+        share->settled = ticks;
+        slot = link->older;
+    }
+    account->key = mark->key;
+    account->weight += mark->step;
+    account->round = meter->round++;
+}
+
+/* Settles the marks up to TIME, or with ALL the later ones too, as if they were at TIME.  */
+static void pass_marks(struct meter *meter, uint64_t time, bool all)
+{
+    for (; meter->mark != meter->marks_end && (all || meter->mark->time <= time); meter->mark++) {
+        run_until(meter, MIN(meter->mark->time, time));
+        settle(meter, meter->mark);
+    }
+    meter->mark_time = meter->mark != meter->marks_end ? meter->mark->time : UINT64_MAX;
+}
+
+static void consume(void *state, const struct track *track, const struct slice *slice)
+{
+    struct meter *meter = state;
+    if (meter->mark == meter->marks_end)
+        return;
+    for (size_t row = meter->rows.count; row < track->row_count; row++)
+        add_row(meter, &track->rows[row]);
+    const struct row_slots *rows = meter->rows.data;
+    const struct event *end = slice->events + slice->event_count;
+    for (const struct event *event = slice->events; event < end; event++) {
+        if (event->kind > EVENT_RESUME)
+            continue;
+        if (G_UNLIKELY(event->time >= meter->mark_time))
+            pass_marks(meter, event->time, false);
+        run_until(meter, event->time);
+        meter->slot = event->kind == EVENT_LEAVE ? rows[event->ref].caller : rows[event->ref].own;
+    }
+}
+
+static void add_excess(struct keyed_rows *excesses, struct excess more)
+{
+    struct excess *excess = keyed_rows_get(
+        excesses, idmap_pair((uint32_t)more.delay, (uint32_t)more.function), sizeof *excess);
+    more.ticks += excess->ticks;
+    *excess = more;
+}
+
+static void close_account(struct meter *meter, struct account *account, struct keyed_rows *critical)
+{
+    for (uint32_t slot = SLOT_OUTSIDE; slot < account->shares.count; slot++) {
+        int128 sum = VECTOR_AT(&account->shares, struct share, slot).sum;
+        uint32_t function = VECTOR_AT(&meter->slots, struct slot, slot).function;
+        if (sum && account->key == KEY_CRITICAL_PATH)
+            *(struct critical_row *)keyed_rows_get(critical, function,
+                                                   sizeof(struct critical_row)) =
+                (struct critical_row){function, (uint64_t)sum};
+        else if (sum)
+            add_excess(&meter->ledger->excesses, (struct excess){sum, account->key, function});
+    }
+    vector_clear(&account->shares);
+}
+
+static void finish(void *state, const struct track *track, struct rows *results)
+{
+    struct meter *meter = state;
+    struct ledger *ledger = meter->ledger;
+    if (meter->mark != meter->marks_end)
+        pass_marks(meter, profile_lifetime(ledger->profile, track->process)->last, true);
+    vector_clear(&ledger->spans[track->process].list);
+    ledger->spans[track->process].tidy = 0;
+
+    struct rows accounts = keyed_rows_take(&meter->books);
+    struct keyed_rows critical = {0};
+    pthread_mutex_lock(&ledger->lock);
+    for (size_t i = 0; i < accounts.count; i++)
+        close_account(meter, (struct account *)accounts.data + i, &critical);
+    pthread_mutex_unlock(&ledger->lock);
+    results[0] = keyed_rows_take(&critical);
+
+    g_free(accounts.data);
+    vector_clear(&meter->rows);
+    vector_clear(&meter->slots);
+    vector_clear(&meter->recent.links);
+    idmap_clear(&meter->slot_of);
+}
+
+static const struct collector span_collector = {
+    .state_size = sizeof(struct meter),
+    .row_sizes = {sizeof(struct critical_row)},
+    .begin = begin,
+    .consume = consume,
+    .finish = finish,
+};
+
+/* Leaves OWN empty.  Only the leader gets any.  */
+static GArray *gather_excesses(struct team *team, struct keyed_rows *own)
+{
+    struct parcel others = {0};
+    if (!team_leads(team))
+        others = parcel_from_array(keyed_rows_take_array(own, sizeof(struct excess)));
+    others = team_gather(team, others);
+    for (size_t i = 0; i < others.size / sizeof(struct excess); i++)
+        add_excess(own, ((const struct excess *)others.data)[i]);
+    g_free(others.data);
+    return keyed_rows_take_array(own, sizeof(struct excess));
+}
+
+bool spans_measure(struct trace *trace, const struct states *states, struct marks *spans,
+                   struct waiting *waiting, GError **error)
+{
+    struct ledger ledger = {
+        .profile = states->profile, .spans = spans, .lock = PTHREAD_MUTEX_INITIALIZER};
+    struct ledger *shared = &ledger;
+    struct collection collection = {.collector = &span_collector, .settings = &shared};
+    struct scan_result result;
+    bool done = scan_events(trace, states->options, &collection, 1, &result, error);
+    scan_result_clear(&result);
+    waiting->critical = collection.sheets[0];
+
+    g_autoptr(GArray) excesses = gather_excesses(states->options->team, &ledger.excesses);
+    waiting->causes = causes_share(waiting->delays, excesses);
+    return done;
+}

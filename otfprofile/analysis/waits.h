@@ -1,0 +1,12 @@
+/* The parts of the section on wait states.  */
+#pragma once
+
+#include "otfprofile/analysis/topic.h"
+
+const char *waits_pattern_title(enum wait_pattern pattern);
+
+/* The short name of FUNCTION, which may be NO_INDEX or CAUSE_UNEXPLAINED.  */
+const char *waits_function_title(const struct analysis *analysis, uint32_t function);
+
+/* Adds the table of causes to SECTION, and the findings that lead the report.  */
+void waits_add_causes(const struct analysis *analysis, struct section *section);

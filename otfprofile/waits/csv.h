@@ -1,0 +1,9 @@
+/* The sections that --waits adds to the CSV: WAIT, CAUSE, CRITICAL and POP.  */
+#pragma once
+
+#include <stdio.h>
+
+#include "match/waiting.h"
+
+/* The caller checks OUT for errors.  */
+void csv_write_waits(FILE *out, const struct profile *profile, const struct waiting *waiting);
