@@ -2,6 +2,7 @@
 
 enum {
     OCTAVE = 1 << DISTRIBUTION_BIN_BITS,
+    FEW_VALUES = 12,
     /* The bytes of a packed number: seven bits each, and a flag that more follow.  */
     MORE = 0x80,
     LONGEST_NUMBER = 10
@@ -47,9 +48,10 @@ static void widen(struct distribution *distribution, size_t exact_count)
     distribution->width = width;
 }
 
-static size_t room_for(uint64_t count)
+/* For COUNT exact values.  Most paths of a large call tree have very few calls.  */
+static uint32_t room_for(uint64_t count)
 {
-    return count ? (size_t)1 << g_bit_storage(count | 3) : 0;
+    return count <= FEW_VALUES ? FEW_VALUES : DISTRIBUTION_EXACT;
 }
 
 /* Takes in the figures of MORE, and makes room for its values.  */
@@ -60,10 +62,12 @@ static void extend(struct distribution *distribution, const struct distribution 
     distribution->maximum = MAX(distribution->maximum, more->maximum);
     distribution->count += more->count;
     distribution->sum += more->sum;
-    if (distribution->count > DISTRIBUTION_EXACT)
+    if (distribution->count > DISTRIBUTION_EXACT) {
         widen(distribution, before);
-    else if (room_for(distribution->count) > room_for(before))
-        distribution->cells = g_renew(uint64_t, distribution->cells, room_for(distribution->count));
+    } else if (distribution->count > distribution->room) {
+        distribution->room = room_for(distribution->count);
+        distribution->cells = g_renew(uint64_t, distribution->cells, distribution->room);
+    }
 }
 
 void distribution_add_slowly(struct distribution *distribution, uint64_t value)

@@ -15,6 +15,7 @@ struct distribution {
     uint64_t count, minimum, maximum;
     uint64_t *cells;           /* the values themselves, or with bins their counts */
     uint32_t first_bin, width; /* of the bins in use; the width is 0 while values are exact */
+    uint32_t room;             /* for exact values */
     uint128 sum;
 };
 
@@ -33,17 +34,20 @@ static inline uint32_t distribution_bin(uint64_t value)
 /* The greatest value that shares a bin with VALUE.  */
 uint64_t distribution_bin_end(uint64_t value);
 
-/* For distribution_add, when VALUE has no bin yet.  */
+/* For distribution_add, when there is no place for VALUE yet.  */
 void distribution_add_slowly(struct distribution *distribution, uint64_t value);
 
 static inline void distribution_add(struct distribution *distribution, uint64_t value)
 {
     uint32_t cell = distribution_bin(value) - distribution->first_bin;
-    if (G_UNLIKELY(cell >= distribution->width)) {
+    if (G_LIKELY(cell < distribution->width)) {
+        distribution->cells[cell]++;
+    } else if (distribution->count < distribution->room && !distribution->width) {
+        distribution->cells[distribution->count] = value;
+    } else {
         distribution_add_slowly(distribution, value);
         return;
     }
-    distribution->cells[cell]++;
     distribution->count++;
     distribution->sum += value;
     distribution->minimum = MIN(distribution->minimum, value);

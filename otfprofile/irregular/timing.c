@@ -13,10 +13,10 @@ struct call_kind {
 
 /* A row is on the stack at most once, so it can hold its open call.  */
 struct open_call {
-    uint64_t enter;
-    uint64_t mark;           /* the enter, less the exclusive time of all calls that had ended */
-    struct call_kind *timed; /* its kind; NULL if the call is not to be timed */
+    uint64_t mark; /* the enter, less the exclusive time of all calls that had ended */
     struct call_kind *kind;
+    uint64_t enter;
+    struct call_kind *timed; /* its kind; NULL if the call is not to be timed */
 };
 
 struct timing {
@@ -77,6 +77,15 @@ static struct call_kind *kind_of_row(struct timing *timing, const struct track *
     return kind;
 }
 
+static void keep_call(const struct open_call *call, const struct event *leave, uint64_t exclusive)
+{
+    longest_add(&call->kind->longest, &(struct call){.enter = call->enter,
+                                                     .leave = leave->time,
+                                                     .exclusive = exclusive,
+                                                     .number = call->kind->durations.count,
+                                                     .row = leave->ref});
+}
+
 static void time_calls(struct timing *timing, const struct slice *slice)
 {
     struct open_call *rows = (struct open_call *)timing->rows->data;
@@ -85,18 +94,14 @@ static void time_calls(struct timing *timing, const struct slice *slice)
          event++) {
         if (event->kind == EVENT_LEAVE) {
             const struct open_call *call = &rows[event->ref];
-            uint64_t exclusive = event->time - ended - call->mark;
-            ended += exclusive;
+            uint64_t exclusive = event->time - call->mark - ended;
+            ended = event->time - call->mark;
             struct call_kind *kind = call->timed;
             if (G_UNLIKELY(!kind))
                 continue;
             distribution_add(&kind->durations, exclusive);
             if (G_UNLIKELY(exclusive > kind->longest.shortest))
-                longest_add(&kind->longest, &(struct call){.enter = call->enter,
-                                                           .leave = event->time,
-                                                           .exclusive = exclusive,
-                                                           .number = kind->durations.count,
-                                                           .row = event->ref});
+                keep_call(call, event, exclusive);
         } else if (G_LIKELY(event->kind <= EVENT_RESUME)) {
             struct open_call *call = &rows[event->ref];
             call->enter = event->time;
