@@ -11,6 +11,9 @@
 /* In radii.  The halves of an even spread are 1.73 times the sum of their radii apart.  */
 #define HALVES_APART 2.0
 #define LEAST_TAIL 3.0
+/* A difference below this part of the length must also be this many standard errors.  */
+#define SMALL_DIFFERENCE 0.15
+#define STANDARD_ERRORS 6.0
 
 struct cell {
     uint32_t size; /* 0 once it is merged into another */
@@ -72,7 +75,11 @@ static double reach(const struct cell *a, const struct cell *b)
 {
     double tails = fmax(tail_reach(a, b), tail_reach(b, a));
     double halves = HALVES_APART * (a->radius + b->radius);
-    return fmax(fmax(tails, halves), KINDS_LEAST_DIFFERENCE * MAX(a->scale, b->scale));
+    double chance =
+        STANDARD_ERRORS * MAX(a->radius, b->radius) * sqrt(1.0 / a->size + 1.0 / b->size);
+    double scale = MAX(a->scale, b->scale);
+    return fmax(fmax(tails, halves),
+                CLAMP(chance, KINDS_LEAST_DIFFERENCE * scale, SMALL_DIFFERENCE * scale));
 }
 
 static void merge(struct cells *cells, uint32_t lower, uint32_t higher)

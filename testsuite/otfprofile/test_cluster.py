@@ -25,6 +25,12 @@ def test_planted_classes_are_found(processes, classes, seed):
         assert members(clusters(trace.master, *options)) == planted_classes(trace), options
 
 
+def test_an_unlucky_pair_is_not_split():
+    # Of these twelve pairs, one differs by more than 5 % and by four times the others' radius.
+    trace = mktrace("-p", 24, "-k", 12, "-r", 2537486868, "-x", 10, "-n", 40, "-z", 0)
+    assert members(clusters(trace.master, "-c")) == planted_classes(trace)
+
+
 @both
 def test_recorded_runs(algorithm):
     def found(name, *options):
