@@ -124,6 +124,8 @@ void topic_shrunk(const struct analysis *analysis)
         represented += is_rank && analysis->profile->selected[i] ? weights[i] : 0;
         weighted |= analysis->profile->selected[i] && weights[i] > 1;
     }
+    if (kept >= all && !weighted)
+        return;
 
     struct section *section = report_section(analysis->report, "shrunk", _("The whole run"));
     g_autofree char *sentence = g_strdup_printf(

@@ -99,6 +99,7 @@ def test_it_fails_if_otfshrink_does():
 def test_it_says_when_little_is_saved():
     done = run("otfprofile", "--notex", "-q", 0, "-s", "small", timed_trace(TIMES))
     assert "More than half of the processes would stay in a shrunk trace: 6 of 6" in done.stderr
+    assert "was shrunk" not in summary("small")
 
 
 def test_where_otfshrink_is_looked_for():
