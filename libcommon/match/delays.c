@@ -10,15 +10,14 @@
 static uint64_t delay_key(const struct states *states, uint32_t process, const struct wait *wait)
 {
     const struct call_row *calls = states->profile->calls.of[process].data;
-    return idmap_pair(wait->cause, calls[wait->row].function * WAIT_PATTERN_COUNT + wait->pattern);
+    return idmap_pair(wait->cause, site_of(calls[wait->row].function, wait->pattern));
 }
 
-static void add_delay(struct keyed_rows *delays, uint64_t key, uint64_t count, uint128 ticks)
+static void add_delay(struct keyed_rows *delays, uint64_t key, uint128 ticks)
 {
     struct delay *delay = keyed_rows_get(delays, key, sizeof *delay);
     delay->process = (uint32_t)(key >> 32);
     delay->site = (uint32_t)key;
-    delay->count += count;
     delay->ticks += ticks;
 }
 
@@ -30,9 +29,11 @@ GArray *delays_total(const struct states *states, struct sheet *awaited)
     for (uint32_t process = 0; process < states->waits.process_count; process++) {
         struct keyed_rows others = {0};
         FOR_EACH_ROW (struct wait, wait, &states->waits, process) {
-            add_delay(&delays, delay_key(states, process, wait), 1, wait->end - wait->begin);
-            struct awaited_row *other = keyed_rows_get(&others, wait->cause, sizeof *other);
+            uint64_t key = delay_key(states, process, wait);
+            add_delay(&delays, key, wait->end - wait->begin);
+            struct awaited_row *other = keyed_rows_get(&others, key, sizeof *other);
             other->process = wait->cause;
+            other->site = (uint32_t)key;
             other->ticks += wait->end - wait->begin;
         }
         awaited->of[process] = keyed_rows_take(&others);
@@ -43,7 +44,7 @@ GArray *delays_total(const struct states *states, struct sheet *awaited)
         team_gather(team, parcel_from_array(keyed_rows_take_array(&delays, sizeof(struct delay))));
     for (size_t i = 0; i < all.size / sizeof(struct delay); i++) {
         const struct delay *part = (const struct delay *)all.data + i;
-        add_delay(&delays, idmap_pair(part->process, part->site), part->count, part->ticks);
+        add_delay(&delays, idmap_pair(part->process, part->site), part->ticks);
     }
     g_free(all.data);
     GArray *total = keyed_rows_take_array(&delays, sizeof(struct delay));

@@ -19,7 +19,7 @@ static void add_faults(GArray *faults, const struct collection *collection, uint
                                       .tag = (uint32_t)origins[i].tag,
                                       .line = origins[i].line,
                                       .time = origins[i].time,
-                                      .early = reversed ? records[i].time : 0};
+                                      .early = reversed ? -records[i].time : 0};
         g_array_append_val(faults, fault);
     }
 }

@@ -1,9 +1,13 @@
 libcommon_a_SOURCES += \
 	%D%/causes.c \
+	%D%/clocks.c \
+	%D%/clocks.h \
 	%D%/collectives.c \
 	%D%/critical.c \
 	%D%/critical.h \
 	%D%/delays.c \
+	%D%/extents.c \
+	%D%/extents.h \
 	%D%/faults.c \
 	%D%/kinds.c \
 	%D%/kinds.h \

@@ -9,7 +9,7 @@ static inline void join(const struct queue *sends, size_t send_index, const stru
     struct record *receive = &receives->records[receive_index];
     uint64_t sent = send->time, received = receive->time, posted = receive->start;
     receive->start = send->start;
-    receive->time = received < sent ? sent - received : 0;
+    receive->time = received - sent;
     receive->partner = queue_process(sends, send_index);
     receive->flags |= RECORD_MATCHED;
     if (received < sent)

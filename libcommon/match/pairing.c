@@ -3,21 +3,13 @@
    rounds, so that only a small part of them is ever held twice.  */
 #include "match/pairing.h"
 
+#include "match/extents.h"
 #include "match/vector.h"
-#include "metric/sharing.h"
 #include "util/idmap.h"
 #include "util/workers.h"
 
 enum {
     TEAM_ROUNDS = 8
-};
-
-/* The collectives that the team has of one communicator.  */
-struct extent {
-    uint32_t communicator;
-    uint32_t first, end; /* sequence numbers */
-    /* Some are made by threads, whose numbers are known only once their lanes are merged.  */
-    uint32_t threaded;
 };
 
 struct dealer {
@@ -26,41 +18,12 @@ struct dealer {
     const unsigned *readers;
     const struct sheet *lanes, *records;
     unsigned members, rounds;
-    struct extent *extents; /* by communicator + 1, so that NO_INDEX comes first */
+    struct extent *extents;
 
     unsigned round;
     struct vector *dealt; /* by member: the struct piece that it matches in this round */
     struct vector jobs;   /* size_t: where each starts among this member's pieces, and the end */
 };
-
-static void widen(struct extent *extents, const struct extent *more)
-{
-    struct extent *extent = &extents[(uint32_t)(more->communicator + 1)];
-    *extent = (struct extent){more->communicator,
-                              extent->end ? MIN(extent->first, more->first) : more->first,
-                              MAX(extent->end, more->end), extent->threaded | more->threaded};
-}
-
-static struct extent *find_extents(const struct dealer *dealer)
-{
-    size_t count = (size_t)dealer->rosters->definitions->communicator_count + 1;
-    struct extent *extents = g_new0(struct extent, count);
-    for (uint32_t process = 0; process < dealer->lanes->process_count; process++)
-        FOR_EACH_ROW (struct lane, lane, dealer->lanes, process)
-            if (lane->kind == LANE_COLLECTIVE)
-                widen(extents, &(struct extent){
-                                   lane->communicator, lane->earlier, lane->earlier + lane->count,
-                                   rosters_endpoint(dealer->rosters, lane->communicator, process) !=
-                                       process});
-    g_autoptr(GArray) used = g_array_new(FALSE, FALSE, sizeof(struct extent));
-    for (size_t i = 0; i < count; i++)
-        if (extents[i].end)
-            g_array_append_val(used, extents[i]);
-    share_array(dealer->options->team, used);
-    for (guint i = 0; i < used->len; i++)
-        widen(extents, &g_array_index(used, struct extent, i));
-    return extents;
-}
 
 static void deal_block(struct dealer *dealer, struct piece piece)
 {
@@ -71,7 +34,7 @@ static void deal_block(struct dealer *dealer, struct piece piece)
 
 static void deal_collectives(struct dealer *dealer, struct piece whole)
 {
-    const struct extent *extent = &dealer->extents[(uint32_t)(whole.communicator + 1)];
+    const struct extent *extent = &dealer->extents[extent_index(whole.communicator)];
     if (extent->threaded) {
         deal_block(dealer, whole);
         return;
@@ -232,7 +195,7 @@ void pair_records(const struct rosters *rosters, const struct scan_options *opti
                             .members = members,
                             .rounds = members > 1 ? TEAM_ROUNDS : 1,
                             .dealt = g_new0(struct vector, members)};
-    dealer.extents = find_extents(&dealer);
+    dealer.extents = extents_find(rosters, options->team, records);
     for (; dealer.round < dealer.rounds; dealer.round++)
         play_round(&dealer);
     g_free(dealer.extents);

@@ -29,17 +29,25 @@ struct walk_back {
     uint64_t time;
 };
 
+/* On the common clock.  PROCESS must have events.  */
+static uint64_t work_end(const struct states *states, uint32_t process)
+{
+    return add_saturating(profile_lifetime(states->profile, process)->work_end,
+                          states->shifts[process]);
+}
+
 /* The rank that enters MPI_Finalize last.  A thread, which may outlive that, only if no rank was
    read.  NO_INDEX if no process has events.  */
-static uint32_t last_to_finish(const struct profile *profile)
+static uint32_t last_to_finish(const struct states *states)
 {
+    const struct profile *profile = states->profile;
     uint32_t last = NO_INDEX;
     for (enum process_kind kind = PROCESS_RANK; kind <= PROCESS_THREAD && last == NO_INDEX;
          kind++) {
         for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
             const struct lifetime *life = profile_lifetime(profile, process);
             if (life && profile->definitions->processes[process].kind == kind &&
-                (last == NO_INDEX || life->work_end > profile_lifetime(profile, last)->work_end))
+                (last == NO_INDEX || work_end(states, process) > work_end(states, last)))
                 last = process;
         }
     }
@@ -94,7 +102,8 @@ static struct parcel gather_window(struct walk_back *walk, uint64_t start)
 static uint64_t work_begin(const struct walk_back *walk)
 {
     const struct lifetime *life = profile_lifetime(walk->states->profile, walk->process);
-    return life ? life->work_begin : UINT64_MAX;
+    return life ? add_saturating(life->work_begin, walk->states->shifts[walk->process])
+                : UINT64_MAX;
 }
 
 /* Every step uses up a junction, so the walk ends even where wrong clocks make waits circular.  */
@@ -127,7 +136,7 @@ void path_mark(const struct states *states, const GArray *delays, struct marks *
 {
     const struct profile *profile = states->profile;
     struct team *team = states->options->team;
-    uint32_t processes = profile->definitions->process_count, last = last_to_finish(profile);
+    uint32_t processes = profile->definitions->process_count, last = last_to_finish(states);
     struct parcel start = {g_memdup2(&last, sizeof last), sizeof last};
     team_broadcast(team, &start);
     last = *(const uint32_t *)start.data;
@@ -144,7 +153,7 @@ void path_mark(const struct states *states, const GArray *delays, struct marks *
     }
     struct walk_back walk = {states, spans, unsent, next, last, 0};
     if (team_leads(team))
-        walk.time = profile_lifetime(profile, last)->work_end;
+        walk.time = work_end(states, last);
 
     struct parcel starts = choose_windows(&walk);
     for (size_t i = 0, windows = starts.size / sizeof(uint64_t); i < windows; i++) {

@@ -38,7 +38,7 @@ enum {
               before                            once RECORD_MATCHED
    start      when it was posted                when the awaited process came; 0 if none is
    time       send: its time stamp              the message's duration
-              receive: its time stamp           if RECORD_REVERSED, by how much
+              receive: its time stamp           the same; modulo 2^64 if RECORD_REVERSED
               collective: its end               when all members were in it together, or 0  */
 #pragma pack(push, 4)
 struct record {

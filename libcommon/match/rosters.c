@@ -33,10 +33,7 @@ uint32_t rosters_size(const struct rosters *rosters, uint32_t communicator)
     if (communicator == NO_INDEX)
         return 0;
     const struct communicator *defined = &rosters->definitions->communicators[communicator];
-    if (defined->member_count)
-        return defined->member_count;
-    /* Only its name tells the self communicator that all share from one that is not defined.  */
-    return strcasestr(defined->name, "self") ? 1 : 0;
+    return defined->is_self ? 1 : defined->member_count;
 }
 
 static bool lists(const struct rosters *rosters, uint32_t communicator, uint32_t process)

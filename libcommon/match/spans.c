@@ -39,6 +39,7 @@ struct account {
 /* What all processes add to.  */
 struct ledger {
     const struct profile *profile;
+    const uint64_t *shifts;
     struct marks *spans;
     struct keyed_rows excesses;
     pthread_mutex_t lock;
@@ -63,6 +64,13 @@ static uint32_t add_slot(struct meter *meter, uint32_t function)
     return recency_add(&meter->recent, meter->round);
 }
 
+static void to_own_clock(struct marks *marks, uint64_t shift)
+{
+    struct mark *list = marks->list.data;
+    for (size_t i = 0; shift && i < marks->list.count; i++)
+        list[i].time -= MIN(list[i].time, shift);
+}
+
 static void begin(void *state, const struct track *track, const void *settings)
 {
     struct meter *meter = state;
@@ -70,6 +78,7 @@ static void begin(void *state, const struct track *track, const void *settings)
     struct marks *marks = &meter->ledger->spans[track->process];
     const struct lifetime *life = profile_lifetime(meter->ledger->profile, track->process);
     marks_tidy(marks);
+    to_own_clock(marks, meter->ledger->shifts[track->process]);
     meter->mark_time = UINT64_MAX;
     if (life && marks->list.count) {
         meter->mark = marks->list.data;
@@ -228,8 +237,10 @@ static GArray *gather_excesses(struct team *team, struct keyed_rows *own)
 bool spans_measure(struct trace *trace, const struct states *states, struct marks *spans,
                    struct waiting *waiting, GError **error)
 {
-    struct ledger ledger = {
-        .profile = states->profile, .spans = spans, .lock = PTHREAD_MUTEX_INITIALIZER};
+    struct ledger ledger = {.profile = states->profile,
+                            .shifts = states->shifts,
+                            .spans = spans,
+                            .lock = PTHREAD_MUTEX_INITIALIZER};
     struct ledger *shared = &ledger;
     struct collection collection = {.collector = &span_collector, .settings = &shared};
     struct scan_result result;

@@ -33,8 +33,6 @@ void delays_mark(struct states *states, const GArray *delays, struct marks *span
 bool spans_measure(struct trace *trace, const struct states *states, struct marks *spans,
                    struct waiting *waiting, GError **error);
 
-__extension__ typedef __int128 int128;
-
 /* How much longer the late process of a delay spent in a function than those that waited.  */
 struct excess {
     int128 ticks;

@@ -1,5 +1,6 @@
 #include "match/states.h"
 
+#include "match/clocks.h"
 #include "match/pairing.h"
 #include "metric/keyed.h"
 #include "metric/sharing.h"
@@ -25,6 +26,7 @@ static void add_counts(struct match_counts *sum, const struct match_counts *more
 {
     sum->matched += more->matched;
     sum->reversed += more->reversed;
+    sum->still_reversed += more->still_reversed;
     sum->lone_sends += more->lone_sends;
     sum->lone_receives += more->lone_receives;
     sum->left_out += more->left_out;
@@ -61,6 +63,13 @@ static void add_durations(const struct subject *subject, const struct lane *lane
     }
 }
 
+static bool recorded_in_reverse(const struct subject *subject, const struct record *receive)
+{
+    const uint64_t *shifts = subject->states->shifts;
+    int128 duration = receive->flags & RECORD_REVERSED ? -(int128)-receive->time : receive->time;
+    return duration + shifts[receive->partner] < shifts[subject->process];
+}
+
 static void count_messages(struct subject *subject, const struct lane *lane)
 {
     const struct profile *profile = subject->states->profile;
@@ -72,7 +81,9 @@ static void count_messages(struct subject *subject, const struct lane *lane)
         unsigned flags = subject->records[i].flags;
         *lone += !(flags & (RECORD_MATCHED | RECORD_EARLIER));
         counts->matched += lane->kind == LANE_SEND && flags & RECORD_MATCHED;
-        counts->reversed += (flags & RECORD_REVERSED) != 0;
+        counts->still_reversed += (flags & RECORD_REVERSED) != 0;
+        if (lane->kind == LANE_RECEIVE && flags & RECORD_MATCHED)
+            counts->reversed += recorded_in_reverse(subject, &subject->records[i]);
     }
 }
 
@@ -227,6 +238,7 @@ struct states states_find(const struct scan_options *options, struct profile *pr
                             .rosters = rosters_new(profile->definitions),
                             .gatherings = g_new0(struct marks, processes)};
     sheet_init(&states.waits, sizeof(struct wait), processes);
+    states.shifts = clocks_align(&states.rosters, options->team, records);
     pair_records(&states.rosters, options, profile->readers, records);
 
     unsigned workers = MAX(MIN(options->jobs, processes), 1);
@@ -238,6 +250,8 @@ struct states states_find(const struct scan_options *options, struct profile *pr
     collection_clear(records);
 
     share_states(&states);
+    for (uint32_t process = 0; process < processes; process++)
+        states.counts.largest_shift = MAX(states.counts.largest_shift, states.shifts[process]);
     profile->has_waits = true;
     if (team_leads(options->team))
         states_diagnose(profile, &states.counts,
@@ -248,6 +262,7 @@ struct states states_find(const struct scan_options *options, struct profile *pr
 void states_clear(struct states *states)
 {
     marks_free(g_steal_pointer(&states->gatherings), states->profile->definitions->process_count);
+    g_free(states->shifts);
     sheet_clear(&states->waits);
     rosters_clear(&states->rosters);
 }

@@ -11,6 +11,8 @@ struct states {
     const struct scan_options *options;
     struct profile *profile;
     struct rosters rosters;
+    /* By process: what was added to its time stamps to make the waits and marks comparable.  */
+    uint64_t *shifts;
     struct sheet waits; /* struct wait: in the order of time, and without overlap */
     /* By process: when it was together with all of a communicator, which is the mark's key.  */
     struct marks *gatherings;

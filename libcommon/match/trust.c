@@ -46,14 +46,31 @@ static void diagnose_messages(const struct profile *profile, const struct match_
                            "waits for them are missing",
                            counts->left_out),
                         number_decimal(counts->left_out).text);
-    if (counts->reversed)
+}
+
+static void diagnose_clocks(const struct profile *profile, const struct match_counts *counts)
+{
+    struct place trace = {profile->definitions->path, 0};
+    if (counts->largest_shift)
+        diagnostics_add(profile->diagnostics, SEVERITY_WARNING, trace,
+                        _("processes leave collectives before others enter, so their clocks "
+                          "disagree; shifted them by up to %.3g s to find the waits"),
+                        definitions_seconds(profile->definitions, counts->largest_shift));
+    if (counts->reversed && !counts->still_reversed)
+        diagnostics_add(
+            profile->diagnostics, SEVERITY_NOTE, trace,
+            P_("%s message is received before it is sent; shifting the clocks mended that",
+               "%s messages are received before they are sent; shifting the clocks mended that",
+               counts->reversed),
+            number_decimal(counts->reversed).text);
+    if (counts->still_reversed)
         diagnostics_add(profile->diagnostics, SEVERITY_WARNING, trace,
                         P_("%s message is received before it is sent: the clocks disagree or "
                            "records are missing, so waits are inexact",
                            "%s messages are received before they are sent: the clocks disagree or "
                            "records are missing, so waits are inexact",
-                           counts->reversed),
-                        number_decimal(counts->reversed).text);
+                           counts->still_reversed),
+                        number_decimal(counts->still_reversed).text);
 }
 
 void states_diagnose(struct profile *profile, const struct match_counts *counts, bool clipped)
@@ -61,6 +78,7 @@ void states_diagnose(struct profile *profile, const struct match_counts *counts,
     /* What the user cut off is no fault of the trace.  */
     enum severity missing = clipped ? SEVERITY_NOTE : SEVERITY_WARNING;
     struct place trace = {profile->definitions->path, 0};
+    diagnose_clocks(profile, counts);
     diagnose_messages(profile, counts, missing);
     if (counts->partial_collectives)
         diagnostics_add(profile->diagnostics, lacks_ranks(profile) ? SEVERITY_NOTE : missing, trace,

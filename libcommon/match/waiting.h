@@ -12,34 +12,43 @@ struct profile *profile_with_waits(struct trace *trace, const struct scan_option
 /* How far the results can be trusted.  Collectives count once for each member.  */
 struct match_counts {
     uint64_t matched, reversed; /* messages, and those of them received before they were sent */
+    uint64_t largest_shift;     /* of a clock, in ticks; 0 unless the clocks had to be aligned */
+    uint64_t still_reversed;    /* after that */
     uint64_t lone_sends, lone_receives;
     uint64_t left_out;   /* sends and receives whose peer was not read; they are not lone */
     uint64_t open_posts; /* receives that were posted and never completed */
     uint64_t collectives, partial_collectives, discordant_collectives;
 };
 
-/* The time that a process waited for one other.  Rows ascend by that one.  */
+/* A site is a pattern of waiting in one function.  */
+static inline uint32_t site_of(uint32_t function, enum wait_pattern pattern)
+{
+    return function * WAIT_PATTERN_COUNT + pattern;
+}
+
+static inline uint32_t site_function(uint32_t site)
+{
+    return site / WAIT_PATTERN_COUNT;
+}
+
+static inline enum wait_pattern site_pattern(uint32_t site)
+{
+    return site % WAIT_PATTERN_COUNT;
+}
+
+/* A process's own part of a struct delay.  Rows ascend by process, then site.  */
 struct awaited_row {
-    uint64_t process, ticks;
+    uint32_t process, site;
+    uint64_t ticks;
 };
 
-/* All the waits of one pattern, in one function, for one process.  */
+/* All the waits at one site for one process.  */
 struct delay {
     uint128 ticks;
-    uint64_t count;
     uint32_t process; /* that came late */
-    uint32_t site;    /* see delay_function and delay_pattern */
+    uint32_t site;
+    uint64_t unused; /* in place of padding */
 };
-
-static inline uint32_t delay_function(const struct delay *delay)
-{
-    return delay->site / WAIT_PATTERN_COUNT;
-}
-
-static inline enum wait_pattern delay_pattern(const struct delay *delay)
-{
-    return delay->site % WAIT_PATTERN_COUNT;
-}
 
 /* Such as a process that started late.  */
 #define CAUSE_UNEXPLAINED (NO_INDEX - 1)

@@ -111,6 +111,7 @@ struct communicator {
     /* Processes.  A self communicator that all share, or one that is not defined, lists none.  */
     const uint32_t *members;
     uint32_t member_count;
+    bool is_self; /* each process that uses it is its only member */
 };
 
 struct io_file {

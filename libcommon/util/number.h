@@ -10,6 +10,7 @@
 
 /* Sums of ticks or bytes over processes.  */
 __extension__ typedef unsigned __int128 uint128;
+__extension__ typedef __int128 int128;
 
 /* -1, 0 or 1, for sorting.  */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -5,7 +5,8 @@
 
 enum {
     MOST_CAUSES = 20,
-    MOST_FINDINGS = 3
+    MOST_FINDINGS = 3,
+    LONGEST_CHAIN = 16
 };
 
 /* A finding needs this share of all time.  */
@@ -27,7 +28,7 @@ static void add_table(const struct analysis *analysis, struct section *section)
     struct table *table = section_table(section, "wait_causes", _("Causes of waiting"));
     table->caption = _("The waiting for a process is shared among the functions in which it spent "
                        "more time than those that waited, since they last met. Where that is a "
-                       "function of MPI, it was itself held up.");
+                       "function of MPI, it was usually held up itself.");
     table->omitted_rows = top.omitted;
     table_column(table, "process", _("Late process"), KIND_NAME);
     table_column(table, "function", _("Because of"), KIND_NAME);
@@ -41,8 +42,8 @@ static void add_table(const struct analysis *analysis, struct section *section)
         table_text(table, names_process(analysis->names, delay->process));
         table_text(table, waits_function_title(analysis, cause->function));
         table_number(table, analysis_seconds(analysis, cause->ticks));
-        table_text(table, names_short(analysis->names, delay_function(delay)));
-        table_text(table, waits_pattern_title(delay_pattern(delay)));
+        table_text(table, names_short(analysis->names, site_function(delay->site)));
+        table_text(table, waits_pattern_title(site_pattern(delay->site)));
     }
 }
 
@@ -65,41 +66,97 @@ static GArray *total_sites(const struct waiting *waiting)
     return keyed_rows_take_array(&sites, sizeof(struct site_total));
 }
 
-/* The function that costs most at the site of DELAY: for its process alone, or with EVERYONE for
-   all.  */
-static struct cause main_cause(const struct analysis *analysis, const struct delay *delay,
-                               bool everyone)
+/* The function that costs most at SITE: of PROCESS alone, or with NO_INDEX of all.  Its delay is
+   the one in which it costs most.  */
+static struct cause main_cause(const struct waiting *waiting, uint32_t site, uint32_t process)
 {
-    const struct waiting *waiting = analysis->options->waiting;
+    struct function_cost {
+        struct cause sum;
+        uint128 largest;
+    };
     struct keyed_rows costs = {0};
     struct cause largest = {.function = CAUSE_UNEXPLAINED};
     for (guint i = 0; i < waiting->causes->len; i++) {
         const struct cause *cause = &g_array_index(waiting->causes, struct cause, i);
-        const struct delay *own = delay_at(waiting, cause->delay);
-        if (everyone ? own->site != delay->site : own != delay)
+        const struct delay *delay = delay_at(waiting, cause->delay);
+        if (delay->site != site || (process != NO_INDEX && delay->process != process))
             continue;
-        uint128 *cost = keyed_rows_get(&costs, cause->function, sizeof *cost);
-        *cost += cause->ticks;
-        if (*cost > largest.ticks)
-            largest = (struct cause){.ticks = *cost, .function = cause->function};
+        struct function_cost *cost = keyed_rows_get(&costs, cause->function, sizeof *cost);
+        cost->sum.ticks += cause->ticks;
+        cost->sum.function = cause->function;
+        if (cause->ticks > cost->largest) {
+            cost->largest = cause->ticks;
+            cost->sum.delay = cause->delay;
+        }
+        if (cost->sum.ticks > largest.ticks)
+            largest = cost->sum;
     }
     g_free(keyed_rows_take(&costs).data);
     return largest;
+}
+
+static uint32_t late_process(const struct waiting *waiting, struct cause cause)
+{
+    return delay_at(waiting, cause.delay)->process;
+}
+
+/* If the late process of CAUSE spent that function's time mostly waiting: whom it waited for most.
+   Else NULL.  */
+static const struct awaited_row *held_up_by(const struct analysis *analysis, struct cause cause)
+{
+    const struct waiting *waiting = analysis->options->waiting;
+    uint32_t process = late_process(waiting, cause);
+    const struct awaited_row *most = NULL;
+    uint128 waited = 0, spent = 0;
+    FOR_EACH_ROW (struct awaited_row, row, &waiting->awaited, process) {
+        if (site_function(row->site) != cause.function)
+            continue;
+        waited += row->ticks;
+        if (!most || row->ticks > most->ticks)
+            most = row;
+    }
+    FOR_EACH_ROW (struct call_row, call, &analysis->profile->calls, process)
+        spent += call->function == cause.function ? call->exclusive : 0;
+    return 2 * waited >= spent ? most : NULL;
+}
+
+/* Follows the largest waits back from CAUSE to a function that is not waiting.  CAUSE_UNEXPLAINED
+   if they go round in a circle.  */
+static struct cause first_cause(const struct analysis *analysis, struct cause cause)
+{
+    for (unsigned step = 0; step < LONGEST_CHAIN && cause.function != CAUSE_UNEXPLAINED; step++) {
+        const struct awaited_row *row = held_up_by(analysis, cause);
+        if (!row)
+            return cause;
+        cause = main_cause(analysis->options->waiting, row->site, row->process);
+    }
+    return (struct cause){.function = CAUSE_UNEXPLAINED};
 }
 
 static char *describe_cause(const struct analysis *analysis, struct cause cause)
 {
     struct quantity cost = units_seconds(analysis_seconds(analysis, cause.ticks));
     if (cause.function == CAUSE_UNEXPLAINED)
-        return g_strdup(_("No function explains most of it."));
+        return g_strdup(_("No function explains most of it, as when a process starts late."));
     if (cause.function == NO_INDEX)
         return g_strdup_printf(_("The main cause, with %s, is code outside any recorded call."),
                                cost.text);
-    enum role role = analysis->definitions->functions[cause.function].role;
-    return g_strdup_printf(role == ROLE_MPI || role == ROLE_POLLING
-                               ? _("The main cause is a delay passed on from %s, with %s.")
-                               : _("The main cause is %s, with %s."),
-                           names_short(analysis->names, cause.function), cost.text);
+    const char *name = names_short(analysis->names, cause.function);
+    if (!held_up_by(analysis, cause))
+        return g_strdup_printf(_("The main cause is %s, with %s."), name, cost.text);
+    struct cause first = first_cause(analysis, cause);
+    if (first.function == CAUSE_UNEXPLAINED)
+        return g_strdup_printf(_("The main cause, with %s, is an earlier wait in %s."), cost.text,
+                               name);
+    const char *culprit =
+        names_process(analysis->names, late_process(analysis->options->waiting, first));
+    if (first.function == NO_INDEX)
+        return g_strdup_printf(_("The main cause, with %s, is an earlier wait in %s, which goes "
+                                 "back to code outside any recorded call on %s."),
+                               cost.text, name, culprit);
+    return g_strdup_printf(
+        _("The main cause, with %s, is an earlier wait in %s, which goes back to %s on %s."),
+        cost.text, name, names_short(analysis->names, first.function), culprit);
 }
 
 static void find_site(const struct analysis *analysis, const struct site_total *site)
@@ -107,8 +164,8 @@ static void find_site(const struct analysis *analysis, const struct site_total *
     const struct delay *delay = site->largest;
     bool dominant = (double)delay->ticks >= DOMINANT_SHARE * (double)site->ticks;
     const char *late = names_process(analysis->names, delay->process);
-    const char *function = names_short(analysis->names, delay_function(delay));
-    const char *pattern = waits_pattern_title(delay_pattern(delay));
+    const char *function = names_short(analysis->names, site_function(delay->site));
+    const char *pattern = waits_pattern_title(site_pattern(delay->site));
     struct quantity cost = units_seconds(analysis_seconds(analysis, delay->ticks));
     g_autofree char *effect =
         dominant ? g_strdup_printf(_("%s arrives late, and that costs the others %s in %s (%s)."),
@@ -117,7 +174,9 @@ static void find_site(const struct analysis *analysis, const struct site_total *
                                      "%s."),
                                    units_seconds(analysis_seconds(analysis, site->ticks)).text,
                                    function, pattern, cost.text, late);
-    g_autofree char *cause = describe_cause(analysis, main_cause(analysis, delay, !dominant));
+    g_autofree char *cause =
+        describe_cause(analysis, main_cause(analysis->options->waiting, delay->site,
+                                            dominant ? delay->process : NO_INDEX));
     report_leading_finding(analysis->report,
                            analysis_stake(analysis, dominant ? delay->ticks : site->ticks), "waits",
                            "%s %s", effect, cause);

@@ -29,7 +29,8 @@ const char *waits_function_title(const struct analysis *analysis, uint32_t funct
     return function == NO_INDEX ? _("(outside any call)") : names_short(analysis->names, function);
 }
 
-static void add_trust(struct section *section, const struct match_counts *counts)
+static void add_trust(const struct analysis *analysis, struct section *section,
+                      const struct match_counts *counts)
 {
     uint64_t unmatched = counts->lone_sends + counts->lone_receives + counts->left_out;
     uint64_t incomplete = counts->partial_collectives + counts->discordant_collectives;
@@ -38,7 +39,12 @@ static void add_trust(struct section *section, const struct match_counts *counts
                           _("Some communication could not be matched. Waits in it are missing, so "
                             "the true times may be longer, and causes and the critical path may "
                             "lie elsewhere."));
-    if (counts->reversed)
+    if (counts->largest_shift)
+        section_paragraph(section,
+                          _("The clocks of the processes disagree by up to %s. They were aligned "
+                            "at the ends of collectives, so short waits are inexact."),
+                          units_seconds(analysis_seconds(analysis, counts->largest_shift)).text);
+    if (counts->still_reversed)
         section_paragraph(section, "%s",
                           _("Some messages are received before they are sent. Waits are no more "
                             "exact than the clocks of the processes agree."));
@@ -53,6 +59,7 @@ static void add_counts(struct section *section, const struct match_counts *count
     } rows[] = {
         {_("Messages matched"), counts->matched},
         {_("Messages received before they were sent"), counts->reversed},
+        {_("The same after any shift of the clocks"), counts->still_reversed},
         {_("Sends without a receive"), counts->lone_sends},
         {_("Receives without a send"), counts->lone_receives},
         {_("Messages whose peer was left out"), counts->left_out},
@@ -209,7 +216,7 @@ void topic_waits(const struct analysis *analysis)
     if (!waiting)
         return;
     struct section *section = report_section(analysis->report, "waits", _("Wait states"));
-    add_trust(section, &waiting->counts);
+    add_trust(analysis, section, &waiting->counts);
     g_autoptr(GArray) places = total_places(analysis->profile);
     if (places->len) {
         section_paragraph(section, "%s",

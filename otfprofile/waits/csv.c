@@ -66,8 +66,8 @@ static void write_causes(FILE *out, const struct profile *profile, const struct 
         const struct cause *cause = &g_array_index(waiting->causes, struct cause, i);
         const struct delay *delay = &g_array_index(waiting->delays, struct delay, cause->delay);
         start_row(out, "CAUSE", profile, delay->process, cause->function);
-        csv_name(out, wait_pattern_key(delay_pattern(delay)));
-        csv_name(out, function_name(profile, delay_function(delay)));
+        csv_name(out, wait_pattern_key(site_pattern(delay->site)));
+        csv_name(out, function_name(profile, site_function(delay->site)));
         end_row(out, definitions_seconds(profile->definitions, cause->ticks));
     }
 }
@@ -115,7 +115,7 @@ static void write_efficiencies(FILE *out, const struct profile *profile)
         {"SERIALISATION_EFFICIENCY", run.serialisation},
         {"TRANSFER_EFFICIENCY", run.transfer},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++)
+    for (size_t i = 0; run.uses_mpi && i < G_N_ELEMENTS(metrics); i++)
         write_efficiency(out, metrics[i].key, metrics[i].value, "", "");
     g_autoptr(GArray) balances = efficiency_of_threads(profile);
     for (guint i = 0; i < balances->len; i++) {

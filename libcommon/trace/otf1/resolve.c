@@ -195,7 +195,7 @@ static void fill_communicator(const struct resolver *resolver, const struct toke
         count += members[count] != NO_INDEX;
     }
     *(struct communicator *)element =
-        (struct communicator){keep(resolver, token->name), members, count};
+        (struct communicator){keep(resolver, token->name), members, count, false};
 }
 
 static void fill_file(const struct resolver *resolver, const struct token *token, void *element)

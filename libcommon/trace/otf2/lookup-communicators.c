@@ -92,10 +92,10 @@ static const struct side *side_of(struct builder *builder, uint32_t group_id)
 static struct communicator describe(const struct lookup *lookup, const struct entry *entry,
                                     struct sides sides)
 {
-    struct communicator communicator = {lookup_keep_name(lookup,
-                                                         catalog_text(lookup->catalog, entry->name),
-                                                         "communicator", entry->id),
-                                        sides.first->members, sides.first->member_count};
+    struct communicator communicator = {
+        lookup_keep_name(lookup, catalog_text(lookup->catalog, entry->name), "communicator",
+                         entry->id),
+        sides.first->members, sides.first->member_count, !sides.second && sides.first->ranks.self};
     if (!sides.second)
         return communicator;
     uint32_t *both =
