@@ -26,6 +26,8 @@ libcommon_a_SOURCES += \
 	%D%/sharing.h \
 	%D%/sites.c \
 	%D%/sites.h \
+	%D%/span.c \
+	%D%/span.h \
 	%D%/summaries.c \
 	%D%/totals.c \
 	%D%/totals.h \

@@ -5,6 +5,7 @@
 
 #include "metric/selection.h"
 #include "metric/sharing.h"
+#include "metric/span.h"
 #include "metric/walker.h"
 #include "util/workers.h"
 
@@ -259,6 +260,8 @@ bool scan_events(struct trace *trace, const struct scan_options *options,
         struct walk walk = {trace->definitions, collections, collection_count, result};
         if (!scan_once(trace, options, &walk, missing, error))
             return false;
+        if (!missing->len && !narrowed && team_leads(options->team))
+            span_check(trace->definitions, result);
         if (!missing->len)
             return selection_check(trace->definitions, options->processes, result->diagnostics,
                                    error);

@@ -119,12 +119,19 @@ struct io_file {
     const char *group; /* may be empty */
 };
 
+/* When the run was, as the definitions have it.  It is only checked: the events decide.  */
+struct declared_span {
+    const char *file; /* NULL if there is none */
+    uint64_t offset, length;
+};
+
 struct definitions {
     const char *path;    /* of the master or anchor file */
     const char *format;  /* with its version, for people */
     const char *creator; /* may be empty */
     uint64_t ticks_per_second;
     bool resolution_assumed; /* the trace does not give it */
+    struct declared_span declared_span;
     /* How many ranks the run had, if this trace was shrunk; else 0.  */
     uint32_t shrunk_from;
 

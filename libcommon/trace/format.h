@@ -18,6 +18,8 @@ struct trace_format {
        trace's master or anchor file, which need not exist; else NULL.  */
     char *(*main_file_of)(const char *name);
     const char *suffix; /* of that file */
+    /* Ends the name of a file in a directory that is called as that file's stem.  May be NULL.  */
+    const char *inner_suffix;
 
     struct trace *(*open)(const char *path, GError **error);
     /* Packs TRACE, which has just been opened.  On a receiver, where TRACE is NULL, returns a copy

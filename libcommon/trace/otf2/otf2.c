@@ -64,6 +64,11 @@ static void describe_trace(const struct otf2_trace *trace, struct definitions *d
     definitions->shrunk_from = trace->shrinking.ranks;
     definitions->ticks_per_second =
         catalog->ticks_per_second ? catalog->ticks_per_second : DEFAULT_TICKS_PER_SECOND;
+    definitions->resolution_assumed = !catalog->ticks_per_second;
+    if (catalog->ticks_per_second)
+        definitions->declared_span =
+            (struct declared_span){definitions_keep(definitions, catalog->path),
+                                   catalog->clock_offset, catalog->clock_length};
     definitions->comments = definitions_allocate(definitions, 1, sizeof *definitions->comments);
     if (*trace->description)
         definitions->comments[definitions->comment_count++] =
@@ -222,6 +227,7 @@ const struct trace_format otf2_format = {
     .id = FORMAT_OTF2,
     .main_file_of = main_file_of,
     .suffix = ".otf2",
+    .inner_suffix = ".evt",
     .open = open_trace,
     .close = close_trace,
     .define_missing = define_missing,
