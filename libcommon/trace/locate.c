@@ -25,6 +25,33 @@ static char *main_file_of(const char *entry)
     return name;
 }
 
+/* If PATH is the directory that holds the streams of a trace, returns that trace's main file.  */
+static char *main_file_beside(const char *path)
+{
+    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
+    for (const char *entry; listing && (entry = g_dir_read_name(listing));) {
+        for (const struct trace_format *const *format = formats; *format; format++) {
+            if ((*format)->inner_suffix && g_str_has_suffix(entry, (*format)->inner_suffix)) {
+                g_autofree char *stem = g_canonicalize_filename(path, NULL);
+                return g_strconcat(stem, (*format)->suffix, NULL);
+            }
+        }
+    }
+    return NULL;
+}
+
+/* For a DIRECTORY without a main file: it may be, or hold, a trace's directory of streams.  */
+static char *find_by_streams(const char *directory)
+{
+    char *found = main_file_beside(directory);
+    g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
+    for (const char *entry; !found && listing && (entry = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(directory, entry, NULL);
+        found = main_file_beside(path);
+    }
+    return found;
+}
+
 /* The names of the main files of all traces that have a file in DIRECTORY.  */
 static GHashTable *list_traces(const char *directory, GError **error)
 {
@@ -54,6 +81,9 @@ static char *find_in_directory(const char *directory, GError **error)
     g_autofree char **names = (char **)g_hash_table_get_keys_as_array(traces, &count);
     if (count == 1)
         return g_build_filename(directory, names[0], NULL);
+    char *beside = count ? NULL : find_by_streams(directory);
+    if (beside)
+        return beside;
     qsort(names, count, sizeof *names, compare_names);
     g_autofree char *list = g_strjoinv(", ", names);
     if (count)

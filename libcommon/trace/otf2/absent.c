@@ -23,5 +23,6 @@ const struct trace_format otf2_format = {
     .id = FORMAT_OTF2,
     .main_file_of = main_file_of,
     .suffix = ".otf2",
+    .inner_suffix = ".evt",
     .open = refuse,
 };

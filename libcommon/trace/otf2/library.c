@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
-#include <stdio.h>
 
+#include "trace/otf2/anchor.h"
 #include "util/error.h"
 #include "util/i18n.h"
 #include "util/paths.h"
@@ -79,30 +79,6 @@ char *otf2_location_path(const char *anchor, OTF2_LocationRef location, const ch
     return g_strdup_printf("%.*s/%" PRIu64 "%s", stem_length(anchor), anchor, location, suffix);
 }
 
-/* libotf2 does not say why it refuses an anchor file, but the first bytes do.  */
-static bool explain_refusal(const char *anchor, OTF2_ErrorCode code, GError **error)
-{
-    struct {
-        uint8_t header[2];
-        char magic[5];
-        uint8_t anchor_version, trace_format, major, minor, bugfix;
-    } start = {0};
-    FILE *file = fopen(anchor, "rb");
-    if (!file)
-        return fail_errno(error, anchor, errno);
-    bool complete = fread(&start, sizeof start, 1, file) == 1;
-    fclose(file);
-    if (!complete || memcmp(start.magic, "OTF2", sizeof start.magic) != 0)
-        return fail(error, _("%s: is not the anchor file of an OTF2 archive"), anchor);
-    if ((start.major << 8 | start.minor) > (OTF2_VERSION_MAJOR << 8 | OTF2_VERSION_MINOR))
-        return fail(error,
-                    _("%s: was written by OTF2 %u.%u.%u in a form that libotf2 %s cannot read; "
-                      "build otfutils with a newer libotf2"),
-                    anchor, start.major, start.minor, start.bugfix, OTF2_VERSION);
-    return fail(error, _("%s: cannot read this anchor file: %s"), anchor,
-                otf2_library_describe(code));
-}
-
 static bool is_chunk_size(uint64_t size)
 {
     return size >= OTF2_CHUNK_SIZE_MIN && size <= OTF2_CHUNK_SIZE_MAX;
@@ -110,6 +86,10 @@ static bool is_chunk_size(uint64_t size)
 
 bool otf2_open_archive(struct otf2_archive *archive, const char *anchor, GError **error)
 {
+    *archive = (struct otf2_archive){0};
+    struct anchor_version version;
+    if (!anchor_inspect(anchor, &version, error))
+        return false;
     otf2_library_prepare();
     *archive = (struct otf2_archive){OTF2_Reader_Open(anchor), g_strdup(anchor), 0, 0};
     OTF2_Reader *reader = archive->reader;
@@ -128,7 +108,13 @@ bool otf2_open_archive(struct otf2_archive *archive, const char *anchor, GError 
     if (substrate == OTF2_SUBSTRATE_SION || code == OTF2_ERROR_FILE_SUBSTRATE_NOT_SUPPORTED)
         return fail(error, _("%s: keeps its events in SION containers, which cannot be read"),
                     anchor);
-    return explain_refusal(anchor, code, error);
+    if ((version.major << 8 | version.minor) > (OTF2_VERSION_MAJOR << 8 | OTF2_VERSION_MINOR))
+        return fail(error,
+                    _("%s: was written by OTF2 %u.%u.%u in a form that libotf2 %s cannot read; "
+                      "build otfutils with a newer libotf2"),
+                    anchor, version.major, version.minor, version.bugfix, OTF2_VERSION);
+    return fail(error, _("%s: cannot read this anchor file: %s"), anchor,
+                otf2_library_describe(code));
 }
 
 void otf2_close_archive(struct otf2_archive *archive)

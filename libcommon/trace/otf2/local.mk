@@ -1,5 +1,7 @@
 if HAVE_OTF2
 libcommon_a_SOURCES += \
+	%D%/anchor.c \
+	%D%/anchor.h \
 	%D%/catalog.c \
 	%D%/catalog.h \
 	%D%/cursor.c \
