@@ -33,6 +33,12 @@ static const struct rule name_rules[] = {
     {"EZTrace finalize", ROLE_STARTUP, MILESTONE_NONE},
     /* The body of a critical section is a call of its own: the rest is waiting to get in.  */
     {"!$omp critical @*", ROLE_THREAD_WAIT, MILESTONE_NONE},
+    {"OpenMP acquire mutex", ROLE_THREAD_WAIT, MILESTONE_NONE},
+    {"OpenMP barrier", ROLE_THREAD_WAIT, MILESTONE_NONE},
+    {"OpenMP implicit barrier", ROLE_THREAD_WAIT, MILESTONE_NONE},
+    {"OpenMP Set Lock", ROLE_THREAD_WAIT, MILESTONE_NONE},
+    {"OpenMP Set Nest Lock", ROLE_THREAD_WAIT, MILESTONE_NONE},
+    {"OpenMP Task wait", ROLE_THREAD_WAIT, MILESTONE_NONE},
     {"omp_set_lock", ROLE_THREAD_WAIT, MILESTONE_NONE},
     {"omp_set_nest_lock", ROLE_THREAD_WAIT, MILESTONE_NONE},
     {"pthread_barrier_wait", ROLE_THREAD_WAIT, MILESTONE_NONE},

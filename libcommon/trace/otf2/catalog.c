@@ -10,7 +10,12 @@
 
 struct loader {
     struct catalog *catalog;
-    struct diagnostics *diagnostics;
+    GArray *repeats; /* struct repeat: their names are known only when all strings are */
+};
+
+struct repeat {
+    struct entry entry;
+    enum entry_kind kind;
 };
 
 /* As otf2-print calls them.  */
@@ -65,31 +70,14 @@ static void clear_entry(void *data)
     g_free(entry->members);
 }
 
-/* Compares what results depend on most.  */
-static bool agree(const struct catalog *catalog, const struct entry *a, const struct entry *b)
-{
-    return g_strcmp0(a->text, b->text) == 0 &&
-           g_str_equal(catalog_text(catalog, a->name), catalog_text(catalog, b->name)) &&
-           a->member_count == b->member_count &&
-           (!a->member_count ||
-            memcmp(a->members, b->members, a->member_count * sizeof *a->members) == 0);
-}
-
 /* Takes over the text and members of ENTRY.  */
 static OTF2_CallbackCode add(void *data, enum entry_kind kind, struct entry entry)
 {
     const struct loader *loader = data;
-    const struct entry *first = catalog_find(loader->catalog, kind, entry.id);
-    if (!first) {
+    if (catalog_find(loader->catalog, kind, entry.id))
+        g_array_append_vals(loader->repeats, &(struct repeat){entry, kind}, 1);
+    else
         append(loader->catalog, kind, &entry);
-        return OTF2_CALLBACK_SUCCESS;
-    }
-    if (!agree(loader->catalog, first, &entry))
-        diagnostics_add(loader->diagnostics, SEVERITY_WARNING,
-                        (struct place){loader->catalog->path, 0},
-                        _("%s %" PRIu64 " is defined again, differently; kept the first"),
-                        kind_names[kind], entry.id);
-    clear_entry(&entry);
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -276,6 +264,30 @@ static OTF2_GlobalDefReaderCallbacks *new_callbacks(void)
     return all;
 }
 
+/* Compares what results depend on most.  */
+static bool agree(const struct catalog *catalog, const struct entry *a, const struct entry *b)
+{
+    return g_strcmp0(a->text, b->text) == 0 &&
+           g_str_equal(catalog_text(catalog, a->name), catalog_text(catalog, b->name)) &&
+           a->member_count == b->member_count &&
+           (!a->member_count ||
+            memcmp(a->members, b->members, a->member_count * sizeof *a->members) == 0);
+}
+
+static void drop_repeats(const struct loader *loader, struct diagnostics *diagnostics)
+{
+    const struct catalog *catalog = loader->catalog;
+    for (guint i = 0; i < loader->repeats->len; i++) {
+        struct repeat *repeat = &g_array_index(loader->repeats, struct repeat, i);
+        if (!agree(catalog, catalog_find(catalog, repeat->kind, repeat->entry.id), &repeat->entry))
+            diagnostics_add(diagnostics, SEVERITY_WARNING, (struct place){catalog->path, 0},
+                            _("%s %" PRIu64 " is defined again, differently; kept the first"),
+                            kind_names[repeat->kind], repeat->entry.id);
+        clear_entry(&repeat->entry);
+    }
+    g_array_unref(loader->repeats);
+}
+
 void catalog_read(struct catalog *catalog, struct otf2_archive *archive,
                   struct diagnostics *diagnostics)
 {
@@ -285,9 +297,10 @@ void catalog_read(struct catalog *catalog, struct otf2_archive *archive,
         g_array_set_clear_func(catalog->entries[kind], clear_entry);
     }
     OTF2_GlobalDefReaderCallbacks *callbacks = new_callbacks();
-    catalog->damaged = !otf2_read_global_definitions(
-        archive, callbacks, &(struct loader){catalog, diagnostics}, diagnostics);
+    struct loader loader = {catalog, g_array_new(FALSE, FALSE, sizeof(struct repeat))};
+    catalog->damaged = !otf2_read_global_definitions(archive, callbacks, &loader, diagnostics);
     OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
+    drop_repeats(&loader, diagnostics);
     catalog_sort(catalog);
 }
 

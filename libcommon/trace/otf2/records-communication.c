@@ -85,6 +85,9 @@ struct envelope {
 static OTF2_CallbackCode add_message(struct otf2_cursor *cursor, enum operation_kind kind,
                                      struct envelope envelope, const uint64_t *request)
 {
+    /* EZTrace records MPI_PROC_NULL, which is negative, though no message goes there.  */
+    if ((int32_t)envelope.rank < 0 && (kind == OPERATION_SEND || !envelope.bytes))
+        return cursor_add_other(cursor);
     struct operation message =
         with_peer(cursor, kind, find_communicator(cursor, envelope.communicator), envelope.rank);
     message.tag = envelope.tag;
