@@ -30,6 +30,11 @@ class Generated:
         return Path(f"{self.stem}.otf")
 
     @property
+    def anchor(self) -> Path:
+        """What -F otf2 writes in place of the master file."""
+        return Path(f"{self.stem}.otf2")
+
+    @property
     def truth(self) -> list[Truth]:
         rows = (line.split("\t") for line in Path(f"{self.stem}.truth").read_text().splitlines())
         return [Truth(int(row[0]), int(row[1]), row[2], *map(int, row[3:6])) for row in rows]

@@ -25,6 +25,10 @@ def sanitized() -> bool:
     return bool(re.search(r"^SANITIZE_CFLAGS = \S", (BUILD / "Makefile").read_text(), re.M))
 
 
+def has_otf2() -> bool:
+    return "#define HAVE_OTF2 1" in (BUILD / "config.h").read_text()
+
+
 def sample(name: str) -> Path:
     """The master file of a trace such as "cases/recursion"; its directory if it has none."""
     directory = TRACES / name
