@@ -19,6 +19,35 @@ const struct filter_syntax *filter_syntax_of(const struct trace *trace)
     return syntaxes[trace->format->id];
 }
 
+static struct name_set name_set_new(void)
+{
+    return (struct name_set){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                             g_ptr_array_new_with_free_func(g_free)};
+}
+
+static void name_set_clear(struct name_set *set)
+{
+    g_hash_table_unref(set->names);
+    g_ptr_array_unref(set->patterns);
+}
+
+/* A lone star sets the default, and asks for nothing in particular.  */
+void name_set_add(struct name_set *set, const char *pattern)
+{
+    if (!strpbrk(pattern, "*?[\\"))
+        g_hash_table_add(set->names, g_strdup(pattern));
+    else if (strcmp(pattern, "*") != 0)
+        g_ptr_array_add(set->patterns, g_strdup(pattern));
+}
+
+static bool name_set_has(const struct name_set *set, const char *name)
+{
+    for (guint i = 0; i < set->patterns->len; i++)
+        if (fnmatch(set->patterns->pdata[i], name, 0) == 0)
+            return true;
+    return g_hash_table_contains(set->names, name);
+}
+
 /* The tracers take neither a byte order mark nor CR, so those are dropped.  */
 static char **split_lines(const char *text, size_t size)
 {
@@ -53,8 +82,8 @@ struct filter *filter_parse(const struct filter_syntax *syntax, const char *path
         .lines = split_lines(text, size),
         .hidden = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .functions = g_ptr_array_new_with_free_func(g_free),
-        .groups = g_ptr_array_new_with_free_func(g_free),
+        .functions = name_set_new(),
+        .groups = name_set_new(),
     };
     filter->insertion = g_strv_length(filter->lines);
     if (!syntax->parse(filter, error))
@@ -87,27 +116,18 @@ void filter_free(struct filter *filter)
     g_strfreev(filter->lines);
     g_hash_table_unref(filter->hidden);
     g_hash_table_unref(filter->kept);
-    g_ptr_array_unref(filter->functions);
-    g_ptr_array_unref(filter->groups);
+    name_set_clear(&filter->functions);
+    name_set_clear(&filter->groups);
     g_free(filter);
-}
-
-/* A lone star sets the default, and asks for nothing in particular.  */
-static bool any_matches(const GPtrArray *patterns, const char *name)
-{
-    for (guint i = 0; name && i < patterns->len; i++)
-        if (strcmp(patterns->pdata[i], "*") != 0 && fnmatch(patterns->pdata[i], name, 0) == 0)
-            return true;
-    return false;
 }
 
 bool filter_keeps_function(const struct filter *filter, const struct definitions *definitions,
                            uint32_t function)
 {
     const struct function *subject = &definitions->functions[function];
-    return any_matches(filter->functions, subject->name) ||
-           any_matches(filter->functions, subject->mangled) ||
-           any_matches(filter->groups, definitions->groups[subject->group].name);
+    return name_set_has(&filter->functions, subject->name) ||
+           (subject->mangled && name_set_has(&filter->functions, subject->mangled)) ||
+           name_set_has(&filter->groups, definitions->groups[subject->group].name);
 }
 
 bool filter_keeps_subject(const struct filter *filter, const char *subject)

@@ -27,16 +27,23 @@ struct filter_syntax {
 
 extern const struct filter_syntax vampirtrace_filter_syntax, scorep_filter_syntax;
 
+/* Plain names are kept apart, as a file may list many thousands.  */
+struct name_set {
+    GHashTable *names;
+    GPtrArray *patterns;
+};
+
+void name_set_add(struct name_set *set, const char *pattern);
+
 /* A file as it was read.  Only trace/ looks inside.  */
 struct filter {
     const struct filter_syntax *syntax;
     char *path;
     char **lines;
-    size_t insertion;     /* the line before which new rules go */
-    GHashTable *hidden;   /* the subjects of rules like ours */
-    GHashTable *kept;     /* the subjects that it wants recorded */
-    GPtrArray *functions; /* the same as patterns, of names */
-    GPtrArray *groups;    /* and of function groups */
+    size_t insertion;                  /* the line before which new rules go */
+    GHashTable *hidden;                /* the subjects of rules like ours */
+    GHashTable *kept;                  /* the subjects that it wants recorded */
+    struct name_set functions, groups; /* that it wants recorded */
 };
 
 const struct filter_syntax *filter_syntax_of(const struct trace *trace);

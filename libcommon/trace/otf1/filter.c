@@ -62,8 +62,7 @@ static bool parse_rule(struct filter *filter, char *names, const char *effect_te
     if (!list->len)
         return false;
     for (guint i = 0; !effect.is_path && effect.limit == -1 && i < list->len; i++)
-        g_ptr_array_add(effect.is_group ? filter->groups : filter->functions,
-                        g_strdup(list->pdata[i]));
+        name_set_add(effect.is_group ? &filter->groups : &filter->functions, list->pdata[i]);
     g_ptr_array_add(list, NULL);
     if (effect.is_path && (effect.limit || everywhere))
         g_hash_table_add(effect.limit ? filter->kept : filter->hidden,

@@ -79,7 +79,7 @@ static void note_pattern(const struct parser *parser, const char *pattern)
         g_hash_table_add(parser->filter->hidden, g_strdup(pattern));
         return;
     }
-    g_ptr_array_add(parser->filter->functions, g_strdup(pattern));
+    name_set_add(&parser->filter->functions, pattern);
     if (strcmp(pattern, "*") == 0)
         g_hash_table_remove_all(parser->filter->hidden);
 }
