@@ -40,8 +40,13 @@ static void remove_temporaries(const struct outputs *outputs)
 {
     for (guint i = 0; i < outputs->temporaries->len; i++) {
         const struct temporary *temporary = outputs->temporaries->pdata[i];
-        if (!temporary->renamed)
-            nftw(temporary->path, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
+        if (temporary->renamed)
+            continue;
+        /* Under another name, a scratch directory gets no new files from a thread still at work. */
+        g_autofree char *hidden =
+            temporary->target ? NULL : g_strconcat(temporary->path, "~", NULL);
+        bool moved = hidden && rename(temporary->path, hidden) == 0;
+        nftw(moved ? hidden : temporary->path, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
     }
 }
 
@@ -69,7 +74,9 @@ void outputs_free(struct outputs *outputs)
 {
     if (!outputs)
         return;
+    pthread_mutex_lock(&outputs->lock);
     remove_temporaries(outputs);
+    pthread_mutex_unlock(&outputs->lock);
     if (outputs->guarded) {
         pthread_cancel(outputs->guard);
         pthread_join(outputs->guard, NULL);
