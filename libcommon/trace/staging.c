@@ -210,6 +210,18 @@ bool staging_write_stream(struct staging *staging, GBytes *contents, const char 
     return staging_close(staging, out, error);
 }
 
+bool staging_share_stream(struct staging *staging, GBytes *contents, const char *twin,
+                          const char *tail)
+{
+    g_autofree char *existing = staging_draft_path(staging, twin);
+    g_autofree char *draft = staging_draft_path(staging, tail);
+    if (link(existing, draft) != 0)
+        return false;
+    staging->made_bytes += g_bytes_get_size(contents);
+    staging_add(staging, tail);
+    return true;
+}
+
 static bool copy_stream(struct staging *staging, const char *source, const char *tail,
                         GError **error)
 {

@@ -54,6 +54,11 @@ bool staging_take_stream(struct staging *staging, const char *source, const char
 bool staging_write_stream(struct staging *staging, GBytes *contents, const char *tail,
                           GError **error);
 
+/* The same, but as a hard link to the stream TWIN, which has these CONTENTS.  Returns whether the
+   file system allowed that.  */
+bool staging_share_stream(struct staging *staging, GBytes *contents, const char *twin,
+                          const char *tail);
+
 /* Adds a file that the caller has drafted.  */
 void staging_add(struct staging *staging, const char *tail);
 

@@ -3,11 +3,13 @@
 import os
 import resource
 import shutil
+import signal
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from support import mktrace, profile, sample
+from support import mktrace, profile, program_path, sample
 from support.shrinking import contents, needs_otf2, shrink
 
 
@@ -19,6 +21,8 @@ class Source:
         self.suffix = f".{format}"
         self.rows = mktrace("-F", format, "-p", 4, "-n", 20, stem="data/t").function_rows
         self.files = contents("data")
+        # libotf2 leaks when it cannot read or write a file.
+        self.failing = {"ASAN_OPTIONS": "detect_leaks=0"} if format == "otf2" else {}
 
     def events(self, stem, process):
         return Path(f"{stem}.{process:x}.events.z" if self.format == "otf"
@@ -163,7 +167,8 @@ def test_real_stream_among_an_earlier_output_is_never_replaced(source):
 
 def test_foreign_file_is_never_replaced(source):
     Path(f"font{source.suffix}").write_bytes(b"OTTO\0\1")
-    assert "is not from otfshrink" in shrink("data/t", "-l", 1, "-o", "font", status=2).stderr
+    result = shrink("data/t", "-l", 1, "-o", "font", status=2, env=source.failing)
+    assert "is not from otfshrink" in result.stderr
     assert Path(f"font{source.suffix}").read_bytes() == b"OTTO\0\1"
 
 
@@ -173,7 +178,7 @@ def test_full_disk_leaves_the_earlier_output(source, limit, copy):
     shrink("data/t", "-l", 1, "-o", "out")
     before = contents()
     for name in ("out", "new"):
-        result = shrink("data/t", "-l", "2,3", "-o", name, *copy, status=2,
+        result = shrink("data/t", "-l", "2,3", "-o", name, *copy, status=2, env=source.failing,
                         limits={resource.RLIMIT_FSIZE: limit})
         assert f"ERROR: {name}" in result.stderr and "File too large" in result.stderr
         assert contents() == before
@@ -185,6 +190,23 @@ def test_events_are_not_read_and_descriptors_are_few(source):
     for copy in ([], ["--copy"]):
         shrink(trace.stem, "-v", "-o", "out", *copy, limits={resource.RLIMIT_NOFILE: 16})
         assert source.events("out", 7).read_text() == "nonsense"
+
+
+def test_interrupt_leaves_nothing():
+    """All streams are one big file, which takes far longer to copy so often than a signal does."""
+    with open("t.events", "wb") as file:
+        file.truncate(1 << 20)
+    ids = range(1, 2001)
+    for process in ids:
+        os.link("t.events", f"t.{process:x}.events")
+    Path("t.otf").write_text("".join(f"{process:x}:{process:x}\n" for process in ids))
+    Path("t.0.def").write_text("DTR3e8\n" + "".join(f"DP{process:x}\n" for process in ids))
+    Path("new").mkdir()
+    with subprocess.Popen([program_path("otfshrink"), "-i", "t", "--copy", "-o", "new/"]) as child:
+        while child.poll() is None and not list(Path("new").glob(".*/*.8.events")):
+            pass
+        child.terminate()
+    assert (child.returncode, contents("new")) == (-signal.SIGTERM, {})
 
 
 def test_output_of_the_old_tool_is_replaced():

@@ -30,7 +30,8 @@ struct job {
     struct otf2_archive input;
     OTF2_Archive *output;
     uint32_t snapshots;
-    GBytes *empty; /* a file without records, which looks the same for every part and location */
+    GBytes *empty;    /* a file without records, which looks the same for every part and location */
+    char *last_empty; /* the tail of the last such file that has its own storage */
 };
 
 static bool check_library(const struct job *job, GError **error)
@@ -68,13 +69,27 @@ static bool make_empty_file(struct job *job, GError **error)
     return unlink(path) == 0 || fail_errno(error, path, errno);
 }
 
+/* Tens of thousands of files would each take a disk block, and be slow to replace, so they are hard
+   links where possible.  Not snapshots: otf2-snapshots writes those in place.  */
+static bool stage_empty(struct job *job, enum part part, const char *tail, GError **error)
+{
+    if (part != PART_SNAPSHOTS) {
+        if (job->last_empty &&
+            staging_share_stream(job->staging, job->empty, job->last_empty, tail))
+            return true;
+        g_free(job->last_empty);
+        job->last_empty = g_strdup(tail);
+    }
+    return staging_write_stream(job->staging, job->empty, tail, error);
+}
+
 static bool stage_part(struct job *job, uint32_t process, enum part part, GError **error)
 {
     OTF2_LocationRef location = job->trace->definitions->processes[process].native_id;
     g_autofree char *tail = g_strdup_printf("/%" PRIu64 "%s", location, suffixes[part]);
     g_autofree char *source = otf2_global_path(job->input.anchor, tail);
     if (job->plan->fates[process] != FATE_KEPT)
-        return staging_write_stream(job->staging, job->empty, tail, error);
+        return stage_empty(job, part, tail, error);
     struct stat status;
     bool absent = lstat(source, &status) != 0 && errno == ENOENT;
     return (absent && part != PART_EVENTS) ||
@@ -149,6 +164,7 @@ bool otf2_shrink(const struct trace *trace, const struct shrink_plan *plan, stru
         OTF2_Archive_Close(job.output);
     if (job.empty)
         g_bytes_unref(job.empty);
+    g_free(job.last_empty);
     otf2_close_archive(&job.input);
     return done;
 }
