@@ -19,6 +19,15 @@ const struct filter_syntax *filter_syntax_of(const struct trace *trace)
     return syntaxes[trace->format->id];
 }
 
+bool filter_can_name(const struct filter_syntax *syntax, const struct definitions *definitions,
+                     uint32_t function)
+{
+    /* The tracer does not know a function by our placeholder.  */
+    const struct function *subject = &definitions->functions[function];
+    g_autofree char *placeholder = g_strdup_printf("function %u", subject->id);
+    return strcmp(subject->name, placeholder) != 0 && syntax->can_name(definitions, function);
+}
+
 static struct name_set name_set_new(void)
 {
     return (struct name_set){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),

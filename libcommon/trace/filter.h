@@ -16,11 +16,11 @@ struct filter_syntax {
     bool by_path;
     uint32_t deepest; /* of the paths that a rule can name */
     size_t longest;   /* of the names in a rule together, in bytes */
-    bool (*can_name)(const struct definitions *definitions, uint32_t function);
     /* The rule's subject as the file spells it, from NAMES that end with NULL, the root first.  */
     char *(*spell)(const char *const *names);
 
     /* The rest is private to trace/.  */
+    bool (*can_name)(const struct definitions *definitions, uint32_t function);
     bool (*parse)(struct filter *filter, GError **error);
     const char *opening, *before_rule, *after_rule, *closing;
 };
@@ -47,6 +47,10 @@ struct filter {
 };
 
 const struct filter_syntax *filter_syntax_of(const struct trace *trace);
+
+/* Whether a rule can match FUNCTION and nothing else of another name.  */
+bool filter_can_name(const struct filter_syntax *syntax, const struct definitions *definitions,
+                     uint32_t function);
 
 /* PATH only names TEXT in messages.  An empty text is a filter without rules.  */
 struct filter *filter_parse(const struct filter_syntax *syntax, const char *path, const char *text,

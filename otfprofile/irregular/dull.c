@@ -98,7 +98,7 @@ static void add_target(struct choice *choice, uint32_t parent, const struct call
     const struct definitions *definitions = choice->profile->definitions;
     struct target target = {.parent = parent, .function = path->function, .length = SIZE_MAX};
     if (path->depth <= choice->syntax->deepest &&
-        choice->syntax->can_name(definitions, path->function))
+        filter_can_name(choice->syntax, definitions, path->function))
         target.length = add_saturating(parent == NO_INDEX ? 0 : target_at(choice, parent)->length,
                                        strlen(definitions->functions[path->function].name));
     g_array_append_val(choice->targets, target);

@@ -1,6 +1,7 @@
 #include "otfprofile/irregular/survey.h"
 
 #include "otfprofile/irregular/jitter.h"
+#include "otfprofile/irregular/verdict.h"
 #include "util/idmap.h"
 
 static void free_trouble(struct trouble *trouble)
@@ -100,6 +101,9 @@ static void complete_subject(struct subject *subject, GArray *tallies)
         (double)durations->sum / (double)durations->count,
     };
     subject->spread /= (double)durations->count;
+    /* One call on each process would seem perfectly regular.  */
+    if (durations->count / subject->processes < VERDICT_FEWEST_CALLS)
+        subject->spread = verdict_on(durations, tallies, 0).spread;
 }
 
 static void weigh_trouble(struct survey *survey, struct subject *subject)

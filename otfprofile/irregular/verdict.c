@@ -3,7 +3,6 @@
 #include <math.h>
 
 enum {
-    FEWEST_CALLS = 5,
     /* Interrupts, page faults and cold caches cost less than 100 microseconds.  */
     EXCESSES_PER_SECOND = 10000,
     /* A coarse timer makes equal calls differ by a tick or two.  */
@@ -35,7 +34,7 @@ struct verdict verdict_on(const struct distribution *durations, const GArray *ta
     uint64_t range = distribution_percentile(durations, tallies, 95) -
                      distribution_percentile(durations, tallies, 5);
     verdict.spread = (double)range / (double)MAX(verdict.usual, 1);
-    if (durations->count >= FEWEST_CALLS)
+    if (durations->count >= VERDICT_FEWEST_CALLS)
         verdict.fence = fence_for(distribution_percentile(durations, tallies, 25),
                                   distribution_percentile(durations, tallies, 75), least_excess);
     return verdict;

@@ -3,6 +3,10 @@
 
 #include "otfprofile/irregular/distribution.h"
 
+enum {
+    VERDICT_FEWEST_CALLS = 5
+};
+
 /* The least that a call must take beyond the usual to matter, in ticks.  */
 uint64_t verdict_least_excess(uint64_t ticks_per_second);
 

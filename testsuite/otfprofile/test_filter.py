@@ -43,6 +43,12 @@ def test_the_most_regular_then_the_most_called():
         assert sorted(hidden(trace, 20 * count)) == [f"main;{name}" for name in "abcd"[:count]]
 
 
+def test_one_call_on_each_process_is_not_regular_in_itself():
+    trace = write_calls(*([Call("once", 1 + rank % 3), *calls("often", [100, 110] * 5)]
+                          for rank in range(12)))
+    assert hidden(trace, 34) == ["main;often"]
+
+
 def test_a_rule_costs_all_the_paths_that_it_hides():
     trace = write_calls([*steady("outer", 90, [Call("a", 1), Call("b", 1)]), *steady("c", 20)])
     assert hidden(trace, 40) == ["main;outer;a", "main;outer;b"]
@@ -79,7 +85,7 @@ def test_planted_calls_and_communication_stay():
 
 def test_names_in_a_path_are_literal_and_those_that_cannot_be_written_get_no_rule():
     literal = ["operator*", "operator[]", "a?b", "f(int, char*)"]
-    names = [*literal, "a;b", "operator--", "lambda#1", " blank"]
+    names = [*literal, "a;b", "operator--", "lambda#1", " blank", ""]
     work = [call for name in names for call in steady(name)]
     trace = write_calls([*work, Call("x;y", 0, steady("below")), *spiky("operator+", 20, [3])])
     assert hidden(trace) == [f"main;{name}" for name in literal]

@@ -8,13 +8,12 @@ from pathlib import Path
 import pytest
 
 from support.generator import mktrace
-from support.paths import BUILD
+from support.paths import has_otf2
 from support.programs import run
 from support.timed_calls import disp, tool
 
-pytestmark = pytest.mark.skipif(
-    "#define HAVE_OTF2" not in (BUILD / "config.h").read_text() or not tool("otf2-marker"),
-    reason="needs libotf2 and its tools")
+pytestmark = pytest.mark.skipif(not has_otf2() or not tool("otf2-marker"),
+                                reason="needs libotf2 and its tools")
 
 ANCHOR = Path("generated/t.otf2")
 MARKERS = Path("generated/t.marker")
