@@ -169,6 +169,8 @@ static void add_chart(const struct cluster_report *context, struct subset shown)
                                                         : _("The costliest functions"));
     table->chart = CHART_BARS;
     table->chart_only = true;
+    if (shown.count < context->clustering->clusters.count)
+        table->caption = _("Only the largest clusters are shown here and in the next table.");
     table->value_label = _("Mean exclusive time of a process");
     table_column(table, "cluster", _("Cluster"), KIND_TEXT);
     for (size_t i = 0; i < top.count; i++)
