@@ -83,6 +83,7 @@ static bool read_trace(struct loading *loading, struct profile *profile, GError 
     loading->definitions->creator = row.creator;
     loading->definitions->ticks_per_second = row.ticks_per_second;
     loading->definitions->shrunk_from = row.shrunk_from;
+    loading->definitions->resolution_assumed = row.resolution_assumed;
     profile->origin = row.origin;
     profile->begin = row.begin;
     profile->end = row.end;

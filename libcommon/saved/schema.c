@@ -31,6 +31,7 @@ static const struct field trace[] = {
     {FIELD(trace_row, format, STRING)},
     {FIELD(trace_row, creator, STRING)},
     {FIELD(trace_row, ticks_per_second, UINT64)},
+    {FIELD(trace_row, resolution_assumed, BOOL)},
     {FIELD(trace_row, origin, UINT64)},
     {FIELD(trace_row, begin, UINT64)},
     {FIELD(trace_row, end, UINT64)},

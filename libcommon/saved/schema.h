@@ -81,7 +81,7 @@ struct trace_row {
     const char *path, *format, *creator;
     uint64_t ticks_per_second, origin, begin, end;
     uint32_t shrunk_from;
-    bool from_summaries, has_waits;
+    bool resolution_assumed, from_summaries, has_waits;
 };
 
 extern const struct table_schema saved_tables[TABLE_COUNT];

@@ -120,6 +120,7 @@ static void add_sections(FILE *out, const struct report *report)
             continue;
         begin_element(out, written++, "key", section->key);
         add_string(out, "title", section->title);
+        add_number(out, "summary_paragraphs", (double)section->summary_paragraphs);
         add_strings(out, "paragraphs", section->paragraphs);
         (void)fputs(",\"tables\":[", out);
         for (guint table = 0; table < section->tables->len; table++)

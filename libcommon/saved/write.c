@@ -112,6 +112,7 @@ static void write_own_rows(struct writer *writer, enum table_id id)
                                 .format = definitions->format,
                                 .creator = definitions->creator,
                                 .ticks_per_second = definitions->ticks_per_second,
+                                .resolution_assumed = definitions->resolution_assumed,
                                 .origin = profile->origin,
                                 .begin = profile->begin,
                                 .end = profile->end,
