@@ -69,7 +69,12 @@ struct column {
     bool bar;           /* a bar stands beside each number */
     double bar_full;    /* the number that fills the bar; 0: the largest in the rows shown */
     bool detail;        /* left out of summaries */
-    int extra_digits;   /* beyond the usual three, as for a moment that people will look up */
+
+    /* Only a terminal shows these.  */
+    const char *subtitle;    /* a second line of the heading, or NULL; may come from a trace */
+    const double *bar_fulls; /* a "bar_full" for each row, or NULL */
+    bool is_change;          /* positive numbers have a sign too */
+    int extra_digits;        /* beyond the usual three, as for a moment that people will look up */
 };
 
 enum cell_type {

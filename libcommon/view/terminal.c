@@ -1,17 +1,20 @@
 #include "view/terminal.h"
 
-#include <libsmartcols.h>
 #include <math.h>
+#include <string.h>
 
 #include "view/terminal-text.h"
 #include "view/units.h"
 
-#define GAP "  "
+#define GAP 2
 #define WIDE_BAR 20
 #define INDENT 2
-/* Deeper rows give their depth as a number.  This also bounds the recursion in libsmartcols.  */
+/* Deeper rows give their depth as a number.  */
 #define DEEPEST 40
 #define NAME_ROOM 16
+#define SUBTITLE_ROOM 20
+/* Rather than cut the texts further, a table continues below with its other numbers.  */
+#define TEXT_ROOM 18
 
 /* A column on the screen: a table's column, or the bar beside it.  */
 struct field {
@@ -35,6 +38,7 @@ struct layout {
     size_t field_count;
     unsigned deepest;
     GString *text; /* of the cell in hand */
+    GString *line;
 };
 
 static void put_heading(const struct layout *layout, const struct field *field)
@@ -51,12 +55,25 @@ static void put_heading(const struct layout *layout, const struct field *field)
     }
 }
 
-static void put_bar(const struct layout *layout, const struct field *field, const struct cell *cell)
+static void put_subtitle(const struct layout *layout, const struct field *field)
+{
+    const char *subtitle = table_column_at(layout->table, field->column)->subtitle;
+    g_string_truncate(layout->text, 0);
+    if (subtitle && field->type != FIELD_BAR)
+        shown_append(layout->text, layout->terminal, subtitle);
+    if (layout->terminal->width)
+        shown_cut(layout->text, layout->terminal, SUBTITLE_ROOM);
+}
+
+static void put_bar(const struct layout *layout, const struct field *field, size_t row)
 {
     static const char *const eighths[] = {"",       "\u258f", "\u258e", "\u258d", "\u258c",
                                           "\u258b", "\u258a", "\u2589", "\u2588"};
     bool unicode = layout->terminal->unicode;
-    long length = lround(cell_bar_share(cell, field->bar_full) * (double)field->width * 8);
+    const double *fulls = table_column_at(layout->table, field->column)->bar_fulls;
+    double share = cell_bar_share(table_cell(layout->table, row, field->column),
+                                  fulls ? fulls[row] : field->bar_full);
+    long length = lround(share * (double)field->width * 8);
     for (; length >= 8; length -= 8)
         g_string_append(layout->text, unicode ? eighths[8] : "#");
     if (unicode)
@@ -68,8 +85,12 @@ static void put_bar(const struct layout *layout, const struct field *field, cons
 static void put_number(const struct layout *layout, const struct field *field,
                        const struct cell *cell)
 {
-    shown_append(layout->text, layout->terminal, scale_cell(&field->scale, cell).text);
-    if (*field->scale.unit && table_column_at(layout->table, field->column)->kind != KIND_NUMBER) {
+    const struct column *column = table_column_at(layout->table, field->column);
+    struct quantity number = scale_cell(&field->scale, cell);
+    if (column->is_change && cell->number > 0 && g_ascii_isdigit(*number.text))
+        g_string_append_c(layout->text, '+');
+    shown_append(layout->text, layout->terminal, number.text);
+    if (*field->scale.unit && column->kind != KIND_NUMBER) {
         g_string_append_c(layout->text, ' ');
         shown_append(layout->text, layout->terminal, field->scale.unit);
     }
@@ -84,7 +105,7 @@ static size_t put_cell(const struct layout *layout, const struct field *field, s
     if (depth > layout->deepest)
         g_string_append_printf(layout->text, "[%u] ", depth);
     if (field->type == FIELD_BAR)
-        put_bar(layout, field, cell);
+        put_bar(layout, field, row);
     else if (cell->type == CELL_TEXT)
         shown_append(layout->text, layout->terminal, cell->text);
     else if (cell->type != CELL_BLANK)
@@ -96,6 +117,8 @@ static void measure(const struct layout *layout, struct field *field)
 {
     put_heading(layout, field);
     field->width = MAX(1, shown_width(layout->text->str));
+    put_subtitle(layout, field);
+    field->width = MAX(field->width, shown_width(layout->text->str));
     for (size_t row = 0; row < layout->rows; row++) {
         size_t width = put_cell(layout, field, row);
         width += shown_width(layout->text->str);
@@ -135,7 +158,7 @@ static size_t total_width(const struct layout *layout)
     size_t total = 0;
     for (size_t i = 0; i < layout->field_count; i++)
         if (layout->fields[i].width)
-            total += layout->fields[i].width + (total ? strlen(GAP) : 0);
+            total += layout->fields[i].width + (total ? GAP : 0);
     return total;
 }
 
@@ -152,12 +175,9 @@ static void fit(struct layout *layout)
     static const struct {
         unsigned type;
         size_t least;
-    } steps[] = {{FIELD_BAR, 10},  {FIELD_TEXT, 24}, {FIELD_BAR, 5},
-                 {FIELD_TEXT, 18}, {FIELD_BAR, 0},   {FIELD_TEXT, 10}};
+    } steps[] = {{FIELD_BAR, 10},         {FIELD_TEXT, 24}, {FIELD_BAR, 5},
+                 {FIELD_TEXT, TEXT_ROOM}, {FIELD_BAR, 0},   {FIELD_TEXT, 10}};
     size_t width = layout->terminal->width;
-    for (size_t i = 0; i < layout->field_count; i++)
-        if (layout->fields[i].type != FIELD_BAR)
-            measure(layout, &layout->fields[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
         for (size_t limit = width + 1; limit-- > steps[i].least && total_width(layout) > width;)
             limit_fields(layout, steps[i].type, limit);
@@ -175,68 +195,139 @@ static void limit_depth(struct layout *layout, const struct field *tree)
         }
 }
 
-static void add_columns(struct layout *layout, struct libscols_table *screen)
+static void pad(GString *line, size_t width)
 {
-    bool nested = false;
-    for (size_t row = 0; row < layout->rows; row++)
-        nested |= table_depth(layout->table, row) > 0;
-    for (size_t i = 0; i < layout->field_count; i++) {
-        const struct field *field = &layout->fields[i];
-        if (!field->width)
-            continue;
-        int flags = field->type == FIELD_NUMBER ? SCOLS_FL_RIGHT : 0;
-        if (field->is_tree && nested) {
-            flags |= SCOLS_FL_TREE;
-            limit_depth(layout, field);
-        }
-        put_heading(layout, field);
-        shown_cut(layout->text, layout->terminal, field->width);
-        scols_table_new_column(screen, layout->text->str, 0, flags);
-    }
+    size_t length = line->len;
+    memset(g_string_set_size(line, length + width)->str + length, ' ', width);
 }
 
-static void add_lines(const struct layout *layout, struct libscols_table *screen)
+/* Adds the text in hand to the line.  INDENT columns of the field are taken already.  */
+static void place_text(const struct layout *layout, const struct field *field, size_t indent)
 {
-    struct libscols_line *ancestors[DEEPEST + 1];
-    unsigned known = 0;
-    for (size_t row = 0; row < layout->rows; row++) {
-        unsigned depth = MIN(table_depth(layout->table, row), MIN(layout->deepest, known));
-        struct libscols_line *line =
-            scols_table_new_line(screen, depth ? ancestors[depth - 1] : NULL);
-        ancestors[depth] = line;
-        known = depth + 1;
-        size_t position = 0;
-        for (size_t i = 0; i < layout->field_count; i++) {
-            const struct field *field = &layout->fields[i];
-            if (!field->width)
-                continue;
-            size_t branches = put_cell(layout, field, row);
-            if (field->type == FIELD_TEXT)
-                shown_cut(layout->text, layout->terminal, field->width - branches);
-            scols_line_set_data(line, position++, layout->text->str);
+    size_t room = field->width - MIN(indent, field->width);
+    if (field->type == FIELD_TEXT)
+        shown_cut(layout->text, layout->terminal, room);
+    size_t width = shown_width(layout->text->str);
+    size_t spare = room - MIN(width, room);
+    if (field->type == FIELD_NUMBER)
+        pad(layout->line, spare);
+    g_string_append_len(layout->line, layout->text->str, (gssize)layout->text->len);
+    pad(layout->line, GAP + (field->type == FIELD_NUMBER ? 0 : spare));
+}
+
+static void end_line(const struct layout *layout)
+{
+    GString *line = layout->line;
+    size_t length = line->len;
+    while (length && line->str[length - 1] == ' ')
+        length--;
+    g_string_append_c(g_string_truncate(line, length), '\n');
+    (void)fwrite(line->str, 1, line->len, layout->terminal->stream);
+    g_string_truncate(line, 0);
+}
+
+static void print_headings(const struct layout *layout,
+                           void (*put)(const struct layout *layout, const struct field *field))
+{
+    for (size_t i = 0; i < layout->field_count; i++) {
+        if (layout->fields[i].width) {
+            put(layout, &layout->fields[i]);
+            place_text(layout, &layout->fields[i], 0);
         }
     }
+    end_line(layout);
+}
+
+/* By row: bit N is set if the branch at depth N goes on below it.  */
+static uint64_t *find_branches(const struct layout *layout)
+{
+    uint64_t *branches = g_new(uint64_t, layout->rows);
+    uint64_t open = 0;
+    for (size_t row = layout->rows; row-- > 0;) {
+        uint64_t own = UINT64_C(1) << MIN(table_depth(layout->table, row), layout->deepest);
+        branches[row] = open;
+        open = (open & (own - 1)) | own;
+    }
+    return branches;
+}
+
+static void place_branches(const struct layout *layout, size_t depth, uint64_t branches)
+{
+    /* By whether it is Unicode, is the row's own, and goes on.  */
+    static const char *const symbols[2][2][2] = {
+        {{"  ", "| "}, {"`-", "|-"}}, {{"  ", "\u2502 "}, {"\u2514\u2500", "\u251c\u2500"}}};
+    for (size_t level = 1; level <= depth; level++)
+        g_string_append(layout->line,
+                        symbols[layout->terminal->unicode][level == depth][branches >> level & 1]);
 }
 
 static void print(struct layout *layout)
 {
-    bool unicode = layout->terminal->unicode;
-    struct libscols_symbols *symbols = scols_new_symbols();
-    scols_symbols_set_branch(symbols, unicode ? "\u251c\u2500" : "|-");
-    scols_symbols_set_vertical(symbols, unicode ? "\u2502 " : "| ");
-    scols_symbols_set_right(symbols, unicode ? "\u2514\u2500" : "`-");
-    struct libscols_table *screen = scols_new_table();
-    scols_table_set_symbols(screen, symbols);
-    scols_table_set_stream(screen, layout->terminal->stream);
-    scols_table_set_column_separator(screen, GAP);
-    /* The cells are already safe and cut; the library would cut off their ends.  */
-    scols_table_set_termforce(screen, SCOLS_TERMFORCE_NEVER);
-    scols_table_enable_noencoding(screen, true);
-    add_columns(layout, screen);
-    add_lines(layout, screen);
-    scols_print_table(screen);
-    scols_unref_table(screen);
-    scols_unref_symbols(symbols);
+    bool nested = false, subtitled = false;
+    for (size_t row = 0; row < layout->rows; row++)
+        nested |= table_depth(layout->table, row) > 0;
+    for (size_t i = 0; i < layout->field_count; i++) {
+        subtitled |= table_column_at(layout->table, layout->fields[i].column)->subtitle != NULL;
+        if (layout->fields[i].is_tree && nested && layout->terminal->width)
+            limit_depth(layout, &layout->fields[i]);
+    }
+    print_headings(layout, put_heading);
+    if (subtitled)
+        print_headings(layout, put_subtitle);
+    g_autofree uint64_t *branches = find_branches(layout);
+    for (size_t row = 0; row < layout->rows; row++) {
+        for (size_t i = 0; i < layout->field_count; i++) {
+            const struct field *field = &layout->fields[i];
+            if (!field->width)
+                continue;
+            size_t indent = put_cell(layout, field, row);
+            place_branches(layout, indent / INDENT, branches[row]);
+            place_text(layout, field, indent);
+        }
+        end_line(layout);
+    }
+}
+
+/* The field after the numbers that fit beside the texts, from the field FIRST on.  Columns with one
+   title stay together if they can.  */
+static size_t part_end(const struct layout *layout, size_t first)
+{
+    const struct field *fields = layout->fields;
+    size_t width = 0, group = first;
+    for (size_t i = 0; i < layout->field_count; i++)
+        if (fields[i].type == FIELD_TEXT)
+            width += MIN(fields[i].width, TEXT_ROOM) + GAP;
+    const char *title = NULL;
+    for (size_t i = first; i < layout->field_count; i++) {
+        if (fields[i].type != FIELD_NUMBER)
+            continue;
+        const char *own = table_column_at(layout->table, fields[i].column)->title;
+        if (title && strcmp(title, own) != 0)
+            group = i;
+        width += fields[i].width + GAP;
+        if (title && width > layout->terminal->width + GAP)
+            return group > first ? group : i;
+        title = own;
+    }
+    return layout->field_count;
+}
+
+static void print_in_parts(const struct layout *layout)
+{
+    g_autofree struct field *fields = g_new(struct field, layout->field_count);
+    for (size_t first = 0, end = 0; first < layout->field_count; first = end) {
+        end = part_end(layout, first);
+        struct layout part = *layout;
+        part.fields = fields;
+        part.field_count = 0;
+        for (size_t i = 0; i < layout->field_count; i++)
+            if (layout->fields[i].type == FIELD_TEXT || (i >= first && i < end))
+                fields[part.field_count++] = layout->fields[i];
+        if (first)
+            end_line(layout);
+        fit(&part);
+        print(&part);
+    }
 }
 
 static void write_table(const struct terminal *terminal, const struct table *table, size_t rows,
@@ -244,15 +335,18 @@ static void write_table(const struct terminal *terminal, const struct table *tab
 {
     g_autofree struct field *fields = g_new(struct field, 2 * table_column_count(table));
     g_autoptr(GString) text = g_string_new(NULL);
-    struct layout layout = {terminal, table, rows, fields, 0, DEEPEST, text};
+    g_autoptr(GString) line = g_string_new(NULL);
+    struct layout layout = {terminal, table, rows, fields, 0, DEEPEST, text, line};
     choose_fields(&layout, summary);
-    if (terminal->width) {
-        fit(&layout);
-    } else {
-        for (size_t i = 0; i < layout.field_count; i++)
-            if (fields[i].type != FIELD_BAR)
-                fields[i].width = SIZE_MAX;
+    for (size_t i = 0; i < layout.field_count; i++)
+        if (fields[i].type != FIELD_BAR)
+            measure(&layout, &fields[i]);
+    if (terminal->width && !summary) {
+        print_in_parts(&layout);
+        return;
     }
+    if (terminal->width)
+        fit(&layout);
     print(&layout);
 }
 

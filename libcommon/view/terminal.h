@@ -16,7 +16,8 @@ struct terminal {
 struct terminal terminal_for(FILE *stream);
 
 /* The headings, the rows, and the note on omitted rows; neither title nor caption.  To fit the
-   width, bars shrink and texts lose their middle.  Numbers are never cut.  */
+   width, bars shrink and texts lose their middle.  Numbers are never cut: those that do not fit
+   follow in another table, with the same texts.  */
 void terminal_table(const struct terminal *terminal, const struct table *table);
 
 /* The same with only the rows and columns that are meant for a summary, and no note.  */
