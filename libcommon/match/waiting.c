@@ -2,17 +2,11 @@
 
 #include "match/spans.h"
 
-struct profile *profile_with_waits(struct trace *trace, const struct scan_options *options,
-                                   GError **error)
+void profile_add_waits(struct profile *profile, const struct scan_options *options,
+                       struct collection *records)
 {
-    struct collection records = match_collection(MATCH_FOR_WAITS);
-    struct profile *profile = profile_from_events(trace, options, &records, 1, error);
-    if (profile) {
-        struct states states = states_find(options, profile, &records);
-        states_clear(&states);
-    }
-    collection_clear(&records);
-    return profile;
+    struct states states = states_find(options, profile, records);
+    states_clear(&states);
 }
 
 struct waiting *waiting_analyse(struct trace *trace, const struct scan_options *options,

@@ -5,9 +5,10 @@
 #include "match/match.h"
 #include "metric/profile.h"
 
-/* Like profile_from_events, but also fills the waits and the durations of messages.  */
-struct profile *profile_with_waits(struct trace *trace, const struct scan_options *options,
-                                   GError **error);
+/* Fills the waits and the durations of messages.  RECORDS is a MATCH_FOR_WAITS collection from the
+   profile's scan, and is used up.  OPTIONS are those of that scan.  */
+void profile_add_waits(struct profile *profile, const struct scan_options *options,
+                       struct collection *records);
 
 /* How far the results can be trusted.  Collectives count once for each member.  */
 struct match_counts {
@@ -74,7 +75,7 @@ struct waiting {
     struct sheet critical; /* struct critical_row */
 };
 
-/* Completes PROFILE as profile_with_waits does, and reads the trace again for the causes and the
+/* Completes PROFILE as profile_add_waits does, and reads the trace again for the causes and the
    critical path.  RECORDS is a MATCH_FOR_WAITS collection from the profile's scan, and is used up.
    OPTIONS are those of that scan.  */
 struct waiting *waiting_analyse(struct trace *trace, const struct scan_options *options,
