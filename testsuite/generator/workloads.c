@@ -3,6 +3,7 @@
 static const struct workload *const workloads[] = {
     &workload_ring,
     &workload_waits,
+    &workload_wide,
     &workload_halo,
 };
 

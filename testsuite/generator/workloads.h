@@ -11,7 +11,7 @@ struct workload {
     void (*run)(struct rank *rank);
 };
 
-extern const struct workload workload_ring, workload_waits, workload_halo;
+extern const struct workload workload_ring, workload_waits, workload_wide, workload_halo;
 
 /* NULL if there is none of that name.  */
 const struct workload *workload_find(const char *name);

@@ -2,5 +2,6 @@
 	%D%/workload_halo.c \
 	%D%/workload_ring.c \
 	%D%/workload_waits.c \
+	%D%/workload_wide.c \
 	%D%/workloads.c \
 	%D%/workloads.h
