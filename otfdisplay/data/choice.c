@@ -1,0 +1,75 @@
+#include "otfdisplay/data/choice.h"
+
+#include <stdint.h>
+#include <string.h>
+
+#include "util/error.h"
+#include "util/i18n.h"
+
+/* Longer words are compared by their start.  */
+enum {
+    LONGEST = 128
+};
+
+/* Counts letters that were added, dropped, changed or swapped, but gives up at ENOUGH.  */
+static size_t distance(const char *a, const char *b, size_t enough)
+{
+    size_t height = strnlen(a, LONGEST), width = strnlen(b, LONGEST);
+    if (MAX(height, width) - MIN(height, width) >= enough)
+        return enough;
+    size_t rows[3][LONGEST + 1];
+    for (size_t j = 0; j <= width; j++)
+        rows[0][j] = j;
+    for (size_t i = 1; i <= height; i++) {
+        size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *older = rows[(i + 1) % 3];
+        size_t least = row[0] = i;
+        for (size_t j = 1; j <= width; j++) {
+            size_t changed = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
+            row[j] = MIN(MIN(above[j], row[j - 1]) + 1, above[j - 1] + changed);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = MIN(row[j], older[j - 2] + 1);
+            least = MIN(least, row[j]);
+        }
+        if (least >= enough)
+            return enough;
+    }
+    return rows[height % 3][width];
+}
+
+const char *choice_nearest(const char *typed, const char *const *words)
+{
+    const char *nearest = NULL;
+    size_t least = SIZE_MAX;
+    for (; *words; words++) {
+        size_t mistakes = distance(typed, *words, least);
+        /* Leaving out "MPI_" or a namespace is one slip, however long it is.  */
+        if (mistakes > 2 && strlen(typed) > 3 && strcasestr(*words, typed))
+            mistakes = 2;
+        if (mistakes < least) {
+            least = mistakes;
+            nearest = *words;
+        }
+    }
+    return nearest;
+}
+
+int choice_find(const char *typed, const char *const *words, const char *unknown, GError **error)
+{
+    g_autoptr(GString) begun = g_string_new(NULL);
+    int found = -1, count = 0;
+    for (int i = 0; *typed && words[i]; i++) {
+        if (g_ascii_strcasecmp(typed, words[i]) == 0)
+            return i;
+        if (g_ascii_strncasecmp(typed, words[i], strlen(typed)) == 0) {
+            g_string_append_printf(begun, "%s%s", count++ ? ", " : "", words[i]);
+            found = i;
+        }
+    }
+    if (count == 1)
+        return found;
+    if (count)
+        fail(error, _("'%s' is ambiguous: it begins %s"), typed, begun->str);
+    else
+        fail(error, unknown, typed, choice_nearest(typed, words));
+    return -1;
+}
