@@ -24,8 +24,9 @@ enum call_kind kind_of_call(const struct function *function, enum role role)
 
 enum wait_pattern kind_of_collective(const struct collective *collective)
 {
-    /* In these, a member need not wait for all the others.  */
-    static const char *const partial[] = {"alltoallv", "alltoallw", "scan", "exscan", "neighbor"};
+    /* In these, a member need not wait for all the others, or the order is a window's own.  */
+    static const char *const partial[] = {"alltoallv", "alltoallw", "scan",
+                                          "exscan",    "neighbor",  "RMA "};
     static const enum wait_pattern patterns[COLLECTIVE_CLASS_COUNT] = {
         [COLLECTIVE_BARRIER] = WAIT_BARRIER,         [COLLECTIVE_ONE_TO_ALL] = WAIT_LATE_BROADCAST,
         [COLLECTIVE_ALL_TO_ONE] = WAIT_EARLY_REDUCE, [COLLECTIVE_ALL_TO_ALL] = WAIT_NXN,

@@ -243,8 +243,10 @@ bool spans_measure(struct trace *trace, const struct states *states, struct mark
                             .lock = PTHREAD_MUTEX_INITIALIZER};
     struct ledger *shared = &ledger;
     struct collection collection = {.collector = &span_collector, .settings = &shared};
+    struct scan_options options = *states->options;
+    options.calls_only = true;
     struct scan_result result;
-    bool done = scan_events(trace, states->options, &collection, 1, &result, error);
+    bool done = scan_events(trace, &options, &collection, 1, &result, error);
     scan_result_clear(&result);
     waiting->critical = collection.sheets[0];
 

@@ -80,7 +80,7 @@ static void pass_init(struct pass *pass, const struct trace *trace,
     pass->workers = g_new(struct worker, pass->worker_count);
     for (unsigned i = 0; i < pass->worker_count; i++) {
         struct reading reading = {buffer_size, diagnostics_new(),
-                                  g_array_new(FALSE, FALSE, sizeof(struct missing_id)), 0};
+                                  g_array_new(FALSE, FALSE, sizeof(struct missing_id)), 0, false};
         pass->workers[i] = (struct worker){reading, g_new(struct batch, 1), UINT64_MAX};
     }
 }
@@ -227,6 +227,8 @@ static bool scan_once(const struct trace *trace, const struct scan_options *opti
     pass_init(&pass, trace, options, result->selected, options->buffer_size);
     pass.walk = *walk;
     pass.walkers = walkers;
+    for (unsigned i = 0; i < pass.worker_count; i++)
+        pass.workers[i].reading.calls_only = options->calls_only;
     progress_start(options->progress, pass.total_size);
     bool done = workers_run(pass.worker_count, pass.streams->len, scan_stream, &pass, error);
     progress_finish(options->progress);

@@ -28,6 +28,9 @@ struct scan_options {
     /* May be NULL.  All members scan together, and each gets the rows of the processes that it
  read; the leader gets all rows and all diagnostics.  */
     struct team *team;
+    /* For a second scan that looks at nothing but calls: the rest may be skipped, which is faster.
+     */
+    bool calls_only;
 };
 
 /* The time of one call path on one process.  In ticks, as all times are.  */

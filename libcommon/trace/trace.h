@@ -44,6 +44,7 @@ struct reading {
     struct diagnostics *diagnostics;
     GArray *missing;     /* struct missing_id */
     uint64_t bytes_read; /* grows by a stream's size as it is read */
+    bool calls_only;     /* operations and samples may come as EVENT_OTHER, and go unchecked */
 };
 
 struct cursor {

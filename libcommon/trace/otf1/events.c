@@ -295,9 +295,29 @@ static struct position position(const struct context *context)
     return (struct position){context->time, context->text.line, context->process};
 }
 
+/* Passes over a message, collective or counter, whose first letter is the same in both spellings,
+   or over a key-value.  Returns false if the next line is none of those.  */
+static bool skip_record(struct context *context, struct batch *batch)
+{
+    char first = *context->text.next;
+    if ((first != 'S' && first != 'R' && first != 'C' && first != 'K') || !context->has_time ||
+        context->process == NO_INDEX || context->text.after_gap)
+        return false;
+    const char *end = NULL;
+    text_take_line(&context->text, &end);
+    context->record_time = context->time;
+    context->context_lines = 0;
+    struct position at = position(context);
+    if (first != 'K')
+        batch_add(batch, &at, EVENT_OTHER, NO_INDEX);
+    return true;
+}
+
 static void read_general(struct otf1_cursor *cursor, struct batch *batch)
 {
     struct context *context = &cursor->context;
+    if (context->text.source.reading->calls_only && skip_record(context, batch))
+        return;
     const char *start = context->text.next;
     struct line line;
     bool usable = context_read_line(context, &line);

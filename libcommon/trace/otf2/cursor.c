@@ -92,12 +92,14 @@ struct place cursor_trace_place(const struct otf2_cursor *cursor)
     return (struct place){cursor->trace->anchor, 0};
 }
 
-OTF2_EvtReaderCallbacks *otf2_cursor_callbacks(void)
+OTF2_EvtReaderCallbacks *otf2_cursor_callbacks(bool calls_only)
 {
     OTF2_EvtReaderCallbacks *callbacks = OTF2_EvtReaderCallbacks_New();
     records_set_counting(callbacks);
     records_set_clock(callbacks);
     records_set_calls(callbacks);
+    if (calls_only)
+        return callbacks;
     records_set_communication(callbacks);
     records_set_io(callbacks);
     records_set_metrics(callbacks);
@@ -138,7 +140,9 @@ struct cursor *otf2_cursor_open(const struct trace *common, uint32_t stream,
                                 struct reading *reading)
 {
     const struct otf2_trace *trace = (const struct otf2_trace *)common;
-    return &open_with(trace, stream, reading, trace->callbacks)->common;
+    return &open_with(trace, stream, reading,
+                      reading->calls_only ? trace->call_callbacks : trace->callbacks)
+                ->common;
 }
 
 void otf2_cursor_close(struct cursor *common)

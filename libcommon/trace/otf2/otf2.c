@@ -190,7 +190,8 @@ static struct trace *open_trace(const char *path, GError **error)
     read_anchor(trace, &archive);
     catalog_read(&trace->catalog, &archive, trace->common.diagnostics);
     otf2_close_archive(&archive);
-    trace->callbacks = otf2_cursor_callbacks();
+    trace->callbacks = otf2_cursor_callbacks(false);
+    trace->call_callbacks = otf2_cursor_callbacks(true);
     mend_definitions(trace);
     publish(trace);
     check_local_definitions(trace);
@@ -201,6 +202,7 @@ static void close_trace(struct trace *common)
 {
     struct otf2_trace *trace = (struct otf2_trace *)common;
     OTF2_EvtReaderCallbacks_Delete(trace->callbacks);
+    OTF2_EvtReaderCallbacks_Delete(trace->call_callbacks);
     idmap_clear(&trace->lookup.function_of_region);
     catalog_clear(&trace->catalog);
     shrinking_clear(&trace->shrinking);

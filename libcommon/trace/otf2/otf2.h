@@ -12,11 +12,11 @@ struct otf2_trace {
     struct shrinking shrinking;
     struct catalog catalog;
     struct lookup lookup;
-    OTF2_EvtReaderCallbacks *callbacks;
+    OTF2_EvtReaderCallbacks *callbacks, *call_callbacks; /* the latter for reading->calls_only */
 };
 
 /* For the cursors of any trace.  Free the result with OTF2_EvtReaderCallbacks_Delete.  */
-OTF2_EvtReaderCallbacks *otf2_cursor_callbacks(void);
+OTF2_EvtReaderCallbacks *otf2_cursor_callbacks(bool calls_only);
 
 struct cursor *otf2_cursor_open(const struct trace *trace, uint32_t stream,
                                 struct reading *reading);
