@@ -54,6 +54,26 @@ class LegacyCsv:
         """length: (count, bytes; sum, min, max and mean of time; min, max and mean of rate)"""
         return {int(length): row for length, row in self._table("MSGSIZE", 1).items()}
 
+    @property
+    def waits(self) -> dict[Any, Numbers]:
+        """(process, function, pattern): (count, time)"""
+        return self._table("WAIT", 3)
+
+    @property
+    def causes(self) -> dict[Any, float]:
+        """(late process, function, pattern, waiting function): time"""
+        return {key: time for key, (time,) in self._table("CAUSE", 4).items()}
+
+    @property
+    def critical(self) -> dict[Any, Numbers]:
+        """(process, function): (time, imbalance)"""
+        return self._table("CRITICAL", 2)
+
+    @property
+    def efficiencies(self) -> dict[str, float]:
+        """metric: value, for the whole run"""
+        return {row[0]: float(row[1]) for row in self.rows("POP") if not row[2]}
+
     def matrix(self, section: str) -> dict[tuple[str, str], int]:
         """(sender, receiver): value, for the cells of P2PCMC or P2PCMS that are not 0."""
         header, *rows = self._sections[section]
