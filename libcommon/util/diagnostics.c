@@ -36,11 +36,32 @@ static void free_entry(void *data)
     g_free(entry);
 }
 
-struct diagnostics *diagnostics_new(void)
+static guint hash_item(const void *data)
+{
+    return hash_entry(data) ^ (guint)((const struct diagnostic *)data)->line;
+}
+
+static gboolean equal_items(const void *left, const void *right)
+{
+    const struct diagnostic *a = left, *b = right;
+    return a->line == b->line && equal_entries(a, b);
+}
+
+static struct diagnostics *new_set(GHashFunc hash, GEqualFunc equal)
 {
     struct diagnostics *set = g_new(struct diagnostics, 1);
-    set->entries = g_hash_table_new_full(hash_entry, equal_entries, free_entry, NULL);
+    set->entries = g_hash_table_new_full(hash, equal, free_entry, NULL);
     return set;
+}
+
+struct diagnostics *diagnostics_new(void)
+{
+    return new_set(hash_entry, equal_entries);
+}
+
+struct diagnostics *diagnostics_new_itemised(void)
+{
+    return new_set(hash_item, equal_items);
 }
 
 void diagnostics_free(struct diagnostics *set)

@@ -33,6 +33,9 @@ struct diagnostics;
 struct diagnostics *diagnostics_new(void);
 void diagnostics_free(struct diagnostics *set);
 
+/* A set that keeps repeats too, unless they are in the same line.  */
+struct diagnostics *diagnostics_new_itemised(void);
+
 /* One with the FORMAT and file of an earlier one is a repeat.  */
 void diagnostics_add(struct diagnostics *set, enum severity severity, struct place place,
                      const char *format, ...) G_GNUC_PRINTF(4, 5);
