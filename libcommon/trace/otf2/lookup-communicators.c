@@ -130,3 +130,18 @@ void lookup_communicators(struct lookup *lookup)
         definitions->communicators[i] = describe(lookup, entry, *sides);
     }
 }
+
+static bool is_member(const struct side *side, uint32_t process)
+{
+    for (uint32_t i = 0; i < side->member_count; i++)
+        if (side->members[i] == process)
+            return true;
+    return false;
+}
+
+const struct side *lookup_remote_side(const struct sides *sides, uint32_t process)
+{
+    bool second = sides->second && (sides->first->ranks.self ? !is_member(sides->second, process)
+                                                             : is_member(sides->first, process));
+    return second ? sides->second : sides->first;
+}

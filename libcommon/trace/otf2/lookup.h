@@ -73,6 +73,9 @@ void lookup_files(struct lookup *lookup);
 /* The world whose members are the ranks of the run, or NULL.  */
 const struct entry *lookup_main_world(const struct catalog *catalog);
 
+/* The side whose ranks the records of PROCESS speak of.  */
+const struct side *lookup_remote_side(const struct sides *sides, uint32_t process);
+
 /* The index of a collective.  */
 uint32_t lookup_collective(enum collective_family family, OTF2_CollectiveOp operation);
 

@@ -29,14 +29,6 @@ static uint32_t communicator_of_window(struct otf2_cursor *cursor, OTF2_RmaWinRe
     return NO_INDEX;
 }
 
-static bool is_member(const struct side *side, uint32_t process)
-{
-    for (uint32_t i = 0; i < side->member_count; i++)
-        if (side->members[i] == process)
-            return true;
-    return false;
-}
-
 /* In an inter-communicator, ranks are those of the other side.  */
 static const struct side *remote_side(struct otf2_cursor *cursor, uint32_t communicator)
 {
@@ -45,8 +37,7 @@ static const struct side *remote_side(struct otf2_cursor *cursor, uint32_t commu
         return sides->first;
     uint32_t second = idmap_get(&cursor->remote_sides, communicator);
     if (second == NO_INDEX) {
-        second = sides->first->ranks.self ? !is_member(sides->second, own_rank(cursor))
-                                          : is_member(sides->first, own_rank(cursor));
+        second = lookup_remote_side(sides, own_rank(cursor)) == sides->second;
         idmap_set(&cursor->remote_sides, communicator, second);
     }
     return second ? sides->second : sides->first;

@@ -1,0 +1,320 @@
+#include "trace/otf1/bead-trace.h"
+
+#include "trace/otf1/bead-cursor.h"
+#include "trace/otf1/otf1.h"
+#include "trace/roles.h"
+
+enum {
+    DEFAULT_TICKS_PER_SECOND = 1000000
+};
+
+/* In the order in which a stream's files are dumped.  */
+static const struct {
+    enum file_kind kind;
+    enum bead_section section;
+} sections[] = {
+    {FILE_DEFINITIONS, SECTION_DEFINITIONS}, {FILE_MARKERS, SECTION_MARKERS},
+    {FILE_EVENTS, SECTION_EVENTS},           {FILE_SUMMARIES, SECTION_SUMMARIES},
+    {FILE_SNAPSHOTS, SECTION_SNAPSHOTS},
+};
+
+const struct token *otf1_entity_token(const struct otf1_bead_trace *trace, enum token_kind kind,
+                                      uint32_t entity)
+{
+    return &g_array_index(trace->tokens->tables[kind].tokens, struct token,
+                          entity - trace->first_entity[kind]);
+}
+
+uint32_t otf1_find_entity(const struct otf1_bead_trace *trace, uint32_t family, uint32_t stream,
+                          uint32_t id)
+{
+    if (family == FAMILY_MARKER) {
+        uint32_t own = idmap_get(&trace->markers, idmap_pair(stream, id));
+        return own != NO_INDEX ? own : idmap_get(&trace->markers, id);
+    }
+    if (family == FAMILY_PROCESS_OR_GROUP) {
+        uint32_t process = otf1_find_entity(trace, TOKEN_PROCESS, stream, id);
+        return process != NO_INDEX ? process
+                                   : otf1_find_entity(trace, TOKEN_COMMUNICATOR, stream, id);
+    }
+    const struct token *token = tokens_find(trace->tokens, (enum token_kind)family, stream, id);
+    /* A token that stands nowhere is a placeholder.  */
+    if (!token || !token->place.file)
+        return NO_INDEX;
+    const struct token *first = (const struct token *)trace->tokens->tables[family].tokens->data;
+    return trace->first_entity[family] + (uint32_t)(token - first);
+}
+
+static struct entity *entity_at(const struct otf1_bead_trace *trace, uint32_t index)
+{
+    return &g_array_index(trace->entities, struct entity, index);
+}
+
+static const char *keep(struct otf1_bead_trace *trace, char *taken)
+{
+    g_autofree char *text = taken;
+    return g_string_chunk_insert(trace->strings, text);
+}
+
+static const char *owner_name(const struct otf1_bead_trace *trace, enum token_kind kind,
+                              const struct token *token)
+{
+    const struct token *owner = tokens_find(trace->tokens, kind, token->stream, token->owner);
+    return owner ? owner->name : "";
+}
+
+static const char *source_name(struct otf1_bead_trace *trace, const struct token *line)
+{
+    return keep(trace,
+                g_strdup_printf("%s:%u", owner_name(trace, TOKEN_SOURCE_FILE, line), line->detail));
+}
+
+/* A list has no name, so it goes by what it holds.  */
+static const char *attribute_list_name(struct otf1_bead_trace *trace, const struct token *list)
+{
+    struct bead_block block;
+    bead_block_init(&block, 1);
+    GString *name = g_string_new(NULL);
+    for (uint32_t i = 0; i < list->member_count; i++) {
+        struct datum word =
+            datum_words(&block, otf1_meanings[MEANS_ATTRIBUTE].vocabulary, list->members[i]);
+        g_string_append(name, i ? "," : "");
+        if (word.type == DATUM_WORD)
+            g_string_append_len(name, word.text, word.length);
+        else
+            g_string_append_printf(name, "%u", list->members[i]);
+    }
+    bead_block_clear(&block);
+    return keep(trace, g_string_free(name, FALSE));
+}
+
+static void describe_function(struct otf1_bead_trace *trace, const struct token *token,
+                              struct entity *entity)
+{
+    const char *group = owner_name(trace, TOKEN_FUNCTION_GROUP, token);
+    struct function function = {.name = token->name};
+    roles_assign(&function, group);
+    entity->role = function.role;
+    entity->does_io = g_str_has_suffix(group, "I/O");
+    const struct token *source =
+        token->detail ? tokens_find(trace->tokens, TOKEN_SOURCE_LINE, token->stream, token->detail)
+                      : NULL;
+    entity->source = source ? source_name(trace, source) : NULL;
+}
+
+static struct entity describe_token(struct otf1_bead_trace *trace, enum token_kind kind,
+                                    const struct token *token)
+{
+    static const enum entity_kind kinds[TOKEN_KIND_COUNT] = {[TOKEN_PROCESS] = ENTITY_PROCESS,
+                                                             [TOKEN_FUNCTION] = ENTITY_FUNCTION,
+                                                             [TOKEN_COUNTER] = ENTITY_COUNTER,
+                                                             [TOKEN_FILE] = ENTITY_FILE,
+                                                             [TOKEN_KEY] = ENTITY_KEY};
+    struct entity entity = {.kind = kinds[kind],
+                            .id = token->id,
+                            .name = token->name,
+                            .is_path = kind == TOKEN_FILE || kind == TOKEN_SOURCE_FILE ||
+                                       kind == TOKEN_SOURCE_LINE,
+                            .parent = NO_INDEX,
+                            .stream = NO_INDEX};
+    if (kind == TOKEN_PROCESS && token->owner)
+        entity.parent = otf1_find_entity(trace, TOKEN_PROCESS, 0, token->owner);
+    else if (kind == TOKEN_FUNCTION)
+        describe_function(trace, token, &entity);
+    else if (kind == TOKEN_SOURCE_LINE)
+        entity.name = source_name(trace, token);
+    else if (kind == TOKEN_ATTRIBUTE_LIST)
+        entity.name = attribute_list_name(trace, token);
+    return entity;
+}
+
+static void place_process(struct otf1_bead_trace *trace, uint32_t process, uint32_t stream)
+{
+    uint32_t entity = otf1_find_entity(trace, TOKEN_PROCESS, 0, process);
+    if (entity != NO_INDEX)
+        entity_at(trace, entity)->stream = stream;
+}
+
+static void add_tokens(struct otf1_bead_trace *trace)
+{
+    for (enum token_kind kind = 0; kind < TOKEN_KIND_COUNT; kind++) {
+        const GArray *tokens = trace->tokens->tables[kind].tokens;
+        trace->first_entity[kind] = trace->entities->len;
+        for (guint i = 0; i < tokens->len; i++) {
+            const struct token *token = &g_array_index(tokens, struct token, i);
+            struct entity entity = describe_token(trace, kind, token);
+            g_array_append_val(trace->entities, entity);
+            trace->has_definitions |= token->place.file != NULL;
+        }
+    }
+    /* Where the master file does not say, tracers give a stream the id of its process.  */
+    const struct layout *layout = trace->layout;
+    for (guint i = 0; i < layout->streams->len; i++) {
+        const struct stream_files *stream = &g_array_index(layout->streams, struct stream_files, i);
+        if (!stream->listed)
+            place_process(trace, stream->id, stream->id);
+    }
+    for (guint i = 0; i < layout->members->len; i++) {
+        const struct membership *member = &g_array_index(layout->members, struct membership, i);
+        place_process(trace, member->process, member->stream);
+    }
+}
+
+static void add_marker(struct otf1_bead_trace *trace, uint32_t stream, const struct value *values)
+{
+    uint32_t id = (uint32_t)values[0].number;
+    const uint64_t keys[] = {idmap_pair(stream, id), id};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (idmap_get(&trace->markers, keys[i]) == NO_INDEX)
+            idmap_set(&trace->markers, keys[i], trace->entities->len);
+    struct entity marker = {
+        .id = id,
+        .name = g_string_chunk_insert_len(trace->strings, values[1].text, (gssize)values[1].length),
+        .parent = NO_INDEX,
+        .stream = NO_INDEX};
+    g_array_append_val(trace->entities, marker);
+}
+
+/* What is wrong with the file is left for its cursor to find.  */
+static void add_markers(struct otf1_bead_trace *trace, const struct bead_file *file)
+{
+    struct reading reading = {.buffer_size = TRACE_DEFAULT_BUFFER,
+                              .diagnostics = diagnostics_new()};
+    struct line_decoder decoder = {.file = FILE_MARKERS};
+    struct text text;
+    text_open(&text, file->path, &reading);
+    while (text_fill(&text, NULL) == TEXT_READY) {
+        struct line line;
+        line_read(&decoder, &text, &line);
+        if (line.kind == LINE_RECORD && line.record == MARKER_DEFINITION)
+            add_marker(trace, file->stream == NO_INDEX ? 0 : file->stream, line.values);
+    }
+    text_close(&text);
+    line_decoder_clear(&decoder);
+    diagnostics_free(reading.diagnostics);
+}
+
+static void add_file(struct otf1_bead_trace *trace, const char *path, enum bead_section section,
+                     uint32_t stream)
+{
+    struct bead_file file = {g_string_chunk_insert(trace->strings, path), section,
+                             stream ? stream : NO_INDEX};
+    g_array_append_val(trace->files, file);
+    if (section == SECTION_MARKERS)
+        add_markers(trace, &file);
+}
+
+static void add_stream(struct otf1_bead_trace *trace, const struct stream_files *stream,
+                       bool needs_events)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
+        enum file_kind kind = sections[i].kind;
+        if (stream->forms[kind] || (kind == FILE_EVENTS && needs_events)) {
+            g_autofree char *path = layout_path(trace->layout, stream, kind);
+            add_file(trace, path, sections[i].section, stream->id);
+        }
+    }
+}
+
+static void describe_trace(struct otf1_bead_trace *trace)
+{
+    trace->entities = g_array_new(FALSE, FALSE, sizeof(struct entity));
+    trace->files = g_array_new(FALSE, FALSE, sizeof(struct bead_file));
+    trace->strings = g_string_chunk_new(4096);
+    otf1_describe_kinds(trace->kinds);
+    add_tokens(trace);
+
+    const struct layout *layout = trace->layout;
+    if (g_file_test(layout->master, G_FILE_TEST_EXISTS))
+        add_file(trace, layout->master, SECTION_MASTER, 0);
+    add_stream(trace, &layout->global, false);
+    for (guint i = 0; i < layout->streams->len; i++)
+        add_stream(trace, &g_array_index(layout->streams, struct stream_files, i),
+                   trace->common.whole && trace->common.trace->has_events);
+}
+
+static void publish(struct otf1_bead_trace *trace)
+{
+    struct bead_trace *common = &trace->common;
+    common->kinds = trace->kinds;
+    common->kind_count = KIND_COUNT;
+    common->entities = (const struct entity *)trace->entities->data;
+    common->entity_count = trace->entities->len;
+    common->files = (const struct bead_file *)trace->files->data;
+    common->file_count = trace->files->len;
+    common->has_bytes = true;
+    common->ticks_per_second = trace->tokens->ticks_per_second ? trace->tokens->ticks_per_second
+                                                               : DEFAULT_TICKS_PER_SECOND;
+}
+
+static bool open_whole(struct bead_trace *common, GError **error)
+{
+    (void)error;
+    struct otf1_bead_trace *trace = (struct otf1_bead_trace *)common;
+    const struct otf1_trace *events = (const struct otf1_trace *)common->trace;
+    trace->layout = &events->layout;
+    trace->tokens = &events->tokens;
+    describe_trace(trace);
+    publish(trace);
+    return true;
+}
+
+static bool open_part(struct bead_trace *common, const char *name, GError **error)
+{
+    struct otf1_bead_trace *trace = (struct otf1_bead_trace *)common;
+    struct stream_file_name parts;
+    layout_split_name(name, &parts);
+    g_autofree char *master = g_strdup_printf("%.*s.otf", (int)parts.stem_length, name);
+    trace->layout = &trace->own_layout;
+    trace->tokens = &trace->own_tokens;
+
+    /* The file has to stand alone: whatever else is wrong or missing is no fault of its own.  */
+    struct diagnostics *others = diagnostics_new();
+    (void)layout_read(&trace->own_layout, master, others, NULL);
+    bool done = tokens_read(&trace->own_tokens, trace->layout, others, error);
+    diagnostics_free(others);
+    if (!done)
+        return false;
+    describe_trace(trace);
+    if (!trace->has_definitions && parts.kind != FILE_DEFINITIONS)
+        bead_report_no_definitions(common, name, trace->tokens->main_file);
+    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
+        if (sections[i].kind == parts.kind)
+            add_file(trace, name, sections[i].section, parts.stream);
+    publish(trace);
+    return true;
+}
+
+static bool is_part(const char *name)
+{
+    struct stream_file_name parts;
+    return layout_split_name(name, &parts);
+}
+
+static void clear(struct bead_trace *common)
+{
+    struct otf1_bead_trace *trace = (struct otf1_bead_trace *)common;
+    if (trace->layout == &trace->own_layout) {
+        layout_clear(&trace->own_layout);
+        tokens_clear(&trace->own_tokens);
+    }
+    if (trace->strings) {
+        g_array_unref(trace->entities);
+        g_array_unref(trace->files);
+        g_string_chunk_free(trace->strings);
+    }
+    idmap_clear(&trace->markers);
+}
+
+const struct bead_format otf1_bead_format = {
+    .is_part = is_part,
+    .trace_size = sizeof(struct otf1_bead_trace),
+    .open_whole = open_whole,
+    .open_part = open_part,
+    .clear = clear,
+    .cursor_size = sizeof(struct otf1_bead_cursor),
+    .cursor_start = otf1_bead_cursor_start,
+    .cursor_read = otf1_bead_cursor_read,
+    .cursor_rest = otf1_bead_cursor_rest,
+    .cursor_clear = otf1_bead_cursor_clear,
+};

@@ -1,0 +1,278 @@
+#include "trace/otf2/bead-trace.h"
+
+#include <inttypes.h>
+
+#include "util/error.h"
+#include "util/i18n.h"
+
+struct census {
+    struct recipient recipient;
+    struct otf2_bead_trace *trace;
+};
+
+static const char *keep(struct otf2_bead_trace *trace, char *taken)
+{
+    g_autofree char *text = taken;
+    return g_string_chunk_insert(trace->strings, text);
+}
+
+/* "MpiSend" becomes "mpi-send".  */
+static const char *kind_name(struct otf2_bead_trace *trace, const char *name)
+{
+    GString *spelled = g_string_new(NULL);
+    for (const char *at = name; *at; at++) {
+        if (at > name && g_ascii_isupper(*at))
+            g_string_append_c(spelled, '-');
+        g_string_append_c(spelled, g_ascii_tolower(*at));
+    }
+    return keep(trace, g_string_free(spelled, FALSE));
+}
+
+static void describe_kinds(struct otf2_bead_trace *trace)
+{
+    trace->kinds = g_new0(struct bead_kind, otf2_record_count);
+    for (unsigned row = 0; row < otf2_record_count; row++) {
+        const struct otf2_record *record = &otf2_records[row];
+        struct bead_kind *kind = &trace->kinds[row];
+        kind->name = kind_name(trace, record->name);
+        kind->trait = record->trait;
+        kind->number = record->number;
+        for (const struct parameter *parameter = record->parameters; parameter->name; parameter++)
+            if (parameter->form != FORM_HIDDEN)
+                kind->fields[kind->field_count++] =
+                    (struct bead_field){parameter->name, parameter->flags};
+    }
+}
+
+static void describe_region(struct otf2_bead_trace *trace, uint64_t id, struct entity *entity)
+{
+    const struct otf2_trace *archive = trace->archive;
+    const struct definitions *definitions = archive->common.definitions;
+    const struct entry *region = catalog_find(&archive->catalog, ENTRY_REGION, id);
+    uint32_t index = idmap_get(&archive->lookup.function_of_region, id);
+    entity->kind = ENTITY_FUNCTION;
+    entity->name = catalog_name(&archive->catalog, ENTRY_REGION, id);
+    if (!region || index == NO_INDEX)
+        return;
+    const struct function *function = &definitions->functions[index];
+    entity->role = function->role;
+    entity->does_io = region->region.role == OTF2_REGION_ROLE_FILE_IO ||
+                      region->region.role == OTF2_REGION_ROLE_FILE_IO_METADATA;
+    if (function->source != NO_INDEX) {
+        const struct source_line *source = &definitions->source_lines[function->source];
+        entity->source = keep(trace, g_strdup_printf("%s:%u", source->file, source->line));
+    }
+}
+
+/* A metric has no name, so it goes by those of its members.  */
+static const char *metric_name(struct otf2_bead_trace *trace, uint64_t id)
+{
+    const struct catalog *catalog = &trace->archive->catalog;
+    const struct entry *metric = catalog_find(catalog, ENTRY_METRIC, id);
+    const struct entry *class =
+        metric ? catalog_find(catalog, ENTRY_METRIC, metric->metric.class) : NULL;
+    GString *name = g_string_new(NULL);
+    for (uint32_t i = 0; class && i < class->member_count; i++)
+        g_string_append_printf(name, i ? ",%s" : "%s",
+                               catalog_name(catalog, ENTRY_METRIC_MEMBER, class->members[i]));
+    return keep(trace, g_string_free(name, FALSE));
+}
+
+static struct entity describe(struct otf2_bead_trace *trace, const struct parameter *parameters,
+                              const union argument *arguments)
+{
+    static const enum entity_kind kinds[OF_NOTHING] = {[OF_ATTRIBUTE] = ENTITY_KEY,
+                                                       [OF_MEMBER] = ENTITY_COUNTER,
+                                                       [OF_FILE] = ENTITY_FILE,
+                                                       [OF_HANDLE] = ENTITY_FILE};
+    const struct catalog *catalog = &trace->archive->catalog;
+    enum family family = parameters[0].family;
+    struct entity entity = {.kind = kinds[family],
+                            .id = arguments[0].number,
+                            .name = "",
+                            .is_path = parameters[1].flags & BEAD_PATH,
+                            .parent = NO_INDEX,
+                            .stream = NO_INDEX};
+    if (parameters[1].form == FORM_REFERENCE && parameters[1].family == OF_STRING)
+        entity.name = catalog_text(catalog, (OTF2_StringRef)arguments[1].number);
+    if (family == OF_REGION || family == OF_CONTEXT)
+        describe_region(trace, arguments[family == OF_CONTEXT].number, &entity);
+    else if (family == OF_CALL_PATH)
+        entity.name = catalog_name(catalog, ENTRY_REGION, arguments[2].number);
+    else if (family == OF_SOURCE || family == OF_CALL_SITE)
+        entity.name = keep(trace, g_strdup_printf("%s:%" PRIu64, entity.name, arguments[2].number));
+    else if (family == OF_METRIC)
+        entity.name = metric_name(trace, entity.id);
+    else if (family == OF_MARKER)
+        entity.name =
+            keep(trace, g_strjoin(": ", arguments[1].pointer, arguments[2].pointer, NULL));
+    return entity;
+}
+
+static void count_in(struct recipient *recipient, const struct arrival *arrival)
+{
+    struct otf2_bead_trace *trace = ((struct census *)recipient)->trace;
+    const struct parameter *parameters = otf2_records[arrival->row].parameters;
+    if (!(parameters[0].flags & BEAD_OWN_ID))
+        return;
+    struct idmap *known = &trace->entity_of[parameters[0].family];
+    if (idmap_get(known, arrival->arguments[0].number) != NO_INDEX)
+        return;
+    struct entity entity = describe(trace, parameters, arrival->arguments);
+    idmap_set(known, arrival->arguments[0].number, trace->entities->len);
+    g_array_append_val(trace->entities, entity);
+}
+
+static bool add_entities(struct otf2_bead_trace *trace, GError **error)
+{
+    /* The processes come first, so that their indexes are their entities.  */
+    const struct definitions *definitions = trace->archive->common.definitions;
+    for (uint32_t i = 0; i < definitions->process_count; i++) {
+        const struct process *process = &definitions->processes[i];
+        struct entity entity = {.kind = ENTITY_PROCESS,
+                                .id = process->id,
+                                .name = process->name,
+                                .parent = process->parent,
+                                .stream = i};
+        idmap_set(&trace->entity_of[OF_LOCATION], process->native_id, i);
+        g_array_append_val(trace->entities, entity);
+    }
+    struct otf2_archive archive;
+    if (!otf2_open_archive(&archive, trace->archive->anchor, error))
+        return false;
+    struct census census = {{count_in}, trace};
+    struct diagnostics *left_to_cursors = diagnostics_new();
+    otf2_deliver_definitions(&archive, &census.recipient, left_to_cursors);
+    otf2_deliver_markers(&archive, &census.recipient, left_to_cursors);
+    diagnostics_free(left_to_cursors);
+    otf2_close_archive(&archive);
+    return true;
+}
+
+static void add_file(struct otf2_bead_trace *trace, char *path, enum bead_section section,
+                     uint32_t stream)
+{
+    struct bead_file file = {keep(trace, path), section, stream};
+    bool is_optional =
+        section == SECTION_MARKERS || (section == SECTION_DEFINITIONS && stream != NO_INDEX);
+    if (!is_optional || g_file_test(file.path, G_FILE_TEST_EXISTS))
+        g_array_append_val(trace->files, file);
+}
+
+static void add_files(struct otf2_bead_trace *trace)
+{
+    const char *anchor = trace->archive->anchor;
+    const struct definitions *definitions = trace->archive->common.definitions;
+    add_file(trace, g_strdup(anchor), SECTION_MASTER, NO_INDEX);
+    add_file(trace, otf2_global_path(anchor, ".def"), SECTION_DEFINITIONS, NO_INDEX);
+    add_file(trace, otf2_global_path(anchor, ".marker"), SECTION_MARKERS, NO_INDEX);
+    for (uint32_t i = 0; i < definitions->process_count; i++) {
+        uint64_t location = definitions->processes[i].native_id;
+        if (definitions->processes[i].stream == NO_INDEX)
+            continue;
+        add_file(trace, otf2_location_path(anchor, location, ".def"), SECTION_DEFINITIONS, i);
+        add_file(trace, otf2_location_path(anchor, location, ".evt"), SECTION_EVENTS, i);
+    }
+}
+
+static void publish(struct otf2_bead_trace *trace)
+{
+    struct bead_trace *common = &trace->common;
+    common->kinds = trace->kinds;
+    common->kind_count = otf2_record_count;
+    common->entities = (const struct entity *)trace->entities->data;
+    common->entity_count = trace->entities->len;
+    common->files = (const struct bead_file *)trace->files->data;
+    common->file_count = trace->files->len;
+    common->ticks_per_second = trace->archive->common.definitions->ticks_per_second;
+}
+
+static bool describe_trace(struct otf2_bead_trace *trace, const struct trace *archive,
+                           GError **error)
+{
+    trace->archive = (const struct otf2_trace *)archive;
+    trace->callbacks = otf2_delivering_callbacks();
+    trace->entities = g_array_new(FALSE, FALSE, sizeof(struct entity));
+    trace->files = g_array_new(FALSE, FALSE, sizeof(struct bead_file));
+    trace->strings = g_string_chunk_new(4096);
+    describe_kinds(trace);
+    add_files(trace);
+    bool done = add_entities(trace, error);
+    publish(trace);
+    return done;
+}
+
+static bool open_whole(struct bead_trace *common, GError **error)
+{
+    return describe_trace((struct otf2_bead_trace *)common, common->trace, error);
+}
+
+/* A global file stands beside the anchor, and a location's in the directory of that name.  */
+static char *anchor_of(const char *name)
+{
+    g_autofree char *beside = g_strdup_printf("%.*s.otf2", (int)(strrchr(name, '.') - name), name);
+    g_autofree char *base = g_path_get_basename(name);
+    if (!g_ascii_isdigit(*base) || g_file_test(beside, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&beside);
+    g_autofree char *directory = g_path_get_dirname(name);
+    g_autofree char *real = g_str_has_suffix(directory, ".") ? realpath(directory, NULL) : NULL;
+    return g_strconcat(real ? real : directory, ".otf2", NULL);
+}
+
+static bool open_part(struct bead_trace *common, const char *name, GError **error)
+{
+    struct otf2_bead_trace *trace = (struct otf2_bead_trace *)common;
+    g_autofree char *anchor = anchor_of(name);
+    if (!g_file_test(anchor, G_FILE_TEST_EXISTS))
+        return fail(error, _("%s: libotf2 cannot read this file without its anchor file, %s"), name,
+                    anchor);
+    struct trace *archive = trace_open(anchor, error);
+    if (!archive || !describe_trace(trace, archive, error))
+        return false;
+    g_autofree char *base = g_path_get_basename(name);
+    for (uint32_t i = 0; i < common->file_count; i++) {
+        struct bead_file file = common->files[i];
+        g_autofree char *candidate = g_path_get_basename(file.path);
+        if (strcmp(candidate, base) == 0) {
+            g_array_append_val(trace->files, file);
+            publish(trace);
+            return true;
+        }
+    }
+    return fail(error, _("%s: is not among the files of the archive %s"), name, anchor);
+}
+
+static bool is_part(const char *name)
+{
+    return g_str_has_suffix(name, ".evt") || g_str_has_suffix(name, ".def") ||
+           g_str_has_suffix(name, ".marker");
+}
+
+static void clear(struct bead_trace *common)
+{
+    struct otf2_bead_trace *trace = (struct otf2_bead_trace *)common;
+    if (!trace->archive)
+        return;
+    if (!common->trace)
+        trace_close((struct trace *)&trace->archive->common);
+    OTF2_EvtReaderCallbacks_Delete(trace->callbacks);
+    for (size_t i = 0; i < OF_NOTHING; i++)
+        idmap_clear(&trace->entity_of[i]);
+    g_array_unref(trace->entities);
+    g_array_unref(trace->files);
+    g_string_chunk_free(trace->strings);
+    g_free(trace->kinds);
+}
+
+const struct bead_format otf2_bead_format = {
+    .is_part = is_part,
+    .trace_size = sizeof(struct otf2_bead_trace),
+    .open_whole = open_whole,
+    .open_part = open_part,
+    .clear = clear,
+    .cursor_size = sizeof(struct otf2_bead_cursor),
+    .cursor_start = otf2_bead_cursor_start,
+    .cursor_read = otf2_bead_cursor_read,
+    .cursor_rest = otf2_bead_cursor_rest,
+    .cursor_clear = otf2_bead_cursor_clear,
+};

@@ -1,0 +1,249 @@
+/* From the arguments of a callback to typed values.  */
+
+#include "trace/otf2/bead-trace.h"
+
+static const struct datum none = {.type = DATUM_NONE};
+
+static struct datum text(struct otf2_bead_cursor *cursor, const char *string)
+{
+    return string ? datum_text(cursor->block, DATUM_TEXT, string, strlen(string)) : none;
+}
+
+static struct datum process_name(const struct otf2_bead_cursor *cursor, uint32_t process)
+{
+    return datum_name(cursor->trace->common.entities[process].id, process);
+}
+
+static bool is_undefined(enum family family, uint64_t id)
+{
+    if (family == OF_LOCATION)
+        return id == OTF2_UNDEFINED_LOCATION;
+    return id >= (family == OF_IO_PARADIGM ? OTF2_UNDEFINED_IO_PARADIGM : OTF2_UNDEFINED_UINT32);
+}
+
+static struct datum reference(struct otf2_bead_cursor *cursor, const char *field,
+                              enum family family, uint64_t id)
+{
+    const struct otf2_bead_trace *trace = cursor->trace;
+    const struct catalog *catalog = &trace->archive->catalog;
+    if (family == OF_NOTHING)
+        return datum_number(DATUM_UNSIGNED, id);
+    if (is_undefined(family, id))
+        return none;
+    /* The ids in a location's own definitions are not the global ones.  */
+    if (cursor->process && cursor->file->section == SECTION_DEFINITIONS)
+        return datum_name(id, NO_INDEX);
+    if (family == OF_STRING && catalog_find(catalog, ENTRY_STRING, id))
+        return text(cursor, catalog_text(catalog, (OTF2_StringRef)id));
+    uint32_t entity = idmap_get(&trace->entity_of[family], id);
+    if (entity == NO_INDEX)
+        bead_report_undefined(&cursor->common, cursor->next.line, field, family, id,
+                              family == OF_MARKER ? cursor->file->path : catalog->path);
+    return family == OF_LOCATION && entity != NO_INDEX ? process_name(cursor, entity)
+                                                       : datum_name(id, entity);
+}
+
+static struct datum typed(struct otf2_bead_cursor *cursor, const char *field, OTF2_Type type,
+                          OTF2_AttributeValue value)
+{
+    const uint64_t unsigneds[] = {value.uint8, value.uint16, value.uint32, value.uint64};
+    if (type >= OTF2_TYPE_UINT8 && type <= OTF2_TYPE_UINT64)
+        return datum_number(DATUM_UNSIGNED, unsigneds[type - OTF2_TYPE_UINT8]);
+    if (type >= OTF2_TYPE_INT8 && type <= OTF2_TYPE_INT64)
+        return datum_signed(unsigneds[type - OTF2_TYPE_INT8], 8U << (type - OTF2_TYPE_INT8));
+    if (type == OTF2_TYPE_FLOAT || type == OTF2_TYPE_DOUBLE)
+        return type == OTF2_TYPE_FLOAT ? datum_real(value.uint32, 32)
+                                       : datum_real(value.uint64, 64);
+    if (type < OTF2_TYPE_STRING || type > OTF2_TYPE_LOCATION_GROUP)
+        return none;
+    return reference(cursor, field, (enum family)(type - OTF2_TYPE_STRING),
+                     type == OTF2_TYPE_LOCATION ? value.uint64 : value.uint32);
+}
+
+static const struct sides *communicator_of(const struct otf2_bead_cursor *cursor,
+                                           const struct arrival *arrival)
+{
+    const struct otf2_trace *archive = cursor->trace->archive;
+    const struct parameter *parameters = otf2_records[arrival->row].parameters;
+    size_t i = 0;
+    while (parameters[i].family != OF_COMMUNICATOR && parameters[i].family != OF_WINDOW)
+        i++;
+    uint64_t id = arrival->arguments[i].number;
+    if (parameters[i].family == OF_WINDOW) {
+        const struct entry *window = catalog_find(&archive->catalog, ENTRY_WINDOW, id);
+        id = window ? window->window.communicator : OTF2_UNDEFINED_COMM;
+    }
+    uint32_t position = catalog_position(&archive->catalog, ENTRY_COMMUNICATOR, id);
+    return position == NO_INDEX ? NULL : &archive->lookup.communicators[position];
+}
+
+/* A rank whose process is not known stays a number.  */
+static struct datum rank_value(const struct otf2_bead_cursor *cursor, const struct arrival *arrival,
+                               uint64_t rank)
+{
+    const struct sides *sides = communicator_of(cursor, arrival);
+    if (rank == OTF2_COLLECTIVE_ROOT_NONE)
+        return none;
+    uint32_t own =
+        definitions_rank_of(cursor->trace->archive->common.definitions, cursor->file->stream);
+    uint32_t peer = rank == OTF2_COLLECTIVE_ROOT_SELF ? own : NO_INDEX;
+    const struct rank_table *ranks = sides ? &lookup_remote_side(sides, own)->ranks : NULL;
+    if (ranks && rank < ranks->count)
+        peer = ranks->processes[rank];
+    else if (ranks && ranks->self && !rank && !sides->second)
+        peer = own;
+    return peer == NO_INDEX ? datum_number(DATUM_UNSIGNED, rank) : process_name(cursor, peer);
+}
+
+static struct datum references(struct otf2_bead_cursor *cursor, const struct parameter *parameter,
+                               const union argument *argument)
+{
+    const uint32_t *ids = argument->pointer;
+    struct datum list = datum_items(cursor->block, DATUM_LIST, argument[-1].number);
+    for (uint32_t i = 0; i < list.length; i++)
+        list.items[i] = reference(cursor, parameter->name, parameter->family, ids[i]);
+    return list;
+}
+
+static struct datum members(struct otf2_bead_cursor *cursor, const struct arrival *arrival,
+                            const union argument *argument)
+{
+    static const enum family families[] = {OF_NOTHING, OF_LOCATION, OF_REGION, OF_METRIC,
+                                           OF_LOCATION};
+    uint64_t type = arrival->arguments[2].number;
+    const uint64_t *ids = argument->pointer;
+    struct datum list = datum_items(cursor->block, DATUM_LIST, argument[-1].number);
+    for (uint32_t i = 0; i < list.length; i++)
+        list.items[i] = reference(
+            cursor, "members", type < G_N_ELEMENTS(families) ? families[type] : OF_NOTHING, ids[i]);
+    return list;
+}
+
+static struct datum samples(struct otf2_bead_cursor *cursor, const struct arrival *arrival,
+                            const union argument *argument)
+{
+    const struct catalog *catalog = &cursor->trace->archive->catalog;
+    const struct entry *metric = catalog_find(catalog, ENTRY_METRIC, arrival->arguments[0].number);
+    const struct entry *class =
+        metric ? catalog_find(catalog, ENTRY_METRIC, metric->metric.class) : NULL;
+    const OTF2_Type *types = argument[-1].pointer;
+    const OTF2_MetricValue *values = argument->pointer;
+    struct datum pairs = datum_items(cursor->block, DATUM_PAIRS, 2 * argument[-2].number);
+    for (uint32_t i = 0; i < pairs.length / 2; i++) {
+        struct datum name = class && i < class->member_count
+                                ? reference(cursor, "values", OF_MEMBER, class->members[i])
+                                : none;
+        pairs.items[2 * i] = name.type == DATUM_NAME ? name : datum_name(i, NO_INDEX);
+        pairs.items[2 * i + 1] = typed(cursor, "values", types[i],
+                                       (OTF2_AttributeValue){.uint64 = values[i].unsigned_int});
+    }
+    return pairs;
+}
+
+static struct datum properties(struct otf2_bead_cursor *cursor, const union argument *argument)
+{
+    const OTF2_Type *types = argument[-1].pointer;
+    const OTF2_AttributeValue *values = argument->pointer;
+    struct datum list = datum_items(cursor->block, DATUM_LIST, argument[-3].number);
+    for (uint32_t i = 0; i < list.length; i++)
+        list.items[i] = typed(cursor, "properties", types[i], values[i]);
+    return list;
+}
+
+static void add_mapping(uint64_t local, uint64_t global, void *data)
+{
+    struct datum *pairs = data;
+    pairs->items[pairs->length++] = datum_name(local, NO_INDEX);
+    pairs->items[pairs->length++] = datum_number(DATUM_UNSIGNED, global);
+}
+
+static struct datum mapping(struct otf2_bead_cursor *cursor, const OTF2_IdMap *map)
+{
+    uint64_t size = 0;
+    OTF2_IdMap_GetSize(map, &size);
+    struct datum pairs = datum_items(cursor->block, DATUM_PAIRS, 2 * size);
+    pairs.length = 0;
+    OTF2_IdMap_Traverse(map, add_mapping, &pairs);
+    return pairs;
+}
+
+static struct datum value_of(struct otf2_bead_cursor *cursor, const struct arrival *arrival,
+                             const struct parameter *parameter, const union argument *argument)
+{
+    switch (parameter->form) {
+    case FORM_SIGNED:
+        return argument->number == (uint64_t)OTF2_UNDEFINED_INT64
+                   ? none
+                   : datum_number(DATUM_SIGNED, argument->number);
+    case FORM_REAL:
+        return datum_number(DATUM_DOUBLE, argument->number);
+    case FORM_TIME:
+        return datum_number(DATUM_TIME, argument->number);
+    case FORM_WORDS:
+        return datum_words(cursor->block, parameter->vocabulary, argument->number);
+    case FORM_TEXT:
+        return text(cursor, argument->pointer);
+    case FORM_REFERENCE: {
+        struct datum name = reference(cursor, parameter->name, parameter->family, argument->number);
+        /* Only its own definition shows a location's id rather than its process's.  */
+        if (parameter->flags & BEAD_OWN_ID)
+            name.number = argument->number;
+        return name;
+    }
+    case FORM_RANK:
+        return rank_value(cursor, arrival, argument->number);
+    case FORM_TYPED:
+        return typed(cursor, parameter->name, (OTF2_Type)argument[-1].number,
+                     (OTF2_AttributeValue){.uint64 = argument->number});
+    case FORM_SCOPED:
+        return argument->number == OTF2_UNDEFINED_UINT64 || argument[-1].number >= SCOPE_KINDS
+                   ? none
+                   : reference(cursor, parameter->name, parameter->scopes[argument[-1].number],
+                               argument->number);
+    case FORM_REFERENCES:
+        return references(cursor, parameter, argument);
+    case FORM_MEMBERS:
+        return members(cursor, arrival, argument);
+    case FORM_SAMPLES:
+        return samples(cursor, arrival, argument);
+    case FORM_PROPERTIES:
+        return properties(cursor, argument);
+    case FORM_MAPPING:
+        return mapping(cursor, argument->pointer);
+    default:
+        return argument->number == OTF2_UNDEFINED_UINT64
+                   ? none
+                   : datum_number(DATUM_UNSIGNED, argument->number);
+    }
+}
+
+static struct datum keys(struct otf2_bead_cursor *cursor, const OTF2_AttributeList *list)
+{
+    uint32_t count = list ? OTF2_AttributeList_GetNumberOfElements(list) : 0;
+    if (!count)
+        return none;
+    struct datum pairs = datum_items(cursor->block, DATUM_PAIRS, 2 * (size_t)count);
+    for (uint32_t i = 0; i < count; i++) {
+        OTF2_AttributeRef id = 0;
+        OTF2_Type type = OTF2_TYPE_NONE;
+        OTF2_AttributeValue value = {0};
+        OTF2_AttributeList_GetAttributeByIndex(list, i, &id, &type, &value);
+        struct datum name = reference(cursor, "key", OF_ATTRIBUTE, id);
+        pairs.items[2 * i] = name.type == DATUM_NAME ? name : datum_name(id, NO_INDEX);
+        pairs.items[2 * i + 1] = typed(cursor, "value", type, value);
+    }
+    return pairs;
+}
+
+void otf2_bead_fill(struct otf2_bead_cursor *cursor, struct bead *bead,
+                    const struct arrival *arrival)
+{
+    const struct parameter *parameters = otf2_records[arrival->row].parameters;
+    struct datum *value = bead_block_allocate(
+        cursor->block, cursor->trace->kinds[arrival->row].field_count * sizeof *value);
+    bead->values = value;
+    for (size_t i = 0; parameters[i].name; i++)
+        if (parameters[i].form != FORM_HIDDEN)
+            *value++ = value_of(cursor, arrival, &parameters[i], &arrival->arguments[i]);
+    bead->keys = keys(cursor, arrival->attributes);
+}
