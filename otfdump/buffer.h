@@ -1,0 +1,74 @@
+/* Text that is built faster than GString and printf can.  All zero is an empty buffer.  */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct buffer {
+    char *text; /* without a terminator */
+    size_t length, capacity;
+};
+
+void buffer_clear(struct buffer *buffer);
+void buffer_grow(struct buffer *buffer, size_t more);
+
+/* The end of the text, after which there is room for MORE bytes.  */
+static inline char *buffer_reserve(struct buffer *buffer, size_t more)
+{
+    if (G_UNLIKELY(buffer->capacity - buffer->length <= more))
+        buffer_grow(buffer, more);
+    return buffer->text + buffer->length;
+}
+
+static inline void buffer_put(struct buffer *buffer, const char *text, size_t length)
+{
+    memcpy(buffer_reserve(buffer, length), text, length);
+    buffer->length += length;
+}
+
+static inline void buffer_put_string(struct buffer *buffer, const char *text)
+{
+    buffer_put(buffer, text, strlen(text));
+}
+
+static inline void buffer_put_char(struct buffer *buffer, char character)
+{
+    *buffer_reserve(buffer, 1) = character;
+    buffer->length++;
+}
+
+enum {
+    PIECE_STRIDE = 32
+};
+
+/* Text that is written again and again.  It is padded, so that a short one is copied at once.  */
+struct piece {
+    char *text;
+    size_t length;
+};
+
+/* Moves the text of BUFFER into a piece.  Free its text with g_free.  */
+struct piece piece_take(struct buffer *buffer);
+
+static inline void buffer_put_piece(struct buffer *buffer, const struct piece *piece)
+{
+    size_t length = piece->length;
+    char *end = buffer_reserve(buffer, length + PIECE_STRIDE);
+    if (G_LIKELY(length <= PIECE_STRIDE))
+        memcpy(end, piece->text, PIECE_STRIDE);
+    else
+        memcpy(end, piece->text, length);
+    buffer->length += length;
+}
+
+void buffer_put_unsigned(struct buffer *buffer, uint64_t number);
+void buffer_put_signed(struct buffer *buffer, int64_t number);
+void buffer_put_hex(struct buffer *buffer, unsigned char byte);
+
+/* With the fewest digits that give it back, as a float if SINGLE.  */
+void buffer_put_real(struct buffer *buffer, double real, bool single);
+
+/* TIME - ORIGIN, with nine decimals.  */
+void buffer_put_seconds(struct buffer *buffer, uint64_t time, uint64_t origin,
+                        uint64_t ticks_per_second);

@@ -1,0 +1,104 @@
+/* --check: every fault of a trace, each on a line of its own.  */
+
+#include <inttypes.h>
+
+#include "match/match.h"
+#include "otfdump/dump.h"
+#include "util/i18n.h"
+#include "util/text.h"
+
+static bool check_beads(struct dump *dump, GError **error)
+{
+    struct sieve sieve;
+    sieve_init(&sieve, dump->style);
+    sieve.calls.faults = dump->diagnostics;
+    bool done =
+        pipeline_run(dump->style, &sieve, SECTIONS_ALL, dump->diagnostics, NULL, NULL, error);
+    calls_report_open(&sieve.calls);
+    sieve_clear(&sieve);
+    return done;
+}
+
+static void report_message(struct dump *dump, const struct trace *trace,
+                           const struct message_fault *fault)
+{
+    const struct process *processes = trace->definitions->processes;
+    struct place place = {trace->streams[processes[fault->process].stream].path, fault->line};
+    g_autofree char *peer = fault->peer == NO_INDEX
+                                ? g_strdup("?")
+                                : g_strdup_printf(_("%s (id %u)"), processes[fault->peer].name,
+                                                  processes[fault->peer].id);
+    if (fault->kind == FAULT_NEVER_RECEIVED)
+        diagnostics_add(dump->diagnostics, SEVERITY_WARNING, place,
+                        _("this message to %s with tag %u is never received"), peer, fault->tag);
+    else if (fault->kind == FAULT_NEVER_SENT)
+        diagnostics_add(dump->diagnostics, SEVERITY_WARNING, place,
+                        _("this message from %s with tag %u was never sent"), peer, fault->tag);
+    else
+        diagnostics_add(
+            dump->diagnostics, SEVERITY_WARNING, place,
+            P_("this message from %s with tag %u is received %" PRIu64 " tick before it is sent",
+               "this message from %s with tag %u is received %" PRIu64 " ticks before it is sent",
+               fault->early),
+            peer, fault->tag, fault->early);
+}
+
+/* A scan also finds what takes an understanding of the records, such as a collective that never
+   ends.  It may replace the trace's definitions, so no bead can be read after it.  */
+static bool check_events(struct dump *dump, GError **error)
+{
+    struct trace *trace = dump->trace->trace;
+    struct scan_options options = scan_default_options();
+    struct collection records = match_collection(MATCH_FOR_FAULTS);
+    struct scan_result result = {0};
+    options.jobs = dump->settings->jobs;
+    bool done = scan_events(trace, &options, &records, 1, &result, error);
+    if (done) {
+        g_autoptr(GArray) faults =
+            match_find_faults(trace->definitions, &options, &result, &records);
+        dump_add_diagnostics(dump, result.diagnostics);
+        for (guint i = 0; i < faults->len; i++)
+            report_message(dump, trace, &g_array_index(faults, struct message_fault, i));
+    }
+    collection_clear(&records);
+    scan_result_clear(&result);
+    return done;
+}
+
+static bool print_faults(struct dump *dump, GError **error)
+{
+    static const char *const words[] = {[SEVERITY_NOTE] = N_("note"),
+                                        [SEVERITY_WARNING] = N_("warning"),
+                                        [SEVERITY_DAMAGE] = N_("damage")};
+    g_autoptr(GPtrArray) faults = diagnostics_sorted(dump->diagnostics);
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (guint i = 0; i < faults->len; i++) {
+        const struct diagnostic *fault = faults->pdata[i];
+        g_string_assign(line, fault->file);
+        if (fault->line)
+            g_string_append_printf(line, ":%" PRIu64, fault->line);
+        g_string_append_printf(line, ": %s: %s", _(words[fault->severity]), fault->text);
+        if (fault->count > 1) {
+            g_string_append_c(line, ' ');
+            g_string_append_printf(line,
+                                   P_("(and %" PRIu64 " more like it)",
+                                      "(and %" PRIu64 " more like it)", fault->count - 1),
+                                   fault->count - 1);
+        }
+        g_autofree char *printable = text_printable(line->str);
+        g_string_printf(line, "%s\n", printable);
+        if (!sink_write(dump->sink, line->str, line->len, error))
+            return false;
+    }
+    return true;
+}
+
+bool dump_check(struct dump *dump, GError **error)
+{
+    if (!check_beads(dump, error))
+        return false;
+    dump_add_diagnostics(dump, dump->trace->diagnostics);
+    if (dump->trace->whole && dump->trace->trace->has_events && !check_events(dump, error))
+        return false;
+    return dump->settings->silent || print_faults(dump, error);
+}

@@ -1,0 +1,132 @@
+#include "otfdump/dump.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "metric/selection.h"
+#include "util/error.h"
+#include "util/i18n.h"
+
+bool sink_write(struct sink *sink, const char *text, size_t length, GError **error)
+{
+    if (!length || fwrite(text, 1, length, sink->stream) == length)
+        return true;
+    sink->failed = true;
+    return sink->name ? fail_errno(error, sink->name, errno)
+                      : fail(error, _("cannot write to standard output: %s"), g_strerror(errno));
+}
+
+static char *place_key(const struct diagnostic *entry)
+{
+    return g_strdup_printf("%d %" PRIu64 " %s", entry->severity, entry->line, entry->file);
+}
+
+void dump_add_diagnostics(struct dump *dump, const struct diagnostics *from)
+{
+    g_autoptr(GPtrArray) own = diagnostics_sorted(dump->diagnostics);
+    g_autoptr(GPtrArray) others = diagnostics_sorted(from);
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < own->len; i++)
+        g_hash_table_add(places, place_key(own->pdata[i]));
+    for (guint i = 0; i < others->len; i++) {
+        g_autofree char *key = place_key(others->pdata[i]);
+        if (!g_hash_table_contains(places, key))
+            diagnostics_insert(dump->diagnostics, others->pdata[i]);
+    }
+}
+
+static bool write_page(void *sink, const struct page *page, GError **error)
+{
+    return sink_write(sink, page->text.text, page->text.length, error);
+}
+
+static bool dump_plainly(struct dump *dump, GError **error)
+{
+    struct sieve sieve;
+    sieve_init(&sieve, dump->style);
+    bool done = pipeline_run(dump->style, &sieve, feed_sections(dump->settings), dump->diagnostics,
+                             dump->settings->silent ? NULL : write_page, dump->sink, error);
+    sieve_clear(&sieve);
+    return done;
+}
+
+static bool spares_input(const struct dump *dump, GError **error)
+{
+    struct stat target, input;
+    if (!dump->sink->name || stat(dump->sink->name, &target) != 0)
+        return true;
+    for (uint32_t i = 0; i < dump->trace->file_count; i++) {
+        if (stat(dump->trace->files[i].path, &input) == 0 && input.st_dev == target.st_dev &&
+            input.st_ino == target.st_ino) {
+            dump->sink->failed = true;
+            return fail(error, _("%s: is a file of the trace; choose another name for the output"),
+                        dump->sink->name);
+        }
+    }
+    return true;
+}
+
+/* Without a master file, only reading tells which processes there are.  */
+static bool knows_processes(const struct trace *trace)
+{
+    for (uint32_t i = 0; trace && i < trace->stream_count; i++)
+        if (!trace->streams[i].process_count)
+            return false;
+    return trace;
+}
+
+static bool run(struct dump *dump, const char *name, GError **error)
+{
+    const struct settings *settings = dump->settings;
+    const struct bead_trace *trace = dump->trace;
+    if (!spares_input(dump, error))
+        return false;
+    if (!trace->has_bytes && (settings->hex || settings->pick == PICK_OFFSET))
+        return fail(
+            error,
+            _("%s: libotf2 shows no offsets or raw bytes, so -s and -h do not work on OTF2; "
+              "-i and -D do"),
+            name);
+    if (knows_processes(trace->trace) &&
+        !selection_check(trace->trace->definitions, settings->processes, dump->diagnostics, error))
+        return false;
+    if (settings->check)
+        return dump_check(dump, error);
+    if (settings->pick)
+        return dump_picked(dump, error);
+    return settings->quiet && !settings->silent ? dump_quietly(dump, error)
+                                                : dump_plainly(dump, error);
+}
+
+static enum status conclude(struct dump *dump)
+{
+    if (!dump->settings->check) {
+        dump_add_diagnostics(dump, dump->trace->diagnostics);
+        return program_diagnose(dump->diagnostics, dump->settings->strict);
+    }
+    enum severity worst = diagnostics_worst(dump->diagnostics);
+    if (dump->settings->strict && worst >= SEVERITY_WARNING)
+        return STATUS_FAILED;
+    return worst == SEVERITY_DAMAGE ? STATUS_DAMAGED : STATUS_DONE;
+}
+
+enum status dump_operand(const struct settings *settings, const char *name, struct sink *sink)
+{
+    GError *error = NULL;
+    struct bead_trace *trace = bead_trace_open(name, &error);
+    if (!trace)
+        return program_fail(error);
+    struct dump dump = {settings, trace, style_new(settings, trace, isatty(fileno(sink->stream))),
+                        sink, settings->check ? diagnostics_new_itemised() : diagnostics_new()};
+    bool done = run(&dump, name, &error);
+    /* What is said about a dump comes after it, also where both go to one place.  */
+    if (!sink->failed)
+        (void)fflush(sink->stream);
+    enum status status = conclude(&dump);
+    diagnostics_free(dump.diagnostics);
+    style_free(dump.style);
+    bead_trace_close(trace);
+    return done ? status : program_fail(error);
+}

@@ -1,0 +1,39 @@
+/* The beads of a trace, block by block, in the order of the dump.  */
+#pragma once
+
+#include "otfdump/merge.h"
+#include "otfdump/settings.h"
+
+/* Sets of sections, with a bit for each.  */
+enum {
+    SECTIONS_ALL = (1 << SECTION_COUNT) - 1,
+    SECTIONS_OF_STREAMS = 1 << SECTION_EVENTS | 1 << SECTION_SUMMARIES | 1 << SECTION_SNAPSHOTS,
+};
+
+struct feed {
+    const struct settings *settings;
+    const struct bead_trace *trace;
+    struct bead_reading reading;
+    GArray *files; /* uint32_t */
+    size_t next;
+
+    /* A stretch is one file, or several that are merged.  */
+    struct bead_cursor *cursor;
+    struct merge *merge;
+    const char *title; /* of the stretch that the last block is from, until someone takes it */
+};
+
+/* Those that the options do not omit.  */
+unsigned feed_sections(const struct settings *settings);
+
+void feed_init(struct feed *feed, const struct settings *settings, const struct bead_trace *trace,
+               unsigned sections, struct diagnostics *diagnostics);
+void feed_clear(struct feed *feed);
+
+static inline bool feed_has_more(const struct feed *feed)
+{
+    return feed->cursor || feed->merge || feed->next < feed->files->len;
+}
+
+/* Replaces the beads of BLOCK with the next, which may be none.  */
+bool feed_read(struct feed *feed, struct bead_block *block, GError **error);

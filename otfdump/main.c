@@ -1,0 +1,92 @@
+/* otfdump: every record of a trace, and dumps that diff cleanly.  */
+
+#include <signal.h>
+
+#include "otfdump/dump.h"
+#include "util/error.h"
+#include "util/i18n.h"
+#include "util/outputs.h"
+
+static void print_help(const struct option_group *groups)
+{
+    printf(_("Usage: %s [OPTION]... FILE...\n"), g_get_prgname());
+    (void)fputs(_("Show the records of OTF and OTF2 traces, one \"bead\" on each line.\n"
+                  "A FILE is a trace (its .otf or .otf2 file, its name without that, or its\n"
+                  "directory), or one file of a trace, such as run.1.events.z.\n"),
+                stdout);
+    options_print_help(groups, stdout);
+}
+
+static enum status dump_all(const struct settings *settings, const GPtrArray *operands,
+                            struct sink *sink)
+{
+    enum status worst = STATUS_DONE;
+    for (guint i = 0; i < operands->len && !sink->failed; i++) {
+        enum status status = dump_operand(settings, operands->pdata[i], sink);
+        if (worst != STATUS_FAILED && status != STATUS_DONE)
+            worst = status;
+    }
+    return worst;
+}
+
+static enum status dump_to_file(const struct settings *settings, const GPtrArray *operands)
+{
+    GError *error = NULL;
+    struct outputs *outputs = outputs_new();
+    outputs_guard_signals(outputs);
+    struct sink sink = {outputs_create(outputs, settings->output, &error), settings->output, false};
+    enum status status = sink.stream ? dump_all(settings, operands, &sink) : program_fail(error);
+    /* The faults are the result of --check, also where --strict makes them a failure.  */
+    bool is_whole = status != STATUS_FAILED ||
+                    (settings->check && sink.stream && !sink.failed && ftello(sink.stream) > 0);
+    if (is_whole && !outputs_commit(outputs, &error))
+        status = program_fail(error);
+    outputs_free(outputs);
+    return status;
+}
+
+static enum status dump_to_stdout(const struct settings *settings, const GPtrArray *operands)
+{
+    /* A reader that has seen enough ends the dump without a word, whatever we inherited.  */
+    (void)signal(SIGPIPE, SIG_DFL);
+    struct sink sink = {stdout, NULL, false};
+    enum status status = dump_all(settings, operands, &sink);
+    if (sink.failed)
+        clearerr(stdout);
+    return status;
+}
+
+static enum status follow_command_line(struct settings *settings, int argc, char **argv)
+{
+    const struct option_group groups[] = {{N_("Form:"), form_options, settings},
+                                          {N_("Comparing runs:"), quiet_options, settings},
+                                          {N_("Selection:"), filter_options, settings},
+                                          {N_("General:"), general_options, settings},
+                                          {0}};
+    g_autoptr(GPtrArray) operands = g_ptr_array_new();
+    GError *error = NULL;
+    if (!options_parse(groups, argc, argv, operands, &error))
+        return program_misuse(error);
+    if (settings->help)
+        print_help(groups);
+    else if (settings->version)
+        program_print_version("otfdump");
+    else if (!settings_check(settings, &error) ||
+             (!operands->len && !fail(&error, _("no trace is named"))))
+        return program_misuse(error);
+    else if (settings->output && strcmp(settings->output, "-") != 0)
+        return dump_to_file(settings, operands);
+    else
+        return dump_to_stdout(settings, operands);
+    return STATUS_DONE;
+}
+
+int main(int argc, char **argv)
+{
+    program_start(argv[0]);
+    struct settings settings;
+    settings_init(&settings);
+    enum status status = follow_command_line(&settings, argc, argv);
+    settings_clear(&settings);
+    return program_finish((int)status);
+}

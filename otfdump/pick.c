@@ -1,0 +1,110 @@
+/* -s and -i: one bead of a file.  Its time, process and depth come from all that is before it.  */
+
+#include <inttypes.h>
+
+#include "otfdump/dump.h"
+#include "util/error.h"
+#include "util/i18n.h"
+
+struct search {
+    struct dump *dump;
+    const char *path;
+    struct sieve sieve;
+    struct bead_cursor *cursor;
+    struct bead_block block;
+    struct bead previous; /* only its numbers; there is one if "passed" */
+    bool passed;
+};
+
+static bool show(struct search *search, GError **error)
+{
+    const struct style *style = search->dump->style;
+    if (!search->block.count || style->settings->silent)
+        return true;
+    struct buffer text = {0};
+    style->writer->bead(&text, style, search->block.beads);
+    style_mask_lines(&text, style, 0);
+    bool done = sink_write(search->dump->sink, text.text, text.length, error);
+    buffer_clear(&text);
+    return done;
+}
+
+static bool fail_between(const struct search *search, const struct bead *next, GError **error)
+{
+    uint64_t offset = search->dump->settings->picked;
+    if (!search->passed)
+        return fail(error,
+                    _("%s: no bead starts at offset %" PRIu64 "; the first is at offset %" PRIu64),
+                    search->path, offset, next->offset);
+    return fail(error,
+                _("%s: no bead starts at offset %" PRIu64 "; bead %" PRIu64 " is at offset %" PRIu64
+                  ", and bead %" PRIu64 " at offset %" PRIu64),
+                search->path, offset, search->previous.index, search->previous.offset, next->index,
+                next->offset);
+}
+
+static bool fail_past_end(const struct search *search, GError **error)
+{
+    const struct settings *settings = search->dump->settings;
+    if (!search->passed)
+        return fail(error, _("%s: has no beads"), search->path);
+    if (settings->pick == PICK_INDEX)
+        return fail(error, _("%s: index %" PRIu64 " is past the end; the beads are 0 to %" PRIu64),
+                    search->path, settings->picked, search->previous.index);
+    return fail(error,
+                _("%s: no bead starts at or after offset %" PRIu64 "; the last, bead %" PRIu64
+                  ", is at offset %" PRIu64),
+                search->path, settings->picked, search->previous.index, search->previous.offset);
+}
+
+static bool find(struct search *search, GError **error)
+{
+    const struct settings *settings = search->dump->settings;
+    for (;;) {
+        bead_block_reset(&search->block);
+        if (!bead_cursor_read(search->cursor, &search->block, error))
+            return false;
+        if (!search->block.count)
+            return fail_past_end(search, error);
+        struct bead bead = search->block.beads[0];
+        uint64_t place = settings->pick == PICK_INDEX ? bead.index : bead.offset;
+        if (place > settings->picked)
+            return fail_between(search, &bead, error);
+        if (!sieve_block(&search->sieve, &search->block, error))
+            return false;
+        if (place == settings->picked)
+            return show(search, error);
+        search->previous = bead;
+        search->passed = true;
+    }
+}
+
+static bool refuse_whole(const struct bead_trace *trace, GError **error)
+{
+    const struct bead_file *example = trace->files;
+    while (example->section != SECTION_EVENTS && example < trace->files + trace->file_count - 1)
+        example++;
+    return fail(error, _("%s: stands for a whole trace; -s and -i need a stream file, such as %s"),
+                trace->trace->definitions->path, example->path);
+}
+
+bool dump_picked(struct dump *dump, GError **error)
+{
+    const struct settings *settings = dump->settings;
+    if (dump->trace->whole)
+        return refuse_whole(dump->trace, error);
+    uint32_t file = g_array_index(dump->trace->chosen, uint32_t, 0);
+    struct bead_reading reading = {TRACE_DEFAULT_BUFFER,
+                                   settings->hex || (settings->stored && !settings->quiet),
+                                   dump->diagnostics};
+    struct search search = {.dump = dump,
+                            .path = dump->trace->files[file].path,
+                            .cursor = bead_cursor_open(dump->trace, file, &reading)};
+    sieve_init(&search.sieve, dump->style);
+    bead_block_init(&search.block, 1);
+    bool done = find(&search, error);
+    bead_block_clear(&search.block);
+    sieve_clear(&search.sieve);
+    bead_cursor_close(search.cursor);
+    return done;
+}

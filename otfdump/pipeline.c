@@ -1,0 +1,120 @@
+#include "otfdump/pipeline.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "util/workers.h"
+
+enum {
+    /* A thread alone is fastest within its cache; several lose less by taking turns seldom.  */
+    BEADS_ALONE = 1024,
+    BEADS_TOGETHER = 8192
+};
+
+struct pipeline {
+    const struct style *style;
+    struct sieve *sieve;
+    deliver_function *deliver;
+    void *data;
+    size_t block_size;
+
+    pthread_mutex_t reading;
+    struct feed feed;
+    uint64_t taken; /* pages */
+    bool unreadable;
+
+    pthread_mutex_t delivering;
+    pthread_cond_t turn_passed;
+    uint64_t delivered;
+    atomic_bool undeliverable;
+};
+
+struct turn {
+    uint64_t number;
+    const char *title;
+};
+
+/* Returns false at the end, and after any failure.  */
+static bool take(struct pipeline *line, struct page *page, struct turn *turn, GError **error)
+{
+    pthread_mutex_lock(&line->reading);
+    page->block.count = 0;
+    while (!page->block.count && !line->unreadable && !atomic_load(&line->undeliverable) &&
+           !line->sieve->finished && feed_has_more(&line->feed))
+        line->unreadable = !feed_read(&line->feed, &page->block, error) ||
+                           !sieve_block(line->sieve, &page->block, error);
+    bool taken = page->block.count && !line->unreadable;
+    if (taken)
+        *turn = (struct turn){line->taken++, g_steal_pointer(&line->feed.title)};
+    pthread_mutex_unlock(&line->reading);
+    return taken;
+}
+
+static void write_text(const struct style *style, struct page *page, const char *title)
+{
+    struct buffer *text = &page->text;
+    bool masks = style->settings->masks->len;
+    text->length = 0;
+    if (title && style->writer->heading && !style->settings->quiet)
+        style->writer->heading(text, style, title);
+    for (size_t i = 0; i < page->block.count; i++) {
+        page->starts[i] = text->length;
+        style->writer->bead(text, style, &page->block.beads[i]);
+        if (masks)
+            style_mask_lines(text, style, page->starts[i]);
+    }
+    page->starts[page->block.count] = text->length;
+}
+
+static void deliver_in_turn(struct pipeline *line, const struct page *page, uint64_t number,
+                            GError **error)
+{
+    pthread_mutex_lock(&line->delivering);
+    while (line->delivered != number)
+        pthread_cond_wait(&line->turn_passed, &line->delivering);
+    if (!atomic_load(&line->undeliverable) && !line->deliver(line->data, page, error))
+        atomic_store(&line->undeliverable, true);
+    line->delivered++;
+    pthread_cond_broadcast(&line->turn_passed);
+    pthread_mutex_unlock(&line->delivering);
+}
+
+static bool work(void *data, size_t job, unsigned worker, GError **error)
+{
+    (void)job, (void)worker;
+    struct pipeline *line = data;
+    struct page page = {.starts = g_new(size_t, line->block_size + 1)};
+    bead_block_init(&page.block, line->block_size);
+    for (struct turn turn = {0}; take(line, &page, &turn, error);) {
+        if (!line->deliver)
+            continue;
+        write_text(line->style, &page, turn.title);
+        deliver_in_turn(line, &page, turn.number, error);
+    }
+    bead_block_clear(&page.block);
+    buffer_clear(&page.text);
+    g_free(page.starts);
+    return !*error;
+}
+
+bool pipeline_run(const struct style *style, struct sieve *sieve, unsigned sections,
+                  struct diagnostics *diagnostics, deliver_function *deliver, void *data,
+                  GError **error)
+{
+    const struct settings *settings = style->settings;
+    unsigned jobs = deliver ? settings->jobs : 1;
+    /* What is read past the last bead of --num may be damaged, so it must not depend on -j.  */
+    struct pipeline line = {.style = style,
+                            .sieve = sieve,
+                            .deliver = deliver,
+                            .data = data,
+                            .block_size =
+                                jobs > 1 && !settings->has_numbers ? BEADS_TOGETHER : BEADS_ALONE,
+                            .reading = PTHREAD_MUTEX_INITIALIZER,
+                            .delivering = PTHREAD_MUTEX_INITIALIZER,
+                            .turn_passed = PTHREAD_COND_INITIALIZER};
+    feed_init(&line.feed, settings, style->trace, sections, diagnostics);
+    bool done = workers_run(jobs, jobs, work, &line, error);
+    feed_clear(&line.feed);
+    return done;
+}

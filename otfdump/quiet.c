@@ -1,0 +1,255 @@
+/* -q.  The definitions come first, but only the streams tell which are used.  So either the streams
+   are read twice, or what is to be shown of them is gathered: counts, or digests.  */
+
+#include "otfdump/dump.h"
+#include "otfdump/glossary.h"
+#include "otfdump/spool.h"
+#include "otfdump/tally.h"
+#include "otfdump/writer-text.h"
+#include "util/idmap.h"
+
+struct digest {
+    struct owner owner;
+    GChecksum *checksum;
+};
+
+struct quiet {
+    struct dump *dump;
+    struct sieve sieve;
+    bool *used;
+    uint64_t line_number; /* for --num */
+    GTree *digests;       /* by process id */
+    struct tally *tally;
+
+    /* The processes of one stream take turns as their timing has it.  All but the first wait.  */
+    struct idmap first_processes; /* by stream */
+    struct spool *spool;
+    uint32_t file;
+};
+
+static bool print_lines(void *data, struct owner owner, const char *text, size_t length,
+                        GError **error)
+{
+    (void)owner;
+    struct quiet *quiet = data;
+    const struct settings *settings = quiet->dump->settings;
+    if (!settings->has_numbers)
+        return sink_write(quiet->dump->sink, text, length, error);
+    for (const char *end = text + length, *next; text < end; text = next) {
+        next = (const char *)memchr(text, '\n', (size_t)(end - text)) + 1;
+        quiet->line_number++;
+        if (quiet->line_number >= settings->numbers.first &&
+            quiet->line_number <= settings->numbers.last &&
+            !sink_write(quiet->dump->sink, text, (size_t)(next - text), error))
+            return false;
+    }
+    return true;
+}
+
+static void free_digest(void *digest)
+{
+    g_checksum_free(((struct digest *)digest)->checksum);
+    g_free(digest);
+}
+
+static bool digest_lines(void *data, struct owner owner, const char *text, size_t length,
+                         GError **error)
+{
+    (void)error;
+    struct quiet *quiet = data;
+    struct digest *digest = g_tree_lookup(quiet->digests, GUINT_TO_POINTER(owner.id));
+    if (!digest) {
+        digest = g_new(struct digest, 1);
+        *digest = (struct digest){owner, g_checksum_new(G_CHECKSUM_SHA256)};
+        g_tree_insert(quiet->digests, GUINT_TO_POINTER(owner.id), digest);
+    }
+    g_checksum_update(digest->checksum, (const guchar *)text, (gssize)length);
+    return true;
+}
+
+/* Gives TAKE each stretch of PAGE that is of one process.  */
+static bool split_page(struct quiet *quiet, const struct page *page, lines_function *take,
+                       GError **error)
+{
+    const struct bead *beads = page->block.beads;
+    for (size_t first = 0, end = 0; first < page->block.count; first = end) {
+        while (end < page->block.count && beads[end].process_id == beads[first].process_id)
+            end++;
+        if (!take(quiet, (struct owner){beads[first].process_id, beads[first].process},
+                  page->text.text + page->starts[first], page->starts[end] - page->starts[first],
+                  error))
+            return false;
+    }
+    return true;
+}
+
+static bool digest_page(void *quiet, const struct page *page, GError **error)
+{
+    return split_page(quiet, page, digest_lines, error);
+}
+
+static bool print_or_spool(void *data, struct owner owner, const char *text, size_t length,
+                           GError **error)
+{
+    struct quiet *quiet = data;
+    uint32_t stream = quiet->dump->trace->files[quiet->file].stream;
+    uint32_t first = idmap_get(&quiet->first_processes, stream);
+    return owner.id == (first == NO_INDEX ? stream : first)
+               ? print_lines(quiet, owner, text, length, error)
+               : spool_add(quiet->spool, owner, text, length, error);
+}
+
+static bool print_page(void *data, const struct page *page, GError **error)
+{
+    struct quiet *quiet = data;
+    if (page->block.beads[0].file != quiet->file &&
+        !spool_drain(quiet->spool, print_lines, quiet, error))
+        return false;
+    quiet->file = page->block.beads[0].file;
+    return split_page(quiet, page, print_or_spool, error);
+}
+
+static bool pass(struct quiet *quiet, unsigned sections, struct diagnostics *diagnostics,
+                 deliver_function *deliver, void *data, GError **error)
+{
+    sieve_clear(&quiet->sieve);
+    sieve_init(&quiet->sieve, quiet->dump->style);
+    quiet->sieve.used = quiet->used;
+    return pipeline_run(quiet->dump->style, &quiet->sieve, sections, diagnostics, deliver, data,
+                        error);
+}
+
+static unsigned shown_streams(const struct settings *settings)
+{
+    return feed_sections(settings) & SECTIONS_OF_STREAMS & ~(1U << SECTION_SNAPSHOTS);
+}
+
+/* Learns what is used from the SECTIONS, whose faults are reported when they are shown.  */
+static bool survey(struct quiet *quiet, unsigned sections, GError **error)
+{
+    const struct bead_trace *trace = quiet->dump->trace;
+    bool has_definitions = trace->whole && !quiet->dump->settings->skipped[SECTION_DEFINITIONS];
+    /* A file of definitions that is named alone has no streams to go by.  */
+    if (!trace->whole && trace->files[trace->file_count - 1].section == SECTION_DEFINITIONS)
+        memset(quiet->used, true, trace->entity_count);
+    struct diagnostics *unheard = diagnostics_new();
+    bool done = !has_definitions || pass(quiet, sections, unheard, NULL, NULL, error);
+    diagnostics_free(unheard);
+    return done;
+}
+
+static bool gather(struct quiet *quiet, GError **error)
+{
+    struct dump *dump = quiet->dump;
+    const struct settings *settings = dump->settings;
+    unsigned all = 1U << SECTION_EVENTS | 1U << SECTION_SUMMARIES, shown = shown_streams(settings);
+    if (!settings->unordered && !settings->digest)
+        return survey(quiet, all, error);
+    if (!survey(quiet, all & ~shown, error))
+        return false;
+    if (!settings->unordered)
+        return pass(quiet, shown, dump->diagnostics, digest_page, quiet, error);
+    dump->style->with_process = false;
+    bool done = pass(quiet, shown, dump->diagnostics, tally_add, quiet->tally, error);
+    dump->style->with_process = true;
+    return done;
+}
+
+static bool print_digest(struct quiet *quiet, GChecksum *checksum, const char *name, size_t length,
+                         GError **error)
+{
+    g_autofree char *line =
+        g_strdup_printf("%s  %.*s\n", g_checksum_get_string(checksum), (int)length, name);
+    return sink_write(quiet->dump->sink, line, strlen(line), error);
+}
+
+static bool print_sorted(struct quiet *quiet, const struct glossary *glossary, bool markers,
+                         GError **error)
+{
+    const struct settings *settings = quiet->dump->settings;
+    if (settings->skipped[markers ? SECTION_MARKERS : SECTION_DEFINITIONS])
+        return true;
+    g_autoptr(GPtrArray) lines = glossary_lines(glossary, quiet->used, markers);
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (guint i = 0; i < lines->len; i++) {
+        if (settings->digest)
+            g_checksum_update(checksum, lines->pdata[i], -1);
+        else if (!print_lines(quiet, (struct owner){0}, lines->pdata[i], strlen(lines->pdata[i]),
+                              error))
+            return false;
+    }
+    const char *name = markers ? "markers" : "definitions";
+    return !settings->digest || print_digest(quiet, checksum, name, strlen(name), error);
+}
+
+static bool print_glossary(struct quiet *quiet, GError **error)
+{
+    struct dump *dump = quiet->dump;
+    struct glossary *glossary = glossary_new(dump->trace);
+    /* These sections have no calls, so the sieve keeps the paths that the tally needs.  */
+    bool done = pipeline_run(dump->style, &quiet->sieve,
+                             feed_sections(dump->settings) & ~(unsigned)SECTIONS_OF_STREAMS,
+                             dump->diagnostics, glossary_add, glossary, error);
+    glossary_spread_use(glossary, quiet->used);
+    done = done && print_sorted(quiet, glossary, false, error) &&
+           print_sorted(quiet, glossary, true, error);
+    glossary_free(glossary);
+    return done;
+}
+
+static bool print_digests(struct quiet *quiet, GError **error)
+{
+    struct buffer name = {0};
+    bool done = true;
+    for (GTreeNode *node = g_tree_node_first(quiet->digests); node && done;
+         node = g_tree_node_next(node)) {
+        const struct digest *digest = g_tree_node_value(node);
+        name.length = 0;
+        text_put_name(&name, quiet->dump->style, digest->owner.entity, digest->owner.id);
+        buffer_put_char(&name, '\n');
+        style_mask_lines(&name, quiet->dump->style, 0);
+        done = print_digest(quiet, digest->checksum, name.text, name.length - 1, error);
+    }
+    buffer_clear(&name);
+    return done;
+}
+
+static bool print_processes(struct quiet *quiet, GError **error)
+{
+    const struct settings *settings = quiet->dump->settings;
+    if (settings->unordered &&
+        !tally_write(quiet->tally, quiet->sieve.calls.paths,
+                     settings->digest ? digest_lines : print_lines, quiet, error))
+        return false;
+    if (settings->unordered || settings->digest)
+        return print_digests(quiet, error);
+    return pass(quiet, shown_streams(settings), quiet->dump->diagnostics, print_page, quiet,
+                error) &&
+           spool_drain(quiet->spool, print_lines, quiet, error);
+}
+
+bool dump_quietly(struct dump *dump, GError **error)
+{
+    const struct bead_trace *trace = dump->trace;
+    struct quiet quiet = {.dump = dump,
+                          .used = g_new0(bool, trace->entity_count + 1),
+                          .digests = g_tree_new_full(owner_compare_ids, NULL, NULL, free_digest),
+                          .tally = tally_new(dump->style),
+                          .spool = spool_new()};
+    sieve_init(&quiet.sieve, dump->style);
+    for (uint32_t i = 0; i < trace->entity_count; i++) {
+        const struct entity *process = &trace->entities[i];
+        if (process->kind == ENTITY_PROCESS &&
+            process->id < idmap_get(&quiet.first_processes, process->stream))
+            idmap_set(&quiet.first_processes, process->stream, (uint32_t)process->id);
+    }
+    bool done =
+        gather(&quiet, error) && print_glossary(&quiet, error) && print_processes(&quiet, error);
+    sieve_clear(&quiet.sieve);
+    idmap_clear(&quiet.first_processes);
+    spool_free(quiet.spool);
+    tally_free(quiet.tally);
+    g_tree_unref(quiet.digests);
+    g_free(quiet.used);
+    return done;
+}

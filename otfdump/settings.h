@@ -1,0 +1,50 @@
+/* What the command line asks for.  */
+#pragma once
+
+#include "metric/interval.h"
+#include "trace/beads.h"
+#include "util/idlist.h"
+#include "util/options.h"
+
+enum pick {
+    PICK_NONE,
+    PICK_OFFSET,
+    PICK_INDEX
+};
+
+/* Both ends are inside.  */
+struct bounds {
+    uint64_t first, last;
+};
+
+struct settings {
+    const struct writer *writer;
+    const char *output; /* NULL or "-": stdout */
+    bool decoded, stored, hex, seconds, merge;
+    bool no_keys, full_keys, silent, check, strict, help, version;
+    bool skipped[SECTION_COUNT];
+    unsigned jobs, max_files;
+
+    enum pick pick;
+    uint64_t picked; /* the offset or index */
+
+    bool quiet, unordered, digest;
+    GPtrArray *masks;                   /* GRegex */
+    GPtrArray *ignored, *kept_counters; /* patterns */
+
+    bool has_numbers, has_ticks;
+    struct bounds numbers;
+    struct tick_range ticks;
+    struct interval interval;
+    struct idlist *processes; /* NULL: all */
+    GArray *records;          /* libotf's numbers, as int; empty: all */
+};
+
+extern const struct option_entry form_options[], quiet_options[], filter_options[];
+extern const struct option_entry general_options[];
+
+void settings_init(struct settings *settings);
+void settings_clear(struct settings *settings);
+
+/* Refuses options that do not go together.  */
+bool settings_check(const struct settings *settings, GError **error);

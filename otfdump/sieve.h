@@ -1,0 +1,30 @@
+/* Decides which beads are shown.  It must see all of a file's beads, in order.  */
+#pragma once
+
+#include "otfdump/calls.h"
+#include "otfdump/style.h"
+
+struct sieve {
+    const struct settings *settings;
+    const struct bead_trace *trace;
+    uint8_t *verdicts;
+    struct calls calls;
+    bool *used; /* by entity: set for what the streams' beads name; may be NULL */
+
+    bool filters; /* anything may be dropped */
+    bool has_range;
+    struct tick_range range;
+    bool *wanted_kinds;
+    uint64_t number; /* of the last record that --num counted */
+    bool finished;   /* no later bead can pass */
+};
+
+void sieve_init(struct sieve *sieve, const struct style *style);
+void sieve_clear(struct sieve *sieve);
+
+/* Gives the beads of BLOCK their depth, and takes out those that are not shown.  */
+bool sieve_block(struct sieve *sieve, struct bead_block *block, GError **error);
+
+/* Calls NOTE for each entity that BEAD, of KIND, names in a field that -q shows.  */
+void sieve_each_name(const struct bead *bead, const struct bead_kind *kind,
+                     void (*note)(void *data, uint32_t entity), void *data);

@@ -1,0 +1,162 @@
+#include "otfdump/stable.h"
+
+/* In lower case: times of messages, ids of processes, threads and requests, addresses, hosts.  */
+static const char *const varying_keys[] = {
+    "tud::p2p-*", "pid",       "ppid",   "tid",     "processid", "threadid", "request", "req",
+    "handle",     "*address*", "addr",   "ptr",     "buf",       "buffer",   "mutex",   "cond",
+    "sem",        "lock",      "rwlock", "barrier", "host",      "hostname", NULL};
+
+/* Beside ROLE_POLLING.  */
+static const char *const other_polls[] = {"mpi_waitsome*", "pthread_*_try*lock", "sem_trywait",
+                                          "omp_test_*lock", NULL};
+
+/* How VampirTrace's comments about the time and place of a run begin.  */
+static const char *const varying_comments[] = {
+    "Trace Times:", "Start: ",        "Stop: ",         "Elapsed: ",       "__STARTTIME__",
+    "__STOPTIME__", "VT_PFORM_GDIR:", "VT_PFORM_LDIR:", "VT_FILE_PREFIX:", NULL};
+
+GRegex *stable_varying_text(void)
+{
+    return g_regex_new("\\b0x[0-9a-fA-F]{8,}\\b"             /* an address */
+                       "|(?<=_cid-)[-0-9]+(?=\\.sm$)"        /* a pid in a file of Open MPI's */
+                       "|(?<=^vader_segment\\.).*"           /* a host and a job, likewise */
+                       "|(?<=_SPEC: |VT_APPPATH: )/.*(?=/)", /* a directory in a comment */
+                       0, 0, NULL);
+}
+
+static bool matches_any(const char *const *patterns, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count && patterns[i]; i++)
+        if (g_pattern_match_simple(patterns[i], name))
+            return true;
+    return false;
+}
+
+static bool is_named_by(const GPtrArray *patterns, const char *name)
+{
+    return matches_any((const char *const *)patterns->pdata, patterns->len, name);
+}
+
+static unsigned judge(const struct settings *settings, const struct entity *entity)
+{
+    g_autofree char *name = g_utf8_make_valid(entity->name, -1);
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_autofree char *base = entity->is_path ? g_path_get_basename(name) : NULL;
+    bool ignored =
+        is_named_by(settings->ignored, name) || (base && is_named_by(settings->ignored, base));
+    unsigned verdict = ignored ? VERDICT_IGNORED : 0;
+    switch (entity->kind) {
+    case ENTITY_FUNCTION:
+        if (entity->role == ROLE_POLLING ||
+            (settings->unordered && matches_any(other_polls, SIZE_MAX, lower)))
+            verdict |= VERDICT_POLLS;
+        return verdict | (entity->role == ROLE_STARTUP ? VERDICT_STARTS_UP : 0U) |
+               (entity->does_io ? VERDICT_DOES_IO : 0U);
+    case ENTITY_KEY:
+        return verdict | (matches_any(varying_keys, SIZE_MAX, lower) ? VERDICT_VARIES : 0U);
+    case ENTITY_COUNTER:
+        return is_named_by(settings->kept_counters, name) ? VERDICT_KEPT : 0;
+    case ENTITY_FILE:
+        return verdict;
+    default:
+        return 0;
+    }
+}
+
+uint8_t *stable_verdicts(const struct settings *settings, const struct bead_trace *trace)
+{
+    uint8_t *verdicts = g_new0(uint8_t, trace->entity_count + 1);
+    for (uint32_t i = 0; i < trace->entity_count; i++)
+        verdicts[i] = (uint8_t)judge(settings, &trace->entities[i]);
+    return verdicts;
+}
+
+static bool is_judged(const struct datum *name, const uint8_t *verdicts, enum verdict verdict)
+{
+    return name->type == DATUM_NAME && name->entity != NO_INDEX && verdicts[name->entity] & verdict;
+}
+
+/* Keeps the pairs whose names have VERDICT, or with WANTED false those that do not.  */
+static void keep_pairs(struct datum *pairs, const uint8_t *verdicts, enum verdict verdict,
+                       bool wanted)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < pairs->length; i += 2) {
+        if (is_judged(&pairs->items[i], verdicts, verdict) == wanted) {
+            pairs->items[kept++] = pairs->items[i];
+            pairs->items[kept++] = pairs->items[i + 1];
+        }
+    }
+    pairs->length = kept;
+}
+
+/* Where Linux puts heaps, libraries and stacks; no count or size comes near.  */
+static bool is_address(const struct datum *value)
+{
+    return value->type == DATUM_UNSIGNED && value->number >> 46 && !(value->number >> 48);
+}
+
+static bool is_varying_comment(const struct datum *comment)
+{
+    g_autofree char *copy = g_strndup(comment->text, comment->length);
+    const char *text = copy;
+    if (g_str_has_prefix(text, "__VT_COMMENT__"))
+        text += strlen("__VT_COMMENT__");
+    for (const char *const *start = varying_comments; *start; start++)
+        if (g_str_has_prefix(text + strspn(text, " "), *start))
+            return true;
+    return false;
+}
+
+static bool has_main_stable_field(const struct bead_kind *kind)
+{
+    for (unsigned i = 0; i < kind->field_count; i++)
+        if (!(kind->fields[i].flags & (BEAD_VARIES | BEAD_DETAIL)))
+            return true;
+    return false;
+}
+
+static bool keep_counters(struct bead *bead, const struct bead_kind *kind, const uint8_t *verdicts)
+{
+    struct datum *last = &bead->values[kind->field_count - 1];
+    if (last->type != DATUM_PAIRS)
+        return is_judged(&bead->values[0], verdicts, VERDICT_KEPT);
+    keep_pairs(last, verdicts, VERDICT_KEPT, true);
+    return last->length;
+}
+
+bool stable_reduce(struct bead *bead, const struct bead_kind *kind, const uint8_t *verdicts,
+                   bool in_start_up)
+{
+    for (uint32_t i = 0; i < bead->keys.length; i += 2) {
+        struct datum *pair = &bead->keys.items[i];
+        if (is_judged(&pair[0], verdicts, VERDICT_VARIES) || is_address(&pair[1]))
+            pair[1].type = DATUM_WITHHELD;
+    }
+    switch (kind->trait) {
+    case TRAIT_SNAPSHOT:
+    case TRAIT_VARIES:
+        return false;
+    case TRAIT_COUNTER:
+        return keep_counters(bead, kind, verdicts);
+    case TRAIT_FILE:
+        /* A handle that is not defined has nothing but its id.  */
+        if (bead->values[0].type == DATUM_NAME && bead->values[0].entity == NO_INDEX)
+            bead->values[0].type = DATUM_WITHHELD;
+        /* A begin that names no file could not be ignored with its end, which says it all.  */
+        return !in_start_up && has_main_stable_field(kind);
+    case TRAIT_COMMENT:
+        return !is_varying_comment(&bead->values[0]);
+    default:
+        return true;
+    }
+}
+
+bool stable_ignore(struct bead *bead, const struct bead_kind *kind, const uint8_t *verdicts)
+{
+    keep_pairs(&bead->keys, verdicts, VERDICT_IGNORED, false);
+    for (unsigned i = 0; i < kind->field_count; i++)
+        if (is_judged(&bead->values[i], verdicts, VERDICT_IGNORED))
+            return false;
+    return true;
+}

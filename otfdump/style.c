@@ -1,0 +1,178 @@
+#include "otfdump/style.h"
+
+#include "otfdump/stable.h"
+
+enum {
+    WIDEST_PROCESS = 26
+};
+
+/* Takes TEXT, which is valid UTF-8, and returns a new one.  */
+static char *apply_masks(const GPtrArray *masks, char *text)
+{
+    for (guint i = 0; i < masks->len; i++) {
+        char *masked = g_regex_replace_literal(masks->pdata[i], text, -1, 0, "*", 0, NULL);
+        if (masked) {
+            g_free(text);
+            text = masked;
+        }
+    }
+    return text;
+}
+
+void style_put_text(struct buffer *out, const struct style *style, const char *text, size_t length,
+                    bool is_path)
+{
+    const char *slash = is_path && length > 1 ? memrchr(text, '/', length - 1) : NULL;
+    if (slash) {
+        length -= (size_t)(slash + 1 - text);
+        text = slash + 1;
+    }
+    if (!style->text_masks->len || !g_utf8_validate_len(text, length, NULL)) {
+        style->writer->quote(out, text, length);
+        return;
+    }
+    g_autofree char *masked = apply_masks(style->text_masks, g_strndup(text, length));
+    style->writer->quote(out, masked, strlen(masked));
+}
+
+void style_put_time(struct buffer *out, const struct style *style, uint64_t time)
+{
+    if (style->settings->seconds)
+        buffer_put_seconds(out, time, style->origin, style->trace->ticks_per_second);
+    else
+        buffer_put_unsigned(out, time);
+}
+
+void style_mask_lines(struct buffer *out, const struct style *style, size_t start)
+{
+    if (!style->settings->masks->len || style->writer != &text_writer)
+        return;
+    /* The last LF is kept out of a mask's reach.  */
+    g_autofree char *masked =
+        apply_masks(style->settings->masks, g_strndup(out->text + start, out->length - start - 1));
+    out->length = start;
+    buffer_put_string(out, masked);
+    buffer_put_char(out, '\n');
+}
+
+static void outline_kinds(struct style *style, struct buffer *scratch)
+{
+    bool quiet = style->settings->quiet;
+    unsigned hidden = BEAD_CONTEXT | (quiet ? BEAD_VARIES | BEAD_OWN_ID : 0U) |
+                      (style->detailed ? 0U : BEAD_DETAIL);
+    style->outlines = g_new0(struct outline, style->trace->kind_count);
+    for (uint32_t k = 0; k < style->trace->kind_count; k++) {
+        const struct bead_kind *kind = &style->trace->kinds[k];
+        struct outline *outline = &style->outlines[k];
+        style->writer->kind(scratch, style, kind);
+        outline->opening = piece_take(scratch);
+        for (unsigned i = 0; i < kind->field_count; i++) {
+            if (kind->fields[i].flags & hidden)
+                continue;
+            style->writer->field(scratch, style, kind, i);
+            outline->fields[outline->count++] = (struct shown_field){
+                i, quiet && kind->fields[i].flags & BEAD_PATH, piece_take(scratch)};
+        }
+    }
+}
+
+/* The names of the functions that only their source location tells apart.  */
+static GHashTable *find_shared_names(const struct bead_trace *trace)
+{
+    g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *shared = g_hash_table_new(g_str_hash, g_str_equal);
+    for (uint32_t i = 0; i < trace->entity_count; i++) {
+        const struct entity *entity = &trace->entities[i];
+        if (entity->kind != ENTITY_FUNCTION)
+            continue;
+        const struct entity *first = g_hash_table_lookup(firsts, entity->name);
+        if (!first)
+            g_hash_table_insert(firsts, (char *)entity->name, (void *)entity);
+        else if (g_strcmp0(first->source, entity->source) != 0)
+            g_hash_table_add(shared, (char *)entity->name);
+    }
+    return shared;
+}
+
+static void name_entities(struct style *style, struct buffer *scratch)
+{
+    bool quiet = style->settings->quiet;
+    g_autoptr(GHashTable) shared = quiet ? find_shared_names(style->trace) : NULL;
+    style->names = g_new0(struct piece, style->trace->entity_count);
+    for (uint32_t i = 0; i < style->trace->entity_count; i++) {
+        const struct entity *entity = &style->trace->entities[i];
+        g_autofree char *qualified = NULL;
+        if (quiet && entity->source && g_hash_table_contains(shared, entity->name)) {
+            g_autofree char *source = g_path_get_basename(entity->source);
+            qualified = g_strdup_printf("%s (%s)", entity->name, source);
+        }
+        const char *name = qualified ? qualified : entity->name;
+        style_put_text(scratch, style, name, strlen(name), quiet && entity->is_path);
+        style->names[i] = piece_take(scratch);
+        if (entity->kind == ENTITY_PROCESS && style->settings->merge)
+            style->process_width =
+                MAX(style->process_width, MIN(style->names[i].length, WIDEST_PROCESS));
+    }
+}
+
+static bool wants_colour(void)
+{
+    const char *refusal = g_getenv("NO_COLOR");
+    return !(refusal && *refusal) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+struct style *style_new(const struct settings *settings, const struct bead_trace *trace,
+                        bool terminal)
+{
+    bool is_text = settings->writer == &text_writer;
+    bool detailed = settings->decoded || settings->stored || settings->quiet || !is_text;
+    struct style *style = g_new(struct style, 1);
+    *style = (struct style){
+        .settings = settings,
+        .trace = trace,
+        .writer = settings->writer,
+        .colour = terminal && !settings->quiet && !settings->masks->len && wants_colour(),
+        .detailed = detailed,
+        .with_ids = detailed && !settings->quiet,
+        .with_keys = (detailed || settings->full_keys) && !settings->no_keys,
+        .with_arrays = settings->full_keys || settings->quiet || !is_text,
+        .with_process = true,
+        .text_masks = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
+    };
+    if (settings->seconds || settings->interval.has_from || settings->interval.has_to)
+        style->origin = bead_trace_origin(trace);
+    if (settings->quiet)
+        g_ptr_array_add(style->text_masks, stable_varying_text());
+    /* A mask on whole lines could break the syntax of any other format.  */
+    for (guint i = 0; !is_text && i < settings->masks->len; i++)
+        g_ptr_array_add(style->text_masks, g_regex_ref(settings->masks->pdata[i]));
+
+    struct buffer scratch = {0};
+    outline_kinds(style, &scratch);
+    name_entities(style, &scratch);
+    style->paths = g_new(struct piece, trace->file_count);
+    for (uint32_t i = 0; i < trace->file_count; i++) {
+        style->writer->quote(&scratch, trace->files[i].path, strlen(trace->files[i].path));
+        style->paths[i] = piece_take(&scratch);
+    }
+    buffer_clear(&scratch);
+    return style;
+}
+
+void style_free(struct style *style)
+{
+    for (uint32_t k = 0; k < style->trace->kind_count; k++) {
+        g_free(style->outlines[k].opening.text);
+        for (unsigned i = 0; i < style->outlines[k].count; i++)
+            g_free(style->outlines[k].fields[i].label.text);
+    }
+    for (uint32_t i = 0; i < style->trace->entity_count; i++)
+        g_free(style->names[i].text);
+    for (uint32_t i = 0; i < style->trace->file_count; i++)
+        g_free(style->paths[i].text);
+    g_free(style->paths);
+    g_free(style->outlines);
+    g_free(style->names);
+    g_ptr_array_unref(style->text_masks);
+    g_free(style);
+}

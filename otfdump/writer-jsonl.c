@@ -1,0 +1,174 @@
+/* Beads as JSON objects, one on each line.  */
+
+#include <math.h>
+
+#include "otfdump/style.h"
+
+static void quote(struct buffer *out, const char *text, size_t length)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
+    buffer_put_char(out, '"');
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (g_unichar_iscntrl(character)) {
+            buffer_put_string(out, "\\u00");
+            buffer_put_hex(out, (unsigned char)character);
+            continue;
+        }
+        if (character == '"' || character == '\\')
+            buffer_put_char(out, '\\');
+        buffer_put(out, at, (size_t)(g_utf8_next_char(at) - at));
+    }
+    buffer_put_char(out, '"');
+}
+
+static void put_kind(struct buffer *out, const struct style *style, const struct bead_kind *kind)
+{
+    (void)style;
+    buffer_put_string(out, "\"kind\":");
+    quote(out, kind->name, strlen(kind->name));
+    buffer_put_string(out, ",\"fields\":{");
+}
+
+static void put_field(struct buffer *out, const struct style *style, const struct bead_kind *kind,
+                      unsigned field)
+{
+    (void)style;
+    quote(out, kind->fields[field].name, strlen(kind->fields[field].name));
+    buffer_put_char(out, ':');
+}
+
+static void put_name(struct buffer *out, const struct style *style, uint32_t entity, uint64_t id)
+{
+    if (entity != NO_INDEX) {
+        buffer_put_piece(out, &style->names[entity]);
+        return;
+    }
+    buffer_put_string(out, "\"<");
+    buffer_put_unsigned(out, id);
+    buffer_put_string(out, ">\"");
+}
+
+static void put_value(struct buffer *out, const struct style *style, const struct datum *value,
+                      bool is_path);
+
+static void put_items(struct buffer *out, const struct style *style, const struct datum *value,
+                      bool is_path)
+{
+    bool is_list = value->type == DATUM_LIST;
+    buffer_put_char(out, is_list ? '[' : '{');
+    for (uint32_t i = 0; i < value->length; i++) {
+        if (i)
+            buffer_put_char(out, !is_list && i % 2 ? ':' : ',');
+        put_value(out, style, &value->items[i], is_path);
+    }
+    buffer_put_char(out, is_list ? ']' : '}');
+}
+
+static void put_value(struct buffer *out, const struct style *style, const struct datum *value,
+                      bool is_path)
+{
+    bool is_real = value->type == DATUM_FLOAT || value->type == DATUM_DOUBLE;
+    if (value->type == DATUM_UNSIGNED)
+        buffer_put_unsigned(out, value->number);
+    else if (value->type == DATUM_SIGNED)
+        buffer_put_signed(out, value->integer);
+    else if (is_real && isfinite(value->real))
+        buffer_put_real(out, value->real, value->type == DATUM_FLOAT);
+    else if (value->type == DATUM_TIME)
+        style_put_time(out, style, value->number);
+    else if (value->type == DATUM_NAME)
+        put_name(out, style, value->entity, value->number);
+    else if (value->type == DATUM_WORD || value->type == DATUM_BYTES)
+        quote(out, value->text, value->length);
+    else if (value->type == DATUM_TEXT)
+        style_put_text(out, style, value->text, value->length, is_path);
+    else if (datum_has_items(value))
+        put_items(out, style, value, is_path);
+    else
+        buffer_put_string(out, "null");
+}
+
+static void put_number(struct buffer *out, const char *label, uint64_t number)
+{
+    buffer_put_string(out, label);
+    buffer_put_unsigned(out, number);
+}
+
+/* The members that change from run to run, each with its comma.  */
+static void put_place(struct buffer *out, const struct style *style, const struct bead *bead)
+{
+    buffer_put_string(out, "\"file\":");
+    buffer_put_piece(out, &style->paths[bead->file]);
+    put_number(out, ",\"index\":", bead->index);
+    if (style->trace->has_bytes)
+        put_number(out, ",\"offset\":", bead->offset);
+    if (bead->has_time) {
+        buffer_put_string(out, ",\"time\":");
+        style_put_time(out, style, bead->time);
+    }
+    if (bead->has_process) {
+        put_number(out, ",\"depth\":", bead->depth);
+        put_number(out, ",\"process-id\":", bead->process_id);
+    }
+    buffer_put_char(out, ',');
+}
+
+static void put_stored(struct buffer *out, const struct bead_bytes *bytes)
+{
+    put_number(out, ",\"stored\":{\"block-offset\":", bytes->block_offset);
+    put_number(out, ",\"block-size\":", bytes->block_size);
+    put_number(out, ",\"text-offset\":", bytes->block_text_offset);
+    put_number(out, ",\"text-size\":", bytes->block_text_size);
+    buffer_put_string(out, ",\"lines\":[");
+    for (size_t i = 0; i < bytes->line_count; i++) {
+        buffer_put_string(out, i ? "," : "");
+        quote(out, bytes->lines[i].text, bytes->lines[i].length - 1);
+    }
+    buffer_put_string(out, "]}");
+}
+
+static void put_hex(struct buffer *out, const struct bead_bytes *bytes)
+{
+    buffer_put_string(out, ",\"hex\":\"");
+    for (size_t i = 0; i < bytes->line_count; i++)
+        for (size_t k = 0; k < bytes->lines[i].length; k++)
+            buffer_put_hex(out, (unsigned char)bytes->lines[i].text[k]);
+    buffer_put_char(out, '"');
+}
+
+static void put_bead(struct buffer *out, const struct style *style, const struct bead *bead)
+{
+    const struct outline *outline = &style->outlines[bead->kind];
+    buffer_put_char(out, '{');
+    if (!style->settings->quiet)
+        put_place(out, style, bead);
+    if (bead->has_process) {
+        buffer_put_string(out, "\"process\":");
+        put_name(out, style, bead->process, bead->process_id);
+        buffer_put_char(out, ',');
+    }
+    buffer_put_piece(out, &outline->opening);
+    for (unsigned i = 0; i < outline->count; i++) {
+        const struct shown_field *field = &outline->fields[i];
+        if (i)
+            buffer_put_char(out, ',');
+        buffer_put_piece(out, &field->label);
+        if (style->trace->kinds[bead->kind].fields[field->index].flags & BEAD_OWN_ID)
+            buffer_put_unsigned(out, bead->values[field->index].number);
+        else
+            put_value(out, style, &bead->values[field->index], field->is_path);
+    }
+    buffer_put_char(out, '}');
+    if (bead->keys.length && style->with_keys) {
+        buffer_put_string(out, ",\"keys\":");
+        put_items(out, style, &bead->keys, false);
+    }
+    if (style_shows_stored(style, bead))
+        put_stored(out, bead->bytes);
+    if (style->settings->hex)
+        put_hex(out, bead->bytes);
+    buffer_put_string(out, "}\n");
+}
+
+const struct writer jsonl_writer = {"jsonl", quote, put_kind, put_field, NULL, put_bead};

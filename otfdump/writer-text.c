@@ -1,0 +1,279 @@
+/* Beads as lines for people, grep and diff.  */
+
+#include "otfdump/writer-text.h"
+
+#define FAINT "\033[2m"
+#define PLAIN "\033[0m"
+
+enum {
+    /* Deeper calls show their depth as a number, or the lines would grow with it.  */
+    DEEPEST_INDENT = 32,
+    HEX_ROW = 16
+};
+
+static void quote(struct buffer *out, const char *text, size_t length)
+{
+    buffer_put_char(out, '"');
+    for (const char *at = text, *end = text + length; at < end;) {
+        gunichar character = g_utf8_get_char_validated(at, end - at);
+        if (!g_unichar_validate(character) || g_unichar_iscntrl(character)) {
+            buffer_put_string(out, "\\x");
+            buffer_put_hex(out, (unsigned char)*at++);
+            continue;
+        }
+        if (character == '"' || character == '\\')
+            buffer_put_char(out, '\\');
+        const char *next = g_utf8_next_char(at);
+        buffer_put(out, at, (size_t)(next - at));
+        at = next;
+    }
+    buffer_put_char(out, '"');
+}
+
+static inline void paint(struct buffer *out, const struct style *style, const char *colour)
+{
+    if (G_UNLIKELY(style->colour))
+        buffer_put_string(out, colour);
+}
+
+static void put_kind(struct buffer *out, const struct style *style, const struct bead_kind *kind)
+{
+    static const char *const colours[TRAIT_BAD + 1] = {
+        [TRAIT_ENTER] = "\033[32m", [TRAIT_LEAVE] = "\033[34m", [TRAIT_COUNTER] = "\033[36m",
+        [TRAIT_FILE] = "\033[35m",  [TRAIT_SNAPSHOT] = FAINT,   [TRAIT_BAD] = "\033[1;31m"};
+    paint(out, style, colours[kind->trait] ? colours[kind->trait] : "\033[33m");
+    buffer_put_string(out, kind->name);
+    paint(out, style, PLAIN);
+}
+
+static void put_field(struct buffer *out, const struct style *style, const struct bead_kind *kind,
+                      unsigned field)
+{
+    const char *name = kind->fields[field].name;
+    bool is_obvious =
+        kind->trait == TRAIT_ENTER || kind->trait == TRAIT_LEAVE || strcmp(name, kind->name) == 0;
+    buffer_put_char(out, ' ');
+    if (style->detailed || field > 0 || !is_obvious) {
+        buffer_put_string(out, name);
+        buffer_put_char(out, '=');
+    }
+}
+
+static void put_heading(struct buffer *out, const struct style *style, const char *title)
+{
+    paint(out, style, "\033[1m");
+    buffer_put_string(out, "# ");
+    size_t start = out->length;
+    quote(out, title, strlen(title));
+    out->length -= 2;
+    memmove(out->text + start, out->text + start + 1, out->length - start);
+    paint(out, style, PLAIN);
+    buffer_put_char(out, '\n');
+}
+
+static inline void put_name(struct buffer *out, const struct style *style, uint32_t entity,
+                            uint64_t id)
+{
+    if (G_LIKELY(entity != NO_INDEX))
+        buffer_put_piece(out, &style->names[entity]);
+    if (G_UNLIKELY(entity == NO_INDEX || style->with_ids)) {
+        buffer_put_char(out, '<');
+        buffer_put_unsigned(out, id);
+        buffer_put_char(out, '>');
+    }
+}
+
+void text_put_name(struct buffer *out, const struct style *style, uint32_t entity, uint64_t id)
+{
+    put_name(out, style, entity, id);
+}
+
+static void put_value(struct buffer *out, const struct style *style, const struct datum *value,
+                      bool is_path);
+
+static void put_items(struct buffer *out, const struct style *style, const struct datum *value,
+                      bool is_path)
+{
+    bool is_list = value->type == DATUM_LIST;
+    buffer_put_char(out, is_list ? '[' : '{');
+    for (uint32_t i = 0; i < value->length; i++) {
+        if (i)
+            buffer_put_char(out, !is_list && i % 2 ? '=' : ',');
+        put_value(out, style, &value->items[i], is_path);
+    }
+    buffer_put_char(out, is_list ? ']' : '}');
+}
+
+static void put_array(struct buffer *out, const struct style *style, const struct datum *value)
+{
+    buffer_put_string(out, "bytes[");
+    buffer_put_unsigned(out, value->length / 2);
+    buffer_put_char(out, ']');
+    if (style->with_arrays) {
+        buffer_put_char(out, ':');
+        buffer_put(out, value->text, value->length);
+    }
+}
+
+static void put_value(struct buffer *out, const struct style *style, const struct datum *value,
+                      bool is_path)
+{
+    switch (value->type) {
+    case DATUM_NONE:
+        buffer_put_string(out, "none");
+        break;
+    case DATUM_UNSIGNED:
+        buffer_put_unsigned(out, value->number);
+        break;
+    case DATUM_SIGNED:
+        buffer_put_signed(out, value->integer);
+        break;
+    case DATUM_FLOAT:
+    case DATUM_DOUBLE:
+        buffer_put_real(out, value->real, value->type == DATUM_FLOAT);
+        break;
+    case DATUM_TIME:
+        style_put_time(out, style, value->number);
+        break;
+    case DATUM_NAME:
+        put_name(out, style, value->entity, value->number);
+        break;
+    case DATUM_WORD:
+        buffer_put(out, value->text, value->length);
+        break;
+    case DATUM_TEXT:
+        style_put_text(out, style, value->text, value->length, is_path);
+        break;
+    case DATUM_BYTES:
+        put_array(out, style, value);
+        break;
+    case DATUM_LIST:
+    case DATUM_PAIRS:
+        put_items(out, style, value, is_path);
+        break;
+    case DATUM_WITHHELD:
+        buffer_put_char(out, '*');
+        break;
+    }
+}
+
+static inline void put_spaces(struct buffer *out, size_t count)
+{
+    memset(buffer_reserve(out, 2 * DEEPEST_INDENT), ' ', 2 * DEEPEST_INDENT);
+    out->length += count;
+}
+
+/* Everything before the kind.  */
+static inline void put_place(struct buffer *out, const struct style *style, const struct bead *bead)
+{
+    if (!style->settings->quiet) {
+        paint(out, style, FAINT);
+        buffer_put_unsigned(out, bead->index);
+        buffer_put_char(out, ' ');
+        if (style->with_ids && style->trace->has_bytes) {
+            buffer_put_char(out, '@');
+            buffer_put_unsigned(out, bead->offset);
+            buffer_put_char(out, ' ');
+        }
+        if (bead->has_time) {
+            style_put_time(out, style, bead->time);
+            buffer_put_char(out, ' ');
+        }
+        paint(out, style, PLAIN);
+    }
+    if (bead->has_process && style->with_process) {
+        size_t start = out->length;
+        put_name(out, style, bead->process, bead->process_id);
+        size_t width = out->length - start;
+        put_spaces(out, 1 + MAX(style->process_width, width) - width);
+    }
+    if (style->settings->quiet)
+        return;
+    put_spaces(out, 2 * MIN(bead->depth, DEEPEST_INDENT));
+    if (G_UNLIKELY(bead->depth > DEEPEST_INDENT)) {
+        buffer_put_char(out, '[');
+        buffer_put_unsigned(out, bead->depth);
+        buffer_put_string(out, "] ");
+    }
+}
+
+static inline void put_decoded(struct buffer *out, const struct style *style,
+                               const struct bead *bead)
+{
+    const struct outline *outline = &style->outlines[bead->kind];
+    put_place(out, style, bead);
+    buffer_put_piece(out, &outline->opening);
+    for (unsigned i = 0; i < outline->count; i++) {
+        const struct shown_field *field = &outline->fields[i];
+        const struct datum *value = &bead->values[field->index];
+        if (value->type == DATUM_NONE && !style->with_ids)
+            continue;
+        buffer_put_piece(out, &field->label);
+        if (value->type != DATUM_NAME)
+            put_value(out, style, value, field->is_path);
+        else if (!field->index && style->trace->kinds[bead->kind].fields[0].flags & BEAD_OWN_ID)
+            buffer_put_unsigned(out, value->number);
+        else
+            put_name(out, style, value->entity, value->number);
+    }
+    if (bead->keys.length && style->with_keys) {
+        buffer_put_string(out, " keys=");
+        put_items(out, style, &bead->keys, false);
+    }
+    buffer_put_char(out, '\n');
+}
+
+static void put_stored(struct buffer *out, const struct style *style, const struct bead *bead)
+{
+    const struct bead_bytes *bytes = bead->bytes;
+    const struct {
+        const char *label;
+        uint64_t value;
+    } facts[] = {{"stored block-offset=", bytes->block_offset},
+                 {" block-size=", bytes->block_size},
+                 {" text-offset=", bytes->block_text_offset},
+                 {" text-size=", bytes->block_text_size}};
+    put_place(out, style, bead);
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
+        buffer_put_string(out, facts[i].label);
+        buffer_put_unsigned(out, facts[i].value);
+    }
+    for (size_t i = 0; i < bytes->line_count; i++) {
+        buffer_put_string(out, i + 1 < bytes->line_count ? " key=" : " record=");
+        quote(out, bytes->lines[i].text, bytes->lines[i].length - 1);
+    }
+    buffer_put_char(out, '\n');
+}
+
+static void put_hex(struct buffer *out, const struct bead_line *line)
+{
+    for (size_t row = 0; row < line->length; row += HEX_ROW) {
+        const char *text = line->text + row;
+        size_t count = MIN(line->length - row, HEX_ROW);
+        char offset[sizeof "    0123456789abcdef "];
+        g_snprintf(offset, sizeof offset, "    %08" G_GINT64_MODIFIER "x ", line->offset + row);
+        buffer_put_string(out, offset);
+        for (size_t i = 0; i < count; i++) {
+            buffer_put_char(out, ' ');
+            buffer_put_hex(out, (unsigned char)text[i]);
+        }
+        put_spaces(out, 3 * (HEX_ROW - count) + 2);
+        buffer_put_char(out, '|');
+        for (size_t i = 0; i < count; i++)
+            buffer_put_char(out, g_ascii_isprint(text[i]) ? text[i] : '.');
+        buffer_put_string(out, "|\n");
+    }
+}
+
+static void put_bead(struct buffer *out, const struct style *style, const struct bead *bead)
+{
+    bool stored = style_shows_stored(style, bead);
+    if (!stored || style->settings->decoded)
+        put_decoded(out, style, bead);
+    if (stored)
+        put_stored(out, style, bead);
+    for (size_t i = 0; style->settings->hex && i < bead->bytes->line_count; i++)
+        put_hex(out, &bead->bytes->lines[i]);
+}
+
+const struct writer text_writer = {"text", quote, put_kind, put_field, put_heading, put_bead};

@@ -1,0 +1,3 @@
+#include "otfdump/writer.h"
+
+const struct writer *const writers[] = {&text_writer, &jsonl_writer, NULL};
