@@ -68,7 +68,8 @@ def test_list_takes_processes_out_of_the_definitions():
         'DPG22MNM"empty"', "DPGA20V1", "DPGA1V1", "DPGA21V1", "DCA5M1,20,2,", "DCA6M1,"])
     shrink("t", "-l", 2)
     assert Path("out.0.def").read_text().splitlines()[4:] == [
-        'DP2NM"P2"', 'DPG3b9aca00M2,NM"MPI_COMM_WORLD"', 'DF1G1NM"main"', "K1Y6V2",
+        'DP2NM"P2"', 'DPG3b9aca00M2,NM"MPI_COMM_WORLD"',
+        'DCMT"OTFUTILS::MEMBERS 1000000000 1"', 'DF1G1NM"main"', "K1Y6V2",
         'DEFPROCESSGROUP 21 MEMBERS 2, NAME "stays"', 'DPG22MNM"empty"', "DPGA21V1", "DCA5M2,",
         'DCMT"OTFUTILS::SHRUNK_FROM 2"', 'DCMT"OTFUTILS::STREAM_BYTES 0"',
         'DCMT"OTFUTILS::PROCESS 1 0 P1"']
@@ -131,6 +132,17 @@ def test_shrinking_again(choice, substitutes, fact):
     assert shrink("first", *choice).stderr == ""
     assert records("DPS") == substitutes
     assert processes_fact("out") == fact
+
+
+def test_collectives_are_known_to_lack_dropped_members():
+    """The ring has one reduction over all processes in each iteration."""
+    trace = mktrace("-p", 4, "-n", 5)
+    shrink(trace.master, "-l", "1-3", "-o", "first")
+    shrink("first", "-l", "1,2")
+    assert [line for line in records("DCMT") if "MEMBERS" in line][0].endswith(' 3"')
+    for name, calls in (("first", 15), ("out", 10)):
+        complaints = profile(name, "--waits", "--strict").stderr
+        assert f"{calls} collective calls lack the records of some members" in complaints
 
 
 def test_dropped_process_cannot_come_back():

@@ -8,11 +8,10 @@ from typing import Any
 import pytest
 
 from .legacy_csv import LegacyCsv
-from .paths import BUILD
+from .paths import has_otf2
 from .programs import Result, run
 
-needs_otf2 = pytest.mark.skipif("#define HAVE_OTF2" not in (BUILD / "config.h").read_text(),
-                                reason="built without OTF2")
+needs_otf2 = pytest.mark.skipif(not has_otf2(), reason="built without OTF2")
 
 
 def shrink(trace: str | Path, *options: object, **how: Any) -> Result:

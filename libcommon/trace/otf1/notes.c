@@ -10,6 +10,7 @@ static const struct {
     [NOTE_SHRUNK_FROM] = {"OTFUTILS::SHRUNK_FROM", 1, UINT32_MAX},
     [NOTE_STREAM_BYTES] = {"OTFUTILS::STREAM_BYTES", 1, UINT64_MAX},
     [NOTE_PROCESS] = {"OTFUTILS::PROCESS", 2, UINT32_MAX},
+    [NOTE_MEMBERS] = {"OTFUTILS::MEMBERS", 1, UINT32_MAX},
 };
 
 bool note_parse(const struct value *comment, struct note *note)
@@ -30,12 +31,12 @@ bool note_parse(const struct value *comment, struct note *note)
     return true;
 }
 
-void note_write(const struct note *note, FILE *out)
+void note_format(const struct note *note, GString *text)
 {
-    (void)fprintf(out, "DCMT\"%s", kinds[note->kind].keyword);
+    g_string_append_printf(text, "DCMT\"%s", kinds[note->kind].keyword);
     for (size_t i = 0; i < kinds[note->kind].number_count; i++)
-        (void)fprintf(out, " %" PRIu64, note->numbers[i]);
+        g_string_append_printf(text, " %" PRIu64, note->numbers[i]);
     if (note->name.length)
-        (void)fprintf(out, " %.*s", (int)note->name.length, note->name.text);
-    (void)fputs("\"\n", out);
+        g_string_append_printf(text, " %.*s", (int)note->name.length, note->name.text);
+    g_string_append(text, "\"\n");
 }

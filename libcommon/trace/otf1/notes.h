@@ -1,8 +1,6 @@
-/* What otfshrink has to say that OTF has no record for.  A note is a comment in the global
+/* What otfshrink has to say that OTF has no record for.  A note is a comment among the
    definitions, such as "OTFUTILS::PROCESS 7 0 Process 6": a keyword, decimal numbers, a name.  */
 #pragma once
-
-#include <stdio.h>
 
 #include "trace/otf1/line.h"
 
@@ -10,6 +8,7 @@ enum note_kind {
     NOTE_SHRUNK_FROM,  /* the ranks of the run */
     NOTE_STREAM_BYTES, /* the size of the streams that are copies and not links */
     NOTE_PROCESS,      /* id, parent's id or 0, and name, as the run had them */
+    NOTE_MEMBERS,      /* follows a process group: its id, and for a name the ids that it lost */
     NOTE_KIND_COUNT
 };
 
@@ -22,4 +21,5 @@ struct note {
 /* Whether the text of a COMMENT is a note, which then points into it.  */
 bool note_parse(const struct value *comment, struct note *note);
 
-void note_write(const struct note *note, FILE *out);
+/* Appends the line of NOTE to TEXT.  */
+void note_format(const struct note *note, GString *text);

@@ -43,9 +43,13 @@ static bool judge_members(struct rewriter *rewriter, struct sieved *record)
     g_autofree uint32_t *members = g_new(uint32_t, list->number);
     value_members(list, members);
     uint64_t count = 0;
-    for (uint64_t i = 0; i < list->number; i++)
-        if (!is_removed(rewriter, members[i]))
+    g_autoptr(GString) lost = g_string_new(NULL);
+    for (uint64_t i = 0; i < list->number; i++) {
+        if (is_removed(rewriter, members[i]))
+            g_string_append_printf(lost, lost->len ? " %u" : "%u", members[i]);
+        else
             members[count++] = members[i];
+    }
     if (count == list->number)
         return true;
     g_string_printf(record->text, "%s%" PRIx64 "M", record_types[record->line.record].keyword,
@@ -54,9 +58,14 @@ static bool judge_members(struct rewriter *rewriter, struct sieved *record)
         g_string_append_printf(record->text, "%x,", members[i]);
     if (record->line.record == DEFINE_PROCESS_GROUP) {
         const struct value *name = &record->line.values[2];
-        g_string_append_printf(record->text, "NM\"%.*s\"", (int)name->length, name->text);
+        g_string_append_printf(record->text, "NM\"%.*s\"\n", (int)name->length, name->text);
+        note_format(&(struct note){NOTE_MEMBERS,
+                                   {record->line.values[0].number},
+                                   {.text = lost->str, .length = lost->len}},
+                    record->text);
+    } else {
+        g_string_append_c(record->text, '\n');
     }
-    g_string_append_c(record->text, '\n');
     return count > 0;
 }
 
@@ -75,11 +84,12 @@ static bool judge_attributes(struct rewriter *rewriter, struct sieved *record)
     return !is_removed(rewriter, record->line.values[0].number);
 }
 
-/* Notes are written anew, from the plan.  */
-static bool judge_comment(struct rewriter *rewriter G_GNUC_UNUSED, struct sieved *record)
+/* Notes are written anew from the plan, but those of a group share its lot.  */
+static bool judge_comment(struct rewriter *rewriter, struct sieved *record)
 {
     struct note note;
-    return !note_parse(&record->line.values[0], &note);
+    return !note_parse(&record->line.values[0], &note) ||
+           (note.kind == NOTE_MEMBERS && !is_removed(rewriter, note.numbers[0]));
 }
 
 /* The plan knows only of substitutes for processes that lack their records.  */
@@ -136,11 +146,18 @@ static bool judge_dropped(void *data, struct sieved *record)
     const struct rewriter *rewriter = data;
     enum record_kind kind = record->line.record;
     enum token_kind token_kind = tokens_kind_of(kind);
+    uint64_t id = record->line.values[0].number;
+    struct note note;
+    if (kind == DEFINE_COMMENT && note_parse(&record->line.values[0], &note) &&
+        note.kind == NOTE_MEMBERS) {
+        token_kind = TOKEN_COMMUNICATOR;
+        id = note.numbers[0];
+    }
     bool needed = !rewriter->earlier[kind] || kind == DEFINE_ATTRIBUTES_OF ||
                   kind == DEFINE_COUNTER_ASSIGNMENT;
     if (token_kind != TOKEN_KIND_COUNT) {
-        const struct token *token = tokens_find(&rewriter->trace->tokens, token_kind, 0,
-                                                (uint32_t)record->line.values[0].number);
+        const struct token *token =
+            tokens_find(&rewriter->trace->tokens, token_kind, 0, (uint32_t)id);
         needed = token && g_strcmp0(token->place.file, record->place.file) == 0;
     }
     return needed && judge_kept(data, record);
@@ -191,19 +208,23 @@ static void write_substitutes(const struct rewriter *rewriter, FILE *out)
 static void write_notes(const struct rewriter *rewriter, uint64_t stream_bytes, FILE *out)
 {
     const struct definitions *definitions = rewriter->definitions;
-    note_write(&(struct note){NOTE_SHRUNK_FROM, .numbers = {shrink_count_ranks(definitions)}}, out);
-    note_write(&(struct note){NOTE_STREAM_BYTES, .numbers = {stream_bytes}}, out);
+    g_autoptr(GString) text = g_string_new(NULL);
+    note_format(&(struct note){NOTE_SHRUNK_FROM, .numbers = {shrink_count_ranks(definitions)}},
+                text);
+    note_format(&(struct note){NOTE_STREAM_BYTES, .numbers = {stream_bytes}}, text);
     for (uint32_t i = 0; i < definitions->process_count; i++) {
         const struct process *process = &definitions->processes[i];
         bool has_parent = process->parent != NO_INDEX;
         bool lost = !rewriter->defined[i] && rewriter->plan->fates[i] != FATE_KEPT;
         if (lost || (has_parent && !rewriter->defined[process->parent]))
-            note_write(&(struct note){NOTE_PROCESS,
-                                      {process->id,
-                                       has_parent ? definitions->processes[process->parent].id : 0},
-                                      {.text = process->name, .length = strlen(process->name)}},
-                       out);
+            note_format(
+                &(struct note){
+                    NOTE_PROCESS,
+                    {process->id, has_parent ? definitions->processes[process->parent].id : 0},
+                    {.text = process->name, .length = strlen(process->name)}},
+                text);
     }
+    (void)fputs(text->str, out);
 }
 
 bool rewrite_definitions(const struct otf1_trace *trace, const struct shrink_plan *plan,

@@ -165,6 +165,20 @@ static void define_noted_process(struct reader *reader, const struct note *note)
         (uint32_t)note->numbers[1];
 }
 
+/* Without its dropped members, a collective would seem to have all its participants.  */
+static void restore_members(struct reader *reader, const struct note *note)
+{
+    struct token *group =
+        tokens_find(reader->tokens, TOKEN_COMMUNICATOR, reader->stream, (uint32_t)note->numbers[0]);
+    if (!group || !note->name.length)
+        return;
+    g_autofree char *text = g_strndup(note->name.text, note->name.length);
+    group->members = g_renew(uint32_t, group->members, group->member_count + note->name.length);
+    uint64_t id = 0;
+    for (char *rest = text; rest && parse_integer(strsep(&rest, " "), 0, UINT32_MAX, &id, NULL);)
+        group->members[group->member_count++] = (uint32_t)id;
+}
+
 static void define_comment(struct reader *reader, const struct value *text)
 {
     struct tokens *tokens = reader->tokens;
@@ -175,6 +189,8 @@ static void define_comment(struct reader *reader, const struct value *text)
         tokens->shrunk_from = (uint32_t)note.numbers[0];
     } else if (note.kind == NOTE_PROCESS) {
         define_noted_process(reader, &note);
+    } else if (note.kind == NOTE_MEMBERS) {
+        restore_members(reader, &note);
     }
 }
 
