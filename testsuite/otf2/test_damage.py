@@ -196,5 +196,7 @@ def test_garbled_bytes_never_crash_or_hang(name):
         for _ in range(3):
             data[chance.randrange(len(data))] = chance.randrange(256)
         path.write_bytes(data)
-        result = run("otfprofile", trace.anchor, "--csv", "--notex", status=(0, 1, 2), timeout=20)
+        # libotf2 does not free an anchor that it refuses.
+        result = run("otfprofile", trace.anchor, "--csv", "--notex", status=(0, 1, 2), timeout=20,
+                     env={"ASAN_OPTIONS": "detect_leaks=0"} if name == "t.otf2" else {})
         assert only_our_messages(result.stderr)

@@ -162,7 +162,7 @@ void lookup_processes(struct lookup *lookup)
 {
     const struct catalog *catalog = lookup->catalog;
     uint32_t count = catalog_count(catalog, ENTRY_LOCATION);
-    g_autofree struct candidate *candidates = g_new(struct candidate, (size_t)count + 1);
+    g_autofree struct candidate *candidates = g_new0(struct candidate, (size_t)count + 1);
     struct census census = {.catalog = catalog, .candidates = candidates, .count = count};
     for (uint32_t i = 0; i < count; i++) {
         const struct entry *location = catalog_at(catalog, ENTRY_LOCATION, i);

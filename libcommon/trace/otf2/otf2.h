@@ -18,7 +18,7 @@ struct otf2_trace {
 /* For the cursors of any trace.  Free the result with OTF2_EvtReaderCallbacks_Delete.  */
 OTF2_EvtReaderCallbacks *otf2_cursor_callbacks(bool calls_only);
 
-struct cursor *otf2_cursor_open(const struct trace *trace, uint32_t stream,
+struct cursor *otf2_cursor_open(const struct trace *common, uint32_t stream,
                                 struct reading *reading);
-bool otf2_cursor_read(struct cursor *cursor, struct batch *batch, GError **error);
-void otf2_cursor_close(struct cursor *cursor);
+bool otf2_cursor_read(struct cursor *common, struct batch *batch, GError **error);
+void otf2_cursor_close(struct cursor *common);
