@@ -14,10 +14,7 @@ static struct trace *carry_trace(struct courier *courier, struct trace *trace)
     g_autoptr(GStringChunk) strings = g_string_chunk_new(PATH_MAX);
     const char *path = trace ? trace->definitions->path : NULL;
     carry_text(courier, &path, strings);
-    const struct trace_format *format = locate_format(path);
-    if (!format->carry)
-        return trace ? trace : format->open(path, NULL);
-    return format->carry(courier, path, trace);
+    return locate_format(path)->carry(courier, path, trace);
 }
 
 struct trace *trace_open_together(struct team *team, const char *name, GError **error)

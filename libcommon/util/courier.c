@@ -20,6 +20,13 @@ void carry_block(struct courier *courier, void *data, size_t size)
     carry_bytes(courier, *block, size);
 }
 
+void carry_string(struct courier *courier, char **text)
+{
+    size_t size = !courier_delivers(courier) && *text ? strlen(*text) + 1 : 0;
+    carry_value(courier, &size);
+    carry_block(courier, text, size);
+}
+
 void carry_text(struct courier *courier, const char **text, GStringChunk *strings)
 {
     size_t size = !courier_delivers(courier) && *text ? strlen(*text) + 1 : 0;

@@ -22,7 +22,8 @@ void carry_bytes(struct courier *courier, void *data, size_t size);
 /* On a receiver, *DATA is replaced with a block to be freed with g_free.  It may be NULL.  */
 void carry_block(struct courier *courier, void *data, size_t size);
 
-/* *TEXT may be NULL.  A receiver's copy lives in STRINGS.  */
+/* *TEXT may be NULL.  A receiver frees its copy with g_free, or else it lives in STRINGS.  */
+void carry_string(struct courier *courier, char **text);
 void carry_text(struct courier *courier, const char **text, GStringChunk *strings);
 
 /* On a receiver these fill an empty container.  Pointers in ARRAY's elements are still to carry. */

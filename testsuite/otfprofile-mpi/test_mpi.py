@@ -8,12 +8,13 @@ import pytest
 from support import mpi
 from support.generator import mktrace
 from support.legacy_csv import LegacyCsv
+from support.needs import needs_mpi, needs_otf2
 from support.paths import BUILD, copy_trace, sample
 from support.programs import run
 
-pytestmark = pytest.mark.skipif(not mpi.available(), reason="built without MPI")
+pytestmark = needs_mpi
 
-EVERYTHING = ["-M", "-S", "--nopdf", "--summary"]
+EVERYTHING = ["-M", "-S", "-c", "-d", "--waits", "--json", "--html", "--nopdf", "--summary"]
 
 
 def outcome(start, directory, trace, options, status):
@@ -45,6 +46,31 @@ def test_any_number_of_ranks_gives_the_truth(ranks):
 ])
 def test_recorded_trace(name, options):
     assert_same(sample(name), 3, EVERYTHING + options)
+
+
+@needs_otf2
+@pytest.mark.parametrize("ranks", [2, 9])
+def test_otf2_gives_the_truth(ranks):
+    trace = mktrace("-F", "otf2", "-p", 7, "-n", 20, "-k", 3, "-x", 50)
+    assert_same(trace.anchor, ranks)
+    assert len(LegacyCsv("together/result.csv").rows("FUNCTION")) == len(trace.truth)
+
+
+@needs_otf2
+@pytest.mark.parametrize("name", ["ez-waits", "ez-ring-nonblocking", "ez-pthreads"])
+def test_recorded_otf2(name):
+    assert_same(sample(f"recorded/{name}"), 3)
+
+
+@pytest.mark.parametrize("form", ["otf", pytest.param("otf2", marks=needs_otf2)])
+def test_shrunk_trace(form):
+    run("otfprofile", "--notex", "-s", "small", mktrace("-F", form, "-p", 8, "-n", 40).stem)
+    assert_same(f"small.{form}", 3)
+
+
+@pytest.mark.parametrize("name", ["vt-ring-killed", "vt-ring-not-unified"])
+def test_trace_without_a_master_file(name):
+    assert_same(sample(f"recorded/{name}"), 3, status=2)
 
 
 def test_statistics():

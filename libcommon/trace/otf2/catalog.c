@@ -288,20 +288,44 @@ static void drop_repeats(const struct loader *loader, struct diagnostics *diagno
     g_array_unref(loader->repeats);
 }
 
-void catalog_read(struct catalog *catalog, struct otf2_archive *archive,
-                  struct diagnostics *diagnostics)
+static void catalog_init(struct catalog *catalog, const char *anchor)
 {
-    *catalog = (struct catalog){.path = otf2_global_path(archive->anchor, ".def")};
+    *catalog = (struct catalog){.path = otf2_global_path(anchor, ".def")};
     for (size_t kind = 0; kind < ENTRY_KIND_COUNT; kind++) {
         catalog->entries[kind] = g_array_new(FALSE, FALSE, sizeof(struct entry));
         g_array_set_clear_func(catalog->entries[kind], clear_entry);
     }
+}
+
+void catalog_read(struct catalog *catalog, struct otf2_archive *archive,
+                  struct diagnostics *diagnostics)
+{
+    catalog_init(catalog, archive->anchor);
     OTF2_GlobalDefReaderCallbacks *callbacks = new_callbacks();
     struct loader loader = {catalog, g_array_new(FALSE, FALSE, sizeof(struct repeat))};
     catalog->damaged = !otf2_read_global_definitions(archive, callbacks, &loader, diagnostics);
     OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
     drop_repeats(&loader, diagnostics);
     catalog_sort(catalog);
+}
+
+void catalog_carry(struct courier *courier, struct catalog *catalog, const char *anchor)
+{
+    if (courier_delivers(courier))
+        catalog_init(catalog, anchor);
+    for (size_t kind = 0; kind < ENTRY_KIND_COUNT; kind++) {
+        carry_idmap(courier, &catalog->positions[kind]);
+        carry_array(courier, catalog->entries[kind]);
+        for (guint i = 0; i < catalog->entries[kind]->len; i++) {
+            struct entry *entry = &g_array_index(catalog->entries[kind], struct entry, i);
+            carry_string(courier, &entry->text);
+            carry_block(courier, &entry->members, entry->member_count * sizeof *entry->members);
+        }
+    }
+    carry_value(courier, &catalog->damaged);
+    carry_value(courier, &catalog->ticks_per_second);
+    carry_value(courier, &catalog->clock_offset);
+    carry_value(courier, &catalog->clock_length);
 }
 
 void catalog_clear(struct catalog *catalog)

@@ -34,6 +34,17 @@ static bool mark_dropped(const struct otf2_trace *trace, struct process *process
     return true;
 }
 
+static uint64_t events_size(struct otf2_trace *trace, uint64_t location, const char *path)
+{
+    if (idmap_get(&trace->size_places, location) == NO_INDEX) {
+        off_t found = size_of(path);
+        uint64_t size = (uint64_t)MAX(found, 0);
+        idmap_set(&trace->size_places, location, trace->sizes->len);
+        g_array_append_val(trace->sizes, size);
+    }
+    return g_array_index(trace->sizes, uint64_t, idmap_get(&trace->size_places, location));
+}
+
 static void list_streams(struct otf2_trace *trace)
 {
     struct trace *common = &trace->common;
@@ -47,11 +58,11 @@ static void list_streams(struct otf2_trace *trace)
         if (mark_dropped(trace, process))
             continue;
         g_autofree char *path = otf2_location_path(trace->anchor, process->native_id, ".evt");
-        off_t size = size_of(path);
         processes[i] = i;
         process->stream = common->stream_count++;
-        common->streams[process->stream] = (struct stream){
-            definitions_keep(definitions, path), (uint64_t)MAX(size, 0), &processes[i], 1};
+        common->streams[process->stream] =
+            (struct stream){definitions_keep(definitions, path),
+                            events_size(trace, process->native_id, path), &processes[i], 1};
     }
 }
 
@@ -179,22 +190,45 @@ static void read_anchor(struct otf2_trace *trace, const struct otf2_archive *arc
     shrinking_read(&trace->shrinking, archive, trace->common.diagnostics);
 }
 
+static struct otf2_trace *new_trace(void)
+{
+    struct otf2_trace *trace = g_new0(struct otf2_trace, 1);
+    trace->common = (struct trace){
+        .format = &otf2_format, .diagnostics = diagnostics_new(), .has_events = true};
+    trace->sizes = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    trace->callbacks = otf2_cursor_callbacks(false);
+    trace->call_callbacks = otf2_cursor_callbacks(true);
+    return trace;
+}
+
 static struct trace *open_trace(const char *path, GError **error)
 {
     struct otf2_archive archive;
     if (!otf2_open_archive(&archive, path, error))
         return NULL;
-    struct otf2_trace *trace = g_new0(struct otf2_trace, 1);
-    trace->common = (struct trace){
-        .format = &otf2_format, .diagnostics = diagnostics_new(), .has_events = true};
+    struct otf2_trace *trace = new_trace();
     read_anchor(trace, &archive);
     catalog_read(&trace->catalog, &archive, trace->common.diagnostics);
     otf2_close_archive(&archive);
-    trace->callbacks = otf2_cursor_callbacks(false);
-    trace->call_callbacks = otf2_cursor_callbacks(true);
     mend_definitions(trace);
     publish(trace);
     check_local_definitions(trace);
+    return &trace->common;
+}
+
+static struct trace *carry_trace(struct courier *courier, const char *path, struct trace *common)
+{
+    struct otf2_trace *trace = common ? (struct otf2_trace *)common : new_trace();
+    carry_string(courier, &trace->anchor);
+    carry_string(courier, &trace->version);
+    carry_string(courier, &trace->creator);
+    carry_string(courier, &trace->description);
+    carry_array(courier, trace->sizes);
+    carry_idmap(courier, &trace->size_places);
+    shrinking_carry(courier, &trace->shrinking);
+    catalog_carry(courier, &trace->catalog, path);
+    if (courier_delivers(courier))
+        publish(trace);
     return &trace->common;
 }
 
@@ -205,6 +239,8 @@ static void close_trace(struct trace *common)
     OTF2_EvtReaderCallbacks_Delete(trace->call_callbacks);
     idmap_clear(&trace->lookup.function_of_region);
     catalog_clear(&trace->catalog);
+    g_array_unref(trace->sizes);
+    idmap_clear(&trace->size_places);
     shrinking_clear(&trace->shrinking);
     definitions_free(common->definitions);
     diagnostics_free(common->diagnostics);
@@ -231,6 +267,7 @@ const struct trace_format otf2_format = {
     .suffix = ".otf2",
     .inner_suffix = ".evt",
     .open = open_trace,
+    .carry = carry_trace,
     .close = close_trace,
     .define_missing = define_missing,
     .cursor_open = otf2_cursor_open,

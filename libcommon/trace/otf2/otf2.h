@@ -13,6 +13,8 @@ struct otf2_trace {
     struct catalog catalog;
     struct lookup lookup;
     OTF2_EvtReaderCallbacks *callbacks, *call_callbacks; /* the latter for reading->calls_only */
+    GArray *sizes; /* of the event files, which only the first to open the trace asks for */
+    struct idmap size_places; /* by location */
 };
 
 /* For the cursors of any trace.  Free the result with OTF2_EvtReaderCallbacks_Delete.  */

@@ -76,6 +76,15 @@ void shrinking_read(struct shrinking *shrinking, const struct otf2_archive *arch
     shrinking->ranks = (uint32_t)ranks;
 }
 
+void shrinking_carry(struct courier *courier, struct shrinking *shrinking)
+{
+    if (courier_delivers(courier))
+        shrinking->dropped = idlist_new();
+    carry_value(courier, &shrinking->ranks);
+    carry_array(courier, shrinking->dropped->merged);
+    carry_idmap(courier, &shrinking->representatives);
+}
+
 void shrinking_clear(struct shrinking *shrinking)
 {
     idlist_free(shrinking->dropped);
