@@ -1,4 +1,6 @@
 libcommon_a_SOURCES += \
+	%D%/document.c \
+	%D%/document.h \
 	%D%/read.c \
 	%D%/read-table.c \
 	%D%/read-table.h \

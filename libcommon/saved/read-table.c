@@ -17,8 +17,8 @@ bool loading_fail(enum table_id id, size_t row, const char *column, GError **err
 /* The array KEY of a table, or NULL.  */
 static struct json_object *part_of(const struct loading *loading, enum table_id id, const char *key)
 {
-    struct json_object *part =
-        json_object_object_get(json_object_object_get(loading->root, saved_tables[id].key), key);
+    struct json_object *part = json_object_object_get(
+        json_object_object_get(loading->document.root, saved_tables[id].key), key);
     return json_object_is_type(part, json_type_array) ? part : NULL;
 }
 
@@ -29,7 +29,8 @@ bool loading_count_rows(struct loading *loading, GError **error)
         if (!rows || !part_of(loading, id, "columns"))
             return fail(error, _("the saved profile is damaged: it lacks the table '%s'"),
                         saved_tables[id].key);
-        loading->counts[id] = (uint32_t)json_object_array_length(rows);
+        loading->counts[id] =
+            (uint32_t)(loading->document.plain[id].count + json_object_array_length(rows));
     }
     return true;
 }
@@ -172,10 +173,13 @@ bool loading_read_table(struct loading *loading, enum table_id id, void *rows, u
 
     struct json_object *source = part_of(loading, id, "rows");
     size_t width = json_object_array_length(part_of(loading, id, "columns"));
+    const struct plain_rows *plain = &loading->document.plain[id];
     for (size_t row = 0; row < loading->counts[id]; row++) {
-        struct json_object *cells = json_object_array_get_idx(source, row);
-        if (!json_object_is_type(cells, json_type_array) ||
-            json_object_array_length(cells) != width)
+        struct json_object *cells =
+            row < plain->count ? NULL : json_object_array_get_idx(source, row - plain->count);
+        if (row < plain->count ? plain->width != width
+                               : !json_object_is_type(cells, json_type_array) ||
+                                     json_object_array_length(cells) != width)
             return fail(error,
                         _("the saved profile is damaged: row %zu of '%s' does not fit its columns"),
                         row, table->key);
@@ -184,8 +188,12 @@ bool loading_read_table(struct loading *loading, enum table_id id, void *rows, u
             void *result = processes && i == 0
                                ? (void *)&processes[row]
                                : (char *)rows + row * table->row_size + field->offset;
-            if (!read_field(loading, field, json_object_array_get_idx(cells, places[i]), row,
-                            result))
+            struct json_object *value =
+                cells ? json_object_array_get_idx(cells, places[i]) : loading->integer;
+            if (!cells)
+                json_object_set_uint64(
+                    value, g_array_index(plain->cells, uint64_t, row * width + places[i]));
+            if (!read_field(loading, field, value, row, result))
                 return loading_fail(id, row, field->key, error);
         }
     }

@@ -1,13 +1,12 @@
 /* One table of a saved profile, checked and turned into structs.  Private to saved/.  */
 #pragma once
 
-#include <json.h>
-
-#include "saved/schema.h"
+#include "saved/document.h"
 
 /* What the tables of a file are read with.  */
 struct loading {
-    struct json_object *root;
+    struct document document;
+    struct json_object *integer;     /* stands in for one cell of a plain row after another */
     struct definitions *definitions; /* keeps the strings */
     uint32_t counts[TABLE_COUNT];    /* of rows */
     bool *selected;                  /* by process */

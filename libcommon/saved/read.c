@@ -8,26 +8,13 @@
 #include "util/error.h"
 #include "util/i18n.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-enum {
-    PIECE = 1 << 16,
-    /* How far into a file its format is looked for, before the rest is read.  */
-    HEAD = 256
-};
-
-static bool fail_foreign(GError **error)
-{
-    return fail(error, _("this is not a profile that otfprofile --json saved"));
-}
-
 static bool check_format(struct json_object *root, GError **error)
 {
     struct json_object *version = json_object_object_get(root, "version");
     if (g_strcmp0(json_object_get_string(json_object_object_get(root, "format")), SAVED_FORMAT) !=
             0 ||
         !json_object_is_type(version, json_type_int) || json_object_get_int64(version) < 1)
-        return fail_foreign(error);
+        return document_fail_foreign(error);
     return json_object_get_int64(version) <= SAVED_VERSION ||
            fail(error,
                 _("this profile has the format version %" PRId64 ", but this program reads only up "
@@ -185,7 +172,7 @@ static bool link_paths(struct loading *loading, struct profile *profile, GError 
 
 static struct profile *read_profile(struct loading *loading, GError **error)
 {
-    if (!check_format(loading->root, error) || !loading_count_rows(loading, error))
+    if (!check_format(loading->document.root, error) || !loading_count_rows(loading, error))
         return NULL;
     g_autofree bool *selected = g_new0(bool, loading->counts[TABLE_PROCESSES] + 1);
     loading->selected = selected;
@@ -202,55 +189,15 @@ static struct profile *read_profile(struct loading *loading, GError **error)
     return profile;
 }
 
-/* Reads FILE in pieces, so that what is not JSON is refused at once.  */
-static struct json_object *parse_file(FILE *file, struct json_tokener *tokener, GError **error)
-{
-    g_autofree char *piece = g_malloc0(PIECE + 1);
-    size_t size = fread(piece, 1, PIECE, file), done = 0;
-    size_t start = g_str_has_prefix(piece, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    bool ours = memmem(piece, MIN(size, HEAD), SAVED_FORMAT, strlen(SAVED_FORMAT));
-    bool object = piece[start + strspn(piece + start, " \t\r\n")] == '{';
-    struct json_object *root = NULL;
-    for (; object && size; done += size, size = fread(piece, 1, PIECE, file), start = 0) {
-        if (!root) {
-            root = json_tokener_parse_ex(tokener, piece + start, (int)(size - start));
-            start += json_tokener_get_parse_end(tokener);
-            if (!root && json_tokener_get_error(tokener) == json_tokener_continue)
-                continue;
-        }
-        piece[size] = '\0';
-        start += root ? strspn(piece + start, " \t\r\n") : 0;
-        if (root && start == size)
-            continue;
-        json_object_put(root);
-        if (ours)
-            fail(error, _("the saved profile is damaged: it is not valid JSON at byte %zu"),
-                 done + start);
-        else
-            fail_foreign(error);
-        return NULL;
-    }
-    if (root)
-        return root;
-    if (ferror(file))
-        fail(error, "%s", g_strerror(errno));
-    else if (object || (!size && !done))
-        fail(error, _("the saved profile is cut short; save it again"));
-    else
-        fail_foreign(error);
-    return NULL;
-}
-
 static struct profile *read_file(FILE *file, struct definitions **definitions, GError **error)
 {
-    struct json_tokener *tokener = json_tokener_new();
-    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS);
-    struct loading loading = {.root = parse_file(file, tokener, error),
-                              .definitions = definitions_new()};
-    json_tokener_free(tokener);
+    struct loading loading = {.definitions = definitions_new(),
+                              .integer = json_object_new_uint64(0)};
+    bool parsed = document_parse(&loading.document, file, error);
     (void)fclose(file);
-    struct profile *profile = loading.root ? read_profile(&loading, error) : NULL;
-    json_object_put(loading.root);
+    struct profile *profile = parsed ? read_profile(&loading, error) : NULL;
+    document_clear(&loading.document);
+    json_object_put(loading.integer);
     if (profile)
         *definitions = loading.definitions;
     else
