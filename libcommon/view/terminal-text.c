@@ -66,7 +66,9 @@ static size_t character_width(const char *at)
 size_t shown_width(const char *shown)
 {
     size_t width = 0;
-    for (const char *at = shown; *at; at = g_utf8_next_char(at))
+    while (shown[width] && (unsigned char)shown[width] < 0x80)
+        width++;
+    for (const char *at = shown + width; *at; at = g_utf8_next_char(at))
         width += character_width(at);
     return width;
 }

@@ -12,6 +12,7 @@
 /* Deeper rows give their depth as a number.  */
 #define DEEPEST 40
 #define NAME_ROOM 16
+#define LARGEST_SPARED 1e11
 #define SUBTITLE_ROOM 20
 /* Rather than cut the texts further, a table continues below with its other numbers.  */
 #define TEXT_ROOM 18
@@ -27,6 +28,7 @@ struct field {
     bool is_tree;
     size_t width; /* 0: left out */
     struct scale scale;
+    struct quantity unit; /* as it follows each number */
     double bar_full;
 };
 
@@ -90,10 +92,17 @@ static void put_number(const struct layout *layout, const struct field *field,
     if (column->is_change && cell->number > 0 && g_ascii_isdigit(*number.text))
         g_string_append_c(layout->text, '+');
     shown_append(layout->text, layout->terminal, number.text);
-    if (*field->scale.unit && column->kind != KIND_NUMBER) {
-        g_string_append_c(layout->text, ' ');
-        shown_append(layout->text, layout->terminal, field->scale.unit);
+    g_string_append(layout->text, field->unit.text);
+}
+
+static struct quantity show_unit(const struct layout *layout, const struct field *field)
+{
+    struct quantity unit = {""};
+    if (*field->scale.unit && table_column_at(layout->table, field->column)->kind != KIND_NUMBER) {
+        shown_append(g_string_assign(layout->text, " "), layout->terminal, field->scale.unit);
+        g_strlcpy(unit.text, layout->text->str, sizeof unit.text);
     }
+    return unit;
 }
 
 /* Returns the width of the tree's branches before the text.  */
@@ -119,7 +128,17 @@ static void measure(const struct layout *layout, struct field *field)
     field->width = MAX(1, shown_width(layout->text->str));
     put_subtitle(layout, field);
     field->width = MAX(field->width, shown_width(layout->text->str));
+    field->unit = show_unit(layout, field);
+    /* A positive number between two that were measured is no wider, unless one has an exponent.  */
+    double least = INFINITY, most = 0;
     for (size_t row = 0; row < layout->rows; row++) {
+        double number = table_cell(layout->table, row, field->column)->number;
+        if (number >= least && number <= most)
+            continue;
+        if (number > 0 && number < LARGEST_SPARED && !field->scale.scientific) {
+            least = MIN(least, number);
+            most = MAX(most, number);
+        }
         size_t width = put_cell(layout, field, row);
         width += shown_width(layout->text->str);
         field->width = MAX(field->width, width);
@@ -205,9 +224,11 @@ static void pad(GString *line, size_t width)
 static void place_text(const struct layout *layout, const struct field *field, size_t indent)
 {
     size_t room = field->width - MIN(indent, field->width);
-    if (field->type == FIELD_TEXT)
-        shown_cut(layout->text, layout->terminal, room);
     size_t width = shown_width(layout->text->str);
+    if (field->type == FIELD_TEXT && width > room) {
+        shown_cut(layout->text, layout->terminal, room);
+        width = shown_width(layout->text->str);
+    }
     size_t spare = room - MIN(width, room);
     if (field->type == FIELD_NUMBER)
         pad(layout->line, spare);

@@ -120,7 +120,10 @@ enum kind metric_kind(const struct metric *metric, enum unit unit)
 
 static struct value whole(uint128 integer)
 {
-    return (struct value){(long double)integer, true, integer};
+    /* The conversion from 128 bits is slow.  */
+    return (struct value){integer <= UINT64_MAX ? (long double)(uint64_t)integer
+                                                : (long double)integer,
+                          true, integer};
 }
 
 static struct value real(long double number)
@@ -148,7 +151,7 @@ static struct value plain_value(const struct metric *metric, const struct tallie
     case MEASURE_MESSAGES:
         return whole(tally->calls);
     case MEASURE_PER_CALL:
-        return divide((long double)time->total, (long double)tally->calls);
+        return divide(whole(time->total).number, whole(tally->calls).number);
     case MEASURE_PROCESSES:
         return whole(time->processes);
     case MEASURE_PER_PROCESS:

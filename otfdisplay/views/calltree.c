@@ -130,7 +130,7 @@ static bool append_weights(GString *line, const struct listing *listing,
 bool view_folded(struct session *session, GError **error)
 {
     LISTING(listing);
-    struct metric weight;
+    struct metric weight = {0};
     if (!listing_start(&listing, session, NULL, error) || !listing_check_paths(&listing, error) ||
         !find_weight(&listing, &weight, error))
         return false;

@@ -136,7 +136,7 @@ static void print_offenders(struct listing *listing, const struct gate *gate)
 
 bool view_fail_if(struct session *session, char **arguments, GError **error)
 {
-    struct gate gate;
+    struct gate gate = {0};
     if (!output_check(session, error) || !parse_gate(session, arguments[0], &gate, error))
         return false;
     if (session->inputs->len < 2)

@@ -250,7 +250,7 @@ void listing_sort_tree(struct listing *listing)
     for (guint i = count; i-- > 0;)
         next[MIN(listing_entry(listing, i)->family, root)] = i + 1;
     GArray *ordered = g_array_sized_new(FALSE, FALSE, sizeof(struct entry), count);
-    g_autofree uint32_t *stack = g_new(uint32_t, count + 1);
+    g_autofree uint32_t *stack = g_new0(uint32_t, count + 1);
     stack[0] = root;
     for (unsigned depth = 0; depth || next[root];) {
         uint32_t parent = stack[depth];
