@@ -202,11 +202,12 @@ static void add_chart(const struct analysis *analysis, struct section *section,
     chart_matrix_cells(table, parts, KIND_SECONDS, cells);
     table->across_label = _("Process waited for");
     table->value_label = _("Waiting time");
-    table->caption = parts->merges
-                         ? _("A square sums over two runs of processes. The columns are in the "
-                             "order of the rows, and carry their first ids.")
-                         : _("Each row waits for the columns, which are in the same order and "
-                             "carry their ids. A dark column is a process that holds others up.");
+    table->caption =
+        parts->merges
+            ? _("A square sums over two runs of processes. The columns are in the "
+                "order of the rows, and carry their first ids.")
+            : _("Each row waits for the columns, which are in the same order and "
+                "carry their ids. A column that stands out is a process that holds others up.");
     partition_free(parts);
 }
 
