@@ -14,22 +14,47 @@ struct sum {
     uint32_t processes;
 };
 
+/* Of a path or function, over all processes.  */
+struct weight {
+    uint128 inclusive;
+    uint128 startup; /* within a path */
+    bool used;
+};
+
+/* Much quicker than totals_over_processes, whose spreads are not needed here.  */
+static struct weight *weigh_paths(const struct profile *profile)
+{
+    struct weight *weights = g_new0(struct weight, profile->path_count);
+    for (uint32_t process = 0; process < profile->definitions->process_count; process++)
+        FOR_EACH_ROW (struct call_row, row, &profile->calls, process) {
+            weights[row->path].inclusive += row->inclusive;
+            weights[row->path].used |= row->calls || row->inclusive;
+        }
+    for (uint32_t i = profile->path_count; i-- > 0;) {
+        if (profile->paths[i].role == ROLE_STARTUP)
+            weights[i].startup = weights[i].inclusive;
+        if (profile->paths[i].parent != NO_INDEX)
+            weights[profile->paths[i].parent].startup += weights[i].startup;
+    }
+    return weights;
+}
+
 static int compare_inclusive(const void *left, const void *right, void *data)
 {
-    const struct total *totals = data;
-    return COMPARE(totals[*(const uint32_t *)right].inclusive.total,
-                   totals[*(const uint32_t *)left].inclusive.total);
+    const struct weight *weights = data;
+    return COMPARE(weights[*(const uint32_t *)right].inclusive,
+                   weights[*(const uint32_t *)left].inclusive);
 }
 
 /* Marks the LIMIT used ones with the most inclusive time.  */
-static bool *mark_heaviest(const struct total *totals, uint32_t count, uint32_t limit)
+static bool *mark_heaviest(const struct weight *weights, uint32_t count, uint32_t limit)
 {
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (uint32_t i = 0; i < count; i++)
-        if (totals[i].used)
+        if (weights[i].used)
             g_array_append_val(order, i);
     if (order->len > limit)
-        g_array_sort_with_data(order, compare_inclusive, (void *)totals);
+        g_array_sort_with_data(order, compare_inclusive, (void *)weights);
     bool *marks = g_new0(bool, count);
     for (guint i = 0; i < MIN(order->len, limit); i++)
         marks[g_array_index(order, uint32_t, i)] = true;
@@ -37,38 +62,41 @@ static bool *mark_heaviest(const struct total *totals, uint32_t count, uint32_t 
 }
 
 /* Takes MARKS.  */
-static struct kept keep_marked(const struct total *totals, bool *marks, uint32_t count)
+static struct kept keep_marked(const struct weight *weights, bool *marks, uint32_t count)
 {
     struct kept kept = {.places = g_new(uint32_t, count)};
     for (uint32_t i = 0; i < count; i++) {
         kept.places[i] = marks[i] ? kept.count++ : NO_INDEX;
-        kept.omitted += totals[i].used && !marks[i];
+        kept.omitted += weights[i].used && !marks[i];
     }
     g_free(marks);
     return kept;
 }
 
-static struct kept keep_paths(const struct profile *profile, uint32_t limit)
+static struct kept keep_paths(const struct profile *profile, const struct weight *weights,
+                              uint32_t limit)
 {
-    g_autofree struct total *totals =
-        totals_over_processes(profile, &(struct totals_query){.key = BY_PATH});
-    bool *marks = mark_heaviest(totals, profile->path_count, limit);
+    bool *marks = mark_heaviest(weights, profile->path_count, limit);
     for (uint32_t i = profile->path_count; i-- > 0;)
         if (marks[i] && profile->paths[i].parent != NO_INDEX)
             marks[profile->paths[i].parent] = true;
-    return keep_marked(totals, marks, profile->path_count);
+    return keep_marked(weights, marks, profile->path_count);
 }
 
-static struct kept keep_functions(const struct profile *profile, const struct kept *paths,
-                                  uint32_t limit)
+static struct kept keep_functions(const struct profile *profile, const struct weight *of_paths,
+                                  const struct kept *paths, uint32_t limit)
 {
-    g_autofree struct total *totals =
-        totals_over_processes(profile, &(struct totals_query){.key = BY_FUNCTION});
-    bool *marks = mark_heaviest(totals, profile->definitions->function_count, limit);
+    g_autofree struct weight *weights = g_new0(struct weight, profile->definitions->function_count);
+    for (uint32_t i = 0; i < profile->path_count; i++) {
+        weights[profile->paths[i].function].used |= of_paths[i].used;
+        if (!profile->paths[i].recursive)
+            weights[profile->paths[i].function].inclusive += of_paths[i].inclusive;
+    }
+    bool *marks = mark_heaviest(weights, profile->definitions->function_count, limit);
     for (uint32_t i = 0; i < profile->path_count; i++)
         if (paths->places[i] != NO_INDEX)
             marks[profile->paths[i].function] = true;
-    return keep_marked(totals, marks, profile->definitions->function_count);
+    return keep_marked(weights, marks, profile->definitions->function_count);
 }
 
 static struct kept keep_all(uint32_t count)
@@ -93,11 +121,9 @@ static void add_functions(json_object *list, const struct page *page, const stru
     }
 }
 
-static json_object *describe_paths(const struct profile *profile, const struct kept *paths,
-                                   const struct kept *functions)
+static json_object *describe_paths(const struct profile *profile, const struct weight *weights,
+                                   const struct kept *paths, const struct kept *functions)
 {
-    g_autofree struct total *working = totals_over_processes(
-        profile, &(struct totals_query){.key = BY_PATH, .without_startup = true});
     GString *integers = g_string_new(NULL);
     for (uint32_t i = 0; i < profile->path_count; i++) {
         const struct call_path *path = &profile->paths[i];
@@ -105,7 +131,7 @@ static json_object *describe_paths(const struct profile *profile, const struct k
             continue;
         integers_add(integers, path->parent == NO_INDEX ? 0 : paths->places[path->parent] + 1);
         integers_add(integers, functions->places[path->function]);
-        integers_add(integers, working[i].inclusive.total);
+        integers_add(integers, weights[i].inclusive - weights[i].startup);
     }
     return value_integers(integers);
 }
@@ -176,15 +202,16 @@ void data_add_calls(json_object *data, const struct page *page, const struct par
 {
     const struct profile *profile = page->profile;
     struct kept groups = keep_all(profile->definitions->group_count);
-    struct kept paths = keep_paths(profile, limit);
-    struct kept functions = keep_functions(profile, &paths, limit);
+    g_autofree struct weight *weights = weigh_paths(profile);
+    struct kept paths = keep_paths(profile, weights, limit);
+    struct kept functions = keep_functions(profile, weights, &paths, limit);
 
     json_object *calls = put_object(data, "calls");
     json_object *names = put_array(calls, "groups");
     for (uint32_t i = 0; i < groups.count; i++)
         push(names, value_text(profile->definitions->groups[i].name));
     add_functions(put_array(calls, "functions"), page, &functions);
-    put(calls, "paths", describe_paths(profile, &paths, &functions));
+    put(calls, "paths", describe_paths(profile, weights, &paths, &functions));
     add_figures(put_array(calls, "byGroup"), profile, parts, BY_GROUP, &groups);
     add_figures(put_array(calls, "byFunction"), profile, parts, BY_FUNCTION, &functions);
     add_figures(put_array(calls, "byPath"), profile, parts, BY_PATH, &paths);

@@ -134,12 +134,26 @@ static void add_section(json_object *object, const struct section *section)
     put_text(object, "key", section->key);
     put_text(object, "title", section->title);
     add_texts(put_array(object, "paragraphs"), section->paragraphs);
+    put_integer(object, "summaryParagraphs", section->summary_paragraphs);
     json_object *tables = put_array(object, "tables");
     for (guint i = 0; i < section->tables->len; i++) {
         const struct table *table = section->tables->pdata[i];
         if (!g_strv_contains(replaced_tables, table->key))
             push(tables, describe_table(table));
     }
+}
+
+/* Where two of the TOP functions share their whole name, the short one tells them apart.  */
+static char *full_name(const struct names *names, const struct ranking *top, size_t place)
+{
+    const char *whole = names_long(names, top->indexes[place]);
+    const char *brief = names_short(names, top->indexes[place]);
+    if (g_str_has_prefix(brief, whole))
+        return g_strdup(brief);
+    for (size_t i = 0; i < top->count; i++)
+        if (i != place && strcmp(whole, names_long(names, top->indexes[i])) == 0)
+            return g_strdup_printf("%s = %s", brief, whole);
+    return g_strdup(whole);
 }
 
 /* Unlike the summary's, these have their full names.  */
@@ -173,7 +187,7 @@ static json_object *describe_top_functions(const struct page *page)
     json_object *object = describe_table(table);
     json_object *full_names = put_array(object, "fullNames");
     for (size_t i = 0; i < top.count; i++)
-        push(full_names, value_text(names_long(page->names, top.indexes[i])));
+        push(full_names, value_take_text(full_name(page->names, &top, i)));
     table_free(table);
     return object;
 }

@@ -11,7 +11,7 @@ enum {
     MOST_CALLS = 32768,
     FEWEST_CALLS = 64,
     /* Of the figures of one call path on one process, with its share of the function's.  */
-    BYTES_A_ROW = 48
+    BYTES_A_ROW = 64
 };
 
 static void add_language(json_object *data)

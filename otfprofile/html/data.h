@@ -1,5 +1,5 @@
-/* The data that the page draws from.  page/types.d.ts describes it, and each function below adds one
-   of its members.  */
+/* The data that the page draws from.  page/types.d.ts describes it, and each function below adds
+   one of its members.  */
 #pragma once
 
 #include "otfprofile/html/outliers.h"

@@ -23,15 +23,14 @@ static int compare_by_kind(const void *left, const void *right, void *definition
                    is_cpu(definitions, *(const uint32_t *)left));
 }
 
-/* Returns how many parts there are with runs of up to LENGTH.  */
-static guint cut_runs(struct parts *parts, const struct definitions *definitions, const bool *apart,
-                      uint32_t length)
+/* An outlier splits its run, and leaves the others where they are.  */
+static void cut_runs(struct parts *parts, const struct definitions *definitions, const bool *apart,
+                     uint32_t length)
 {
-    g_array_set_size(parts->list, 0);
     struct part *run = NULL;
     for (guint i = 0; i < parts->members->len; i++) {
         const uint32_t *member = &g_array_index(parts->members, uint32_t, i);
-        if (!run || run->size == length || run->outlier || apart[*member] ||
+        if (!run || i % length == 0 || run->outlier || apart[*member] ||
             is_cpu(definitions, *member) != is_cpu(definitions, member[-1])) {
             struct part part = {member, 0, length > 1 && apart[*member]};
             g_array_append_val(parts->list, part);
@@ -39,7 +38,6 @@ static guint cut_runs(struct parts *parts, const struct definitions *definitions
         }
         run->size++;
     }
-    return parts->list->len;
 }
 
 struct parts parts_cut(const struct page *page, const GArray *members, uint32_t limit)
@@ -56,8 +54,10 @@ struct parts parts_cut(const struct page *page, const GArray *members, uint32_t 
     for (size_t i = 0; i < MIN(page->outliers.count, limit / 4); i++)
         apart[page->outliers.indexes[i]] = true;
     /* Powers of two tend to follow nodes and grids.  */
-    for (uint32_t length = 1; cut_runs(&parts, definitions, apart, length) > limit;)
+    uint32_t length = 1;
+    while ((uint64_t)length * limit < members->len)
         length *= 2;
+    cut_runs(&parts, definitions, apart, length);
     return parts;
 }
 
@@ -98,7 +98,9 @@ void parts_describe(json_object *object, const struct page *page, const struct p
                            parts->members->len),
                         units_count(parts->members->len).text, units_count(longest).text)));
     if (outliers)
-        push(sentences, value_take_text(g_strdup_printf(P_("%s outlier is kept apart.",
-                                                           "%s outliers are kept apart.", outliers),
-                                                        units_count(outliers).text)));
+        push(sentences,
+             value_take_text(g_strdup_printf(
+                 P_("The groups leave out %s outlier, which is shown on its own.",
+                    "The groups leave out %s outliers, which are shown on their own.", outliers),
+                 units_count(outliers).text)));
 }

@@ -15,7 +15,8 @@ struct parts {
     GArray *members; /* of uint32_t: those of all parts */
 };
 
-/* Cuts MEMBERS, an ascending array of uint32_t, into at most LIMIT parts.  LIMIT is 8 or more.  */
+/* Cuts MEMBERS, an ascending array of uint32_t, into at most LIMIT runs, and then takes the
+   outliers out of those.  */
 struct parts parts_cut(const struct page *page, const GArray *members, uint32_t limit);
 void parts_clear(struct parts *parts);
 

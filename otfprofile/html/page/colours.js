@@ -1,14 +1,16 @@
 // The colours of function groups, and their editor.
 "use strict";
 
-// Okabe and Ito's colours, then some of Tol's: both sets were made for colour-blind readers.
+// Okabe and Ito's colours, then five that stay as far from them for colour-blind readers.
 const PALETTE = [
-    "#0072b2", "#56b4e9", "#009e73", "#cc79a7", "#e69f00", "#f0e442", "#882255", "#999933",
-    "#44aa99", "#6f5bd0", "#ddcc77",
+    "#0072b2", "#56b4e9", "#009e73", "#cc79a7", "#e69f00", "#f0e442", "#775533", "#99dd77",
+    "#999955", "#11dd99", "#335577",
 ];
+// Series that are not groups have no red beside them, so amber can come second.
+const SERIES_PALETTE = [...new Set([PALETTE[0], PALETTE[4], PALETTE[2], PALETTE[3], ...PALETTE])];
 const MPI_COLOUR = "#d55e00";
-const STARTUP_COLOUR = "#a9b1bd";
-const OTHER_COLOUR = "#667085";
+const STARTUP_COLOUR = "#c3c7cd";
+const OTHER_COLOUR = "#555a63";
 
 /** The groups that have calls, the one with the most time first. */
 const GROUPS = [...sumFigures(DATA.calls.byGroup, ALL_PARTS)]
@@ -55,12 +57,16 @@ function rowColour(table, row) {
 }
 
 /**
- * @param {string} name
- * @param {number} index
+ * A series that is named after a group has its colour. The others keep clear of those.
+ * @param {string[]} names
  */
-function seriesColour(name, index) {
-    const group = GROUPS.find(other => DATA.calls.groups[other] === name);
-    return group === undefined ? PALETTE[index % PALETTE.length] : groupColour(group);
+function seriesColours(names) {
+    const groups = names.map(name => GROUPS.find(group => DATA.calls.groups[group] === name));
+    const taken = groups.map(group => group === undefined ? null : groupColour(group));
+    const free = SERIES_PALETTE.filter(colour => !taken.includes(colour) &&
+        !(colour === PALETTE[4] && taken.includes(MPI_COLOUR)));
+    let next = 0;
+    return taken.map(colour => colour || free[next++ % free.length] || OTHER_COLOUR);
 }
 
 /** @param {string} colour such as "#0072b2" */

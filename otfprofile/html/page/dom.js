@@ -175,7 +175,8 @@ function redraw(container, content) {
             element.scrollTo(position);
     }
     window.scrollTo({top});
-    const successor = focused && document.getElementById(focused);
-    if (successor)
+    const successor = focused && (document.getElementById(focused) ||
+        container.querySelector("[tabindex='0']"));
+    if (successor instanceof HTMLElement)
         successor.focus({preventScroll: true});
 }

@@ -1,7 +1,7 @@
 // The flame graph: each call path under its caller, as wide as its time on all processes.
 "use strict";
 
-const NARROWEST_BOX = 0.001;
+const NARROWEST_BOX = 2.5; // in pixels, were the graph as wide as the window
 const FLAME_LEVELS = 48;
 
 /**
@@ -63,15 +63,16 @@ function flameBoxes(zoomed, whole, isFaint) {
         callers.unshift(node);
     const places = callers.map((node, level) => ({node, level, left: 0, width: 1}));
     const pending = [{node: zoomed, level: callers.length, left: 0, width: 1}];
+    const narrowest = NARROWEST_BOX / window.innerWidth;
     let cut = false;
     for (let place; (place = pending.pop());) {
         places.push(place);
         let {left} = place;
         for (const node of [...place.node.children].sort((a, b) => b.ticks - a.ticks)) {
             const width = node.ticks / zoomed.ticks;
-            if (width >= NARROWEST_BOX && place.level + 1 < FLAME_LEVELS)
+            if (width >= narrowest && place.level + 1 < FLAME_LEVELS)
                 pending.push({node, level: place.level + 1, left, width});
-            else if (width >= NARROWEST_BOX)
+            else if (width >= narrowest)
                 cut = true;
             left += width;
         }

@@ -71,8 +71,9 @@ function formatPercent(fraction) {
  * @param {number} step
  */
 function formatMoment(ticks, step) {
-    const decimals = decimalsFor(step / DATA.ticksPerSecond, 1);
-    return `${formatFixed(ticks / DATA.ticksPerSecond, decimals)} s`;
+    const short = DATA.timeline && largest(DATA.timeline.edges) < DATA.ticksPerSecond / 2;
+    const unit = DATA.ticksPerSecond / (short ? 1000 : 1);
+    return `${formatFixed(ticks / unit, decimalsFor(step / unit, 1))} ${short ? "ms" : "s"}`;
 }
 
 /**

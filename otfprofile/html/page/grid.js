@@ -6,10 +6,11 @@
  * @property {string} id
  * @property {string} title
  * @property {string[]} rows their labels
+ * @property {number} [labelWidth] in pixels, to line up with another grid
  * @property {number} columns
  * @property {number} rowHeight in pixels
- * @property {boolean} square the cells are as wide as high, and rowHeight is their most
- * @property {Point[]} ticks along the bottom
+ * @property {number} columnWidth in pixels; both shrink to fit. With 0, the columns fill the width
+ * @property {(width: number) => Point[]} ticks along the bottom, given about its width
  * @property {(row: number, column: number) => string | null} colour
  * @property {(row: number, column: number) => Tip} describe
  */
@@ -48,14 +49,21 @@ function thinned(count, most) {
 }
 
 /**
+ * About how many pixels the widest label needs.
+ * @param {string[]} labels
+ */
+function labelWidth(labels) {
+    return 8 + 6 * largest(labels.map(label => label.length));
+}
+
+/**
  * Ticks under the middles of some columns.
  * @param {string[]} labels
+ * @param {number} width of all columns, in pixels
  * @returns {Point[]}
  */
-function columnTicks(labels) {
-    const room =
-        (window.innerWidth < 700 ? 20 : 64) / (1 + largest(labels.map(text => text.length)));
-    return thinned(labels.length, Math.max(room, 2))
+function columnTicks(labels, width) {
+    return thinned(labels.length, Math.max(width / labelWidth(labels), 1))
         .map(column => [(column + 0.5) / labels.length, labels[column]]);
 }
 
@@ -89,14 +97,14 @@ function gridCells(grid) {
         cursor.hidden = true;
         hideTip();
     };
+    const height = grid.rows.length * grid.rowHeight;
     const cells = html(grid.rowHeight >= 9 ? "div.cells.ruled" : "div.cells", {
         "id": grid.id,
         "tabindex": 0,
         "role": "application",
         "aria-label": grid.title,
-        "style": `--rows:${grid.rows.length};--columns:${grid.square ? grid.columns : 1};` +
-            (grid.square ? `aspect-ratio:${grid.columns}/${grid.rows.length}`
-                : `height:${grid.rows.length * grid.rowHeight}px`),
+        "style": grid.columnWidth ? `aspect-ratio:${grid.columns * grid.columnWidth / height}`
+            : `height:${height}px`,
         "onpointermove": follow,
         "onpointerdown": follow,
         "onpointerleave": event => event.pointerType === "touch" || leave(),
@@ -120,16 +128,18 @@ function gridCells(grid) {
 /** @param {Grid} grid */
 function drawGrid(grid) {
     const count = grid.rows.length;
-    const width = grid.columns * grid.rowHeight;
-    const shrink = grid.square ? Math.min(1, 0.5 * window.innerWidth / width) : 1;
-    const labels = thinned(count, Math.max(1, count * grid.rowHeight * shrink / 16));
-    const widest = largest(labels.map(row => grid.rows[row].length));
-    return html("div.grid",
-        {style: `--label:${widest}ch;--cells:${grid.square ? width + "px" : "1fr"}`},
+    const width = grid.columns * grid.columnWidth;
+    const shrink = width ? Math.min(1, 0.52 * window.innerWidth / width) : 1;
+    const spacing = grid.rowHeight < 9 ? 28 : 16;
+    const labels = thinned(count, Math.max(1, count * grid.rowHeight * shrink / spacing));
+    const style = `--label:${grid.labelWidth || labelWidth(labels.map(row => grid.rows[row]))}px;` +
+        `--rows:${count};` +
+        (width ? `--cells:${width}px;--columns:${grid.columns}` : "--cells:1fr;--columns:1");
+    return html("div.grid", {style},
         html("div.row-labels", {"aria-hidden": "true"}, labels.map(row =>
             html("span", {style: `top:${percentage((row + 0.5) / count)}`}, grid.rows[row]))),
         gridCells(grid),
-        grid.ticks.length > 0 && axis(grid.ticks));
+        axis(grid.ticks(width * shrink)));
 }
 
 /**

@@ -63,7 +63,7 @@ function followAddress() {
     drawView();
     if (before !== HEADING.textContent) {
         const link = byId(`view-${currentView().key}`);
-        NAVIGATION.scrollLeft = link.offsetLeft - NAVIGATION.clientWidth / 3;
+        link.scrollIntoView({block: "nearest", inline: "center"});
         window.scrollTo({top: 0});
         if (before)
             HEADING.focus({preventScroll: true});

@@ -59,14 +59,15 @@ function matrixCard(matrix) {
     const format = measure === "bytes" ? formatBytes : formatCount;
     const {position, ticks} = matrixScale(ranked.map(square => square[measure]), format);
     const shade = heatScale();
+    const side = clamp(Math.floor(528 / size), 1, 64);
     const grid = drawGrid({
         id: "matrix",
         title: _("Who sends to whom"),
         rows: matrix.parts.map(part => part.label),
         columns: size,
-        rowHeight: Math.min(520 / size, 64),
-        square: true,
-        ticks: columnTicks(matrix.parts.map(part => String(part.id))),
+        rowHeight: side,
+        columnWidth: side,
+        ticks: width => columnTicks(matrix.parts.map(part => String(part.id)), 0.8 * width),
         colour: (row, column) => {
             const square = squares.get(row * size + column);
             return square ? shade(position(square[measure])) : null;

@@ -24,20 +24,28 @@ function factTiles() {
 }
 
 /**
+ * @param {string} view
+ * @param {string} label
+ */
+function viewLink(view, label) {
+    const href = Address.link({view});
+    return html("a.onward", {"data-view": view, href}, label, icon("chevron"));
+}
+
+/**
  * A finding that names no section is about the trace's health.
  * @param {string | null} section
  */
 function evidenceLink(section) {
     const view = findView(section);
     if (view)
-        return html("a", {"data-view": view.key, "href": Address.link({view: view.key})},
-            view.title, icon("chevron"));
+        return viewLink(view.key, view.title);
     const jump = (/** @type {Event} */ event) => {
         event.preventDefault();
         byId("health").focus();
     };
     return DATA.report.health.length > 0 &&
-        html("a", {href: Address.link({}), onclick: jump}, _("Trace health"), icon("chevron"));
+        furnish(viewLink("overview", _("Trace health")), {onclick: jump}, []);
 }
 
 function findingsCard() {
@@ -56,17 +64,31 @@ function healthCard() {
     return furnish(element, {id: "health", tabindex: -1}, []);
 }
 
+/**
+ * What a section adds to the summary on the terminal, under a link to the rest.
+ * @param {Section} section
+ */
+function summaryCards(section) {
+    const tables = section.tables.filter(table => !OWN_SUMMARIES.includes(table.key) &&
+        (table.summaryRows || section.key === "efficiency"));
+    const paragraphs = section.paragraphs.slice(0, section.summaryParagraphs);
+    const cards = tables.map(table =>
+        tableCard({...table, chart: undefined}, `overview.${table.key}`, true));
+    if (paragraphs.length)
+        cards.unshift(card(section.title, null, paragraphs.map(text => html("p", {}, text))));
+    for (const {firstElementChild: header} of cards)
+        furnish(/** @type {Element} */ (header), {}, [viewLink(section.key, _("Details"))]);
+    return cards;
+}
+
 function overview() {
     const {top, sections} = DATA.report;
-    const summaries = sections.flatMap(section => section.tables
-        .filter(table => table.summaryRows && !OWN_SUMMARIES.includes(table.key))
-        .map(table => tableCard({...table, chart: undefined}, `overview.${table.key}`, true)));
     return [
         factTiles(),
         findingsCard(),
         timeCard(),
         top.depths.length > 0 && tableCard(top, "top"),
-        ...summaries,
+        ...sections.flatMap(summaryCards),
         healthCard(),
     ];
 }

@@ -66,7 +66,8 @@ function columnDecimals(measure, values, unit) {
     const positive = values.filter(value => value > 0 && Number.isFinite(value));
     const least = decimalsFor(largest(positive), 4);
     const wanted = largest(positive.map(value => decimalsFor(value, 2)));
-    return Math.max(least, Math.min(wanted, unit === "percent" ? 4 : 9));
+    const most = (unit === "percent" ? 3 : 6) + (measure.kind === "mean" ? 3 : 0);
+    return Math.max(least, Math.min(wanted, most));
 }
 
 /**

@@ -17,6 +17,14 @@ function profileOrder(mode) {
 }
 
 /**
+ * Processes keep their own order until the user asks for another.
+ * @param {string} mode
+ */
+function keepsProcessOrder(mode) {
+    return mode === "process" && !Address.get("sort");
+}
+
+/**
  * @param {string} mode
  * @returns {(a: Item, b: Item) => number}
  */
@@ -26,8 +34,7 @@ function itemComparison(mode) {
     const unit = chosen("unit", UNITS);
     if (!measure)
         return (a, b) => direction * NAME_ORDER.compare(a.name, b.name);
-    // Processes keep their own order until the user asks for another.
-    const keepsOrder = mode === "process" && !Address.get("sort");
+    const keepsOrder = keepsProcessOrder(mode);
     return (a, b) => keepsOrder && a.depth === 0 ? 0
         : compareNumbers(measureIn(measure, a, unit), measureIn(measure, b, unit), direction);
 }

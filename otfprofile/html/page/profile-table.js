@@ -126,7 +126,7 @@ function profileRow(row, columns, tabStop) {
  * @param {Measure[]} measures
  */
 function profileHeadings(mode, measures) {
-    const order = profileOrder(mode);
+    const order = keepsProcessOrder(mode) ? parseOrder("") : profileOrder(mode);
     const heading = (/** @type {string} */ key, /** @type {Child[]} */ label) =>
         sortHeading(`sort-${key}`, label, {
             numeric: key !== "name",

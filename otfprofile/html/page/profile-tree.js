@@ -102,11 +102,11 @@ const TREE_BUILDERS = {
 
     balance(tree, parts) {
         const totals = [...sumFigures(DATA.calls.byFunction, parts)];
-        const most = largest(totals.map(([, figures]) => figures.self));
+        const [costliest] = DATA.report.top.columns[0].texts;
         const functions = new Map(totals.map(([index, figures]) => {
             const item =
                 addItem(tree, tree[0], {key: `b${index}`, ...DATA.calls.functions[index]}, figures);
-            return [index, Object.assign(item, {opensAtFirst: figures.self === most})];
+            return [index, Object.assign(item, {opensAtFirst: item.name === costliest})];
         }));
         for (const part of parts)
             for (const [index, figures] of sumFigures(DATA.calls.byFunction, [part]))

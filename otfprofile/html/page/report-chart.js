@@ -33,13 +33,14 @@ function describeMark(chart, row, series) {
  */
 function markColour(table, chart, row, series) {
     return chart.series.length === 1 && rowColour(table, row) ||
-        seriesColour(chart.series[series], series);
+        seriesColours(chart.series)[series];
 }
 
 /** @param {Chart} chart */
 function seriesLegend(chart) {
-    return chart.series.length > 1 &&
-        legend(chart.series.map((name, index) => ({name, colour: seriesColour(name, index)})));
+    const colours = seriesColours(chart.series);
+    return colours.length > 1 &&
+        legend(chart.series.map((name, index) => ({name, colour: colours[index]})));
 }
 
 /**
@@ -115,7 +116,8 @@ function histogram(table, chart) {
             html("div.columns", {},
                 chart.ticks.map(([at]) => html("span.rule", {style: `bottom:${percentage(at)}`})),
                 columns),
-            axis(columnTicks(chart.labels)), html("p.axis-title", {}, chart.down)),
+            axis(columnTicks(chart.labels, 0.6 * window.innerWidth)),
+            html("p.axis-title", {}, chart.down)),
     ];
 }
 
@@ -126,15 +128,17 @@ function histogram(table, chart) {
  */
 function heatMap(_table, chart, id) {
     const scale = heatScale();
+    const widest = Math.floor(640 / chart.series.length);
+    const rowHeight = clamp(Math.min(Math.floor(560 / chart.labels.length), widest), 9, 48);
     return [
         drawGrid({
             id,
             title: chart.title,
             rows: chart.labels,
             columns: chart.series.length,
-            rowHeight: clamp(560 / Math.max(chart.labels.length, chart.series.length), 9, 56),
-            square: true,
-            ticks: columnTicks(chart.series),
+            rowHeight,
+            columnWidth: Math.max(rowHeight, Math.min(labelWidth(chart.series), widest)),
+            ticks: width => columnTicks(chart.series, width),
             colour: (row, column) => {
                 const mark = chart.marks[row][column];
                 return mark && scale(mark.value[0]);

@@ -1,6 +1,9 @@
 // Any section and table of the report, so that a new analysis needs no code here.
 "use strict";
 
+const SHORT_TEXT = 28; // so many characters stay on one line
+const FULL_NAMES = new Map(DATA.calls.functions.map(({name, full}) => [name, full]));
+
 /**
  * @param {Table} table
  * @param {Column} column
@@ -16,8 +19,10 @@ function reportCell(table, column, row) {
     if (column.values)
         return html("td.number", {}, text);
     if (column !== table.columns[0])
-        return html("td.words", {}, text);
-    return html("td.name", {style: `--depth:${table.depths[row]}`}, html("div", {},
+        return html(text.length > SHORT_TEXT ? "td.words" : "td.short", {}, text);
+    const title = FULL_NAMES.get(text);
+    const kind = text.length > SHORT_TEXT / 2 ? "td.name.long" : "td.name";
+    return html(kind, {style: `--depth:${table.depths[row]}`, title}, html("div", {},
         colour && swatch(colour), html("span", {}, table.fullNames ? table.fullNames[row] : text)));
 }
 
@@ -98,5 +103,7 @@ function sectionLead(section) {
 
 /** @param {Section} section */
 function sectionView(section) {
-    return [sectionLead(section), ...sectionTables(section)];
+    const tables = sectionTables(section).filter(Boolean);
+    return tables.length ? [sectionLead(section), ...tables]
+        : [html("section.card", {}, sectionLead(section))];
 }

@@ -18,10 +18,11 @@ function dominanceGrid(timeline, parts, id) {
         id,
         title: _("Dominant function group"),
         rows: parts.map(part => DATA.parts[part].label),
+        labelWidth: labelWidth(DATA.parts.map(part => part.label)),
         columns: shown.to - shown.from,
-        rowHeight: clamp(Math.round(640 / parts.length), 1, 28),
-        square: false,
-        ticks: timeTicks(timeline, shown),
+        rowHeight: clamp(Math.round(640 / parts.length), 1, DATA.grouping.length ? 18 : 28),
+        columnWidth: 0,
+        ticks: () => timeTicks(timeline, shown),
         colour: (row, column) => {
             const cell = cellAt(row, column);
             return cell && cell.series.colour;

@@ -71,6 +71,7 @@ interface Section {
     key: string;
     title: string;
     paragraphs: string[];
+    summaryParagraphs: number;
     tables: Table[];
 }
 
