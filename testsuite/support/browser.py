@@ -15,6 +15,7 @@ from typing import Any
 CHROMIUM = shutil.which(os.environ.get("CHROMIUM", "chromium"))
 FLAGS = [
     "--headless", "--remote-debugging-pipe", "--disable-gpu", "--no-first-run", "--hide-scrollbars",
+    "--disable-ipc-flooding-protection",  # or it ignores quick changes of the address
     # It has no business on the network.
     "--disable-background-networking", "--disable-component-update", "--disable-quic",
     "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -91,8 +92,12 @@ class Browser:
         self.requests.clear()
         start = time.perf_counter()
         self._navigate(f"{Path(path).resolve().as_uri()}#{settings}")
-        self.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        self.settle()
         return time.perf_counter() - start
+
+    def settle(self) -> None:
+        """Wait until the next frame is drawn."""
+        self.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
 
     def go(self, settings: str) -> None:
         """Edit the address, which is quicker than loading the file again."""
@@ -126,9 +131,16 @@ class Browser:
                   x=box["x"] + across * box["width"], y=box["y"] + down * box["height"])
 
     def click(self, *selectors: str) -> None:
+        """Quicker than mouse(), which waits for a frame. Fails on what is hidden or covered."""
         for selector in selectors:
-            self.mouse("Pressed", selector)
-            self.mouse("Released", selector)
+            assert self.one(selector, """(() => {
+                e.scrollIntoView({block: "nearest"});
+                const {x, y, width, height} = e.getBoundingClientRect();
+                const hit = e.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+                e.focus();
+                e.click();
+                return hit;
+            })()"""), f"{selector} cannot be clicked"
 
     def press(self, *keys: str, shift: bool = False) -> None:
         for key in keys:
