@@ -21,22 +21,34 @@ static void add_delay(struct keyed_rows *delays, uint64_t key, uint128 ticks)
     delay->ticks += ticks;
 }
 
+static struct rows total_awaited(const struct states *states, uint32_t process)
+{
+    struct idmap indexes = {0};
+    struct vector rows = {0};
+    FOR_EACH_ROW (struct wait, wait, &states->waits, process) {
+        uint64_t key = delay_key(states, process, wait);
+        uint32_t index = idmap_get(&indexes, key);
+        if (index == NO_INDEX) {
+            index = (uint32_t)rows.count;
+            idmap_set(&indexes, key, index);
+            *VECTOR_ADD(&rows, struct awaited_row) =
+                (struct awaited_row){wait->cause, (uint32_t)key, 0};
+        }
+        VECTOR_AT(&rows, struct awaited_row, index).ticks += wait->end - wait->begin;
+    }
+    idmap_clear(&indexes);
+    return vector_take(&rows, sizeof(struct awaited_row));
+}
+
 GArray *delays_total(const struct states *states, struct sheet *awaited)
 {
     struct team *team = states->options->team;
     struct keyed_rows delays = {0};
     sheet_init(awaited, sizeof(struct awaited_row), states->waits.process_count);
     for (uint32_t process = 0; process < states->waits.process_count; process++) {
-        struct keyed_rows others = {0};
-        FOR_EACH_ROW (struct wait, wait, &states->waits, process) {
-            uint64_t key = delay_key(states, process, wait);
-            add_delay(&delays, key, wait->end - wait->begin);
-            struct awaited_row *other = keyed_rows_get(&others, key, sizeof *other);
-            other->process = wait->cause;
-            other->site = (uint32_t)key;
-            other->ticks += wait->end - wait->begin;
-        }
-        awaited->of[process] = keyed_rows_take(&others);
+        awaited->of[process] = total_awaited(states, process);
+        FOR_EACH_ROW (struct awaited_row, row, awaited, process)
+            add_delay(&delays, idmap_pair(row->process, row->site), row->ticks);
     }
     share_sheet(team, awaited);
 

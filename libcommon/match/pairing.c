@@ -172,7 +172,8 @@ static void play_round(struct dealer *dealer)
 
     team_exchange(team, parcels);
     for (unsigned member = 0; member < dealer->members; member++) {
-        for (size_t offset = 0, i = 0; offset < parcels[member].size; i++) {
+        for (size_t offset = 0, i = 0;
+             member != team_member(team) && i < dealer->dealt[member].count; i++) {
             struct piece answer = unpack(parcels[member], &offset);
             if (answer.count)
                 memcpy(VECTOR_AT(&dealer->dealt[member], struct piece, i).records, answer.records,

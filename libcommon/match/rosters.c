@@ -56,6 +56,7 @@ uint32_t rosters_endpoint(const struct rosters *rosters, uint32_t communicator, 
 
 bool rosters_include(const struct rosters *rosters, uint32_t communicator, uint32_t process)
 {
-    return !rosters_size(rosters, communicator) ||
+    uint32_t size = rosters_size(rosters, communicator);
+    return !size || size == rosters->definitions->process_count ||
            lists(rosters, communicator, rosters_endpoint(rosters, communicator, process));
 }

@@ -32,8 +32,8 @@ struct share {
 struct account {
     uint32_t key;
     int64_t weight;
-    uint64_t round;       /* of its last mark */
-    struct vector shares; /* by slot */
+    uint64_t round;     /* of its last mark */
+    size_t first, room; /* its shares, by slot, among the meter's */
 };
 
 /* What all processes add to.  */
@@ -53,9 +53,10 @@ struct meter {
     uint32_t slot;  /* the one that is running */
     uint64_t round; /* counts the marks */
     struct vector rows, slots;
-    struct recency recent;   /* of slots, stamped with the round in which they last ran */
-    struct idmap slot_of;    /* by function */
-    struct keyed_rows books; /* struct account */
+    struct recency recent; /* of slots, stamped with the round in which they last ran */
+    struct idmap slot_of;  /* by function */
+    struct vector accounts, shares;
+    struct idmap account_of; /* by key */
 };
 
 static uint32_t add_slot(struct meter *meter, uint32_t function)
@@ -115,24 +116,43 @@ static inline void run_until(struct meter *meter, uint64_t time)
         recency_touch(&meter->recent, meter->slot, meter->round);
 }
 
+/* With a share for every slot.  Valid until the next call.  */
+static struct account *find_account(struct meter *meter, uint32_t key)
+{
+    uint32_t index = idmap_get(&meter->account_of, key);
+    if (index == NO_INDEX) {
+        index = (uint32_t)meter->accounts.count;
+        idmap_set(&meter->account_of, key, index);
+        *VECTOR_ADD(&meter->accounts, struct account) = (struct account){.key = key};
+    }
+    struct account *account = &VECTOR_AT(&meter->accounts, struct account, index);
+    if (account->room < meter->slots.count) {
+        size_t room = MAX(meter->slots.count, 2 * account->room), first = meter->shares.count;
+        struct share *shares = vector_extend(&meter->shares, room, sizeof *shares);
+        for (size_t i = 0; i < room; i++)
+            shares[i] = i < account->room
+                            ? VECTOR_AT(&meter->shares, struct share, account->first + i)
+                            : (struct share){0};
+        account->first = first;
+        account->room = room;
+    }
+    return account;
+}
+
 static void settle(struct meter *meter, const struct mark *mark)
 {
-    struct account *account = keyed_rows_get(&meter->books, mark->key, sizeof *account);
-    size_t missing = meter->slots.count - account->shares.count;
-    if (missing)
-        memset(vector_extend(&account->shares, missing, sizeof(struct share)), 0,
-               missing * sizeof(struct share));
+    struct account *account = find_account(meter, mark->key);
+    struct share *shares = &VECTOR_AT(&meter->shares, struct share, account->first);
     for (uint32_t slot = recency_newest(&meter->recent); slot != NO_INDEX;) {
         const struct recency_link *link = recency_link(&meter->recent, slot);
         if (link->stamp <= account->round)
             break;
-        struct share *share = &VECTOR_AT(&account->shares, struct share, slot);
+        struct share *share = &shares[slot];
         uint64_t ticks = VECTOR_AT(&meter->slots, struct slot, slot).ticks;
-        share->sum += (int128)account->weight * (int128)(ticks - share->settled);
+        share->sum += (int128)account->weight * (ticks - share->settled);
         share->settled = ticks;
         slot = link->older;
     }
-    account->key = mark->key;
     account->weight += mark->step;
     account->round = meter->round++;
 }
@@ -174,10 +194,11 @@ static void add_excess(struct keyed_rows *excesses, struct excess more)
     *excess = more;
 }
 
-static void close_account(struct meter *meter, struct account *account, struct keyed_rows *critical)
+static void close_account(struct meter *meter, const struct account *account,
+                          struct keyed_rows *critical)
 {
-    for (uint32_t slot = SLOT_OUTSIDE; slot < account->shares.count; slot++) {
-        int128 sum = VECTOR_AT(&account->shares, struct share, slot).sum;
+    for (uint32_t slot = SLOT_OUTSIDE; slot < MIN(account->room, meter->slots.count); slot++) {
+        int128 sum = VECTOR_AT(&meter->shares, struct share, account->first + slot).sum;
         uint32_t function = VECTOR_AT(&meter->slots, struct slot, slot).function;
         if (sum && account->key == KEY_CRITICAL_PATH)
             *(struct critical_row *)keyed_rows_get(critical, function,
@@ -186,7 +207,6 @@ static void close_account(struct meter *meter, struct account *account, struct k
         else if (sum)
             add_excess(&meter->ledger->excesses, (struct excess){sum, account->key, function});
     }
-    vector_clear(&account->shares);
 }
 
 static void finish(void *state, const struct track *track, struct rows *results)
@@ -198,15 +218,16 @@ static void finish(void *state, const struct track *track, struct rows *results)
     vector_clear(&ledger->spans[track->process].list);
     ledger->spans[track->process].tidy = 0;
 
-    struct rows accounts = keyed_rows_take(&meter->books);
     struct keyed_rows critical = {0};
     pthread_mutex_lock(&ledger->lock);
-    for (size_t i = 0; i < accounts.count; i++)
-        close_account(meter, (struct account *)accounts.data + i, &critical);
+    for (size_t i = 0; i < meter->accounts.count; i++)
+        close_account(meter, &VECTOR_AT(&meter->accounts, struct account, i), &critical);
     pthread_mutex_unlock(&ledger->lock);
     results[0] = keyed_rows_take(&critical);
 
-    g_free(accounts.data);
+    vector_clear(&meter->accounts);
+    vector_clear(&meter->shares);
+    idmap_clear(&meter->account_of);
     vector_clear(&meter->rows);
     vector_clear(&meter->slots);
     vector_clear(&meter->recent.links);

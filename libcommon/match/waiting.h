@@ -37,7 +37,7 @@ static inline enum wait_pattern site_pattern(uint32_t site)
     return site % WAIT_PATTERN_COUNT;
 }
 
-/* A process's own part of a struct delay.  Rows ascend by process, then site.  */
+/* A process's own part of a struct delay.  Rows are in the order of their first waits.  */
 struct awaited_row {
     uint32_t process, site;
     uint64_t ticks;

@@ -16,8 +16,8 @@ void *keyed_rows_add(struct keyed_rows *set, uint64_t key, size_t row_size);
 static inline void *keyed_rows_get(struct keyed_rows *set, uint64_t key, size_t row_size)
 {
     uint32_t index = idmap_get(&set->indexes, key);
-    return index == NO_INDEX ? keyed_rows_add(set, key, row_size)
-                             : set->rows->data + index * row_size;
+    return index == NO_INDEX || !set->rows ? keyed_rows_add(set, key, row_size)
+                                           : set->rows->data + index * row_size;
 }
 
 /* Leaves SET empty.  */

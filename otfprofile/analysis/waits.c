@@ -119,7 +119,8 @@ static void add_patterns(const struct analysis *analysis, struct section *sectio
         if (counts[pattern])
             ranking_offer(&order, pattern, (double)ticks[pattern]);
     struct table *table = section_table(section, "wait_patterns", _("Waiting by pattern"));
-    table->caption = _("Summed over processes. The share is of all time outside start-up.");
+    table->caption =
+        _("Summed over processes. The share is of the time in calls, without start-up.");
     table->summary_rows = WAIT_PATTERN_COUNT;
     table_column(table, "pattern", _("Pattern"), KIND_TEXT);
     table_column(table, "time", _("Time"), KIND_SECONDS);

@@ -1,4 +1,6 @@
 /* --waits: who waits for whom.  */
+#include <malloc.h>
+
 #include "otfprofile/features.h"
 #include "otfprofile/waits/csv.h"
 #include "util/error.h"
@@ -33,6 +35,10 @@ static bool prepare(void *data, struct collection *collection, GError **error)
     if (!state->job->trace->has_events)
         return fail(error, _("%s: has statistics but no events, which --waits needs"),
                     state->job->trace->definitions->path);
+    /* Left to itself, malloc moves ever larger arrays to the heap, where the records would leave
+       holes that add a third to the peak.  A stream's buffer still belongs there.  */
+    (void)mallopt(M_MMAP_THRESHOLD, TRACE_DEFAULT_BUFFER + TRACE_DEFAULT_BUFFER / 8);
+    (void)mallopt(M_TRIM_THRESHOLD, 4 * TRACE_DEFAULT_BUFFER);
     *collection = match_collection(MATCH_FOR_WAITS);
     return true;
 }

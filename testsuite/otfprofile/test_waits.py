@@ -115,7 +115,8 @@ def test_durations_that_the_tracer_noted_count_once():
 
 
 def test_receives_match_in_the_order_of_their_posting():
-    first, second, cancelled = Message(False, 1), Message(False, 1), Message(True, 2, cancelled=True)
+    first, second = Message(False, 1), Message(False, 1)
+    cancelled = Message(True, 2, cancelled=True)
     assert waits_of(Program({
         1: [Call("MPI_Isend", 0, 1, posts=[cancelled]), Call("MPI_Wait", 1, 2, [], [cancelled]),
             blocking("MPI_Send", 10, 11, Message(True, 2)),
@@ -169,8 +170,8 @@ def test_a_self_communicator_joins_nobody():
     from support import tiny_archive as archive
 
     def barrier(begin):
-        return archive.call(0, begin, 100, (begin, "MpiCollectiveBegin"), (
-            100, "MpiCollectiveEnd", archive.OTF2.COLLECTIVE_OP_BARRIER, 1, archive.UNDEFINED, 0, 0))
+        end = "MpiCollectiveEnd", archive.OTF2.COLLECTIVE_OP_BARRIER, 1, archive.UNDEFINED, 0, 0
+        return archive.call(0, begin, 100, (begin, "MpiCollectiveBegin"), (100, *end))
 
     csv = profile(archive.write_archive(
         [*archive.ranks([0, 1]), archive.region(0, "MPI_Barrier"),

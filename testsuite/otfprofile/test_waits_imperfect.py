@@ -39,7 +39,7 @@ def test_a_killed_run():
 
 
 def test_chosen_processes():
-    """Of the ring of eight, each of the two swaps 100 messages with a neighbour that is not read."""
+    """In a ring of eight, each of the two swaps 100 messages with one that is not read."""
     csv = profile(sample("recorded/vt-ring-a"), "--waits", "--processes", "1,2", "--strict")
     assert "200 messages are unmatched because their peers were left out" in csv.stderr
     assert "100 collective calls lack the records of some members" in csv.stderr
@@ -63,7 +63,8 @@ def test_an_interval_keeps_the_right_partners(form):
             blocking("MPI_Send", 400, 401, Message(True, 2))],
         2: [Call("f", 0, 110), blocking("MPI_Recv", 110, 111, Message(False, 1)),
             Call("MPI_Reduce", 111, 112, root=2), blocking("MPI_Recv", 120, 151, Message(False, 1)),
-            Call("MPI_Reduce", 160, 171, root=2), blocking("MPI_Recv", 171, 401, Message(False, 1))],
+            Call("MPI_Reduce", 160, 171, root=2),
+            blocking("MPI_Recv", 171, 401, Message(False, 1))],
     }).analyse(form, "--time", "0.1:0.3", "--strict")
     assert csv.waits == {("P2", "MPI_Recv", "LATE_SENDER"): (1, 0.03),
                          ("P2", "MPI_Reduce", "EARLY_REDUCE"): (1, 0.01)}
@@ -75,7 +76,8 @@ def test_an_interval_keeps_the_right_partners(form):
     ("0.02:", 0.03, 0.05), (":0.17", 0.05, 0.05), ("0.02:0.17", 0.03, 0.05)])
 def test_an_interval_clips_a_wait(interval, first, second):
     trace = Program({1: [Call("MPI_Barrier", 0, 60), Call("MPI_Allreduce", 100, 200)],
-                     2: [Call("MPI_Barrier", 50, 60), Call("MPI_Allreduce", 150, 200)]}).write("otf")
+                     2: [Call("MPI_Barrier", 50, 60), Call("MPI_Allreduce", 150, 200)],
+                     }).write("otf")
     assert profile(trace, "--waits", "--time", interval).waits == {
         ("P1", "MPI_Barrier", "WAIT_BARRIER"): (1, first),
         ("P1", "MPI_Allreduce", "WAIT_NXN"): (1, second)}

@@ -101,7 +101,7 @@ class Reference:
                         needed = [root]
                     elif name == "MPI_Reduce":
                         needed = members if member == root else [member]
-                    cause = max(sorted(needed), key=lambda other: calls[other].begin)
+                    cause = min((-calls[other].begin, other) for other in needed)[1]
                     waits.append(Wait(member, call, PATTERNS[name], cause,
                                       min(calls[cause].begin, call.end)))
         return waits
