@@ -30,6 +30,14 @@ static unsigned count_key(GHashTable *counts, const char *key)
     return count;
 }
 
+/* Returns all the flags that KEY now has.  */
+static unsigned add_flags(GHashTable *table, char *key, unsigned flags)
+{
+    flags |= GPOINTER_TO_UINT(g_hash_table_lookup(table, key));
+    g_hash_table_insert(table, key, GUINT_TO_POINTER(flags));
+    return flags;
+}
+
 static struct roster new_roster(size_t item_size)
 {
     return (struct roster){new_counts(), g_array_new(FALSE, FALSE, (guint)item_size)};
@@ -82,6 +90,33 @@ static struct naming name_functions(struct builder *builder, const struct defini
             count_key(builder->shared_names, naming.keys[i]);
     }
     return naming;
+}
+
+/* If one input knows where the functions of a name are and another does not, nothing says which is
+   which, and the other may have them as one.  So they are joined.  */
+static void join_unmatchable(struct builder *builder, const struct naming *namings)
+{
+    enum {
+        LOCATED = 1,
+        UNLOCATED = 2,
+        BOTH = LOCATED | UNLOCATED
+    };
+    const struct catalog *catalog = builder->catalog;
+    g_autoptr(GHashTable) overall = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned m = 0; m < catalog->member_count; m++) {
+        const struct definitions *definitions = catalog->members[m].profile->definitions;
+        g_autoptr(GHashTable) own = g_hash_table_new(g_str_hash, g_str_equal);
+        for (uint32_t i = 0; i < definitions->function_count; i++)
+            if (g_hash_table_contains(builder->shared_names, namings[m].keys[i]))
+                add_flags(own, namings[m].keys[i],
+                          definitions->functions[i].source == NO_INDEX ? UNLOCATED : LOCATED);
+        GHashTableIter names;
+        g_hash_table_iter_init(&names, own);
+        for (void *name, *flags; g_hash_table_iter_next(&names, &name, &flags);)
+            if (GPOINTER_TO_UINT(flags) != BOTH &&
+                add_flags(overall, name, GPOINTER_TO_UINT(flags)) == BOTH)
+                g_hash_table_remove(builder->shared_names, name);
+    }
 }
 
 /* Functions of one name are matched by their source file, and then in the order of their ids.  */
@@ -225,6 +260,7 @@ struct catalog *catalog_new(const GPtrArray *inputs, const struct executable *ex
         catalog->members[m] = (struct member){.input = input, .profile = input->profile};
         namings[m] = name_functions(&builder, input->profile->definitions, executable);
     }
+    join_unmatchable(&builder, namings);
     for (guint m = 0; m < inputs->len; m++) {
         add_source_lines(&builder, &catalog->members[m]);
         add_functions(&builder, &catalog->members[m], &namings[m]);

@@ -269,8 +269,11 @@ void tallies_add(struct tallies *tallies, const struct catalog *catalog,
                  const struct member *members, unsigned count, const struct grouping *grouping)
 {
     g_autofree uint32_t *outer = find_outer_paths(catalog, grouping);
-    g_autofree struct part *parts = g_new(struct part, catalog->path_count);
-    g_autofree uint32_t *row_keys = g_new(uint32_t, catalog->path_count);
+    uint32_t most_rows = 0;
+    for (unsigned i = 0; i < count; i++)
+        most_rows = MAX(most_rows, members[i].profile->path_count);
+    g_autofree struct part *parts = g_new(struct part, most_rows);
+    g_autofree uint32_t *row_keys = g_new(uint32_t, most_rows);
     g_autofree struct part *sums = g_new0(struct part, grouping->key_count + 1);
     g_autofree uint32_t *touched = g_new(uint32_t, grouping->key_count + 1);
     g_autofree bool *covered = g_new0(bool, catalog->path_count);

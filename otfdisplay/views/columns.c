@@ -198,7 +198,10 @@ void columns_describe(struct listing *listing)
         add_sentence(caption,
                      P_("%u input is summed.", "%u inputs are summed.", catalog->member_count),
                      catalog->member_count);
-    if (listing->comparison == COMPARE_OFF && time->processes)
+    if (listing->comparison == COMPARE_OFF && time->sum != time->total)
+        add_sentence(caption, _("All functions take %s, summed over processes and devices."),
+                     units_seconds(definitions_seconds(catalog->definitions, time->total)).text);
+    else if (listing->comparison == COMPARE_OFF && time->processes)
         add_sentence(caption,
                      P_("All functions take %s on %u process.",
                         "All functions take %s, summed over %u processes.", time->processes),

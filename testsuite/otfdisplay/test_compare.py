@@ -57,6 +57,8 @@ def test_equal_names_are_matched_by_their_source_file():
 
     assert ticks("e.time", "-compare", "on", "-functions", written("a", ["x.c", "y.c"], [1, 20]),
                  written("b", ["y.c", "x.c"], [21, 2])) == ["20;21;init;", "1;2;init;"]
+    assert ticks("e.time", "-compare", "on", "-focus", "init", "-functions", "a.otf",
+                 flat_run("bare", {"init": [22]})) == ["21;22;init;"]
 
 
 @pytest.mark.skipif(not has_otf2(), reason="built without OTF2")
