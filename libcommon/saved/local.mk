@@ -9,3 +9,5 @@ libcommon_a_SOURCES += \
 	%D%/schema.h \
 	%D%/write.c \
 	%D%/write-report.c
+
+UNIT_TESTS += testsuite/unit/saved
