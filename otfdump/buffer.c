@@ -1,10 +1,9 @@
 #include "otfdump/buffer.h"
 
+#include "otfdump/digits.h"
 #include "util/number.h"
 
 enum {
-    GROUP_DIGITS = 8,
-    GROUP = 100000000,
     NANOSECONDS = 1000000000
 };
 
@@ -29,43 +28,10 @@ struct piece piece_take(struct buffer *buffer)
     return piece;
 }
 
-/* The eight digits of NUMBER, one in each byte, the first in the lowest.  Each step divides all
-   lanes of the word at once.  */
-static inline uint64_t spread_digits(uint64_t number)
-{
-    uint64_t fours = number / 10000 | (number % 10000) << 32;
-    uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007fU;
-    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000fU;
-    return tens | (twos - 10 * tens) << 8;
-}
-
-static inline char *store_digits(char *at, uint64_t digits, unsigned skipped)
-{
-    uint64_t text = GUINT64_TO_LE((digits | 0x3030303030303030U) >> 8 * skipped);
-    memcpy(at, &text, sizeof text);
-    return at + GROUP_DIGITS - skipped;
-}
-
-static inline char *store_first_group(char *at, uint64_t number)
-{
-    uint64_t digits = spread_digits(number);
-    return store_digits(at, digits, (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8);
-}
-
 void buffer_put_unsigned(struct buffer *buffer, uint64_t number)
 {
-    char *at = buffer_reserve(buffer, 3 * GROUP_DIGITS);
-    uint64_t high = number / GROUP;
-    if (!high) {
-        at = store_first_group(at, number);
-    } else {
-        at = store_first_group(at, high < GROUP ? high : high / GROUP);
-        if (high >= GROUP)
-            at = store_digits(at, spread_digits(high % GROUP), 0);
-        at = store_digits(at, spread_digits(number % GROUP), 0);
-    }
-    buffer->length = (size_t)(at - buffer->text);
+    char *end = digits_store(buffer_reserve(buffer, DIGITS_ROOM), number);
+    buffer->length = (size_t)(end - buffer->text);
 }
 
 void buffer_put_signed(struct buffer *buffer, int64_t number)

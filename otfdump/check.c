@@ -24,10 +24,11 @@ static void report_message(struct dump *dump, const struct trace *trace,
 {
     const struct process *processes = trace->definitions->processes;
     struct place place = {trace->streams[processes[fault->process].stream].path, fault->line};
-    g_autofree char *peer = fault->peer == NO_INDEX
-                                ? g_strdup("?")
-                                : g_strdup_printf(_("%s (id %u)"), processes[fault->peer].name,
-                                                  processes[fault->peer].id);
+    /* Why a peer is not known has been reported, and nothing can be said of its messages.  */
+    if (fault->peer == NO_INDEX)
+        return;
+    g_autofree char *peer =
+        g_strdup_printf(_("%s (id %u)"), processes[fault->peer].name, processes[fault->peer].id);
     if (fault->kind == FAULT_NEVER_RECEIVED)
         diagnostics_add(dump->diagnostics, SEVERITY_WARNING, place,
                         _("this message to %s with tag %u is never received"), peer, fault->tag);

@@ -6,6 +6,7 @@ bin_otfdump_SOURCES = \
 	%D%/calls.c \
 	%D%/calls.h \
 	%D%/check.c \
+	%D%/digits.h \
 	%D%/dump.c \
 	%D%/dump.h \
 	%D%/feed.c \

@@ -22,8 +22,7 @@ static bool show(struct search *search, GError **error)
     if (!search->block.count || style->settings->silent)
         return true;
     struct buffer text = {0};
-    style->writer->bead(&text, style, search->block.beads);
-    style_mask_lines(&text, style, 0);
+    style->writer->beads(&text, style, search->block.beads, 1, &(size_t){0});
     bool done = sink_write(search->dump->sink, text.text, text.length, error);
     buffer_clear(&text);
     return done;

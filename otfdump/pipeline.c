@@ -53,17 +53,11 @@ static bool take(struct pipeline *line, struct page *page, struct turn *turn, GE
 static void write_text(const struct style *style, struct page *page, const char *title)
 {
     struct buffer *text = &page->text;
-    bool masks = style->settings->masks->len;
     text->length = 0;
     if (title && style->writer->heading && !style->settings->quiet)
         style->writer->heading(text, style, title);
-    for (size_t i = 0; i < page->block.count; i++) {
-        page->starts[i] = text->length;
-        style->writer->bead(text, style, &page->block.beads[i]);
-        if (masks)
-            style_mask_lines(text, style, page->starts[i]);
-    }
-    page->starts[page->block.count] = text->length;
+    page->starts[0] = text->length;
+    style->writer->beads(text, style, page->block.beads, page->block.count, page->starts + 1);
 }
 
 static void deliver_in_turn(struct pipeline *line, const struct page *page, uint64_t number,

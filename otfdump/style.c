@@ -45,7 +45,7 @@ void style_put_time(struct buffer *out, const struct style *style, uint64_t time
 
 void style_mask_lines(struct buffer *out, const struct style *style, size_t start)
 {
-    if (!style->settings->masks->len || style->writer != &text_writer)
+    if (!style->settings->masks->len)
         return;
     /* The last LF is kept out of a mask's reach.  */
     g_autofree char *masked =
@@ -73,6 +73,8 @@ static void outline_kinds(struct style *style, struct buffer *scratch)
             outline->fields[outline->count++] = (struct shown_field){
                 i, quiet && kind->fields[i].flags & BEAD_PATH, piece_take(scratch)};
         }
+        outline->is_bare_call =
+            (kind->trait == TRAIT_ENTER || kind->trait == TRAIT_LEAVE) && outline->count == 1;
     }
 }
 

@@ -7,6 +7,7 @@
 /* The fields of a kind that are shown.  */
 struct outline {
     struct piece opening;
+    bool is_bare_call; /* an enter or leave that shows only its function */
     unsigned count;
     struct shown_field {
         unsigned index;

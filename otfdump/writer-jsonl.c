@@ -171,4 +171,13 @@ static void put_bead(struct buffer *out, const struct style *style, const struct
     buffer_put_string(out, "}\n");
 }
 
-const struct writer jsonl_writer = {"jsonl", quote, put_kind, put_field, NULL, put_bead};
+static void put_beads(struct buffer *out, const struct style *style, const struct bead *beads,
+                      size_t count, size_t *ends)
+{
+    for (size_t i = 0; i < count; i++) {
+        put_bead(out, style, &beads[i]);
+        ends[i] = out->length;
+    }
+}
+
+const struct writer jsonl_writer = {"jsonl", quote, put_kind, put_field, NULL, put_beads};

@@ -2,13 +2,17 @@
 
 #include "otfdump/writer-text.h"
 
+#include "otfdump/digits.h"
+
 #define FAINT "\033[2m"
 #define PLAIN "\033[0m"
 
 enum {
     /* Deeper calls show their depth as a number, or the lines would grow with it.  */
     DEEPEST_INDENT = 32,
-    HEX_ROW = 16
+    HEX_ROW = 16,
+    /* For a line of the short cut, apart from its two names.  */
+    USUAL_ROOM = 320
 };
 
 static void quote(struct buffer *out, const char *text, size_t length)
@@ -276,4 +280,67 @@ static void put_bead(struct buffer *out, const struct style *style, const struct
         put_hex(out, &bead->bytes->lines[i]);
 }
 
-const struct writer text_writer = {"text", quote, put_kind, put_field, put_heading, put_bead};
+static inline char *store_piece(char *at, const struct piece *piece)
+{
+    memcpy(at, piece->text, PIECE_STRIDE);
+    if (G_UNLIKELY(piece->length > PIECE_STRIDE))
+        memcpy(at, piece->text, piece->length);
+    return at + piece->length;
+}
+
+struct odometers {
+    struct odometer index, time;
+};
+
+/* A short cut for what makes up nearly all of a dump: an enter or leave in the plainest form.
+   Returns false, having written nothing, for any other bead.  */
+static inline bool put_usual_bead(struct buffer *out, const struct style *style,
+                                  const struct bead *bead, struct odometers *odometers)
+{
+    static char padding[PIECE_STRIDE];
+    static const struct piece nothing = {padding, 0};
+    const struct outline *outline = &style->outlines[bead->kind];
+    if (!outline->is_bare_call || bead->process == NO_INDEX || !bead->has_time ||
+        bead->depth > DEEPEST_INDENT)
+        return false;
+    bool is_named = bead->values->type == DATUM_NAME;
+    if (is_named && bead->values->entity == NO_INDEX)
+        return false;
+    const struct piece *process = &style->names[bead->process];
+    const struct piece *function = is_named ? &style->names[bead->values->entity] : &nothing;
+    size_t gap = 1 + MAX(style->process_width, process->length) - process->length + 2 * bead->depth;
+
+    char *at = buffer_reserve(out, USUAL_ROOM + process->length + function->length);
+    at = odometer_store_count(&odometers->index, at, bead->index);
+    *at++ = ' ';
+    at = odometer_store_time(&odometers->time, at, bead->time);
+    *at++ = ' ';
+    at = store_piece(at, process);
+    memset(at, ' ', 3 * DEEPEST_INDENT);
+    at = store_piece(at + gap, &outline->opening);
+    *at = ' ';
+    at = store_piece(at + is_named, function);
+    *at++ = '\n';
+    out->length = (size_t)(at - out->text);
+    return true;
+}
+
+static void put_beads(struct buffer *out, const struct style *style, const struct bead *beads,
+                      size_t count, size_t *ends)
+{
+    const struct settings *settings = style->settings;
+    bool is_plainest = !style->detailed && !style->with_keys && !style->colour &&
+                       !settings->seconds && !settings->hex;
+    bool masks = settings->masks->len;
+    struct odometers odometers = {0};
+    for (size_t i = 0; i < count; i++) {
+        size_t start = out->length;
+        if (!is_plainest || !put_usual_bead(out, style, &beads[i], &odometers))
+            put_bead(out, style, &beads[i]);
+        if (masks)
+            style_mask_lines(out, style, start);
+        ends[i] = out->length;
+    }
+}
+
+const struct writer text_writer = {"text", quote, put_kind, put_field, put_heading, put_beads};

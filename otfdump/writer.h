@@ -16,7 +16,9 @@ struct writer {
                   unsigned field);
     /* These write whole lines.  The first may be NULL.  */
     void (*heading)(struct buffer *out, const struct style *style, const char *title);
-    void (*bead)(struct buffer *out, const struct style *style, const struct bead *bead);
+    /* It sets ENDS to the length that OUT has after each of the COUNT BEADS.  */
+    void (*beads)(struct buffer *out, const struct style *style, const struct bead *beads,
+                  size_t count, size_t *ends);
 };
 
 extern const struct writer text_writer, jsonl_writer;

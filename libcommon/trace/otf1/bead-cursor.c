@@ -47,7 +47,7 @@ static uint64_t offset_of(const struct otf1_bead_cursor *cursor, const char *sta
     return cursor->text.block_offset + (size_t)(start - cursor->text.buffer);
 }
 
-static void set_time(struct otf1_bead_cursor *cursor, uint64_t time)
+static inline void set_time(struct otf1_bead_cursor *cursor, uint64_t time)
 {
     if (time == UINT64_MAX)
         text_report(&cursor->text, SEVERITY_DAMAGE, _("this is not a valid time stamp"));
@@ -59,7 +59,7 @@ static void set_time(struct otf1_bead_cursor *cursor, uint64_t time)
     cursor->context_lines++;
 }
 
-static void set_process(struct otf1_bead_cursor *cursor, uint32_t id)
+static inline void set_process(struct otf1_bead_cursor *cursor, uint32_t id)
 {
     cursor->context_lines++;
     if (cursor->next.has_process && cursor->next.process_id == id)
@@ -94,8 +94,8 @@ static struct bead_bytes *take_bytes(struct otf1_bead_cursor *cursor, struct bea
 }
 
 /* Makes a bead of the line that was just taken, which begins at START.  */
-static struct bead *add_bead(struct otf1_bead_cursor *cursor, struct bead_block *block,
-                             const char *start, unsigned kind, struct datum *values)
+static inline struct bead *add_bead(struct otf1_bead_cursor *cursor, struct bead_block *block,
+                                    const char *start, unsigned kind, struct datum *values)
 {
     struct bead *bead = &block->beads[block->count++];
     *bead = cursor->next;
@@ -174,15 +174,28 @@ static void read_line(struct otf1_bead_cursor *cursor, struct bead_block *block)
     }
 }
 
-/* The place after up to MOST digits at AT.  */
-static inline const char *read_hex(const char *at, ptrdiff_t most, uint64_t *number)
+static inline uint64_t load_word(const char *at)
 {
-    const char *start = at;
-    uint64_t sum = 0;
-    for (int digit; (digit = hex_digit_value(*at)) >= 0; at++)
-        sum = sum << 4 | (unsigned)digit;
-    *number = sum;
-    return at - start <= most ? at : start;
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return GUINT64_FROM_LE(word);
+}
+
+/* Reads the digits, up to eight, at AT.  Returns how many there are.  */
+static inline unsigned read_eight(const char *at, uint64_t *number)
+{
+    const uint64_t ones = 0x0101010101010101U, word = load_word(at), low = word & 0x7f * ones;
+    /* Adding carries into a byte's top bit exactly if it has reached a bound.  */
+    uint64_t decimal = (low + (0x80 - '0') * ones) & ~(low + (0x7f - '9') * ones);
+    uint64_t letter = (low + (0x80 - 'a') * ones) & ~(low + (0x7f - 'f') * ones);
+    uint64_t others = ~((decimal | letter) & ~word) & 0x80 * ones;
+    unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+    uint64_t value =
+        __builtin_bswap64(((word & 0x0f * ones) + (word >> 6 & ones) * 9) & 0x0f * ones);
+    value = (value | value >> 4) & 0x00ff00ff00ff00ffU;
+    value = (value | value >> 8) & 0x0000ffff0000ffffU;
+    *number = ((value | value >> 16) & UINT32_MAX) >> (32 - 4 * count);
+    return count;
 }
 
 static inline struct datum function_name(struct otf1_bead_cursor *cursor, uint32_t id)
@@ -194,32 +207,63 @@ static inline struct datum function_name(struct otf1_bead_cursor *cursor, uint32
     return datum_name(id, known->entity);
 }
 
-/* A short cut for what makes up nearly all events: a time, a process, an enter or a leave, as
-   libotf writes them.  Returns false, having taken nothing, for any other line.  */
-static inline bool read_usual_line(struct otf1_bead_cursor *cursor, struct bead_block *block)
+/* Takes the line at text.next if it is a time and nothing else.  */
+static inline void read_usual_time(struct otf1_bead_cursor *cursor)
 {
-    const char *start = cursor->text.next;
-    bool is_call = *start == 'E' || *start == 'L', is_process = *start == '*';
-    const char *digits = start + (is_call || is_process);
-    uint64_t number = 0;
-    const char *end = read_hex(digits, digits == start ? 16 : 8, &number);
-    if (*end != '\n' || (*start == 'L' ? end > digits && !number : !number) ||
-        (is_call && !(cursor->next.has_time && cursor->next.has_process)))
-        return false;
-    cursor->text.next = end + 1;
+    const char *at = cursor->text.next;
+    uint64_t high = 0, low = 0;
+    unsigned first = read_eight(at, &high), second = first == 8 ? read_eight(at + 8, &low) : 0;
+    if (!first || at[first + second] != '\n')
+        return;
+    cursor->text.next = at + first + second + 1;
     cursor->text.line++;
-    if (is_process) {
-        set_process(cursor, (uint32_t)number);
-    } else if (!is_call) {
-        set_time(cursor, number);
-    } else {
-        struct datum *values = bead_block_allocate(block, 2 * sizeof *values);
-        values[0] = values[1] = (struct datum){.type = DATUM_NONE};
-        if (number)
-            values[0] = function_name(cursor, (uint32_t)number);
-        add_bead(cursor, block, start, *start == 'E' ? RECORD_ENTER : RECORD_LEAVE, values);
-    }
+    set_time(cursor, high << 4 * second | low);
+}
+
+/* The same for a process.  */
+static inline void read_usual_process(struct otf1_bead_cursor *cursor)
+{
+    const char *at = cursor->text.next;
+    uint64_t id = 0;
+    unsigned digits = *at == '*' ? read_eight(at + 1, &id) : 0;
+    if (!digits || at[1 + digits] != '\n')
+        return;
+    cursor->text.next = at + digits + 2;
+    cursor->text.line++;
+    set_process(cursor, (uint32_t)id);
+}
+
+/* The same for an enter or a leave.  Returns whether it took one.  */
+static inline bool read_usual_call(struct otf1_bead_cursor *cursor, struct bead_block *block)
+{
+    const char *at = cursor->text.next;
+    bool enters = *at == 'E';
+    if (!(enters || *at == 'L') || !cursor->next.has_time || !cursor->next.has_process)
+        return false;
+    uint64_t id = 0;
+    unsigned digits = read_eight(at + 1, &id);
+    if (at[1 + digits] != '\n' || (enters && !id))
+        return false;
+    cursor->text.next = at + digits + 2;
+    cursor->text.line++;
+    struct datum *values = bead_block_allocate(block, 2 * sizeof *values);
+    values[0] = values[1] = (struct datum){.type = DATUM_NONE};
+    if (id)
+        values[0] = function_name(cursor, (uint32_t)id);
+    add_bead(cursor, block, at, enters ? RECORD_ENTER : RECORD_LEAVE, values);
     return true;
+}
+
+/* A short cut for what makes up nearly all events, as libotf writes them.  What follows a block of
+   text has no LF, so it is never taken for a line.  Returns whether it took any.  */
+static bool read_usual_lines(struct otf1_bead_cursor *cursor, struct bead_block *block)
+{
+    uint64_t before = cursor->text.line;
+    do {
+        read_usual_time(cursor);
+        read_usual_process(cursor);
+    } while (read_usual_call(cursor, block) && bead_block_has_room(block));
+    return cursor->text.line > before;
 }
 
 static void check_ending(struct otf1_bead_cursor *cursor)
@@ -257,7 +301,7 @@ bool otf1_bead_cursor_read(struct bead_cursor *common, struct bead_block *block,
         }
         if (section == SECTION_MASTER)
             read_master_line(cursor, block);
-        else if (section != SECTION_EVENTS || !read_usual_line(cursor, block))
+        else if (section != SECTION_EVENTS || !read_usual_lines(cursor, block))
             read_line(cursor, block);
     }
     return true;
