@@ -1,6 +1,10 @@
 /* otfdump: every record of a trace, and dumps that diff cleanly.  */
 
+#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "otfdump/dump.h"
 #include "util/error.h"
@@ -56,6 +60,24 @@ static enum status dump_to_stdout(const struct settings *settings, const GPtrArr
     return status;
 }
 
+/* A device or a pipe cannot be replaced, but it can stand in for stdout.  */
+static enum status dump_to_output(const struct settings *settings, const GPtrArray *operands)
+{
+    const char *path = settings->output;
+    if (!path || strcmp(path, "-") == 0)
+        return dump_to_stdout(settings, operands);
+    struct stat status;
+    if (stat(path, &status) != 0 || !(S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode)))
+        return dump_to_file(settings, operands);
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    GError *error = NULL;
+    if (descriptor < 0 || dup2(descriptor, STDOUT_FILENO) < 0)
+        fail_errno(&error, path, errno);
+    if (descriptor > STDOUT_FILENO)
+        close(descriptor);
+    return error ? program_fail(error) : dump_to_stdout(settings, operands);
+}
+
 static enum status follow_command_line(struct settings *settings, int argc, char **argv)
 {
     const struct option_group groups[] = {{N_("Form:"), form_options, settings},
@@ -74,10 +96,8 @@ static enum status follow_command_line(struct settings *settings, int argc, char
     else if (!settings_check(settings, &error) ||
              (!operands->len && !fail(&error, _("no trace is named"))))
         return program_misuse(error);
-    else if (settings->output && strcmp(settings->output, "-") != 0)
-        return dump_to_file(settings, operands);
     else
-        return dump_to_stdout(settings, operands);
+        return dump_to_output(settings, operands);
     return STATUS_DONE;
 }
 

@@ -1,0 +1,122 @@
+"""OTF2, beside otf2-print."""
+
+import re
+import resource
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support import copy_trace, mktrace, run, sample
+from support.dumping import beads, events, headings, lines
+from support.paths import has_otf2
+from support.otf2_print import otf2_print
+
+pytestmark = pytest.mark.skipif(not has_otf2(), reason="built without OTF2")
+
+
+def squeezed(name):
+    return re.sub("[-_]", "", name).lower()
+
+
+def printed_events(anchor):
+    """(location, time, kind, the rest), location by location."""
+    found = re.findall(r"^([A-Z_0-9]+) +(\d+) +(\d+) *(.*)$", otf2_print(anchor), re.M)
+    return sorted(((int(location), int(time), squeezed(kind), rest)
+                   for kind, location, time, rest in found), key=lambda event: event[0])
+
+
+@pytest.mark.parametrize("name", ["ez-racy-a", "ez-waits", "ez-posixio"])
+def test_the_records_of_otf2_print(name):
+    anchor = sample(f"recorded/{name}")
+    ours, theirs = events(anchor), printed_events(anchor)
+    assert [(int(Path(bead["file"]).stem), bead["time"], squeezed(bead["kind"]))
+            for bead in ours] == [event[:3] for event in theirs]
+    for bead, (*_, rest) in zip(ours, theirs):
+        fields = bead["fields"]
+        if "region" in fields:
+            assert rest.startswith(f'Region: "{fields["region"]}"')
+        if "tag" in fields:
+            peer = fields.get("receiver") or fields["sender"]
+            assert f'("P#{peer.split()[1]}T#0"' in rest
+            assert f'Tag: {fields["tag"]}, Length: {fields["bytes"]}' in rest
+    defined = [squeezed(bead["kind"]) for bead in beads(anchor.with_suffix(".def"))]
+    assert defined == [squeezed(kind) for kind in re.findall(
+        r"^([A-Z_]{4,}) ", otf2_print(anchor, "-G"), re.M)]
+
+
+def test_values_of_every_shape():
+    otf2 = pytest.importorskip("otf2")
+    with otf2.writer.open("made", timer_resolution=1000) as trace:
+        define = trace.definitions
+        node = define.system_tree_node("host17")
+        places = [define.location("t", group=define.location_group(f"r{i}", system_tree_parent=node))
+                  for i in range(2)]
+        define.group("world", otf2.GroupType.COMM_LOCATIONS, otf2.Paradigm.MPI, members=places)
+        turned = define.comm("turned", define.group(
+            "", otf2.GroupType.COMM_GROUP, otf2.Paradigm.MPI, members=[1, 0]))
+        members = [define.metric_member("joules", value_type=otf2.Type.DOUBLE),
+                   define.metric_member("cells", value_type=otf2.Type.INT64)]
+        keys = {define.attribute("small", type=otf2.Type.INT8): -3,
+                define.attribute("word", type=otf2.Type.STRING): "hello",
+                define.attribute("ProcessId", type=otf2.Type.UINT64): 4711}
+        writer = trace.event_writer_from_location(places[0])
+        writer.program_begin(1, "/home/me/app", ["-n", "/data/in.txt"], attributes=keys)
+        writer.metric(2, define.metric_class(members), [2.5, -7])
+        writer.mpi_isend(3, 0, turned, 5, 64, 99)
+        writer.rma_put(4, define.rma_win("window", turned), 1, 32, 98)
+        trace.event_writer_from_location(places[1]).mpi_irecv(5, 1, turned, 5, 64, 97)
+    assert lines("-q", "--nodef", "--keep-counter", "cells", "made") == [
+        '"Process 0" program-begin program="app" arguments=["-n","in.txt"] '
+        'keys={"small"=-3,"word"="hello","ProcessId"=*}',
+        '"Process 0" metric metric="joules,cells" values={"cells"=-7}',
+        '"Process 0" mpi-isend receiver="Process 1" communicator="turned" tag=5 bytes=64',
+        '"Process 0" rma-put window="window" remote="Process 0" bytes=32',
+        '"Process 1" mpi-irecv sender="Process 0" communicator="turned" tag=5 bytes=64']
+    assert events("made")[1]["fields"]["values"] == {"joules": 2.5, "cells": -7}
+    assert "host17" in "".join(lines("made")) and "host17" not in "".join(lines("-q", "made"))
+
+
+@pytest.mark.parametrize("options", ["", "-D", "--digest"])
+def test_reruns_are_equal(options):
+    one, two = (lines("-q", *options.split(), sample(f"recorded/ez-fixed-{name}")) for name in "ab")
+    assert len(one) >= 5 and one == two
+
+
+def test_racy_reruns_are_equal_unordered():
+    one, two = (sample(f"recorded/ez-racy-{name}") for name in "ab")
+    assert lines("-q", one) != lines("-q", two)
+    shown = lines("-q", "--unordered", one)
+    assert shown == lines("-q", "--unordered", two)
+    assert '"Process 1" /"Working"/"MPI_Test" enter region="MPI_Test"' in shown
+    assert '"Process 0" /"Working"/"MPI_Waitany" enter region="MPI_Waitany" x6' in shown
+
+
+def test_a_location_alone():
+    stream = sample("recorded/ez-pthreads").with_suffix("") / "0.evt"
+    assert headings(stream) == [f"{location}.evt" for location in range(5)]
+    assert lines("-d", "-i", "0x3", stream) == lines("-D", stream)[3:4]
+    for option in ["-h"], ["-s", 0]:
+        assert "no offsets or raw bytes" in run("otfdump", *option, stream, status=1).stderr
+    assert "anchor file" in run("otfdump", shutil.copy(stream, "."), status=1).stderr
+
+
+@pytest.mark.threaded
+def test_merge_in_few_descriptors():
+    anchor = mktrace("-F", "otf2", "-p", 14, "-n", 12).stem.with_suffix(".otf2")
+    merged = run("otfdump", "--merge", "--nodef", "--format=jsonl", "-j", 2, anchor,
+                 limits={resource.RLIMIT_NOFILE: 12}).stdout.splitlines()
+    assert len(merged) > 14 * 2048
+    assert merged == sorted(lines("--nodef", "--format=jsonl", anchor),
+                            key=lambda line: int(re.search(r'"time":(\d+)', line)[1]))
+
+
+def test_a_cut_file():
+    anchor = copy_trace("recorded/ez-fixed-a")
+    stream = anchor.with_suffix("") / "0.evt"
+    whole = lines(stream)
+    stream.write_bytes(stream.read_bytes()[:500])
+    part = lines(stream, status=2)
+    assert 10 < len(part) < len(whole) and part == whole[:len(part)]
+    assert f"0.evt:{len(part)}: damage: the file is cut short" in run(
+        "otfdump", "--check", anchor, status=2).stdout
