@@ -102,10 +102,11 @@ bool feed_read(struct feed *feed, struct bead_block *block, GError **error)
     if (!feed->cursor && !feed->merge)
         begin_stretch(feed);
     bool ended = false;
-    if (feed->merge ? !merge_read(feed->merge, block, &ended, error)
-                    : !bead_cursor_read(feed->cursor, block, error))
+    if (feed->merge && !merge_read(feed->merge, block, &ended, error))
         return false;
-    if (feed->merge ? ended : feed->cursor->ended)
+    if (feed->cursor && !bead_cursor_read(feed->cursor, block, error))
+        return false;
+    if (ended || (feed->cursor && feed->cursor->ended))
         end_stretch(feed);
     return true;
 }

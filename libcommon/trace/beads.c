@@ -75,9 +75,12 @@ static void find_descendants(const struct bead_trace *trace, uint32_t root, stru
 static struct bead_trace *open_part(const struct bead_format *format, const char *name,
                                     GError **error)
 {
+    if (access(name, R_OK) != 0) {
+        fail_errno(error, name, errno);
+        return NULL;
+    }
     struct bead_trace *trace = new_trace(format);
-    if (access(name, R_OK) != 0 ? !fail_errno(error, name, errno)
-                                : !format->open_part(trace, name, error)) {
+    if (!format->open_part(trace, name, error)) {
         bead_trace_close(trace);
         return NULL;
     }

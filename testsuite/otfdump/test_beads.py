@@ -205,7 +205,8 @@ def test_crlf_takes_the_general_way_to_the_same_dump():
     assert lines(master) == expected
     assert [line for line in expected if " enter " in line] == [
         f'{bead["index"]} {bead["time"]} "{bead["process"]}" {"  " * bead["depth"]}'
-        f'enter "{bead["fields"]["function"]}"' for bead in beads(master) if bead["kind"] == "enter"]
+        f'enter "{bead["fields"]["function"]}"'
+        for bead in beads(master) if bead["kind"] == "enter"]
 
 
 def test_filters():
@@ -219,7 +220,8 @@ def test_filters():
     assert kept("--procs", 2, "--records", 12) == kept("--processes", "2", "--time", "0.38:") == [
         (2, 400), (2, 5000)]
     assert kept("--records", 2, "--num", 2, 3) == [(1, 100), (2, 20)]
-    assert [bead["kind"] for bead in beads("--num", 1, 2, master)] == ["version", "timer-resolution"]
+    assert [bead["kind"] for bead in beads("--num", 1, 2, master)] == [
+        "version", "timer-resolution"]
     assert sum(bead["kind"] == "process" for bead in beads("--procs", 1, master)) == 2
     assert run("otfdump", "--silent", master).stdout == ""
 
@@ -270,7 +272,8 @@ def test_too_deep_calls_are_refused():
 def test_colour_on_a_terminal(environment, coloured):
     pair()
     ours, theirs = pty.openpty()
-    run("otfdump", "t.1.events", stdout=theirs, env={"TERM": "xterm", "NO_COLOR": "", **environment})
+    run("otfdump", "t.1.events", stdout=theirs,
+        env={"TERM": "xterm", "NO_COLOR": "", **environment})
     shown = os.read(ours, 4096)
     os.close(ours)
     os.close(theirs)
@@ -301,7 +304,8 @@ def test_output_files():
 
 
 def test_a_cut_compressed_file_gives_what_comes_before():
-    write_trace({1: [event for i in range(3000) for event in call(1, 10 * i, 10 * i + 5)]}, FUNCTIONS)
+    write_trace({1: [event for i in range(3000) for event in call(1, 10 * i, 10 * i + 5)]},
+                FUNCTIONS)
     whole = lines("t.1.events")
     packed = deflate(Path("t.1.events").read_bytes())
     Path("t.1.events.z").write_bytes(packed[:len(packed) // 2])

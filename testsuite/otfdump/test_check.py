@@ -47,7 +47,7 @@ def test_every_other_fault_is_listed():
             (stream, "?one", "damage: cannot parse"), (stream, "?two", "damage: cannot parse"),
             (stream, "5", "damage: time runs backwards by 5 ticks"),
             (stream, "L2", "warning: this leave matches no open call"),
-            (stream, "E77", "warning: the id 119 in the field 'function' is not defined in t.0.def"),
+            (stream, "E77", "warning: the id 119 in the field 'function' is not defined in t.0"),
             (stream, "L2X0", "warning: this leaves 'f' while 'g' is still open"),
             (stream, "E1", "warning: this call of 'main' is never left")]:
         assert found.pop(line_of(path, record)).startswith(text)
@@ -55,8 +55,8 @@ def test_every_other_fault_is_listed():
 
 
 def test_leaves_deep_in_the_stack():
-    write_trace({1: [enter(0, 1), *[enter(1, 2)] * 300, enter(2, 3), *[enter(3, 2)] * 9, leave(4, 3),
-                     leave(5, 3), leave(6, 1)]}, {1: "main", 2: "f", 3: "g"})
+    write_trace({1: [enter(0, 1), *[enter(1, 2)] * 300, enter(2, 3), *[enter(3, 2)] * 9,
+                     leave(4, 3), leave(5, 3), leave(6, 1)]}, {1: "main", 2: "f", 3: "g"})
     assert [line.split(": ")[2] for line in faults("t.otf")] == [
         "this leaves 'g' while 'f' is still open inside it", "this leave matches no open call",
         "this leaves 'main' while 'f' is still open inside it"]

@@ -50,8 +50,8 @@ def test_values_of_every_shape():
     with otf2.writer.open("made", timer_resolution=1000) as trace:
         define = trace.definitions
         node = define.system_tree_node("host17")
-        places = [define.location("t", group=define.location_group(f"r{i}", system_tree_parent=node))
-                  for i in range(2)]
+        places = [define.location("t", group=define.location_group(name, system_tree_parent=node))
+                  for name in ("r0", "r1")]
         define.group("world", otf2.GroupType.COMM_LOCATIONS, otf2.Paradigm.MPI, members=places)
         turned = define.comm("turned", define.group(
             "", otf2.GroupType.COMM_GROUP, otf2.Paradigm.MPI, members=[1, 0]))

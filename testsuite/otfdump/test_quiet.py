@@ -140,7 +140,8 @@ def test_processes_that_share_a_stream_come_one_by_one():
     for stream in "23":
         Path(f"t.{stream}.events").unlink()
     Path("t.1.events").write_text("".join(
-        f'{i:x}\n*{process}\n#"{i}"\n' for i in range(5000) for process in (3, 1, 2)) + "1387\n*2\n")
+        f'{i:x}\n*{process}\n#"{i}"\n'
+        for i in range(5000) for process in (3, 1, 2)) + "1387\n*2\n")
     assert lines("-q", "--nodef", "t.otf") == [
         f'"P{process}" comment text="{i}"' for process in (1, 2, 3) for i in range(5000)]
 
@@ -148,9 +149,9 @@ def test_processes_that_share_a_stream_come_one_by_one():
 def test_unordered():
     def racy(stem, polls, peers, shares):
         testing = [event for _ in range(polls - 1) for event in call(2, 1, 1)]
-        write_trace({1: call(1, 0, 9, testing, call(2, 2, 3, *(send(2, peer, 8) for peer in peers))),
-                     **{2 + i: call(3, 0, 9, call(3, 1, 2)) if not share else
-                        call(3, 0, 9, *(call(3, 1, 1) for _ in range(share + 1)))
+        sending = [send(2, peer, 8) for peer in peers]
+        write_trace({1: call(1, 0, 9, testing, call(2, 2, 3, sending)),
+                     **{2 + i: call(3, 0, 9, *(call(3, 1, 1) for _ in range(share + 1)))
                         for i, share in enumerate(shares)}},
                     {1: "main", 2: "MPI_Test", 3: "task"}, stem=stem)
         for thread in b'"P2"', b'"P3"':
@@ -159,7 +160,8 @@ def test_unordered():
     one, two = racy("a", 1, [2, 3, 2], [0, 3]), racy("b", 5, [3, 2, 2], [2, 1])
     assert lines("-q", one) != lines("-q", two)
     assert lines("-q", "--unordered", one) == lines("-q", "--unordered", two)
-    message = '"P1" /"main"/"MPI_Test" send receiver="P{}" bytes=8 tag=0 communicator="MPI_COMM_WORLD"'
+    message = ('"P1" /"main"/"MPI_Test" send receiver="P{}" bytes=8 tag=0 '
+               'communicator="MPI_COMM_WORLD"')
     assert lines("-q", "--unordered", "--nodef", one) == [
         '"P1" /"main" enter function="main" x1',
         '"P1" /"main" leave x1',

@@ -138,7 +138,7 @@ static void describe_record(enum record_kind record, struct bead_kind *kind)
     bool defines = type->files == 1U << FILE_DEFINITIONS || record == MARKER_DEFINITION;
     if (defines && otf1_meanings[type->fields[0].meaning].type == DATUM_NAME)
         kind->fields[0].flags =
-            BEAD_SUBJECT | (strcmp(kind->fields[0].name, "id") == 0 ? BEAD_OWN_ID : 0U);
+            BEAD_SUBJECT | (g_strcmp0(type->fields[0].name, "id") == 0 ? BEAD_OWN_ID : 0U);
 }
 
 void otf1_describe_kinds(struct bead_kind kinds[KIND_COUNT])

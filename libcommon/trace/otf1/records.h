@@ -1,4 +1,4 @@
-/* The table of OTF's records: their keywords in every spelling, their fields and what those mean.  */
+/* The table of OTF's records: their keywords in every spelling, and what their fields mean.  */
 #pragma once
 
 #include <stdbool.h>
