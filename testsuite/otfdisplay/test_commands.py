@@ -125,9 +125,12 @@ def test_the_manual_has_every_command_of_the_help():
 
 
 def test_the_prompt_completes_and_remembers(trace):
+    # libedit never frees its copy of the name of a key's function.
+    Path("leaks").write_text("leak:wcsdup\n")
+    env = {**os.environ, "TERM": "vt100", "HOME": ".", "LSAN_OPTIONS": "suppressions=leaks"}
     ours, theirs = pty.openpty()
     with subprocess.Popen([program_path("otfdisplay"), trace], stdin=theirs, stdout=theirs,
-                          stderr=theirs, env={**os.environ, "TERM": "vt100", "HOME": "."}) as child:
+                          stderr=theirs, env=env) as child:
         def answer(keys, expected):
             os.write(ours, keys)
             seen = b""
