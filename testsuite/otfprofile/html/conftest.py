@@ -5,12 +5,15 @@ import pytest
 from support import LegacyCsv, sample
 from support.browser import CHROMIUM, Browser
 from support.page import write_page
+from support.paths import sanitized
 
 
 @pytest.fixture(scope="session")
 def _chromium():
     if not CHROMIUM:
         pytest.skip("chromium is not installed")
+    if sanitized():
+        pytest.skip("the page's script is the same in every build")
     browser = Browser()
     yield browser
     browser.close()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import call, enter, leave, mktrace, mpi, run, sample, send, write_trace
+from support import LegacyCsv, call, enter, leave, mktrace, mpi, run, sample, send, write_trace
 from support.page import page_data, write_page
 from support.paths import SOURCE, has_otf2
 
@@ -79,6 +79,18 @@ def test_bins_hold_the_time_of_each_group(start, options):
                 assert own[names[series]] == max(own.values())
                 assert abs(percent + 1 - 100 * own[names[series]] / own.total()) <= 0.5
         assert [ticks[index] for ticks in timeline["ticks"]] == [total[name] for name in names]
+
+
+@pytest.mark.parametrize("name, options", [
+    ("cases/big-time", []), ("cases/leave-mismatch", []), ("cases/shared-stream", []),
+    ("cases/time-backwards", []), ("cases/unfinished", []), ("recorded/vt-recursion", []),
+    ("recorded/vt-ring-killed", []), ("recorded/vt-pthreads", ["--time", "0.01:0.05"]),
+])
+def test_bins_add_up_to_the_csv(name, options):
+    data = page_data(write_page(sample(name), *options, status=(0, 2)))
+    seconds = sum(float(row[3]) for row in LegacyCsv("result.csv").rows("FUNCTION"))
+    ticks = sum(map(sum, data["timeline"]["ticks"]))
+    assert ticks / data["ticksPerSecond"] == pytest.approx(seconds)
 
 
 @pytest.mark.threaded
