@@ -29,13 +29,6 @@ include otfshrink/local.mk
 include otfdump/local.mk
 include otfdisplay/local.mk
 include testsuite/local.mk
-
-EXTRA_DIST += doc .ci/run .clang-format .clang-tidy .flake8 mypy.ini debian/control \
-	build-aux/check build-aux/install-packages build-aux/lint build-aux/potfiles \
-	build-aux/quickstart build-aux/sources
-
-# For build-aux/lint. A directory whose sources need more flags adds them to LINT_CPPFLAGS.
-.PHONY: built-sources print-lint-flags
-built-sources: config.h $(BUILT_SOURCES)
-print-lint-flags:
-	@printf "'%s' " $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(LINT_CPPFLAGS) $(CPPFLAGS) -std=c11
+include man/local.mk
+include doc/local.mk
+include build-aux/local.mk

@@ -1,0 +1,22 @@
+EXTRA_DIST += .ci/run .clang-format .clang-tidy .flake8 mypy.ini debian \
+	%D%/check %D%/completion.bash %D%/install-packages %D%/lint %D%/otfutils.spec %D%/potfiles \
+	%D%/quickstart %D%/sources %D%/spack
+
+completiondir = $(datadir)/bash-completion/completions
+installed_names = printf '%s\n' $(bin_PROGRAMS) | sed -e 's,.*/,,' -e '$(transform)'
+
+install-data-local: install-completions
+uninstall-local: uninstall-completions
+.PHONY: install-completions uninstall-completions
+install-completions:
+	$(MKDIR_P) '$(DESTDIR)$(completiondir)'
+	for name in `$(installed_names)`; do \
+		$(INSTALL_DATA) $(srcdir)/%D%/completion.bash "$(DESTDIR)$(completiondir)/$$name" || exit; done
+uninstall-completions:
+	for name in `$(installed_names)`; do rm -f "$(DESTDIR)$(completiondir)/$$name"; done
+
+# For lint. A directory whose sources need more flags adds them to LINT_CPPFLAGS.
+.PHONY: built-sources print-lint-flags
+built-sources: config.h $(BUILT_SOURCES)
+print-lint-flags:
+	@printf "'%s' " $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(LINT_CPPFLAGS) $(CPPFLAGS) -std=c11
