@@ -1,5 +1,5 @@
 EXTRA_DIST += .ci/run .clang-format .clang-tidy .flake8 mypy.ini debian \
-	%D%/check %D%/completion.bash %D%/install-packages %D%/lint %D%/otfutils.spec %D%/potfiles \
+	%D%/check %D%/check-tarball %D%/completion.bash %D%/install-packages %D%/lint %D%/otfutils.spec %D%/potfiles \
 	%D%/quickstart %D%/sources %D%/spack
 
 completiondir = $(datadir)/bash-completion/completions

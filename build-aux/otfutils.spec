@@ -16,7 +16,6 @@ BuildRequires:  pkgconfig(glib-2.0) >= 2.68
 BuildRequires:  pkgconfig(json-c) >= 0.15
 BuildRequires:  pkgconfig(libedit)
 BuildRequires:  pkgconfig(libisal)
-BuildRequires:  pkgconfig(smartcols) >= 2.33
 BuildRequires:  pkgconfig(check) python3-pytest
 %if %{with otf2}
 BuildRequires:  otf2-devel
@@ -24,7 +23,7 @@ BuildRequires:  otf2-devel
 %if %{with mpi}
 BuildRequires:  openmpi-devel
 %endif
-Recommends:     texlive-latex texlive-lm texlive-pgfplots
+Recommends:     binutils texlive-latex texlive-lm texlive-pgfplots
 # The OpenType library has an otfdump too.
 Conflicts:      libotf
 

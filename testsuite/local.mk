@@ -8,7 +8,7 @@ TESTS += %D%/programs
 AM_TESTS_ENVIRONMENT = \
 	OTFUTILS_BUILD='$(abs_top_builddir)' OTFUTILS_TRACES='$(abs_top_srcdir)/%D%/traces' \
 	PYTEST='$(PYTEST)'; export OTFUTILS_BUILD OTFUTILS_TRACES PYTEST;
-EXTRA_DIST += %D%/programs %D%/pytest.ini %D%/traces
+EXTRA_DIST += %D%/main-jobs %D%/programs %D%/pytest.ini %D%/traces
 CLEANFILES += %D%/programs.xml
 
 installcheck-local: $(check_PROGRAMS)

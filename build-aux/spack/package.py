@@ -29,7 +29,6 @@ class Otfutils(AutotoolsPackage):
     depends_on("json-c@0.15:")
     depends_on("libedit")
     depends_on("otf@1.12.5:")
-    depends_on("util-linux@2.33:")
     depends_on("zlib-api")
     depends_on("otf2@3:", when="+otf2")
     depends_on("isa-l", when="+isal")

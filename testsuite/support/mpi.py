@@ -7,11 +7,13 @@ from typing import Any
 from .paths import program_path
 from .programs import Result, run
 
+PARAMETERS = {"pml": "ob1", "btl": "self,vader", "btl_vader_single_copy_mechanism": "none",
+              "oob_tcp_if_include": "lo", "plm": "isolated", "odls_base_sigkill_timeout": "0"}
 OPTIONS = ["--quiet", "--allow-run-as-root", "--oversubscribe", "--host", "localhost",
-           "--mca", "pml", "ob1", "--mca", "btl", "self,vader",
-           "--mca", "btl_vader_single_copy_mechanism", "none",
-           "--mca", "oob_tcp_if_include", "lo", "--mca", "plm", "isolated",
-           "--mca", "odls_base_sigkill_timeout", "0"]
+           *(word for name, value in PARAMETERS.items() for word in ("--mca", name, value))]
+# The same, for a command line that is given.
+ENVIRONMENT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+               **{f"OMPI_MCA_{name}": value for name, value in PARAMETERS.items()}}
 
 
 def available() -> bool:

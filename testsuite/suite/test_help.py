@@ -1,0 +1,69 @@
+"""Every option in a help text is accepted, documented and completed."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support.needs import needs_programs
+from support.paths import BUILD, SOURCE, program_path
+from support.programs import run
+
+PAGES = {
+    "otfdisplay": ["otfdisplay"],
+    "otfdump": ["otfdump"],
+    "otfprofile": ["otfprofile", "clusters", "irregular-calls", "web-page"],
+    "otfshrink": ["otfshrink"],
+}
+pytestmark = pytest.mark.parametrize("program", PAGES)
+
+
+def options(program):
+    """The spellings of each option."""
+    lines = re.findall(r"^ {1,6}((?:-\w, )?-[\w-]+)", run(program, "--help").stdout, re.M)
+    assert len(lines) > 10
+    return [line.split(", ") for line in lines]
+
+
+def spellings(program):
+    return [spelling for option in options(program) for spelling in option]
+
+
+def test_options_are_accepted(program):
+    def complaint(option):
+        return run(program, option, status=None).stderr.replace(option, "")
+    unknown = complaint("--zzzzzz")
+    assert "unknown" in unknown
+    assert [option for option in spellings(program) if "unknown" in complaint(option)] == []
+
+
+def test_options_are_in_the_manual(program):
+    text = "".join((SOURCE / "doc" / f"{page}.md").read_text() for page in PAGES[program])
+    code = " ".join(re.findall(r"`([^`\n]+)`", text))
+    words = set(re.findall(r"[\w-]+", code))
+    if program == "otfdisplay":
+        words |= {f"-{word}" for word in words}
+    assert [option for option in options(program) if not words & set(option)] == []
+
+
+def test_options_are_in_the_manual_page(program):
+    pages = [page for top in (BUILD, SOURCE) if (page := top / "man" / f"{program}.1").exists()]
+    if not pages:
+        pytest.skip("built without help2man")
+    text = re.sub(r"\\f[BIRP]|\\[,/]", "", pages[0].read_text()).replace("\\-", "-")
+    assert set(spellings(program)) <= set(re.findall(r"[\w-]+", text))
+    assert ".SH EXAMPLES" in text and '.SH "EXIT STATUS"' in text
+
+
+@needs_programs("bash")
+def test_options_are_completed(program):
+    shutil.copy(SOURCE / "build-aux" / "completion.bash", program)
+    script = '. "./$1"; complete -p "$1" >&2; _otfutils "$2" -; echo "${COMPREPLY[@]}"'
+    result = run(Path(shutil.which("bash")), "-c", script, "bash", program, program_path(program))
+    assert result.stdout.split() == spellings(program)
+
+
+def test_version(program):
+    version = re.search(r'#define PACKAGE_VERSION "(.*)"', (BUILD / "config.h").read_text())[1]
+    assert run(program, "--version").stdout.startswith(f"{program} (otfutils) {version}\n")
