@@ -31,11 +31,10 @@ def spellings(program):
 
 
 def test_options_are_accepted(program):
-    def complaint(option):
-        return run(program, option, status=None).stderr.replace(option, "")
-    unknown = complaint("--zzzzzz")
-    assert "unknown" in unknown
-    assert [option for option in spellings(program) if "unknown" in complaint(option)] == []
+    def is_unknown(option):
+        return re.search("unknown|no command", run(program, option, status=None).stderr)
+    assert is_unknown("--zzzzzz")
+    assert [option for option in spellings(program) if is_unknown(option)] == []
 
 
 def test_options_are_in_the_manual(program):
