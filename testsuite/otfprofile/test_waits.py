@@ -16,7 +16,7 @@ from support.tiny_trace import WORLD, call, receive, send, write_trace
 
 needs_otf2 = pytest.mark.skipif(not has_otf2(), reason="built without OTF2")
 FORMATS = ["otf", pytest.param("otf2", marks=needs_otf2)]
-STEPS = 3
+STEPS = 600  # enough for several batches of waits and of collectives
 
 
 def waits_of(program, form):
