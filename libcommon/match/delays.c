@@ -28,7 +28,7 @@ static struct rows total_awaited(const struct states *states, uint32_t process)
     FOR_EACH_ROW (struct wait, wait, &states->waits, process) {
         uint64_t key = delay_key(states, process, wait);
         uint32_t index = idmap_get(&indexes, key);
-        if (index == NO_INDEX) {
+        if (index >= rows.count) {
             index = (uint32_t)rows.count;
             idmap_set(&indexes, key, index);
             *VECTOR_ADD(&rows, struct awaited_row) =
