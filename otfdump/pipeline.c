@@ -1,6 +1,7 @@
 #include "otfdump/pipeline.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 
 #include "util/workers.h"
@@ -8,7 +9,9 @@
 enum {
     /* A thread alone is fastest within its cache; several lose less by taking turns seldom.  */
     BEADS_ALONE = 1024,
-    BEADS_TOGETHER = 8192
+    BEADS_TOGETHER = 4096,
+    /* Waking a thread can take as long as a turn, so it tries this often before it sleeps.  */
+    TRIES_AWAKE = 2000
 };
 
 struct pipeline {
@@ -25,7 +28,7 @@ struct pipeline {
 
     pthread_mutex_t delivering;
     pthread_cond_t turn_passed;
-    uint64_t delivered;
+    _Atomic uint64_t delivered;
     atomic_bool undeliverable;
 };
 
@@ -34,10 +37,20 @@ struct turn {
     const char *title;
 };
 
+static void lock_eagerly(pthread_mutex_t *mutex)
+{
+    for (unsigned tries = 0; tries < TRIES_AWAKE; tries++) {
+        if (pthread_mutex_trylock(mutex) == 0)
+            return;
+        sched_yield();
+    }
+    pthread_mutex_lock(mutex);
+}
+
 /* Returns false at the end, and after any failure.  */
 static bool take(struct pipeline *line, struct page *page, struct turn *turn, GError **error)
 {
-    pthread_mutex_lock(&line->reading);
+    lock_eagerly(&line->reading);
     page->block.count = 0;
     while (!page->block.count && !line->unreadable && !atomic_load(&line->undeliverable) &&
            !line->sieve->finished && feed_has_more(&line->feed))
@@ -63,7 +76,9 @@ static void write_text(const struct style *style, struct page *page, const char 
 static void deliver_in_turn(struct pipeline *line, const struct page *page, uint64_t number,
                             GError **error)
 {
-    pthread_mutex_lock(&line->delivering);
+    for (unsigned tries = 0; tries < TRIES_AWAKE && line->delivered != number; tries++)
+        sched_yield();
+    lock_eagerly(&line->delivering);
     while (line->delivered != number)
         pthread_cond_wait(&line->turn_passed, &line->delivering);
     if (!atomic_load(&line->undeliverable) && !line->deliver(line->data, page, error))
