@@ -112,8 +112,10 @@ void topic_processes(const struct analysis *analysis)
             chart->log_axis = false;
     }
     struct ranking all = {.limit = MOST_PROCESSES};
+    /* A metric location has counters, but no time to divide.  */
     for (uint32_t i = 0; i < analysis->definitions->process_count; i++)
-        if (analysis->profile->selected[i])
+        if (analysis->profile->selected[i] &&
+            analysis->definitions->processes[i].kind != PROCESS_METRIC)
             ranking_offer(&all, i, 0);
     if (all.omitted > 0)
         add_extremes(analysis, section);

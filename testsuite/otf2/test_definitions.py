@@ -1,8 +1,10 @@
 """Locations, regions and clocks, as tracers really define them."""
 
+from pathlib import Path
+
 import pytest
 
-from support import profile
+from support import profile, run
 from support.tiny_archive import (OTF2, UNDEFINED, call, clock, group, location, location_group,
                                   mapping, ranks, region, tables, write_archive)
 
@@ -27,6 +29,15 @@ def test_ranks_come_first_and_names_are_unique():
         (7, "Process 1: CUDA", "device", 1), (8, "Process 1: metrics", "metric", 1),
         (9, "Process 1: metrics #2", "metric", 1)]
     assert [row["inclusive"] for row in saved["calls"]] == list(range(1, 10))
+
+
+def test_metric_locations_do_not_crowd_the_table_of_processes():
+    metrics = [location(number, 0, "", OTF2.LOCATION_TYPE_METRIC) for number in range(2, 42)]
+    anchor = write_archive([*MAIN, *ranks([0, 1]), *metrics],
+                           {number: call(0, 0, 5) if number < 2 else () for number in range(42)})
+    run("otfprofile", anchor, "--nopdf", "--strict")
+    report = Path("result.tex").read_text()
+    assert "Time of each process" in report and "metrics" not in report
 
 
 def test_without_mpi_the_first_thread_of_a_group_is_the_process():
