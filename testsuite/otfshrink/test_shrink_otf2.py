@@ -52,6 +52,19 @@ def test_kept_locations_are_unchanged(six, choice, clusters):
     assert processes_fact("out") == "2 of 6"
 
 
+def test_the_same_choice_gives_the_same_anchor_and_another_a_new_id(six):
+    def anchor(choice):
+        shrink("t", "-l", choice)
+        return Path("out.otf2").read_bytes(), identifier("out.otf2")
+
+    def identifier(path):
+        return re.findall(r"Trace identifier +(\w+)", tool("otf2-print", "-I", path))[0]
+
+    first, other = anchor("2,5"), anchor("2,4")
+    assert anchor("2,5") == first
+    assert len({first[1], other[1], identifier("t.otf2")}) == 3
+
+
 @pytest.mark.parametrize("choice, expected", [
     (["-m", "4 2"], {"DROPPED": "1-3,6", "CLUSTERS": "4 1 2 3;5 6"}),
     (["-l", "4,5"], {"DROPPED": "1-3,6", "CLUSTERS": "5 6"}),

@@ -1,7 +1,9 @@
 #include "trace/otf2/anchor.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "util/error.h"
 #include "util/i18n.h"
@@ -53,4 +55,26 @@ bool anchor_inspect(const char *path, struct anchor_version *version, GError **e
     if (memcmp(start.magic, "OTF2", sizeof start.magic) != 0)
         return fail(error, _("%s: is not the anchor file of an OTF2 archive"), path);
     return sound || fail(error, _("%s: this anchor file is cut short or garbled"), path);
+}
+
+int anchor_settle_id(const char *path, uint64_t drawn, uint64_t origin)
+{
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    char *id = g_file_get_contents(path, &bytes, &size, NULL)
+                   ? memmem(bytes, size, &drawn, sizeof drawn)
+                   : NULL;
+    if (!id)
+        return EIO;
+    memcpy(id, &origin, sizeof origin);
+    g_autofree char *digest =
+        g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size);
+    digest[2 * sizeof origin] = '\0';
+    uint64_t settled = g_ascii_strtoull(digest, NULL, 16);
+
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return errno;
+    int number = pwrite(descriptor, &settled, sizeof settled, id - bytes) < 0 ? errno : 0;
+    return close(descriptor) == 0 ? number : errno;
 }

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "trace/otf2/anchor.h"
 #include "trace/otf2/editing.h"
 #include "trace/otf2/shrink-describe.h"
 #include "trace/otf2/shrink-replace.h"
@@ -143,10 +144,14 @@ static bool close_output(struct job *job, GError **error)
     g_autofree char *anchor = staging_draft_path(job->staging, ".otf2");
     g_autofree char *path = staging_final_path(job->staging, ".otf2");
     struct otf2_archive written;
-    bool readable = otf2_open_archive(&written, anchor, NULL);
+    uint64_t drawn = 0, origin = 0;
+    OTF2_Reader_GetTraceId(job->input.reader, &origin);
+    bool readable = otf2_open_archive(&written, anchor, NULL) &&
+                    OTF2_Reader_GetTraceId(written.reader, &drawn) == OTF2_SUCCESS;
     otf2_close_archive(&written);
     staging_add(job->staging, ".otf2");
-    return readable || fail_errno(error, path, EIO);
+    int number = readable ? anchor_settle_id(anchor, drawn, origin) : EIO;
+    return !number || fail_errno(error, path, number);
 }
 
 bool otf2_shrink(const struct trace *trace, const struct shrink_plan *plan, struct staging *staging,
