@@ -7,11 +7,11 @@ import pytest
 from support import mpi
 from support.generator import mktrace
 from support.mpi_program import random_program
-from support.paths import has_otf2, sample
+from support.needs import needs_mpi, needs_otf2
+from support.paths import sample
 from support.programs import run
 
-pytestmark = pytest.mark.skipif(not mpi.available(), reason="built without MPI")
-needs_otf2 = pytest.mark.skipif(not has_otf2(), reason="built without OTF2")
+pytestmark = needs_mpi
 
 
 def assert_same(trace, ranks, *options):
