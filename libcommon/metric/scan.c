@@ -22,6 +22,7 @@ struct worker {
     struct reading reading;
     struct batch *batch;
     uint64_t earliest;
+    uint32_t failed; /* the stream that gave it an error, or NO_INDEX */
 };
 
 struct pass {
@@ -57,7 +58,9 @@ static unsigned count_workers(const struct scan_options *options, uint32_t strea
 static int compare_sizes(const void *left, const void *right, void *data)
 {
     const struct stream *streams = data;
-    return COMPARE(streams[*(const uint32_t *)right].size, streams[*(const uint32_t *)left].size);
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return streams[a].size != streams[b].size ? COMPARE(streams[b].size, streams[a].size)
+                                              : COMPARE(a, b);
 }
 
 /* The pass is over the streams of the SELECTED processes, or with NULL over all.  */
@@ -81,8 +84,23 @@ static void pass_init(struct pass *pass, const struct trace *trace,
     for (unsigned i = 0; i < pass->worker_count; i++) {
         struct reading reading = {buffer_size, diagnostics_new(),
                                   g_array_new(FALSE, FALSE, sizeof(struct missing_id)), 0, false};
-        pass->workers[i] = (struct worker){reading, g_new(struct batch, 1), UINT64_MAX};
+        pass->workers[i] = (struct worker){reading, g_new(struct batch, 1), UINT64_MAX, NO_INDEX};
     }
+}
+
+/* Like team_agree, but all get the error that one process alone would have met first.  */
+static bool pass_agree(const struct pass *pass, bool done, GError **error)
+{
+    g_autoptr(GArray) failed = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (unsigned i = 0; i < pass->worker_count; i++)
+        if (pass->workers[i].failed != NO_INDEX)
+            g_array_append_val(failed, pass->workers[i].failed);
+    share_array(pass->options->team, failed);
+    g_array_sort_with_data(failed, compare_sizes, pass->trace->streams);
+    bool first = false;
+    for (unsigned i = 0; !done && i < pass->worker_count; i++)
+        first |= pass->workers[i].failed == g_array_index(failed, uint32_t, 0);
+    return team_agree(pass->options->team, !first, error);
 }
 
 /* Gathers what the workers found; DIAGNOSTICS and MISSING may be NULL.  Returns the earliest time
@@ -125,10 +143,13 @@ static bool read_batch(struct worker *worker, struct cursor *cursor, GError **er
 static bool peek_stream(void *data, size_t job, unsigned number, GError **error)
 {
     struct pass *pass = data;
-    struct cursor *cursor = cursor_open(pass->trace, g_array_index(pass->streams, uint32_t, job),
-                                        &pass->workers[number].reading);
-    bool read = read_batch(&pass->workers[number], cursor, error);
+    struct worker *worker = &pass->workers[number];
+    uint32_t index = g_array_index(pass->streams, uint32_t, job);
+    struct cursor *cursor = cursor_open(pass->trace, index, &worker->reading);
+    bool read = read_batch(worker, cursor, error);
     cursor_close(cursor);
+    if (!read)
+        worker->failed = index;
     return read;
 }
 
@@ -139,8 +160,9 @@ static bool find_origin(const struct trace *trace, const struct scan_options *op
     struct pass pass;
     pass_init(&pass, trace, options, NULL, PEEK_BUFFER);
     bool found = workers_run(pass.worker_count, pass.streams->len, peek_stream, &pass, error);
+    found = pass_agree(&pass, found, error);
     *origin = pass_end(&pass, NULL, NULL);
-    return team_agree(options->team, found, error);
+    return found;
 }
 
 static bool feed_walkers(struct pass *pass, const struct stream *stream, struct worker *worker,
@@ -182,6 +204,8 @@ static bool scan_stream(void *data, size_t job, unsigned number, GError **error)
     cursor_close(cursor);
     for (uint32_t i = 0; i < stream->process_count; i++)
         g_clear_pointer(&pass->walkers[stream->processes[i]], walker_finish);
+    if (!working)
+        worker->failed = index;
     return working;
 }
 
@@ -232,11 +256,12 @@ static bool scan_once(const struct trace *trace, const struct scan_options *opti
     progress_start(options->progress, pass.total_size);
     bool done = workers_run(pass.worker_count, pass.streams->len, scan_stream, &pass, error);
     progress_finish(options->progress);
+    done = pass_agree(&pass, done, error);
     result->readers = g_steal_pointer(&pass.readers);
     uint64_t earliest = pass_end(&pass, result->diagnostics, missing);
     result->origin = MIN(result->origin, earliest);
     share_array(options->team, missing);
-    if (!team_agree(options->team, done, error))
+    if (!done)
         return false;
     if (!missing->len)
         share_results(options->team, walk);

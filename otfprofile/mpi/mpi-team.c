@@ -3,6 +3,7 @@
 #include <mpi.h>
 #include <pthread.h>
 #include <signal.h>
+#include <unistd.h>
 
 enum tag {
     TAG_SIZE,
@@ -85,14 +86,35 @@ static uint64_t tally(struct team *common, uint64_t done, bool last)
     return sum;
 }
 
+static const int fatal_signals[] = {SIGHUP, SIGINT, SIGTERM};
+
+static void die_slowly(int number)
+{
+    sleep(1);
+    (void)raise(number);
+}
+
+/* Once one rank has died of mpirun's signal, it kills the rest outright.  The leader needs a moment
+   to remove its temporary files.  */
+static void outlive_leader(void)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++) {
+        struct sigaction action;
+        if (sigaction(fatal_signals[i], NULL, &action) != 0 || action.sa_handler != SIG_DFL)
+            continue;
+        action.sa_handler = die_slowly;
+        action.sa_flags = (int)SA_RESETHAND;
+        sigaction(fatal_signals[i], &action, NULL);
+    }
+}
+
 struct team *mpi_team_join(int *argc, char ***argv)
 {
     /* MPI's own threads inherit this mask, and so leave signals to the guard of the outputs.  */
     sigset_t fatal, before;
     sigemptyset(&fatal);
-    sigaddset(&fatal, SIGHUP);
-    sigaddset(&fatal, SIGINT);
-    sigaddset(&fatal, SIGTERM);
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
+        sigaddset(&fatal, fatal_signals[i]);
     pthread_sigmask(SIG_BLOCK, &fatal, &before);
     int provided = 0, rank = 0, size = 0;
     MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
@@ -100,6 +122,8 @@ struct team *mpi_team_join(int *argc, char ***argv)
 
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (rank)
+        outlive_leader();
     struct mpi_team *team = g_new0(struct mpi_team, 1);
     team->common = (struct team){(unsigned)rank, (unsigned)size, swap, tally};
     return &team->common;

@@ -1,6 +1,10 @@
 """otfprofile-mpi gives what otfprofile gives, and ends when any rank fails."""
 
+import os
 import re
+import shutil
+import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -9,7 +13,7 @@ from support import mpi
 from support.generator import mktrace
 from support.legacy_csv import LegacyCsv
 from support.needs import needs_mpi, needs_otf2
-from support.paths import BUILD, copy_trace, sample
+from support.paths import BUILD, copy_trace, program_path, sample
 from support.programs import run
 
 pytestmark = needs_mpi
@@ -68,6 +72,25 @@ def test_shrunk_trace(form):
     assert_same(f"small.{form}", 3)
 
 
+@pytest.mark.parametrize("form", ["otf", pytest.param("otf2", marks=needs_otf2)])
+def test_markers(form):
+    def marked(start):
+        directory = Path(start.__name__)
+        shutil.copytree(trace.stem.parent, directory)
+        start("t", "-d", "marker", "--nopdf", cwd=directory)
+        return {path.name: path.read_bytes() for path in directory.glob("t*") if path.is_file()}
+
+    def alone(*words, **more):
+        run("otfprofile", *words, **more)
+
+    def together(*words, **more):
+        mpi.mpirun(3, *words, **more)
+
+    trace = mktrace("-F", form, "-p", 4, "-n", 200, "-x", 50)
+    expected = marked(alone)
+    assert any("marker" in name for name in expected) and marked(together) == expected
+
+
 @pytest.mark.parametrize("name", ["vt-ring-killed", "vt-ring-not-unified"])
 def test_trace_without_a_master_file(name):
     assert_same(sample(f"recorded/{name}"), 3, status=2)
@@ -101,6 +124,38 @@ def test_fatal_error_on_one_rank_ends_all():
     result = mpi.mpirun(4, trace.master, "--csv", status=1, timeout=60)
     assert result.stderr.count("ERROR") == 1 and "t.3.events" in result.stderr
     assert not list(Path().glob("result*"))
+
+
+def test_of_two_fatal_errors_the_same_one_is_told():
+    """By size, the first rank gets the streams 1 and 4, and the second 2 and 3."""
+    trace = mktrace("-p", 4, "-n", 5, "-z", 0)
+    for stream, lines in enumerate(["E1\nL\n" * 800_000, "E1\nL\n" * 700_000,
+                                    "E1\n" * 1_100_000, "E1\n" * 1_000_001], 1):
+        with open(f"{trace.stem}.{stream}.events", "a") as events:
+            events.write(lines)
+    for result in (run("otfprofile", trace.master, status=1),
+                   mpi.mpirun(2, trace.master, status=1, timeout=60)):
+        assert "t.3.events: calls are nested" in result.stderr
+
+
+def test_a_job_that_is_ended_leaves_no_files():
+    trace = mktrace("-p", 2, "-n", 2)
+    here = Path.cwd()
+    Path("out").mkdir()
+    Path("pdflatex").write_text(
+        f"#!/bin/sh\ntrap 'sleep 0.2; exit 1' TERM\n: >'{here}/started'\n"
+        "for i in $(seq 600); do sleep 0.05; done\n")
+    Path("pdflatex").chmod(0o755)
+    # mpirun puts its own directory first in the PATH that it is given.
+    words = [*mpi.launcher(3, odls_base_sigkill_timeout="1"),
+             "env", f"PATH={here}:{os.environ['PATH']}",
+             program_path("otfprofile-mpi"), trace.master, "--csv", "-o", "out/result"]
+    with subprocess.Popen(list(map(str, words)), stdin=subprocess.DEVNULL) as job:
+        while job.poll() is None and not Path("started").exists():
+            time.sleep(0.02)
+        assert os.listdir("out")
+        job.terminate()
+    assert job.returncode != 0 and not os.listdir("out")
 
 
 @pytest.mark.parametrize("arguments", [["absent"], ["--no-such-option"], ["-o", "/absent/x", "t"]])

@@ -9,8 +9,7 @@ from .programs import Result, run
 
 PARAMETERS = {"pml": "ob1", "btl": "self,vader", "btl_vader_single_copy_mechanism": "none",
               "oob_tcp_if_include": "lo", "plm": "isolated", "odls_base_sigkill_timeout": "0"}
-OPTIONS = ["--quiet", "--allow-run-as-root", "--oversubscribe", "--host", "localhost",
-           *(word for name, value in PARAMETERS.items() for word in ("--mca", name, value))]
+OPTIONS = ["--quiet", "--allow-run-as-root", "--oversubscribe", "--host", "localhost"]
 # The same, for a command line that is given.
 ENVIRONMENT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
                **{f"OMPI_MCA_{name}": value for name, value in PARAMETERS.items()}}
@@ -20,8 +19,9 @@ def available() -> bool:
     return program_path("otfprofile-mpi").exists() and bool(shutil.which("mpirun"))
 
 
-def launcher(ranks: int) -> list[Any]:
-    return [Path(shutil.which("mpirun") or "mpirun"), *OPTIONS, "-np", ranks]
+def launcher(ranks: int, **changed: str) -> list[Any]:
+    parameters = [word for pair in (PARAMETERS | changed).items() for word in ("--mca", *pair)]
+    return [Path(shutil.which("mpirun") or "mpirun"), *OPTIONS, *parameters, "-np", ranks]
 
 
 def mpirun(ranks: int, *arguments: object, program: Path | None = None, **options: Any) -> Result:
