@@ -1,6 +1,11 @@
 #include "trace/trace.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 #include "trace/locate.h"
+#include "util/error.h"
+#include "util/i18n.h"
 
 struct trace *trace_open(const char *name, GError **error)
 {
@@ -15,6 +20,22 @@ static struct trace *carry_trace(struct courier *courier, struct trace *trace)
     const char *path = trace ? trace->definitions->path : NULL;
     carry_text(courier, &path, strings);
     return locate_format(path)->carry(courier, path, trace);
+}
+
+/* A member that cannot see the trace would take all of its streams for damaged.  */
+static bool check_visible(struct team *team, const char *path, GError **error)
+{
+    int number = access(path, R_OK) == 0 ? 0 : errno;
+    struct parcel leaders = {g_memdup2(&number, sizeof number), sizeof number};
+    team_broadcast(team, &leaders);
+    /* The trace of a killed run has no main file.  */
+    bool visible = !number || *(const int *)leaders.data ||
+                   fail(error,
+                        _("%s: rank %u cannot read it (%s); every rank must see the trace under "
+                          "the same name"),
+                        path, team_member(team), g_strerror(number));
+    g_free(leaders.data);
+    return team_agree(team, visible, error);
 }
 
 struct trace *trace_open_together(struct team *team, const char *name, GError **error)
@@ -33,6 +54,8 @@ struct trace *trace_open_together(struct team *team, const char *name, GError **
     if (!trace)
         trace = carry_trace(&(struct courier){.next = parcel.data}, NULL);
     g_free(parcel.data);
+    if (!check_visible(team, trace->definitions->path, error))
+        g_clear_pointer(&trace, trace_close);
     return trace;
 }
 

@@ -138,6 +138,15 @@ def test_of_two_fatal_errors_the_same_one_is_told():
         assert "t.3.events: calls are nested" in result.stderr
 
 
+def test_a_rank_that_cannot_see_the_trace_ends_all():
+    mktrace("-p", 4, "-n", 2, stem="t")
+    Path("elsewhere").mkdir()
+    result = mpi.mpirun(2, "t", ":", "-np", 1, "-wdir", "elsewhere", program_path("otfprofile-mpi"),
+                        "t", status=1, timeout=60)
+    assert result.stderr.count("\n") == 1 and "t.otf: rank 2 cannot read it" in result.stderr
+    assert not list(Path().glob("result*"))
+
+
 def test_a_job_that_is_ended_leaves_no_files():
     trace = mktrace("-p", 2, "-n", 2)
     here = Path.cwd()
