@@ -34,6 +34,21 @@ double analysis_stake(const struct analysis *analysis, uint128 ticks)
     return analysis_share(analysis, ticks) * analysis_seconds(analysis, analysis->working.maximum);
 }
 
+/* Where only MPI was traced, the program's work is the time between the calls.  A thread or a GPU
+   stream outside any call is idle instead.  */
+static void add_untraced_time(const struct profile *profile, uint32_t process,
+                              struct process_time *time)
+{
+    const struct lifetime *life = profile_lifetime(profile, process);
+    if (!life || profile->definitions->processes[process].kind != PROCESS_RANK ||
+        !(time->roles[ROLE_MPI] || time->roles[ROLE_POLLING]) ||
+        life->role_ticks[ROLE_WORK] <= time->roles[ROLE_WORK])
+        return;
+    time->untraced = life->role_ticks[ROLE_WORK] - time->roles[ROLE_WORK];
+    time->roles[ROLE_WORK] += time->untraced;
+    time->working = add_saturating(time->working, time->untraced);
+}
+
 static void add_process_time(struct analysis *analysis, uint32_t process)
 {
     const struct profile *profile = analysis->profile;
@@ -46,6 +61,7 @@ static void add_process_time(struct analysis *analysis, uint32_t process)
         if (role != ROLE_STARTUP)
             time->working = add_saturating(time->working, row->exclusive);
     }
+    add_untraced_time(profile, process, time);
     bool counts = profile_counts_process(profile, process);
     spread_add(&analysis->working, process, time->working, counts);
     for (size_t role = 0; role < ROLE_COUNT; role++)

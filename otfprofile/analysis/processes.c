@@ -104,7 +104,7 @@ void topic_processes(const struct analysis *analysis)
         return;
     struct section *section = report_section(analysis->report, "processes", _("Processes"));
     section_paragraph(section, "%s",
-                      _("Work is the time in calls outside MPI, thread waiting, start-up and the "
+                      _("Work is the time outside MPI, thread waiting, start-up and the "
                         "tracer. The others usually wait for the process with the most work."));
     if (analysis->working.processes > 1) {
         struct table *chart = chart_groups(analysis, section, &roles_chart, 0);

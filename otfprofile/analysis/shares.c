@@ -7,6 +7,8 @@ enum {
     SUMMARY_GROUPS = 4
 };
 
+#define VISIBLE_SHARE 0.001
+
 static const struct overhead {
     unsigned roles; /* a bit for each */
     double notable_share;
@@ -37,6 +39,23 @@ static void find_overhead(const struct analysis *analysis, const struct overhead
                        names_short(analysis->names, top.indexes[0]));
 }
 
+/* The time outside any call is a group of its own, after the trace's.  */
+static struct total *group_totals(const struct analysis *analysis)
+{
+    const struct definitions *definitions = analysis->definitions;
+    struct totals_query query = {.key = BY_GROUP, .without_startup = true};
+    struct total *totals = totals_over_processes(analysis->profile, &query);
+    totals = g_renew(struct total, totals, definitions->group_count + 1);
+    struct total *untraced = &totals[definitions->group_count];
+    *untraced = (struct total){0};
+    for (uint32_t process = 0; process < definitions->process_count; process++)
+        if (analysis->times[process].untraced > 0)
+            spread_add(&untraced->exclusive, process, analysis->times[process].untraced,
+                       profile_counts_process(analysis->profile, process));
+    untraced->used = analysis_share(analysis, untraced->exclusive.total) >= VISIBLE_SHARE;
+    return totals;
+}
+
 static void add_groups(const struct analysis *analysis, const struct total *totals,
                        const struct ranking *top)
 {
@@ -56,7 +75,9 @@ static void add_groups(const struct analysis *analysis, const struct total *tota
     for (size_t i = 0; i < top->count; i++) {
         const struct total *total = &totals[top->indexes[i]];
         table_row(table);
-        table_text(table, analysis->definitions->groups[top->indexes[i]].name);
+        table_text(table, top->indexes[i] < analysis->definitions->group_count
+                              ? analysis->definitions->groups[top->indexes[i]].name
+                              : _("Outside traced calls"));
         table_number(table, analysis_seconds(analysis, total->exclusive.total));
         table_number(table, analysis_share(analysis, total->exclusive.total));
         table_integer(table, total->calls.total);
@@ -69,10 +90,9 @@ static void add_groups(const struct analysis *analysis, const struct total *tota
 
 void topic_shares(const struct analysis *analysis)
 {
-    struct totals_query query = {.key = BY_GROUP, .without_startup = true};
-    g_autofree struct total *totals = totals_over_processes(analysis->profile, &query);
+    g_autofree struct total *totals = group_totals(analysis);
     struct ranking top = {.limit = MOST_GROUPS};
-    for (uint32_t i = 0; i < analysis->definitions->group_count; i++)
+    for (uint32_t i = 0; i <= analysis->definitions->group_count; i++)
         if (totals[i].used)
             ranking_offer(&top, i, (double)totals[i].exclusive.total);
     if (top.count > 0)

@@ -62,6 +62,8 @@ static void add_functions(const struct analysis *analysis, struct section *secti
     g_autofree struct weighted_total *totals = shrunk_totals(analysis->profile, weights);
     struct ranking top = {.limit = MOST_FUNCTIONS};
     uint128 all = 0;
+    for (uint32_t i = 0; i < analysis->definitions->process_count; i++)
+        all += (uint128)weights[i] * analysis->times[i].untraced;
     for (uint32_t i = 0; i < analysis->definitions->function_count; i++) {
         all += totals[i].exclusive;
         if (totals[i].exclusive > 0)

@@ -11,10 +11,11 @@
 #include "util/i18n.h"
 #include "view/units.h"
 
-/* A process's time in calls, by the role of their paths.  */
+/* A process's time, by the role of its calls' paths.  */
 struct process_time {
     uint64_t roles[ROLE_COUNT];
-    uint64_t working; /* all but start-up */
+    uint64_t working;  /* all but start-up */
+    uint64_t untraced; /* work outside any call; it is in the above */
 };
 
 struct analysis {

@@ -51,6 +51,15 @@ def test_work_of_a_single_process():
     assert "Only P2 (id 2) runs solve, which takes 300 ms." in findings(summary(trace))
 
 
+def test_time_between_mpi_calls_is_work():
+    trace = write_trace({1: call(4, 0, 500) + call(3, 1400, 1500),
+                         2: call(4, 0, 500) + call(3, 1200, 1500)}, FUNCTIONS)
+    text = summary(trace)
+    assert "Parallel efficiency 80.0 %" in text
+    assert "Outside traced calls 1.60 s 80.0 %" in text
+    assert "MPI takes 20.0 % of the time; the largest part is in MPI_Barrier." in findings(text)
+
+
 def test_jitter_is_no_finding():
     found = findings(summary(barrier_run(1000, 1010, 990, 1020)))
     assert len(found) == 1 and "solve" in found[0]
