@@ -71,12 +71,16 @@ static void add_transfer(struct totals *totals, const struct operation *operatio
     add(&row->received, operation->received);
 }
 
-static void add_file_operation(struct totals *totals, const struct operation *operation)
+static void add_file_operation(struct totals *totals, const struct track *track,
+                               const struct operation *operation)
 {
-    struct file_row *row =
-        keyed_rows_get(&totals->sheets[SHEET_FILES], operation->subject, sizeof *row);
+    bool in_startup =
+        operation->row != NO_INDEX && track->rows[operation->row].role == ROLE_STARTUP;
+    struct file_row *row = keyed_rows_get(&totals->sheets[SHEET_FILES],
+                                          idmap_pair(operation->subject, in_startup), sizeof *row);
     size_t action = (size_t)(operation->kind - OPERATION_FILE_OPEN);
     row->file = operation->subject;
+    row->in_startup = in_startup;
     add(&row->ticks[action], operation->end - operation->begin);
     if (operation->flags & OPERATION_CONTINUED)
         return;
@@ -98,7 +102,7 @@ static void consume(void *state, const struct track *track, const struct slice *
             add_collective(state, operation,
                            track->definitions->collectives[operation->subject].class);
         else if (operation->kind >= OPERATION_FILE_OPEN)
-            add_file_operation(state, operation);
+            add_file_operation(state, track, operation);
         else if (operation->kind >= OPERATION_PUT)
             add_transfer(state, operation);
     }

@@ -46,6 +46,7 @@ enum file_action {
 
 struct file_row {
     uint32_t file;
+    bool in_startup; /* a file has a row for either; statistics do not tell, and say false */
     uint64_t count[FILE_ACTION_COUNT], ticks[FILE_ACTION_COUNT];
     uint64_t failures; /* they are in the counts too */
     uint64_t read, written;

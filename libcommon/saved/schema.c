@@ -233,6 +233,7 @@ static const struct field transfers[] = {
 
 static const struct field file_totals[] = {
     {FIELD(file_row, file, INDEX), .optional = true, .target = TABLE_FILES},
+    {FIELD(file_row, in_startup, BOOL)},
     {NAMED("open_count", file_row, count[FILE_OPEN], UINT64)},
     {NAMED("close_count", file_row, count[FILE_CLOSE], UINT64)},
     {NAMED("read_count", file_row, count[FILE_READ], UINT64)},

@@ -21,6 +21,7 @@ struct io_total {
 };
 
 struct io_totals {
+    struct io_total startup; /* it is in none of the others */
     struct io_total all, actions[FILE_ACTION_COUNT];
     struct io_total *files;
     struct ranking top; /* files by time */
@@ -42,6 +43,10 @@ static void gather(const struct analysis *analysis, struct io_totals *totals)
     const struct definitions *definitions = analysis->definitions;
     for (uint32_t process = 0; process < definitions->process_count; process++)
         FOR_EACH_ROW (struct file_row, row, &analysis->profile->files, process) {
+            if (row->in_startup) {
+                add_row(&totals->startup, row);
+                continue;
+            }
             add_row(&totals->all, row);
             if (row->file != NO_INDEX)
                 add_row(&totals->files[row->file], row);
@@ -114,6 +119,8 @@ static void measure_bytes(const struct analysis *analysis, uint32_t process,
                           G_GNUC_UNUSED unsigned variant, double *values)
 {
     FOR_EACH_ROW (struct file_row, row, &analysis->profile->files, process) {
+        if (row->in_startup)
+            continue;
         values[0] += (double)row->read;
         values[1] += (double)row->written;
     }
@@ -134,8 +141,8 @@ static bool is_io_function(const struct definitions *definitions, const struct f
            strstr(definitions->groups[function->group].name, "I/O");
 }
 
-/* MPI_Init does much I/O, and the records do not tell that from the program's.  So this is the
-   greater of two lower bounds: what does not fit into start-up, and the time of I/O functions.  */
+/* The greater of two lower bounds: the time of the I/O records, and that of the I/O functions.
+   Statistics do not tell start-up's I/O from the program's, so there only the excess counts.  */
 static uint128 ticks_outside_startup(const struct analysis *analysis)
 {
     const struct definitions *definitions = analysis->definitions;
@@ -143,10 +150,12 @@ static uint128 ticks_outside_startup(const struct analysis *analysis)
     for (uint32_t process = 0; process < definitions->process_count; process++) {
         struct io_total total = {0};
         FOR_EACH_ROW (struct file_row, row, &analysis->profile->files, process)
-            add_row(&total, row);
+            if (!row->in_startup)
+                add_row(&total, row);
         const struct process_time *time = &analysis->times[process];
-        if (total.ticks > time->roles[ROLE_STARTUP])
-            in_records += MIN(total.ticks - time->roles[ROLE_STARTUP], time->working);
+        uint64_t doubtful = analysis->profile->from_summaries ? time->roles[ROLE_STARTUP] : 0;
+        if (total.ticks > doubtful)
+            in_records += MIN(total.ticks - doubtful, time->working);
     }
     uint128 in_functions = 0;
     for (uint32_t i = 0; i < definitions->function_count; i++)
@@ -171,10 +180,14 @@ void topic_files(const struct analysis *analysis)
     g_autofree struct io_total *files = g_new0(struct io_total, analysis->definitions->file_count);
     struct io_totals totals = {.files = files, .top.limit = MOST_FILES};
     gather(analysis, &totals);
-    if (totals.all.count == 0)
+    if (totals.all.count == 0 && totals.startup.count == 0)
         return;
     struct section *section = report_section(analysis->report, "files", _("File I/O"));
-    if (analysis->roles[ROLE_STARTUP].total > 0)
+    if (totals.startup.count > 0)
+        section_paragraph(section, _("The I/O of start-up is left out. It reads %s and writes %s."),
+                          units_bytes((double)totals.startup.read).text,
+                          units_bytes((double)totals.startup.written).text);
+    if (analysis->profile->from_summaries && analysis->roles[ROLE_STARTUP].total > 0)
         section_paragraph(section, "%s", _("These figures include the I/O of start-up."));
     add_actions(analysis, section, &totals);
     if (totals.top.count > 0)

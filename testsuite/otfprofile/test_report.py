@@ -1,6 +1,8 @@
 """What the summary says about traces whose answers are planted."""
 
+import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -15,6 +17,14 @@ def summary(trace, *options, status=0):
     """The summary as one line, with single blanks."""
     result = run("otfprofile", "--summary", "--notex", *options, trace, status=status)
     return " ".join(result.stdout.split())
+
+
+def tables(trace, *options):
+    """The report's tables by their keys, each as a list of rows."""
+    run("otfprofile", "--json", "--notex", *options, trace)
+    report = json.loads(Path("result.json").read_text())["report"]
+    return {table["key"]: table["rows"]
+            for section in report["sections"] for table in section["tables"]}
 
 
 def findings(text):
@@ -121,6 +131,16 @@ def test_file_io_counts_only_outside_start_up(caller, found):
                         FUNCTIONS, definitions=['DFL1NM"input"G0'])
     sentence = "File I/O takes at least 40.0 % of the time. The run reads 1 KiB and writes 0 B."
     assert [text for text in findings(summary(trace)) if "I/O" in text] == [sentence] * found
+
+
+def test_file_io_tables_leave_start_up_out():
+    """MPI_Init reads 1 KiB of the file in 400 ms, and solve 16 bytes in 200 ms."""
+    trace = write_trace({1: call(4, 0, 600, (0, "F1H1OP2B400D190"))
+                         + call(2, 600, 1000, (600, "F1H1OP2B10Dc8"))},
+                        FUNCTIONS, definitions=['DFL1NM"input"G0'])
+    assert tables(trace)["files"] == [["input", 1, 0, 16, 0, 0.2]]
+    assert ("File I/O takes at least 50.0 % of the time. The run reads 16 B and writes 0 B."
+            in findings(summary(trace)))
 
 
 def test_an_assumed_timer_resolution_leads_the_findings():
