@@ -60,8 +60,8 @@ static void add_full_names(const struct analysis *analysis)
 
 void topic_about(const struct analysis *analysis)
 {
-    add_full_names(analysis);
     struct section *section = report_section(analysis->report, "about", _("About the trace"));
     add_origin(analysis->definitions, section);
     add_comments(analysis->definitions, section);
+    add_full_names(analysis);
 }

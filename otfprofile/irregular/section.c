@@ -33,17 +33,6 @@ static struct evidence evidence_of(const struct survey *survey, const struct nam
     return evidence;
 }
 
-/* The appendix stays last.  */
-static struct section *new_section(struct report *report, const char *key, const char *title)
-{
-    struct section *appendix = report_find_section(report, "about");
-    struct section *section = report_section(report, key, title);
-    guint place = 0;
-    if (g_ptr_array_find(report->sections, appendix, &place))
-        g_ptr_array_add(report->sections, g_ptr_array_steal_index(report->sections, place));
-    return section;
-}
-
 static void tell_period(const struct evidence *evidence, struct section *section, const char *label,
                         struct period period)
 {
@@ -178,7 +167,8 @@ void section_add_irregular(struct report *report, const struct survey *survey,
 {
     struct evidence work = evidence_of(survey, names, false);
     struct evidence waiting = evidence_of(survey, names, true);
-    struct section *section = new_section(report, WORK_KEY, _("Irregular calls"));
+    struct section *section =
+        report_section_before(report, "about", WORK_KEY, _("Irregular calls"));
     if (work.subject_count)
         add_work(&work, report, section);
     else if (waiting.subject_count)
@@ -187,5 +177,6 @@ void section_add_irregular(struct report *report, const struct survey *survey,
         section_paragraph(section, "%s", _("No call stands out from the usual on its process."));
     section->summary_paragraphs = section->paragraphs->len;
     if (waiting.subject_count)
-        add_waiting(&waiting, new_section(report, WAITING_KEY, _("Irregular waiting")));
+        add_waiting(&waiting,
+                    report_section_before(report, "about", WAITING_KEY, _("Irregular waiting")));
 }
