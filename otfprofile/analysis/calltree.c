@@ -4,8 +4,7 @@
 #include "util/idmap.h"
 
 enum {
-    MOST_NODES = 50,
-    MOST_LEVELS = 16
+    MOST_NODES = 50
 };
 
 /* A tree that is too big for the table loses at least the branches below this share.  */
@@ -107,7 +106,7 @@ void topic_call_tree(const struct analysis *analysis)
         if (node->inclusive == 0 && node->calls == 0)
             continue;
         used++;
-        if (node->depth < MOST_LEVELS && !(light && nodes->len > MOST_NODES))
+        if (!light || nodes->len <= MOST_NODES)
             ranking_offer(&kept, i, (double)node->inclusive);
     }
     if (kept.count == 0)

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "otfprofile/report/latex-drawing.h"
+#include "util/i18n.h"
 
 #define WIDEST_LABEL 100.0
 #define LARGEST_CELL 26.0
@@ -15,7 +16,8 @@
 #define TREE_LEVELS 16
 #define LEVEL_HEIGHT 15.0
 #define NARROWEST_BOX 1.0
-#define NARROWEST_LABEL 22.0
+/* For a name that must be cut: a few letters of it would say nothing.  */
+#define NARROWEST_LABEL 45.0
 
 static void put(FILE *stream, double x, double y)
 {
@@ -181,14 +183,20 @@ static double tree_total(const struct chart_data *data)
     return total;
 }
 
-double tree_height(const struct chart_data *data)
+/* Those with a box that is wide enough to see.  */
+static unsigned tree_levels(const struct chart_data *data)
 {
     double narrowest = tree_total(data) * NARROWEST_BOX / LATEX_LINE_WIDTH;
     unsigned levels = 1;
     for (size_t row = 0; row < data->rows; row++)
         if (tree_value(data, row) >= narrowest)
             levels = MAX(levels, table_depth(data->table, row) + 1);
-    return MIN(levels, TREE_LEVELS) * LEVEL_HEIGHT;
+    return levels;
+}
+
+double tree_height(const struct chart_data *data)
+{
+    return MIN(tree_levels(data), TREE_LEVELS) * LEVEL_HEIGHT;
 }
 
 /* A name has the same colour wherever it stands.  */
@@ -200,11 +208,11 @@ static void write_tree_box(FILE *stream, const struct chart_data *data, size_t r
     latex_printf(stream, "{\\color{series%u!50}\\rule{%spt}{%spt}}\n",
                  g_str_hash(label) % (SERIES_COLOURS - 1), latex_real(width - 0.6).text,
                  latex_real(LEVEL_HEIGHT - 0.8).text);
-    if (width < NARROWEST_LABEL)
+    double room = width - 2 * LABEL_GAP;
+    if (room < fmin(NARROWEST_LABEL, latex_width(label, LABEL_SIZE)))
         return;
     g_autofree char *with_value =
         g_strdup_printf("%s (%s)", label, units_quantity(data->kind, tree_value(data, row)).text);
-    double room = width - 2 * LABEL_GAP;
     put_label(stream, x + LABEL_GAP, y + LEVEL_HEIGHT / 2, "l", false,
               latex_width(with_value, LABEL_SIZE) <= room ? with_value : label, room);
 }
@@ -229,4 +237,10 @@ void draw_tree(FILE *stream, const struct chart_data *data)
             write_tree_box(stream, data, row, x, height - (depth + 1) * LEVEL_HEIGHT, width);
     }
     end_picture(stream);
+    if (tree_levels(data) <= TREE_LEVELS)
+        return;
+    g_autofree char *note = g_strdup_printf(P_("The chart shows the first %d level.",
+                                               "The chart shows the first %d levels.", TREE_LEVELS),
+                                            TREE_LEVELS);
+    latex_text_between(stream, "\\note{", note, "}\n");
 }

@@ -69,3 +69,13 @@ def test_without_pdflatex(options, status, tmp_path):
     assert "pdflatex" in result.stderr
     assert not Path("report.pdf").exists()
     assert status or Path("report.tex").exists()
+
+
+def test_a_deep_tree_reaches_its_leaf():
+    events = []
+    for function in range(20, 0, -1):
+        events = call(function, 0, 10, events)
+    run("otfprofile", "--nopdf", write_trace({1: events}, {i: f"level{i}" for i in range(1, 21)}))
+    tree = Path("result.tex").read_text().split(r"\section{Call tree}")[1]
+    chart, table = tree.split(" 16 levels.")
+    assert "level16" in chart and "level17" not in chart and "level20" in table
