@@ -12,7 +12,9 @@ enum {
     MOST_BARS = 24,
     /* Of the functions in a call path.  */
     LABEL_DEPTH = 3,
-    PATH_DEPTH = 12
+    PATH_DEPTH = 12,
+    /* In bytes.  A longer text gets no more callers, except a last one.  */
+    PATH_LENGTH = 100
 };
 
 /* Work gets more room than waiting, which is mostly its effect.  */
@@ -27,7 +29,7 @@ static char *path_text(const struct evidence *evidence, uint32_t path, uint32_t 
     GString *text = g_string_new(names_short(evidence->names, paths[path].function));
     for (uint32_t shown = 1; (path = paths[path].parent) != NO_INDEX; shown++) {
         g_string_append(text, " < ");
-        if (shown == depth) {
+        if (shown == depth || (text->len > PATH_LENGTH && paths[path].parent != NO_INDEX)) {
             g_string_append(text, "...");
             break;
         }

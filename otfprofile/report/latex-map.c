@@ -4,9 +4,10 @@
 #include "otfprofile/report/latex-drawing.h"
 #include "util/i18n.h"
 
-#define WIDEST_LABEL 100.0
-#define LARGEST_CELL 26.0
-#define LARGEST_MAP 350.0
+#define WIDEST_LABEL 140.0
+#define LARGEST_CELL 20.0
+/* So that two share a page.  */
+#define LARGEST_MAP 215.0
 #define TITLE_ROOM 16.0
 #define LABEL_GAP 3.0
 #define LEGEND_WIDTH 280.0

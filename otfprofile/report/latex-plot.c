@@ -131,7 +131,7 @@ static void write_range(const struct bar *bar)
 {
     double least = bar_number(bar, PLOT_MIN);
     double most = bar_number(bar, PLOT_MAX);
-    if (isnan(least) || isnan(most))
+    if (isnan(least) || isnan(most) || least == most)
         return;
     latex_printf(bar->stream, "\\draw[whisker] ");
     write_line(bar, least, 0.2, least, 0.8);
@@ -175,7 +175,7 @@ static void write_bars(FILE *stream, const struct chart_data *data, const struct
 static double row_pitch(const struct chart_data *data)
 {
     /* Plain bars have their number beside them.  */
-    double bar = data->table->chart == CHART_BARS ? 12 : 8;
+    double bar = data->table->chart == CHART_BARS ? 12 : 6.5;
     double least = data->table->chart == CHART_BOX_PLOT ? 16 : 13;
     return fmax(least, bar * (double)data->series_count);
 }

@@ -13,6 +13,8 @@
 #define HEADING_HEIGHT 40.0
 /* A table's headings and first rows.  */
 #define TABLE_START_HEIGHT 90.0
+/* A longer text need not stay on one page.  */
+#define LONG_TEXT_HEIGHT 200.0
 #define FACT_GAP 10.0
 #define WIDEST_FACT_LABEL 130.0
 #define LAST_SECOND_OF_9999 253402300799
@@ -194,8 +196,11 @@ static double table_start_height(const struct table *table)
 static double section_start_height(const struct section *section)
 {
     double height = HEADING_HEIGHT;
-    for (guint i = 0; i < section->paragraphs->len; i++)
+    for (guint i = 0; i < section->paragraphs->len; i++) {
         height += text_height(section->paragraphs->pdata[i]);
+        if (height > LONG_TEXT_HEIGHT)
+            return LONG_TEXT_HEIGHT;
+    }
     for (guint i = 0; i < section->tables->len; i++)
         if (is_in_section(section->tables->pdata[i]))
             return height + table_start_height(section->tables->pdata[i]);
@@ -246,9 +251,9 @@ void latex_write(FILE *stream, const struct report *report)
     write_title(stream, report);
     write_facts(stream, report->facts);
     write_findings(stream, report->findings, sections);
+    write_health(stream, report->health);
     for (guint i = 0; i < report->sections->len; i++)
         write_summary_tables(stream, report->sections->pdata[i]);
-    write_health(stream, report->health);
     write_contents(stream, sections);
     for (guint i = 0; i < sections->len; i++)
         write_section(stream, sections->pdata[i], i + 1);

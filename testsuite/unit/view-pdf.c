@@ -93,7 +93,7 @@ START_TEST(sample_has_summary_contents_and_sections)
     g_autofree char *text = text_of(sample_report());
     ck_assert(g_pattern_match_simple(
         "*1970-01-02*1. MPI_Allreduce takes 66.7 %*(Section 1)*2. Process 5*(Section 2)*"
-        "MPI_Allreduce 1,280,000 12.50 66.7*still open*\fContents*1,234 more rows*Heat map*",
+        "still open*MPI_Allreduce 1,280,000 12.50 66.7*\fContents*1,234 more rows*Heat map*",
         text));
     ck_assert_ptr_null(strstr(text, "Nothing here"));
     ck_assert_ptr_null(strstr(text, "??"));
