@@ -183,7 +183,7 @@ static unsigned count_topic(struct idmap *counts, const struct diagnostic *entry
     return count;
 }
 
-char **diagnostics_describe(const struct diagnostics *set)
+static char **describe_all(const struct diagnostics *set, unsigned warned_files)
 {
     g_autoptr(GPtrArray) sorted = diagnostics_sorted(set);
     struct idmap files = {0}, seen = {0};
@@ -193,7 +193,7 @@ char **diagnostics_describe(const struct diagnostics *set)
     GPtrArray *lines = g_ptr_array_new();
     for (guint i = 0; i < sorted->len; i++) {
         const struct diagnostic *entry = sorted->pdata[i];
-        unsigned limit = entry->severity == SEVERITY_DAMAGE ? DAMAGED_FILES : WARNED_FILES;
+        unsigned limit = entry->severity == SEVERITY_DAMAGE ? DAMAGED_FILES : warned_files;
         unsigned number = count_topic(&seen, entry);
         if (number <= limit)
             g_ptr_array_add(
@@ -204,4 +204,14 @@ char **diagnostics_describe(const struct diagnostics *set)
     idmap_clear(&seen);
     g_ptr_array_add(lines, NULL);
     return (char **)g_ptr_array_free(lines, FALSE);
+}
+
+char **diagnostics_describe(const struct diagnostics *set)
+{
+    return describe_all(set, WARNED_FILES);
+}
+
+char **diagnostics_describe_briefly(const struct diagnostics *set)
+{
+    return describe_all(set, 1);
 }

@@ -52,3 +52,6 @@ GPtrArray *diagnostics_sorted(const struct diagnostics *set);
 /* Printable lines, "file:line: text", in that order.  What is wrong with many files is told for
    the first few and counted for the rest.  Free the result with g_strfreev.  */
 char **diagnostics_describe(const struct diagnostics *set);
+
+/* The same, but each kind of warning is told for one file only.  */
+char **diagnostics_describe_briefly(const struct diagnostics *set);

@@ -36,7 +36,7 @@ static void add_tracer_warnings(const struct analysis *analysis)
 static void add_diagnostics(const struct analysis *analysis)
 {
     const struct diagnostics *diagnostics = analysis->profile->diagnostics;
-    g_auto(GStrv) lines = diagnostics_describe(diagnostics);
+    g_auto(GStrv) lines = diagnostics_describe_briefly(diagnostics);
     /* The report names the trace, so its directory need not start every line.  */
     const char *path = analysis->definitions->path;
     const char *slash = strrchr(path, '/');

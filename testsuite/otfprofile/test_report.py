@@ -152,3 +152,8 @@ def test_a_shortened_name_is_spelled_out():
     run("otfprofile", "--nopdf", write_trace({1: call(1, 0, 10)}, {1: name}))
     with open("result.tex") as tex:
         assert re.search(r"solve.* stands for .*Marker", tex.read())
+
+
+def test_health_tells_a_warning_once():
+    text = summary(write_trace({process: call(1, 0, 10)[:1] for process in (1, 2, 3)}, FUNCTIONS))
+    assert text.count("still open") == 1 and "(likewise in 2 more files)" in text
