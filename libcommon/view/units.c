@@ -7,6 +7,9 @@
 
 #define LARGEST_PLAIN 1e21
 #define SMALLEST_PLAIN 1e-5
+/* Of columns that share a unit.  */
+#define LARGEST_SHARED 1e5
+#define MOST_SHARING 16
 
 /* Units that grow by a constant factor.  */
 static const struct ladder {
@@ -113,16 +116,22 @@ static bool is_whole_column(const struct scale *scale, const struct table *table
     return true;
 }
 
-struct scale scale_for_column(const struct table *table, size_t column, size_t rows)
+static struct scale unit_for_column(enum kind kind, struct spread spread)
 {
-    enum kind kind = table_column_at(table, column)->kind;
-    struct spread spread = spread_of(table, column, rows);
     struct scale scale = scale_for(kind, spread.largest);
     /* One call of main that takes seconds must not hide a column of microseconds.  */
     if (ladders[kind].step > 1 && spread.typical < scale.size / 200) {
         choose_unit(&scale, kind, spread.typical);
         scale.decimals = 0;
     }
+    return scale;
+}
+
+/* SCALE, with the decimals that the column needs in that unit.  */
+static struct scale fit_to_column(struct scale scale, const struct table *table, size_t column,
+                                  size_t rows, struct spread spread)
+{
+    enum kind kind = table_column_at(table, column)->kind;
     if (kind == KIND_NUMBER && table_column_at(table, column)->unit)
         scale.unit = table_column_at(table, column)->unit;
 
@@ -137,6 +146,52 @@ struct scale scale_for_column(const struct table *table, size_t column, size_t r
         scale.decimals += table_column_at(table, column)->extra_digits;
     }
     return scale;
+}
+
+struct scale scale_for_column(const struct table *table, size_t column, size_t rows)
+{
+    struct spread spread = spread_of(table, column, rows);
+    struct scale scale = unit_for_column(table_column_at(table, column)->kind, spread);
+    return fit_to_column(scale, table, column, rows, spread);
+}
+
+/* Whether numbers with SPREAD lose no digit in units of SIZE, and stay short.  */
+static bool suits(enum kind kind, struct spread spread, double size)
+{
+    double own = unit_for_column(kind, spread).size;
+    return size == own || (size < own && spread.largest / size < LARGEST_SHARED);
+}
+
+struct scale scale_among_columns(const struct table *table, size_t column, size_t rows)
+{
+    enum kind kind = table_column_at(table, column)->kind;
+    if (ladders[kind].step <= 1)
+        return scale_for_column(table, column, rows);
+    struct spread spreads[MOST_SHARING];
+    size_t count = 0;
+    for (size_t i = 0; i < table_column_count(table) && count < MOST_SHARING; i++)
+        if (table_column_at(table, i)->kind == kind)
+            spreads[count++] = spread_of(table, i, rows);
+
+    struct scale shared = {0};
+    size_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct scale candidate = unit_for_column(kind, spreads[i]);
+        size_t suited = 0;
+        for (size_t j = 0; j < count; j++)
+            suited += suits(kind, spreads[j], candidate.size);
+        if (spreads[i].largest > 0 &&
+            (suited > most || (suited == most && candidate.size > shared.size))) {
+            most = suited;
+            shared = candidate;
+        }
+    }
+    struct spread spread = spread_of(table, column, rows);
+    if (most == 0 || shared.size == unit_for_column(kind, spread).size ||
+        !suits(kind, spread, shared.size))
+        return scale_for_column(table, column, rows);
+    shared.decimals = 0;
+    return fit_to_column(shared, table, column, rows, spread);
 }
 
 /* PLAIN, a number as the C locale writes it, with the language's marks.  */

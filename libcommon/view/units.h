@@ -33,6 +33,10 @@ struct scale scale_for(enum kind kind, double largest);
 /* The scale for the first ROWS rows of a column.  */
 struct scale scale_for_column(const struct table *table, size_t column, size_t rows);
 
+/* The same, but in the unit that suits most columns of its kind, if it suits this one.  For tables
+   with their units in the heading, where a change from column to column is easily overlooked.  */
+struct scale scale_among_columns(const struct table *table, size_t column, size_t rows);
+
 /* Without the unit.  What is too small to show is "<0.01" or the like, and never 0.  */
 struct quantity scale_number(const struct scale *scale, double number);
 

@@ -259,7 +259,7 @@ static void choose_fields(struct layout *layout, bool summary)
         layout->fields[layout->count++] = (struct field){
             .index = i,
             .column = column,
-            .scale = scale_for_column(layout->table, i, layout->rows),
+            .scale = scale_among_columns(layout->table, i, layout->rows),
             .is_tree = kind_is_text(column->kind) && !has_tree,
             .bar_full = table_bar_full(layout->table, i, layout->rows),
         };

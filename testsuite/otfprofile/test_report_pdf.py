@@ -79,3 +79,9 @@ def test_a_deep_tree_reaches_its_leaf():
     tree = Path("result.tex").read_text().split(r"\section{Call tree}")[1]
     chart, table = tree.split(" 16 levels.")
     assert "level16" in chart and "level17" not in chart and "level20" in table
+
+
+def test_neighbouring_times_share_a_unit():
+    trace = write_trace({1: call(1, 0, 600), 2: call(1, 0, 1800)}, {1: "main"})
+    run("otfprofile", "--nopdf", trace)
+    assert "main & 600 & 1,200 & 1,800 & 50.0" in Path("result.tex").read_text()
