@@ -8,6 +8,7 @@ import pytest
 
 from support import mpi
 from support.generator import mktrace
+from support.needs import needs_latex, needs_mpi
 from support.paths import sample
 from support.programs import run
 from support.timed_calls import Call, calls, disp, read_markers, spiky, tool, write_calls
@@ -193,7 +194,7 @@ def test_only_info_adds_pages():
         assert Path(f"plain.{suffix}").read_text() == Path(f"filter.{suffix}").read_text()
 
 
-@pytest.mark.skipif(not tool("pdflatex") or not tool("pdftotext"), reason="needs LaTeX")
+@needs_latex
 def test_the_pdf_has_charts_with_round_axes():
     run("otfprofile", "-d", "--pdf", sample("cases/disp-outlier"))
     text = " ".join(run(tool("pdftotext"), "-layout", "result.pdf", "-").stdout.split())
@@ -217,7 +218,7 @@ def test_threads_change_nothing():
     assert one == three
 
 
-@pytest.mark.skipif(not mpi.available(), reason="needs MPI")
+@needs_mpi
 def test_ranks_change_nothing():
     trace = mktrace("-p", 6, "-n", 150, "-x", 20).master
     assert outputs_of(lambda *words, **more: mpi.mpirun(3, *words, **more), trace) == outputs_of(

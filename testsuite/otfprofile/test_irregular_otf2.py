@@ -8,12 +8,11 @@ from pathlib import Path
 import pytest
 
 from support.generator import mktrace
-from support.paths import has_otf2
+from support.needs import needs_otf2, needs_programs
 from support.programs import run
 from support.timed_calls import disp, tool
 
-pytestmark = pytest.mark.skipif(not has_otf2() or not tool("otf2-marker"),
-                                reason="needs libotf2 and its tools")
+pytestmark = [needs_otf2, needs_programs("otf2-marker")]
 
 ANCHOR = Path("generated/t.otf2")
 MARKERS = Path("generated/t.marker")

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.generator import mktrace
+from support.needs import needs_programs
 from support.paths import copy_trace
 from support.programs import run
 from support.timed_calls import calls, disp, read_markers, spiky, tool, write_calls
@@ -29,7 +30,7 @@ def test_the_old_text_beside_the_users_markers():
     assert not list(Path("trace").glob(".*"))
 
 
-@pytest.mark.skipif(not tool("otfprint"), reason="needs otfprint")
+@needs_programs("otfprint")
 def test_libotf_reads_them():
     trace = copy_trace("cases/disp-outlier")
     disp("marker", trace)

@@ -2,18 +2,15 @@
 
 import os
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from support.needs import needs_latex
 from support.paths import sample
 from support.programs import run
 from support.tiny_trace import call, receive, send, write_trace
-
-needs_latex = pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")),
-                                 reason="needs pdflatex and pdftotext")
 
 
 def pdf_text(trace, *options, env=None):
