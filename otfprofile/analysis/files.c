@@ -98,6 +98,7 @@ static void add_files(const struct analysis *analysis, struct section *section,
     struct table *table = section_table(section, "files", _("I/O by file"));
     table->omitted_rows = totals->top.omitted;
     table_column(table, "file", _("File"), KIND_NAME);
+    table_column(table, "group", _("Group"), KIND_NAME);
     table_column(table, "count", _("Calls"), KIND_COUNT);
     table_column(table, "failures", _("Failed"), KIND_COUNT);
     table_column(table, "read", _("Bytes read"), KIND_BYTES);
@@ -107,6 +108,7 @@ static void add_files(const struct analysis *analysis, struct section *section,
         const struct io_total *total = &totals->files[totals->top.indexes[i]];
         table_row(table);
         table_text(table, analysis->definitions->files[totals->top.indexes[i]].name);
+        table_text(table, analysis->definitions->files[totals->top.indexes[i]].group);
         table_integer(table, total->count);
         table_integer(table, total->failures);
         table_integer(table, total->read);
@@ -157,11 +159,15 @@ static uint128 ticks_outside_startup(const struct analysis *analysis)
         if (total.ticks > doubtful)
             in_records += MIN(total.ticks - doubtful, time->working);
     }
-    uint128 in_functions = 0;
+    /* MPI-IO and the POSIX calls within it have records of the same time.  */
+    uint128 in_functions = 0, nested = 0;
     for (uint32_t i = 0; i < definitions->function_count; i++)
-        if (is_io_function(definitions, &definitions->functions[i]))
-            in_functions += analysis->functions[i].exclusive.total;
-    return MAX(in_records, in_functions);
+        if (is_io_function(definitions, &definitions->functions[i])) {
+            const struct total *total = &analysis->functions[i];
+            in_functions += total->exclusive.total;
+            nested += total->inclusive.total - MIN(total->inclusive.total, total->exclusive.total);
+        }
+    return MAX(in_records - MIN(in_records, nested), in_functions);
 }
 
 static void find_slow_io(const struct analysis *analysis, const struct io_totals *totals)

@@ -138,9 +138,18 @@ def test_file_io_tables_leave_start_up_out():
     trace = write_trace({1: call(4, 0, 600, (0, "F1H1OP2B400D190"))
                          + call(2, 600, 1000, (600, "F1H1OP2B10Dc8"))},
                         FUNCTIONS, definitions=['DFL1NM"input"G0'])
-    assert tables(trace)["files"] == [["input", 1, 0, 16, 0, 0.2]]
+    assert [row[2:] for row in tables(trace)["files"]] == [[1, 0, 16, 0, 0.2]]
     assert ("File I/O takes at least 50.0 % of the time. The run reads 16 B and writes 0 B."
             in findings(summary(trace)))
+
+
+def test_io_within_io_counts_once():
+    """MPI_File_read takes 400 ms, of which read takes 200."""
+    inner = call(2, 0, 200, (0, "F1H1OP2B400Dc8"))
+    trace = write_trace({1: call(1, 0, 1000, call(3, 0, 400, (0, "F1H2OP2B400D190"), inner))},
+                        {1: "main", 2: "read", 3: "MPI_File_read"},
+                        definitions=['DFL1NM"input"G0'])
+    assert "File I/O takes at least 40.0 % of the time." in summary(trace)
 
 
 def test_an_assumed_timer_resolution_leads_the_findings():
