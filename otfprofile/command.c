@@ -64,7 +64,9 @@ static bool check_usage(struct settings *settings, const GPtrArray *operands,
                         const struct step *steps, GError **error)
 {
     if (operands->len + (settings->input != NULL) > 1)
-        return fail(error, _("only one trace can be read at a time, but '%s' is another"),
+        return fail(error,
+                    _("only one trace can be read at a time, but both '%s' and '%s' are named"),
+                    settings->input ? settings->input : (const char *)operands->pdata[0],
                     (const char *)operands->pdata[operands->len - 1]);
     if (operands->len)
         settings->input = operands->pdata[0];

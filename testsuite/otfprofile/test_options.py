@@ -34,6 +34,10 @@ def test_version_names_ours_and_the_library(option):
     assert re.search(r"OTF\D*1\.\d+\.\d+", output, re.I)
 
 
+def test_a_stray_word_is_named_beside_the_trace():
+    assert "'marker,fliter'" in run("otfprofile", "-d", "marker,fliter", TRACE, status=1).stderr
+
+
 def test_no_arguments_is_a_usage_error():
     result = run("otfprofile", status=1)
     assert "--help" in result.stderr
