@@ -219,23 +219,69 @@ void outputs_retire(struct outputs *outputs, const char *target)
     g_ptr_array_add(outputs->retired, g_strdup(target));
 }
 
+/* A rename of a commit, kept so that it can be undone.  */
+struct move {
+    const char *from, *to;
+};
+
+static bool move_file(GArray *moves, const char *from, const char *to)
+{
+    struct move move = {from, to};
+    if (rename(from, to) != 0)
+        return false;
+    g_array_append_val(moves, move);
+    return true;
+}
+
+/* Gives the file TARGET, if there is one, a hidden name, which it adds to ASIDE.  */
+static bool set_aside(GArray *moves, GPtrArray *aside, const char *target, GError **error)
+{
+    if (!check_replaceable(target, error))
+        return false;
+    g_autofree char *template = template_beside(target);
+    g_autofree char *unique = g_uuid_string_random();
+    g_autofree char *hidden = g_strconcat(template, unique, NULL);
+    if (!move_file(moves, target, hidden))
+        return errno == ENOENT || fail_errno(error, target, errno);
+    g_ptr_array_add(aside, g_steal_pointer(&hidden));
+    return true;
+}
+
+static bool move_all(const struct outputs *outputs, GArray *moves, GPtrArray *aside, GError **error)
+{
+    for (guint i = 0; i < outputs->temporaries->len; i++) {
+        const struct temporary *temporary = outputs->temporaries->pdata[i];
+        if (!temporary->target || temporary->renamed)
+            continue;
+        if (!set_aside(moves, aside, temporary->target, error))
+            return false;
+        if (!move_file(moves, temporary->path, temporary->target))
+            return fail_errno(error, temporary->target, errno);
+    }
+    for (guint i = 0; i < outputs->retired->len; i++)
+        if (!set_aside(moves, aside, outputs->retired->pdata[i], error))
+            return false;
+    return true;
+}
+
 bool outputs_commit(struct outputs *outputs, GError **error)
 {
     for (guint i = 0; i < outputs->temporaries->len; i++)
         if (!close_temporary(outputs->temporaries->pdata[i], error))
             return false;
-    bool done = true;
+    g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(struct move));
+    g_autoptr(GPtrArray) aside = g_ptr_array_new_with_free_func(g_free);
     pthread_mutex_lock(&outputs->lock);
+    bool done = move_all(outputs, moves, aside, error);
+    for (guint i = moves->len; !done && i-- > 0;) {
+        const struct move *move = &g_array_index(moves, struct move, i);
+        (void)rename(move->to, move->from);
+    }
+    for (guint i = 0; done && i < aside->len; i++)
+        (void)unlink(aside->pdata[i]);
     for (guint i = 0; done && i < outputs->temporaries->len; i++) {
         struct temporary *temporary = outputs->temporaries->pdata[i];
-        if (!temporary->target || temporary->renamed)
-            continue;
-        temporary->renamed = rename(temporary->path, temporary->target) == 0;
-        done = temporary->renamed || fail_errno(error, temporary->target, errno);
-    }
-    for (guint i = 0; done && i < outputs->retired->len; i++) {
-        const char *target = outputs->retired->pdata[i];
-        done = unlink(target) == 0 || errno == ENOENT || fail_errno(error, target, errno);
+        temporary->renamed = temporary->target != NULL;
     }
     pthread_mutex_unlock(&outputs->lock);
     return done;

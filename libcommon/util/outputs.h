@@ -38,7 +38,8 @@ bool outputs_adopt(struct outputs *outputs, const char *path, const char *target
 /* Has the commit remove TARGET, a file of an earlier run, once all the others have their names.  */
 void outputs_retire(struct outputs *outputs, const char *target);
 
-/* Closes all files and, if every write worked, gives them their names.  */
+/* Closes all files and, if every write worked, gives them their names.  If one cannot get its name,
+   the old files get theirs back.  */
 bool outputs_commit(struct outputs *outputs, GError **error);
 
 /* Runs ARGV, found through PATH and without a shell, in DIRECTORY (NULL: here) with ENVIRONMENT

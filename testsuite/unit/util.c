@@ -1,7 +1,10 @@
+#include <glib/gstdio.h>
+
 #include "unit.h"
 #include "util/diagnostics.h"
 #include "util/idlist.h"
 #include "util/idmap.h"
+#include "util/outputs.h"
 #include "util/text.h"
 
 START_TEST(idmap_agrees_with_an_array)
@@ -106,6 +109,38 @@ START_TEST(diagnostics_merge_alike_in_any_order)
 }
 END_TEST
 
+static void assert_text(const char *path, const char *expected)
+{
+    g_autofree char *text = NULL;
+    (void)g_file_get_contents(path, &text, NULL, NULL);
+    ck_assert_pstr_eq(text, expected);
+}
+
+START_TEST(a_failed_commit_is_undone)
+{
+    g_autofree char *directory = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *old = g_build_filename(directory, "old", NULL);
+    g_autofree char *fresh = g_build_filename(directory, "fresh", NULL);
+    g_autofree char *stale = g_build_filename(directory, "stale", NULL);
+    g_autofree char *blocked = g_build_filename(directory, "blocked", NULL);
+    ck_assert(g_file_set_contents(old, "old", -1, NULL));
+    ck_assert(g_file_set_contents(stale, "stale", -1, NULL));
+    struct outputs *outputs = outputs_new();
+    (void)fputs("new", outputs_create(outputs, old, NULL));
+    (void)fputs("new", outputs_create(outputs, fresh, NULL));
+    outputs_retire(outputs, stale);
+    outputs_retire(outputs, blocked);
+    ck_assert_int_eq(g_mkdir(blocked, 0700), 0);
+    ck_assert(!outputs_commit(outputs, NULL));
+    outputs_free(outputs);
+    assert_text(old, "old");
+    assert_text(stale, "stale");
+    assert_text(fresh, NULL);
+    /* Nothing else is left.  */
+    ck_assert(!g_remove(old) && !g_remove(stale) && !g_remove(blocked) && !g_remove(directory));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("util");
@@ -115,6 +150,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, numbers_are_checked);
     tcase_add_test(tests, control_characters_are_spelled_out);
     tcase_add_loop_test(tests, diagnostics_merge_alike_in_any_order, 0, 2);
+    tcase_add_test(tests, a_failed_commit_is_undone);
     suite_add_tcase(suite, tests);
     return suite;
 }
