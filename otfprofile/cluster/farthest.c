@@ -33,8 +33,8 @@ static double try_all(const struct space *space, struct subset a, struct subset 
 {
     for (uint32_t i = 0; i < a.count && greatest < limit; i++)
         for (uint32_t j = 0; j < b.count && greatest < limit; j++) {
-            double distance =
-                point_overlap_distance(&space->points[a.members[i]], &space->points[b.members[j]]);
+            double distance = point_overlap_distance_within(&space->points[a.members[i]],
+                                                            &space->points[b.members[j]], limit);
             greatest = MAX(greatest, distance);
         }
     return greatest;

@@ -3,7 +3,11 @@
 #include <math.h>
 
 enum {
-    LANES = 4
+    LANES = 4,
+    /* A sum looks at its limit after this many functions.  */
+    STRETCH = 8 * LANES,
+    /* Zeros may make the points this many times as large.  */
+    MOST_PADDING = 2
 };
 
 struct space *space_new(uint32_t count, uint32_t function_count)
@@ -91,6 +95,31 @@ void point_clear(struct point *point)
     *point = (struct point){0};
 }
 
+void space_align(struct space *space)
+{
+    uint64_t stored = 0;
+    for (uint32_t i = 0; i < space->count; i++) {
+        space_add_point(space, &space->points[i], 0);
+        stored += space->points[i].count;
+    }
+    struct point all = space_take(space, 1);
+    bool affordable = (uint64_t)all.count * space->count <= MOST_PADDING * stored;
+    for (uint32_t i = 0; affordable && i < space->count; i++) {
+        struct point *point = &space->points[i];
+        if (point->functions == all.functions)
+            continue;
+        double *ticks = g_new0(double, all.count);
+        for (uint32_t from = 0, to = 0; from < point->count; to++)
+            if (all.functions[to] == point->functions[from])
+                ticks[to] = point->ticks[from++];
+        g_free(point->ticks);
+        point->ticks = ticks;
+        point->functions = all.functions;
+        point->count = all.count;
+    }
+    point_clear(&all);
+}
+
 struct point space_mean(struct space *space, struct subset subset, const double *weights)
 {
     double all = 0;
@@ -109,42 +138,52 @@ static inline double term(double difference, bool squared)
     return squared ? difference * difference : fabs(difference);
 }
 
-/* The sum of the differences' sizes, or of their squares.  Nearly all of clustering's time is spent
-   here, mostly on points with the same functions.  */
+/* The sum of the differences' sizes, or of their squares; it may stop once that is above ENOUGH.
+   Nearly all of clustering's time is spent here, mostly on points with the same functions.  */
 static inline __attribute__((always_inline)) double
-sum_differences(const struct point *a, const struct point *b, bool squared)
+sum_differences(const struct point *a, const struct point *b, bool squared, double enough)
 {
-    double lanes[LANES] = {0};
+    double sum = 0;
     size_t i = 0;
-    if (a->functions == b->functions)
-        for (; i + LANES <= a->count; i += LANES)
+    while (a->functions == b->functions && i + LANES <= a->count && sum <= enough) {
+        double lanes[LANES] = {0};
+        for (size_t end = MIN(i + STRETCH, a->count); i + LANES <= end; i += LANES)
             for (size_t lane = 0; lane < LANES; lane++)
                 lanes[lane] += term(a->ticks[i + lane] - b->ticks[i + lane], squared);
-    double sum = (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
+        sum += (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
+    }
     size_t j = i;
-    while (i < a->count && j < b->count) {
+    while (i < a->count && j < b->count && sum <= enough) {
         if (a->functions[i] == b->functions[j])
             sum += term(a->ticks[i++] - b->ticks[j++], squared);
         else
             sum += term(a->functions[i] < b->functions[j] ? a->ticks[i++] : b->ticks[j++], squared);
     }
-    while (i < a->count)
+    while (i < a->count && sum <= enough)
         sum += term(a->ticks[i++], squared);
-    while (j < b->count)
+    while (j < b->count && sum <= enough)
         sum += term(b->ticks[j++], squared);
     return sum;
 }
 
 double point_euclidean_distance(const struct point *a, const struct point *b)
 {
-    return sqrt(sum_differences(a, b, true));
+    return sqrt(sum_differences(a, b, true, INFINITY));
 }
 
 double point_overlap_distance(const struct point *a, const struct point *b)
 {
+    return point_overlap_distance_within(a, b, INFINITY);
+}
+
+double point_overlap_distance_within(const struct point *a, const struct point *b, double limit)
+{
     if (a->hard_group != b->hard_group)
         return INFINITY;
+    double both = a->total + b->total;
+    /* With a margin for rounding, a sum that stops early gives a distance above the limit.  */
+    double enough = limit < 1 ? both * limit / (2 - limit) * (1 + 1e-9) : INFINITY;
     /* One rounding only, so that 900 against 1000 is 0.1, and not below it.  */
-    double apart = sum_differences(a, b, false);
-    return apart > 0 ? 2 * apart / (a->total + b->total + apart) : 0;
+    double apart = sum_differences(a, b, false, enough);
+    return apart > 0 ? 2 * apart / (both + apart) : 0;
 }

@@ -33,6 +33,10 @@ void space_add_point(struct space *space, const struct point *point, double weig
 struct point space_take(struct space *space, double divisor);
 void point_clear(struct point *point);
 
+/* Gives all points one list of functions, if few zeros fill the gaps.  That changes no distance,
+   but makes each several times as quick.  */
+void space_align(struct space *space);
+
 /* Some of a space's points.  */
 struct subset {
     uint32_t *members;
@@ -49,3 +53,6 @@ double point_euclidean_distance(const struct point *a, const struct point *b);
 
 /* 1 - sum(min) / sum(max), from 0 to 1; INFINITY between hard groups.  */
 double point_overlap_distance(const struct point *a, const struct point *b);
+
+/* The same if it is below LIMIT, else some value from LIMIT up to it.  */
+double point_overlap_distance_within(const struct point *a, const struct point *b, double limit);

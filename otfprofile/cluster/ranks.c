@@ -78,6 +78,7 @@ struct ranks *ranks_new(const struct profile *profile, bool by_calls)
         ranks->space->points[i] = add_up(ranks, subtotaller, ranks->families.groups[i], false);
         ranks->weights[i] = ranks->process_weights[ranks->heads[i]];
     }
+    space_align(ranks->space);
     if (by_calls)
         find_hard_groups(ranks, subtotaller);
     subtotaller_free(subtotaller);

@@ -118,6 +118,34 @@ static uint32_t *link_naively(const struct cloud *cloud, double threshold, uint3
 }
 
 /* Small whole numbers give many ties, and zeros give points with different functions.  */
+START_TEST(zeros_and_limits_change_no_distance)
+{
+    enum {
+        FUNCTIONS = 103
+    };
+    /* Each point lacks one function, and the second has 12 ticks for the first's 10.  */
+    struct space *space = space_new(2, FUNCTIONS);
+    for (uint32_t i = 0; i < 2; i++) {
+        for (uint32_t j = 0; j < FUNCTIONS; j++)
+            if (j != i * 50)
+                space_add(space, j, 10 + 2 * i);
+        space->points[i] = space_take(space, 1);
+    }
+    const struct point *a = &space->points[0], *b = &space->points[1];
+    double distance = 1 - 101.0 * 10 / (102 * 12 + 10);
+    for (int round = 0; round < 2; round++) {
+        ck_assert_double_eq_tol(point_euclidean_distance(a, b), sqrt(101 * 4 + 144 + 100), 1e-12);
+        for (int percent = 0; percent <= 100; percent++) {
+            double limit = percent / 100.0, found = point_overlap_distance_within(a, b, limit);
+            ck_assert(found > fmin(limit, distance) - 1e-12 && found < distance + 1e-12);
+        }
+        space_align(space);
+        ck_assert_ptr_eq(a->functions, b->functions);
+    }
+    space_free(space);
+}
+END_TEST
+
 START_TEST(linkage_is_the_textbooks)
 {
     struct cloud cloud = cloud_new(150, _i);
@@ -264,6 +292,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("cluster");
     TCase *tests = tcase_create("cluster");
     tcase_set_timeout(tests, 120);
+    tcase_add_test(tests, zeros_and_limits_change_no_distance);
     tcase_add_loop_test(tests, linkage_is_the_textbooks, 0, 12);
     tcase_add_test(tests, many_points_keep_their_diameter_below_the_threshold);
     tcase_add_loop_test(tests, many_points_give_their_classes, 0, 2);
