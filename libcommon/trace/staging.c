@@ -143,9 +143,7 @@ bool staging_spare_main(const struct staging *staging, const char *path, const c
                         GError **error)
 {
     g_autofree char *output = staging_final_path(staging, tail);
-    struct stat ours, theirs;
-    if (stat(output, &ours) == 0 && stat(path, &theirs) == 0 && ours.st_dev == theirs.st_dev &&
-        ours.st_ino == theirs.st_ino)
+    if (path_same_file(output, path))
         return refuse_input(output, path, error);
     return staging_spare(staging, path, error);
 }

@@ -2,8 +2,16 @@
 
 #include <errno.h>
 #include <glib.h>
+#include <sys/stat.h>
 
 #include "util/i18n.h"
+
+bool path_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
 
 char *path_resolve_directory(const char *path)
 {

@@ -1,6 +1,11 @@
 /* Paths and symbolic links.  Free all results with g_free.  */
 #pragma once
 
+#include <stdbool.h>
+
+/* Whether both exist and lead to the same file.  */
+bool path_same_file(const char *a, const char *b);
+
 /* PATH, absolute and with no link in its directory; its last part need not exist, and stays as it
    is.  On failure, NULL with errno set.  */
 char *path_resolve_directory(const char *path);

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from support import mktrace, profile, program_path, sample
-from support.shrinking import contents, needs_otf2, shrink
+from support.needs import needs_otf2
+from support.shrinking import contents, shrink
 
 
 class Source:
@@ -128,6 +129,17 @@ def test_input_under_another_name_is_refused(source, output, copy):
     shutil.copytree(Path("data").resolve(), "farm", copy_function=os.symlink)
     before = contents()
     shrink("data/t", "-l", 1, "-o", output.format(suffix=source.suffix), *copy, status=104)
+    assert contents() == before
+
+
+@needs_otf2
+@pytest.mark.parametrize("output", ["data/t/", "data/t/3", "alias/small"])
+def test_nothing_is_put_among_the_inputs_locations(output):
+    Source("otf2")
+    Path("data/t/3.def").unlink(missing_ok=True)
+    Path("alias").symlink_to("data/t")
+    before = contents()
+    assert "among the input's" in shrink("data/t", "-l", 1, "-o", output, status=104).stderr
     assert contents() == before
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from support import call, mktrace, profile, run, sample, write_trace
+from support.needs import needs_programs
 from support.reference import read_text
 from support.shrinking import contents, process_rows, processes_fact, shrink
 
@@ -172,7 +173,7 @@ def test_chains_of_random_maps_compose():
     assert profile(name).rows("FUNCTION") == [row for row in trace.function_rows if row[0] in names]
 
 
-@pytest.mark.skipif(not OTFPRINT.exists(), reason="needs libotf's otfprint")
+@needs_programs(str(OTFPRINT))
 @pytest.mark.parametrize("spelling", ["short", "long"])
 @pytest.mark.parametrize("choice", [["-l", "2"], ["-m", "2 1 171"]])
 def test_libotf_reads_the_result(spelling, choice):

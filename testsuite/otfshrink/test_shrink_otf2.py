@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from support import mktrace, profile, run
-from support.shrinking import contents, needs_otf2, process_rows, processes_fact, shrink
+from support.needs import needs_otf2
+from support.shrinking import contents, process_rows, processes_fact, shrink
 
 pytestmark = needs_otf2
 

@@ -5,13 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-import pytest
-
 from .legacy_csv import LegacyCsv
-from .paths import has_otf2
 from .programs import Result, run
-
-needs_otf2 = pytest.mark.skipif(not has_otf2(), reason="built without OTF2")
 
 
 def shrink(trace: str | Path, *options: object, **how: Any) -> Result:

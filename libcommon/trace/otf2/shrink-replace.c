@@ -3,8 +3,10 @@
 #include <sys/stat.h>
 
 #include "trace/otf2/properties.h"
+#include "trace/shrink.h"
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/paths.h"
 
 static const char *const global_tails[] = {".otf2", ".def", ".marker"};
 
@@ -32,11 +34,24 @@ static bool claim_files(struct staging *staging, const GPtrArray *tails, GError 
     return true;
 }
 
+/* A new 5.def among the files of the locations would pass for one of them.  */
+static bool spare_directory(const char *input, const struct staging *staging, GError **error)
+{
+    g_autofree char *anchor = staging_final_path(staging, ".otf2");
+    g_autofree char *directory = g_path_get_dirname(anchor);
+    if (!path_same_file(directory, input))
+        return true;
+    g_set_error(error, SHRINK_ERROR, SHRINK_ERROR_INPUT,
+                _("%s: is among the input's files in %s; put the output elsewhere"), anchor, input);
+    return false;
+}
+
 static bool spare_input(const char *anchor, const struct staging *staging, GError **error)
 {
     g_autofree char *stem = otf2_global_path(anchor, "");
     g_autoptr(GPtrArray) tails = list_tails(stem, error);
-    bool done = tails && staging_spare_main(staging, anchor, ".otf2", error);
+    bool done = tails && spare_directory(stem, staging, error) &&
+                staging_spare_main(staging, anchor, ".otf2", error);
     for (guint i = 0; done && i < tails->len; i++) {
         g_autofree char *path = otf2_global_path(anchor, tails->pdata[i]);
         done = staging_spare(staging, path, error);
