@@ -3,6 +3,7 @@
 #include "util/error.h"
 #include "util/i18n.h"
 #include "util/options.h"
+#include "util/program.h"
 
 static bool take_list(void *data, const struct option_use *use, GError **error)
 {
@@ -14,10 +15,8 @@ static bool take_list(void *data, const struct option_use *use, GError **error)
 static bool take_cluster(void *data, const struct option_use *use, GError **error)
 {
     struct settings *settings = data;
-    guint before = settings->map->len;
     settings->has_map = true;
-    return map_add(settings->map, "-m", use->argument, error) &&
-           (settings->map->len > before || fail(error, _("the list is empty")));
+    return map_add(settings->map, "-m", use->argument, error);
 }
 
 static bool take_map(void *data, const struct option_use *use, GError **error)
@@ -25,8 +24,11 @@ static bool take_map(void *data, const struct option_use *use, GError **error)
     struct settings *settings = data;
     guint before = settings->map->len;
     settings->has_map = true;
-    return map_read(settings->map, use->argument, error) &&
-           (settings->map->len > before || fail(error, _("%s: lists no process"), use->argument));
+    if (!map_read(settings->map, use->argument, error))
+        return false;
+    if (settings->map->len == before)
+        program_complain(_("%s: lists no process, so it drops none"), use->argument);
+    return true;
 }
 
 static bool take_simulation(void *data, const struct option_use *use, GError **error)

@@ -54,6 +54,12 @@ def test_names_cannot_steer_the_terminal():
     assert '"a\\x1b[2J"' in run("otfshrink", "-p", "t").stdout
 
 
+def test_an_empty_map_drops_nothing():
+    assert "lists no process" in shrink(TWELVE, "-f", "/dev/null", "-o", "out").stderr
+    assert len(list(Path().glob("out.*.events.z"))) == 12
+    assert shrink(TWELVE, "-m", "", "-m", "2 3", "-s", "l").stdout.split("\n")[1:] == ["3", ""]
+
+
 def test_help_and_version():
     assert run("otfshrink").stdout == run("otfshrink", "-h").stdout
     assert "--copy" in run("otfshrink", "--help").stdout
@@ -65,7 +71,6 @@ def test_help_and_version():
     ("-i trace -l 99", 2, "no process would be kept"),
     ("-i trace -l 1-12 -v", 2, "no process would be kept"),
     ("-i trace -m", 100, "needs an argument"),
-    ("-i trace -m ,", 100, "the list is empty"),
     ("-i trace -l 3-", 100, "'3-'"),
     ("-i trace -l 0", 100, "'0'"),
     ("-i trace -l 5-2", 100, "'5-2'"),
@@ -76,7 +81,6 @@ def test_help_and_version():
     ("-i trace -v -m 2,3", 100, "cannot be used with"),
     ("-i trace -f nowhere", 100, "nowhere: No such file"),
     ("-i trace -f trace", 100, "trace: Is a directory"),
-    ("-i trace -f /dev/null", 100, "lists no process"),
     ("-i trace -f /dev/zero", 100, "limit of 64 MiB"),
     ("-i trace -m 99,1,2", 100, "id 99 cannot stand for others"),
     ("-i trace -m 1,2 -m 2,3", 100, "Process 1 (id 2) is in two lists"),
