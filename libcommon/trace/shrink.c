@@ -83,6 +83,12 @@ static char *choose_stem(const struct trace *trace, const char *name, GError **e
     return g_steal_pointer(&stem);
 }
 
+char *trace_shrunk_path(const struct trace *trace, const char *name)
+{
+    g_autofree char *stem = choose_stem(trace, name, NULL);
+    return stem ? g_strconcat(stem, trace->format->suffix, NULL) : NULL;
+}
+
 bool trace_shrink(const struct trace *trace, const struct shrink_plan *plan, const char *name,
                   bool copy, struct outputs *outputs, GError **error)
 {

@@ -33,3 +33,6 @@ GQuark shrink_error_quark(void);
    in a slash, the trace is called "out", in TRACE's directory or in that one.  */
 bool trace_shrink(const struct trace *trace, const struct shrink_plan *plan, const char *name,
                   bool copy, struct outputs *outputs, GError **error);
+
+/* The master or anchor file that it makes for NAME, or NULL if it refuses the name.  */
+char *trace_shrunk_path(const struct trace *trace, const char *name);

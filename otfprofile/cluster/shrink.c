@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 
 #include "otfprofile/cluster/installed-name.h"
+#include "trace/shrink.h"
 #include "util/error.h"
 #include "util/i18n.h"
 
@@ -29,14 +30,6 @@ char *shrink_find_program(const char *own_path, const char *installed_name)
     return path ? path : g_find_program_in_path(installed_name);
 }
 
-static void list_result(struct job *job, const char *name)
-{
-    const char *extension =
-        g_str_has_suffix(job->trace->definitions->path, ".otf2") ? ".otf2" : ".otf";
-    g_ptr_array_add(job->written,
-                    g_strconcat(name, g_str_has_suffix(name, extension) ? "" : extension, NULL));
-}
-
 bool shrink_run(struct job *job, const char *name, bool copy, GError **error)
 {
     g_autofree char *own_path = g_file_read_link("/proc/self/exe", NULL);
@@ -59,7 +52,9 @@ bool shrink_run(struct job *job, const char *name, bool copy, GError **error)
     if (WEXITSTATUS(status) != 0)
         return fail(error, _("%s: not made, as %s failed with status %d"), name, program,
                     WEXITSTATUS(status));
-    list_result(job, name);
+    char *made = trace_shrunk_path(job->trace, name);
+    if (made)
+        g_ptr_array_add(job->written, made);
     job_end_phase(job, _("Shrinking"));
     return true;
 }

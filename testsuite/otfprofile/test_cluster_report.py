@@ -1,13 +1,13 @@
 """What the report says about clusters, and about the error of shrinking to them."""
 
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from support.clusters import timed_trace
+from support.needs import needs_latex
 from support.paths import sample
 from support.programs import run
 
@@ -79,8 +79,7 @@ def test_the_charts_groups_are_the_clusters(groups, labels):
     assert list(dict.fromkeys(found)) == labels
 
 
-@pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")),
-                    reason="needs pdflatex and pdftotext")
+@needs_latex
 def test_pdf():
     run("otfprofile", "-c", "--pdf", timed_trace(TIMES, processes={5: "50% #_{5}"}))
     text = " ".join(subprocess.run(["pdftotext", "-layout", "result.pdf", "-"], check=True,

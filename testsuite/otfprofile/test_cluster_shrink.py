@@ -10,10 +10,10 @@ from support import mpi
 from support.clusters import clusters, planted_classes, read_map, timed_trace
 from support.generator import TICKS_PER_SECOND, mktrace
 from support.legacy_csv import profile
+from support.needs import needs_mpi, needs_otf2
 from support.paths import BUILD, copy_trace, program_path
 from support.programs import run
 
-HAVE_OTF2 = "#define HAVE_OTF2 1" in (BUILD / "config.h").read_text()
 TIMES = {1: (100, 10), 2: (101, 10), 3: (105, 10), 4: (0, 700), 5: (0, 700), 6: (101, 10)}
 
 
@@ -21,8 +21,7 @@ def summary(trace, *options):
     return " ".join(run("otfprofile", "--summary", "--notex", *options, trace).stdout.split())
 
 
-@pytest.mark.parametrize("form", [
-    "otf", pytest.param("otf2", marks=pytest.mark.skipif(not HAVE_OTF2, reason="needs OTF2"))])
+@pytest.mark.parametrize("form", ["otf", pytest.param("otf2", marks=needs_otf2)])
 def test_the_whole_chain(form):
     trace = mktrace("-p", 12, "-k", 4, "-n", 40, "-F", form)
     assert f"small.{form}" in summary(f"{trace.stem}.{form}", "-s", "small").split()
@@ -78,6 +77,22 @@ def test_threads_go_with_their_ranks():
     assert "1 of 3 processes" in text and "Estimated time 450 ms" in text
 
 
+def test_the_stated_error_is_that_of_the_shrunk_trace_with_uneven_threads():
+    trace = timed_trace({1: [1000], 2: [1010], 3: [990], 11: [0, 170], 12: [0, 80], 13: [0, 90],
+                         22: [0, 80], 23: [0, 90]})
+    definitions = Path("t.0.def").read_text()
+    Path("t.0.def").write_text(re.sub(r'"P([12])(\d)"', r'"T\1\2"PT\2', definitions))
+    # Rank 1's only thread stands for five: 850 ms in g instead of 510, of 3,510 in all.
+    assert " 9.7 % g 66.7 % 9.7 % " in summary(trace, "-s", "small")
+    assert "Estimated time 3.85 s" in summary("small")
+
+
+def test_a_directory_as_the_name():
+    Path("parcel").mkdir()
+    assert "parcel/out.otf" in summary(timed_trace(TIMES), "-s", "parcel/").split()
+    assert Path("parcel/out.otf").exists()
+
+
 def test_names_reach_no_shell_and_copy_is_passed_on():
     trace = copy_trace("recorded/vt-masterworker", "my dir")
     name = "-my run;touch b $(touch c)"
@@ -130,7 +145,7 @@ def test_where_otfshrink_is_looked_for():
     assert "was ended by signal 15" in start(1).stderr
 
 
-@pytest.mark.skipif(not mpi.available(), reason="built without MPI")
+@needs_mpi
 def test_under_mpi():
     mpi.mpirun(3, "--notex", "-s", "small", timed_trace(TIMES))
     assert read_map() == [[2, 1, 3, 6], [4, 5]]
