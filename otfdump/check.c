@@ -78,7 +78,7 @@ static bool print_faults(struct dump *dump, GError **error)
         g_string_assign(line, fault->file);
         if (fault->line)
             g_string_append_printf(line, ":%" PRIu64, fault->line);
-        g_string_append_printf(line, ": %s: %s", _(words[fault->severity]), fault->text);
+        g_string_append_printf(line, ": %s: %s", _(words[fault->severity]), fault->translation);
         if (fault->count > 1) {
             g_string_append_c(line, ' ');
             g_string_append_printf(line,

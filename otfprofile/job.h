@@ -9,6 +9,7 @@ struct job {
     struct outputs *outputs;
     GPtrArray *written; /* the names of the output files, for the summary */
     bool wants_report;  /* a feature needs the report, whether or not it is printed */
+    bool wants_data_report;
     int64_t phase_start;
 
     /* Each is NULL until its phase.  */
@@ -16,6 +17,7 @@ struct job {
     struct profile *profile;
     struct names *names;
     struct report *report;
+    struct report *data_report; /* untranslated */
 };
 
 /* Something that options can add to a run.  Its state is STATE_SIZE bytes that start as zeros,
@@ -35,9 +37,11 @@ struct feature {
        exchange data.  All members must give the same result: see team_agree.  */
     bool (*confer)(void *state, struct collection *collection, GError **error);
     /* From here on, only on the team's leader.  With the names: may add to the profile and its
-       diagnostics, and choose the report's process groups.  */
+       diagnostics.  */
     bool (*analyse)(void *state, const struct collection *collection, GError **error);
-    /* Adds to job->report, if one is made.  */
+    /* These two are called for each report, as one for people and one for data may be made.  The
+       first may choose its process groups, and the second adds to job->report.  */
+    void (*group)(void *state);
     void (*report)(void *state);
     /* Adds sections after the old ones, if the CSV is written.  */
     void (*write_csv)(void *state, FILE *csv);

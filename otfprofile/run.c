@@ -81,18 +81,39 @@ static bool read_together(struct job *job, struct step *steps, struct collection
     return !team_leads(team) || read_profile(job, steps, collections, error);
 }
 
+static void make_report(struct job *job, const struct step *steps)
+{
+    for (const struct step *step = steps; step->feature; step++)
+        if (step->feature->group)
+            step->feature->group(step->state);
+    job->report = analysis_report(job->profile, job->names, &job->settings.analysis);
+    for (const struct step *step = steps; step->feature; step++)
+        if (step->feature->report)
+            step->feature->report(step->state);
+}
+
+static void make_data_report(struct job *job, const struct step *steps)
+{
+    locale_t language = i18n_suspend();
+    struct names *translated = job->names;
+    job->names = names_new(job->profile->definitions);
+    make_report(job, steps);
+    job->data_report = g_steal_pointer(&job->report);
+    names_free(job->names);
+    job->names = translated;
+    i18n_resume(language);
+}
+
 static bool analyse(struct job *job, const struct step *steps, GError **error)
 {
     job->names = names_new(job->profile->definitions);
     for (const struct step *step = steps; step->feature; step++)
         if (step->feature->analyse && !step->feature->analyse(step->state, step->collection, error))
             return false;
-    if (job->settings.tex || job->settings.summary || job->wants_report) {
-        job->report = analysis_report(job->profile, job->names, &job->settings.analysis);
-        for (const struct step *step = steps; step->feature; step++)
-            if (step->feature->report)
-                step->feature->report(step->state);
-    }
+    if (job->wants_data_report)
+        make_data_report(job, steps);
+    if (job->settings.tex || job->settings.summary || job->wants_report)
+        make_report(job, steps);
     job_end_phase(job, _("Analysing"));
     return true;
 }
@@ -195,6 +216,7 @@ enum status run_job(struct job *job, struct step *steps)
     for (size_t i = 0; i < step_count; i++)
         collection_clear(&collections[i]);
     g_clear_pointer(&job->report, report_free);
+    g_clear_pointer(&job->data_report, report_free);
     g_clear_pointer(&job->names, names_free);
     g_clear_pointer(&job->profile, profile_free);
     g_clear_pointer(&job->trace, trace_close);

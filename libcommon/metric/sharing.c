@@ -78,7 +78,7 @@ void share_sheet(struct team *team, struct sheet *sheet)
     g_free(all.data);
 }
 
-/* Each is its struct, whose pointers mean nothing to the receiver, then its file and text.  */
+/* Each is its struct, whose pointers mean nothing to the receiver, then its file and texts.  */
 static struct parcel pack_diagnostics(const struct diagnostics *diagnostics)
 {
     GString *packed = g_string_new(NULL);
@@ -86,7 +86,8 @@ static struct parcel pack_diagnostics(const struct diagnostics *diagnostics)
     for (guint i = 0; i < sorted->len; i++) {
         const struct diagnostic *entry = sorted->pdata[i];
         g_string_append_len(packed, (const char *)entry, sizeof *entry);
-        g_string_append_printf(packed, "%s%c%s%c", entry->file, 0, entry->text, 0);
+        g_string_append_printf(packed, "%s%c%s%c%s%c", entry->file, 0, entry->text, 0,
+                               entry->translation, 0);
     }
     size_t size = packed->len;
     return (struct parcel){g_string_free(packed, FALSE), size};
@@ -101,8 +102,9 @@ void share_diagnostics(struct team *team, struct diagnostics **diagnostics)
         memcpy(&entry, (char *)all.data + at, sizeof entry);
         entry.file = (char *)all.data + at + sizeof entry;
         entry.text = entry.file + strlen(entry.file) + 1;
+        entry.translation = entry.text + strlen(entry.text) + 1;
         diagnostics_insert(*diagnostics, &entry);
-        at = (size_t)(entry.text - (char *)all.data) + strlen(entry.text) + 1;
+        at = (size_t)(entry.translation - (char *)all.data) + strlen(entry.translation) + 1;
     }
     g_free(all.data);
     if (!team_leads(team)) {

@@ -264,7 +264,8 @@ bool staging_take_stream(struct staging *staging, const char *source, const char
     struct stat status;
     if (stat(source, &status) != 0) {
         int number = errno;
-        g_autofree char *dangling = path_explain_dangling(source, number);
+        g_autofree char *missing = path_dangling_target(source, number);
+        g_autofree char *dangling = missing ? g_strdup_printf(PATH_DANGLES, missing) : NULL;
         return dangling ? fail(error, "%s: %s", source, dangling)
                         : fail_errno(error, source, number);
     }

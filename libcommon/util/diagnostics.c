@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "util/i18n.h"
 #include "util/idmap.h"
 #include "util/text.h"
 
@@ -33,6 +32,7 @@ static void free_entry(void *data)
     struct diagnostic *entry = data;
     g_free(entry->file);
     g_free(entry->text);
+    g_free(entry->translation);
     g_free(entry);
 }
 
@@ -72,13 +72,19 @@ void diagnostics_free(struct diagnostics *set)
     g_free(set);
 }
 
+static void copy_words(struct diagnostic *entry, const struct diagnostic *from)
+{
+    entry->text = g_strdup(from->text);
+    entry->translation = g_strdup(from->translation ? from->translation : from->text);
+}
+
 void diagnostics_insert(struct diagnostics *set, const struct diagnostic *diagnostic)
 {
     struct diagnostic *entry = g_hash_table_lookup(set->entries, diagnostic);
     if (!entry) {
         entry = g_memdup2(diagnostic, sizeof *entry);
         entry->file = g_strdup(diagnostic->file);
-        entry->text = g_strdup(diagnostic->text);
+        copy_words(entry, diagnostic);
         g_hash_table_add(set->entries, entry);
         return;
     }
@@ -87,26 +93,37 @@ void diagnostics_insert(struct diagnostics *set, const struct diagnostic *diagno
         (diagnostic->line == entry->line && strcmp(diagnostic->text, entry->text) < 0)) {
         entry->line = diagnostic->line;
         g_free(entry->text);
-        entry->text = g_strdup(diagnostic->text);
+        g_free(entry->translation);
+        copy_words(entry, diagnostic);
     }
 }
 
-void diagnostics_add(struct diagnostics *set, enum severity severity, struct place place,
-                     const char *format, ...)
+struct diagnostic *diagnostics_word(struct diagnostic *added, struct diagnostics *set,
+                                    enum severity severity, struct place place, const char *format,
+                                    ...)
 {
-    struct diagnostic added = {severity, (char *)place.file, place.line, g_str_hash(format), 1,
-                               NULL};
-    struct diagnostic *earlier = g_hash_table_lookup(set->entries, &added);
+    struct diagnostic key = {.severity = severity,
+                             .file = (char *)place.file,
+                             .line = place.line,
+                             .topic = g_str_hash(format),
+                             .count = 1};
+    struct diagnostic *earlier = added ? NULL : g_hash_table_lookup(set->entries, &key);
     if (earlier && earlier->line <= place.line) {
         earlier->count++;
-        return;
+        return NULL;
     }
     va_list arguments;
     va_start(arguments, format);
-    added.text = g_strdup_vprintf(format, arguments);
+    key.text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    diagnostics_insert(set, &added);
-    g_free(added.text);
+    if (added) {
+        g_free(added->translation);
+        added->translation = key.text;
+        return added;
+    }
+    diagnostics_insert(set, &key);
+    g_free(key.text);
+    return g_hash_table_lookup(set->entries, &key);
 }
 
 void diagnostics_merge(struct diagnostics *set, const struct diagnostics *from)
@@ -157,7 +174,7 @@ static char *describe(const struct diagnostic *entry, unsigned other_files)
     g_autoptr(GString) line = g_string_new(entry->file);
     if (entry->line)
         g_string_append_printf(line, ":%" PRIu64, entry->line);
-    g_string_append_printf(line, ": %s", entry->text);
+    g_string_append_printf(line, ": %s", i18n_is_suspended() ? entry->text : entry->translation);
     if (entry->count > 1) {
         g_string_append_c(line, ' ');
         g_string_append_printf(line,

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "util/i18n.h"
+
 enum severity {
     SEVERITY_NONE,
     SEVERITY_NOTE,    /* worth knowing, but no fault */
@@ -25,7 +27,8 @@ struct diagnostic {
     uint64_t line;  /* of the first occurrence */
     uint32_t topic; /* equal for all that were made from one format string */
     uint64_t count;
-    char *text; /* of the first occurrence */
+    char *text;        /* of the first occurrence, untranslated */
+    char *translation; /* the same for people; in a set, never NULL */
 };
 
 struct diagnostics;
@@ -36,9 +39,23 @@ void diagnostics_free(struct diagnostics *set);
 /* A set that keeps repeats too, unless they are in the same line.  */
 struct diagnostics *diagnostics_new_itemised(void);
 
-/* One with the FORMAT and file of an earlier one is a repeat.  */
-void diagnostics_add(struct diagnostics *set, enum severity severity, struct place place,
-                     const char *format, ...) G_GNUC_PRINTF(4, 5);
+/* diagnostics_add(SET, SEVERITY, PLACE, FORMAT, ...).  One with the FORMAT and file of an earlier
+   one is a repeat.  The arguments are evaluated twice, untranslated and translated: they must have
+   no side effects, and all their words must be made in the call, by _, P_ or i18n_strerror.  */
+#define diagnostics_add(...)                                                                       \
+    do {                                                                                           \
+        locale_t language_ = i18n_suspend();                                                       \
+        struct diagnostic *added_ = diagnostics_word(NULL, __VA_ARGS__);                           \
+        i18n_resume(language_);                                                                    \
+        if (added_)                                                                                \
+            diagnostics_word(added_, __VA_ARGS__);                                                 \
+    } while (0)
+
+/* For that macro.  Sets the translation of ADDED, if given.  Else adds a diagnostic, and returns it
+   unless it was only counted.  */
+struct diagnostic *diagnostics_word(struct diagnostic *added, struct diagnostics *set,
+                                    enum severity severity, struct place place, const char *format,
+                                    ...) G_GNUC_PRINTF(5, 6);
 
 /* Adds a copy of DIAGNOSTIC, or of all in FROM.  */
 void diagnostics_insert(struct diagnostics *set, const struct diagnostic *diagnostic);
@@ -50,7 +67,8 @@ enum severity diagnostics_worst(const struct diagnostics *set);
 GPtrArray *diagnostics_sorted(const struct diagnostics *set);
 
 /* Printable lines, "file:line: text", in that order.  What is wrong with many files is told for
-   the first few and counted for the rest.  Free the result with g_strfreev.  */
+   the first few and counted for the rest.  They heed i18n_suspend.  Free the result with
+   g_strfreev.  */
 char **diagnostics_describe(const struct diagnostics *set);
 
 /* The same, but each kind of warning is told for one file only.  */

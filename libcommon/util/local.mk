@@ -5,6 +5,7 @@ libcommon_a_SOURCES += \
 	%D%/diagnostics.h \
 	%D%/error.c \
 	%D%/error.h \
+	%D%/i18n.c \
 	%D%/i18n.h \
 	%D%/idlist.c \
 	%D%/idlist.h \

@@ -4,8 +4,6 @@
 #include <glib.h>
 #include <sys/stat.h>
 
-#include "util/i18n.h"
-
 bool path_same_file(const char *a, const char *b)
 {
     struct stat first, second;
@@ -42,11 +40,7 @@ char *path_follow_link(const char *link)
     return g_build_filename(directory, target, NULL);
 }
 
-char *path_explain_dangling(const char *path, int number)
+char *path_dangling_target(const char *path, int number)
 {
-    g_autofree char *target = number == ENOENT ? g_file_read_link(path, NULL) : NULL;
-    return target ? g_strdup_printf(_("is a link to %s, which is missing; a shrunk trace needs its "
-                                      "original, unless it was made with --copy"),
-                                    target)
-                  : NULL;
+    return number == ENOENT ? g_file_read_link(path, NULL) : NULL;
 }

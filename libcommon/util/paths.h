@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
+#include "util/i18n.h"
+
 /* Whether both exist and lead to the same file.  */
 bool path_same_file(const char *a, const char *b);
 
@@ -16,6 +18,10 @@ char *path_relative(const char *link, const char *target);
 /* The path that the link LINK leads to in one step, or NULL if it is no link.  */
 char *path_follow_link(const char *link);
 
-/* If the error NUMBER in opening PATH means that it is a dangling link: the rest of a message that
-   starts with PATH.  Else NULL.  */
-char *path_explain_dangling(const char *path, int number);
+/* If the error NUMBER in opening PATH means that it is a dangling link: its target.  Else NULL.  */
+char *path_dangling_target(const char *path, int number);
+
+/* The format for that target, in a message that starts with PATH.  */
+#define PATH_DANGLES                                                                               \
+    _("is a link to %s, which is missing; a shrunk trace needs its original, unless it was made "  \
+      "with --copy")

@@ -12,7 +12,8 @@
 void program_start(const char *argv0)
 {
     (void)setlocale(LC_ALL, "");
-    bindtextdomain(PACKAGE, LOCALEDIR);
+    const char *catalogs = g_getenv("TEXTDOMAINDIR");
+    bindtextdomain(PACKAGE, catalogs && *catalogs ? catalogs : LOCALEDIR);
     /* Messages also go into reports, and those are UTF-8 in any locale.  */
     bind_textdomain_codeset(PACKAGE, "UTF-8");
     g_autofree char *name = g_path_get_basename(argv0);

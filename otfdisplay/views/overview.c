@@ -98,7 +98,10 @@ static void put_totals(const struct session *session, struct table *table,
 static void put_health(const struct session *session, struct table *table,
                        const struct profile *profile)
 {
+    locale_t language = output_is_text(session) ? NULL : i18n_suspend();
     g_auto(GStrv) lines = diagnostics_describe(profile->diagnostics);
+    if (language)
+        i18n_resume(language);
     g_autofree char *diagnostics = g_strjoinv("\n", lines);
     g_autoptr(GString) health = g_string_new(diagnostics);
     for (uint32_t i = 0; i < profile->definitions->comment_count; i++) {

@@ -104,10 +104,16 @@ static bool analyse(void *data, const struct collection *collection, GError **er
         return true;
     state->ranks = ranks_new(state->job->profile, state->hard);
     state->clustering = clustering_new(state->ranks, &state->method);
-    if (state->clustering->clusters.count > 0)
-        state->groups = cluster_groups_set(state->clustering, &state->job->settings.analysis);
     job_end_phase(state->job, _("Clustering"));
     return true;
+}
+
+static void group(void *data)
+{
+    struct state *state = data;
+    cluster_groups_clear(&state->groups);
+    if (state->clustering && state->clustering->clusters.count > 0)
+        state->groups = cluster_groups_set(state->clustering, &state->job->settings.analysis);
 }
 
 static void report(void *data)
@@ -166,6 +172,7 @@ const struct feature cluster_feature = {
     .state_size = sizeof(struct state),
     .check = check,
     .analyse = analyse,
+    .group = group,
     .report = report,
     .write = write_map,
     .finish = shrink,

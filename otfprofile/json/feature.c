@@ -19,7 +19,7 @@ static bool prepare(void *data, struct collection *collection, GError **error)
     (void)error;
     struct state *state = data;
     if (state->wanted) {
-        state->job->wants_report = true;
+        state->job->wants_data_report = true;
         collection->collector = &site_collector;
     }
     return true;
@@ -43,7 +43,7 @@ static bool write_profile(void *data, GError **error)
     FILE *out = job_create(job, "json", error);
     if (!out)
         return false;
-    saved_write(out, job->profile, job->names, job->report);
+    saved_write(out, job->profile, job->names, job->data_report);
     return outputs_close(job->outputs, out, error);
 }
 

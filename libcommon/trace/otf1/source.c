@@ -19,16 +19,19 @@ enum {
 };
 
 #define report_damage(source, ...)                                                                 \
-    ((source)->damaged = true, diagnostics_add((source)->reading->diagnostics, SEVERITY_DAMAGE,    \
-                                               (struct place){(source)->path, 0}, __VA_ARGS__))
+    do {                                                                                           \
+        (source)->damaged = true;                                                                  \
+        diagnostics_add((source)->reading->diagnostics, SEVERITY_DAMAGE,                           \
+                        (struct place){(source)->path, 0}, __VA_ARGS__);                           \
+    } while (0)
 
 static void give_up(struct source *source, int number)
 {
-    g_autofree char *dangling = path_explain_dangling(source->path, number);
+    g_autofree char *dangling = path_dangling_target(source->path, number);
     if (dangling)
-        report_damage(source, "%s", dangling);
+        report_damage(source, PATH_DANGLES, dangling);
     else
-        report_damage(source, _("cannot be read: %s; going on without it"), g_strerror(number));
+        report_damage(source, _("cannot be read: %s; going on without it"), i18n_strerror(number));
     source->ended = true;
 }
 

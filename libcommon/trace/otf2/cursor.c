@@ -123,10 +123,10 @@ static struct otf2_cursor *open_with(const struct otf2_trace *trace, uint32_t st
                                    .overflow = g_array_new(FALSE, FALSE, sizeof(struct overflow)),
                                    .frames = g_array_new(FALSE, FALSE, sizeof(struct frame)),
                                    .path = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
-    g_autoptr(GError) error = NULL;
-    if (!otf2_open_archive(&cursor->archive, trace->anchor, &error)) {
+    if (!otf2_open_archive(&cursor->archive, trace->anchor, NULL)) {
         diagnostics_add(reading->diagnostics, SEVERITY_DAMAGE, cursor_place(cursor),
-                        _("cannot be read (%s); going on without it"), error->message);
+                        _("cannot be read, as %s can no longer be opened; going on without it"),
+                        trace->anchor);
         return cursor;
     }
     OTF2_LocationRef location = trace->common.definitions->processes[process].native_id;

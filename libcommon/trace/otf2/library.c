@@ -60,7 +60,7 @@ const char *otf2_library_describe(OTF2_ErrorCode code)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(system_errors); i++)
         if (system_errors[i].code == code)
-            return g_strerror(system_errors[i].number);
+            return i18n_strerror(system_errors[i].number);
     return _("not valid OTF2");
 }
 
@@ -125,10 +125,13 @@ void otf2_close_archive(struct otf2_archive *archive)
     *archive = (struct otf2_archive){0};
 }
 
-static bool report_unreadable(struct diagnostics *diagnostics, const char *path, const char *cause)
+/* The cause is the system's error NUMBER, or else libotf2's CODE.  */
+static bool report_unreadable(struct diagnostics *diagnostics, const char *path, int number,
+                              OTF2_ErrorCode code)
 {
     diagnostics_add(diagnostics, SEVERITY_DAMAGE, (struct place){path, 0},
-                    _("cannot be read (%s); going on without it"), cause);
+                    _("cannot be read (%s); going on without it"),
+                    number ? i18n_strerror(number) : otf2_library_describe(code));
     return false;
 }
 
@@ -141,7 +144,7 @@ static bool check_ending(struct diagnostics *diagnostics, const char *path, stru
     if (count == extent.records && extent.whole)
         return true;
     if (!count)
-        return report_unreadable(diagnostics, path, otf2_library_describe(code));
+        return report_unreadable(diagnostics, path, 0, code);
     if (count < extent.records)
         diagnostics_add(diagnostics, SEVERITY_DAMAGE, place,
                         _("the file is garbled, and records are lost; using the %" PRIu64
@@ -161,7 +164,7 @@ bool otf2_read_global_definitions(struct otf2_archive *archive,
     struct extent extent;
     int number = extent_measure(path, EXTENT_DEFINITIONS, archive->definition_chunk_size, &extent);
     if (number)
-        return report_unreadable(diagnostics, path, g_strerror(number));
+        return report_unreadable(diagnostics, path, number, OTF2_SUCCESS);
 
     OTF2_GlobalDefReader *reader =
         extent.records ? OTF2_Reader_GetGlobalDefReader(archive->reader) : NULL;
@@ -184,7 +187,7 @@ bool otf2_read_local_definitions(struct otf2_archive *archive, OTF2_LocationRef 
     struct extent extent;
     int number = extent_measure(path, EXTENT_DEFINITIONS, archive->definition_chunk_size, &extent);
     if (number)
-        return number == ENOENT || report_unreadable(diagnostics, path, g_strerror(number));
+        return number == ENOENT || report_unreadable(diagnostics, path, number, OTF2_SUCCESS);
 
     /* A reader clears a whole chunk, of up to 16 MiB, so an empty file is not worth one.  */
     OTF2_DefReader *reader = NULL;
@@ -214,12 +217,12 @@ void otf2_events_open(struct otf2_events *events, struct otf2_archive *archive,
     int number =
         extent_measure(events->path, EXTENT_EVENTS, archive->event_chunk_size, &events->extent);
     if (number) {
-        g_autofree char *dangling = path_explain_dangling(events->path, number);
+        g_autofree char *dangling = path_dangling_target(events->path, number);
         if (dangling)
-            diagnostics_add(diagnostics, SEVERITY_DAMAGE, (struct place){events->path, 0}, "%s",
-                            dangling);
+            diagnostics_add(diagnostics, SEVERITY_DAMAGE, (struct place){events->path, 0},
+                            PATH_DANGLES, dangling);
         else
-            report_unreadable(diagnostics, events->path, g_strerror(number));
+            report_unreadable(diagnostics, events->path, number, OTF2_SUCCESS);
         events->ended = true;
         return;
     }

@@ -13,7 +13,7 @@ char *properties_get(const struct otf2_archive *archive, const char *name)
 }
 
 /* An absent list is empty.  Returns NULL if its file cannot be read.  */
-static char *get_list(const struct otf2_archive *archive, const char *name, GError **error)
+static char *get_list(const struct otf2_archive *archive, const char *name)
 {
     g_autofree char *value = properties_get(archive, name);
     if (!value || value[0] != '@')
@@ -22,24 +22,23 @@ static char *get_list(const struct otf2_archive *archive, const char *name, GErr
     g_autofree char *tail = g_strconcat("/", file, NULL);
     g_autofree char *path = otf2_global_path(archive->anchor, tail);
     char *contents = NULL;
-    g_file_get_contents(path, &contents, NULL, error);
+    g_file_get_contents(path, &contents, NULL, NULL);
     return contents;
 }
 
-static bool read_dropped(struct shrinking *shrinking, const struct otf2_archive *archive,
-                         GError **error)
+static bool read_dropped(struct shrinking *shrinking, const struct otf2_archive *archive)
 {
-    g_autofree char *text = get_list(archive, PROPERTY_DROPPED, error);
-    return text && idlist_parse(shrinking->dropped, text, error);
+    g_autofree char *text = get_list(archive, PROPERTY_DROPPED);
+    return text && idlist_parse(shrinking->dropped, text, NULL);
 }
 
-static bool read_cluster(struct shrinking *shrinking, char *text, GError **error)
+static bool read_cluster(struct shrinking *shrinking, char *text)
 {
     uint64_t representative = 0, id = 0;
     for (const char *word; (word = strsep(&text, " \r\n"));) {
         if (!*word)
             continue;
-        if (!parse_integer(word, 1, NO_INDEX - 1, &id, error))
+        if (!parse_integer(word, 1, NO_INDEX - 1, &id, NULL))
             return false;
         if (representative)
             idmap_set(&shrinking->representatives, id, (uint32_t)representative);
@@ -49,13 +48,12 @@ static bool read_cluster(struct shrinking *shrinking, char *text, GError **error
     return true;
 }
 
-static bool read_clusters(struct shrinking *shrinking, const struct otf2_archive *archive,
-                          GError **error)
+static bool read_clusters(struct shrinking *shrinking, const struct otf2_archive *archive)
 {
-    g_autofree char *text = get_list(archive, PROPERTY_CLUSTERS, error);
+    g_autofree char *text = get_list(archive, PROPERTY_CLUSTERS);
     bool valid = text;
     for (char *rest = text, *cluster; valid && (cluster = strsep(&rest, ";"));)
-        valid = read_cluster(shrinking, cluster, error);
+        valid = read_cluster(shrinking, cluster);
     return valid;
 }
 
@@ -64,15 +62,18 @@ void shrinking_read(struct shrinking *shrinking, const struct otf2_archive *arch
 {
     *shrinking = (struct shrinking){.dropped = idlist_new()};
     g_autofree char *text = properties_get(archive, PROPERTY_SHRUNK_FROM);
-    g_autoptr(GError) error = NULL;
     uint64_t ranks = 0;
-    if (text &&
-        !(parse_integer(text, 1, UINT32_MAX, &ranks, &error) &&
-          read_dropped(shrinking, archive, &error) && read_clusters(shrinking, archive, &error)))
+    if (!text)
+        return;
+    const char *bad = !parse_integer(text, 1, UINT32_MAX, &ranks, NULL) ? PROPERTY_SHRUNK_FROM
+                      : !read_dropped(shrinking, archive)               ? PROPERTY_DROPPED
+                      : !read_clusters(shrinking, archive)              ? PROPERTY_CLUSTERS
+                                                                        : NULL;
+    if (bad)
         diagnostics_add(diagnostics, SEVERITY_DAMAGE, (struct place){archive->anchor, 0},
-                        _("cannot tell how this trace was shrunk (%s); figures for the whole run "
-                          "may be wrong"),
-                        error->message);
+                        _("cannot tell how this trace was shrunk, as the property %s, or the file "
+                          "that it names, cannot be read; figures for the whole run may be wrong"),
+                        bad);
     shrinking->ranks = (uint32_t)ranks;
 }
 
