@@ -1,6 +1,10 @@
 bin_PROGRAMS += bin/otfdump
-bin_otfdump_LDADD = $(COMMON_LIBS)
-bin_otfdump_SOURCES = \
+bin_otfdump_SOURCES = %D%/main.c
+bin_otfdump_LDADD = libotfdump.a $(COMMON_LIBS)
+
+# Everything but main, so that tests can link it.
+noinst_LIBRARIES += libotfdump.a
+libotfdump_a_SOURCES = \
 	%D%/buffer.c \
 	%D%/buffer.h \
 	%D%/calls.c \
@@ -14,7 +18,6 @@ bin_otfdump_SOURCES = \
 	%D%/glossary.c \
 	%D%/glossary.h \
 	%D%/lines.h \
-	%D%/main.c \
 	%D%/merge.c \
 	%D%/merge.h \
 	%D%/pick.c \
