@@ -7,6 +7,7 @@
 #include "saved/read-table.h"
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/idmap.h"
 
 static bool check_format(struct json_object *root, GError **error)
 {
@@ -156,6 +157,21 @@ static bool link_process(struct linking *linking, struct profile *profile, uint3
     return true;
 }
 
+/* Two rows of one process would otherwise become the same path.  */
+static bool check_paths_differ(const struct call_path *paths, uint32_t count, GError **error)
+{
+    struct idmap known = {0};
+    uint32_t i = 0;
+    for (; i < count; i++) {
+        uint64_t key = idmap_pair(paths[i].parent, paths[i].function);
+        if (idmap_get(&known, key) != NO_INDEX)
+            break;
+        idmap_set(&known, key, i);
+    }
+    idmap_clear(&known);
+    return i == count || loading_fail(TABLE_PATHS, i, "function", error);
+}
+
 static bool link_paths(struct loading *loading, struct profile *profile, GError **error)
 {
     uint32_t count = loading->counts[TABLE_PATHS];
@@ -164,7 +180,8 @@ static bool link_paths(struct loading *loading, struct profile *profile, GError 
     for (uint32_t i = 0; i < count; i++)
         rows[i] = NO_INDEX;
     struct linking linking = {.paths = paths, .rows = rows};
-    bool linked = loading_read_table(loading, TABLE_PATHS, paths, NULL, error);
+    bool linked = loading_read_table(loading, TABLE_PATHS, paths, NULL, error) &&
+                  check_paths_differ(paths, count, error);
     for (uint32_t process = 0; linked && process < profile->calls.process_count; process++)
         linked = link_process(&linking, profile, process, error);
     return linked && profile_link_paths(profile, error);
