@@ -7,6 +7,8 @@
 #include "metric/sharing.h"
 #include "metric/span.h"
 #include "metric/walker.h"
+#include "util/error.h"
+#include "util/i18n.h"
 #include "util/workers.h"
 
 /* The standard streams, the outputs, and what a library may hold.  */
@@ -292,6 +294,10 @@ bool scan_events(struct trace *trace, const struct scan_options *options,
         if (!missing->len)
             return selection_check(trace->definitions, options->processes, result->diagnostics,
                                    error);
+        /* What the first scan made still points into the definitions.  */
+        if (options->calls_only)
+            return fail(error, _("%s: the trace changed while it was being read"),
+                        trace->definitions->path);
         scan_result_clear(result);
         trace_define_missing(trace, missing);
         g_array_set_size(missing, 0);

@@ -21,6 +21,8 @@ void inflater_free(struct inflater *inflater)
 
 void inflater_reset(struct inflater *inflater)
 {
+    /* Corrupt data makes ISA-L use parts of its state that it has not set.  */
+    memset(&inflater->state, 0, sizeof inflater->state);
     isal_inflate_init(&inflater->state);
 }
 
