@@ -68,7 +68,10 @@ void program_print_version(const char *name)
 
 int program_finish(int status)
 {
+    /* stdio forgets why a write failed.  The output is lost anyway: one more write asks again.  */
     bool failed = ferror(stdout);
+    if (failed)
+        (void)putchar('\n');
     int number = fflush(stdout) == 0 ? EIO : errno;
     if (!failed && !ferror(stdout))
         return status;
