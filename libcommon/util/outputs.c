@@ -107,7 +107,8 @@ static void *wait_for_signal(void *data)
 
 void outputs_guard_signals(struct outputs *outputs)
 {
-    static const int fatal[] = {SIGHUP, SIGINT, SIGTERM};
+    /* A closed pipe signals only the thread that writes, so that signal waits for outputs_free.  */
+    static const int fatal[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
     for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
         struct sigaction action;
         /* What nohup or a shell told us to ignore stays ignored.  */
