@@ -63,6 +63,19 @@ static void (*const setters[])(struct process_totals *totals, const struct summa
     [SUMMARY_COLLECTIVE] = set_collective,
     [SUMMARY_FILE] = set_file};
 
+struct intake {
+    const struct profile *profile;
+    const struct reading *reading;
+    struct process_totals *totals; /* by process */
+};
+
+static void take_summary(void *data, const struct summary *summary)
+{
+    const struct intake *intake = data;
+    if (!intake->reading->missing->len && intake->profile->selected[summary->process])
+        setters[summary->kind](&intake->totals[summary->process], summary);
+}
+
 static void store(struct profile *profile, uint32_t process, struct process_totals *totals)
 {
     profile->calls.of[process] = keyed_rows_take(&totals->calls);
@@ -95,18 +108,11 @@ static bool read_streams(const struct trace *trace, struct profile *profile,
 {
     uint32_t process_count = trace->definitions->process_count;
     g_autofree struct process_totals *totals = g_new0(struct process_totals, process_count);
-    g_autoptr(GArray) summaries = g_array_new(FALSE, FALSE, sizeof(struct summary));
+    struct intake intake = {profile, reading, totals};
     bool read = true;
-    for (uint32_t stream = 0; read && stream < trace->stream_count; stream++) {
-        g_array_set_size(summaries, 0);
+    for (uint32_t stream = 0; read && stream < trace->stream_count; stream++)
         if (selection_needs_stream(profile->selected, &trace->streams[stream]))
-            read = trace_read_summaries(trace, stream, reading, summaries, error);
-        for (guint i = 0; i < summaries->len && !reading->missing->len; i++) {
-            const struct summary *summary = &g_array_index(summaries, struct summary, i);
-            if (profile->selected[summary->process])
-                setters[summary->kind](&totals[summary->process], summary);
-        }
-    }
+            read = trace_read_summaries(trace, stream, reading, take_summary, &intake, error);
     for (uint32_t process = 0; process < process_count; process++)
         store(profile, process, &totals[process]);
     return read;

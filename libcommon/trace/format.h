@@ -28,7 +28,7 @@ struct trace_format {
     void (*close)(struct trace *trace);
     void (*define_missing)(struct trace *trace, const struct missing_id *missing, size_t count);
     bool (*read_summaries)(const struct trace *trace, uint32_t stream, struct reading *reading,
-                           GArray *summaries, GError **error);
+                           summary_function *take, void *data, GError **error);
 
     struct cursor *(*cursor_open)(const struct trace *trace, uint32_t stream,
                                   struct reading *reading);

@@ -83,9 +83,9 @@ void trace_define_missing(struct trace *trace, GArray *missing)
 }
 
 bool trace_read_summaries(const struct trace *trace, uint32_t stream, struct reading *reading,
-                          GArray *summaries, GError **error)
+                          summary_function *take, void *data, GError **error)
 {
-    return trace->format->read_summaries(trace, stream, reading, summaries, error);
+    return trace->format->read_summaries(trace, stream, reading, take, data, error);
 }
 
 struct cursor *cursor_open(const struct trace *trace, uint32_t stream, struct reading *reading)

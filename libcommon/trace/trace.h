@@ -61,9 +61,11 @@ void trace_close(struct trace *trace);
    trace->streams, but the streams keep their order.  */
 void trace_define_missing(struct trace *trace, GArray *missing);
 
-/* Appends the struct summary records of STREAM to SUMMARIES.  Only if trace->has_summaries.  */
+typedef void summary_function(void *data, const struct summary *summary);
+
+/* Passes each summary of STREAM to TAKE.  Only if trace->has_summaries.  */
 bool trace_read_summaries(const struct trace *trace, uint32_t stream, struct reading *reading,
-                          GArray *summaries, GError **error);
+                          summary_function *take, void *data, GError **error);
 
 /* Several threads may each use cursors of their own.  A stream that cannot be read is damage, and
    gives a cursor without events.  */

@@ -24,4 +24,4 @@ bool otf1_cursor_read(struct cursor *cursor, struct batch *batch, GError **error
 void otf1_cursor_close(struct cursor *cursor);
 
 bool otf1_read_summaries(const struct trace *trace, uint32_t stream, struct reading *reading,
-                         GArray *summaries, GError **error);
+                         summary_function *take, void *data, GError **error);

@@ -51,7 +51,7 @@ static bool convert(struct context *context, const struct line *line, struct sum
 }
 
 bool otf1_read_summaries(const struct trace *trace, uint32_t stream, struct reading *reading,
-                         GArray *summaries, GError **error)
+                         summary_function *take, void *data, GError **error)
 {
     struct context context;
     context_open(&context, trace, stream, FILE_SUMMARIES, reading);
@@ -62,7 +62,7 @@ bool otf1_read_summaries(const struct trace *trace, uint32_t stream, struct read
             continue;
         struct summary summary = {.process = context.process, .time = context.time};
         if (convert(&context, &line, &summary))
-            g_array_append_val(summaries, summary);
+            take(data, &summary);
     }
     if (status == TEXT_ENDED)
         context_check_ending(&context);

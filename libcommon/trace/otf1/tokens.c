@@ -61,6 +61,7 @@ struct reader {
     uint32_t stream;
     const char *file; /* outlives the text */
     struct text text;
+    struct idmap substitutes, attributes; /* the links that this file has made */
 };
 
 static const char *keep(struct tokens *tokens, const struct value *value)
@@ -137,12 +138,20 @@ static void define_token(struct reader *reader, const struct shape *shape,
     add_token(&tokens->tables[shape->kind], &token);
 }
 
+static void add_link(GArray *links, struct idmap *known, struct link link)
+{
+    if (idmap_get(known, idmap_pair(link.from, link.to)) != NO_INDEX)
+        return;
+    idmap_set(known, idmap_pair(link.from, link.to), 0);
+    g_array_append_val(links, link);
+}
+
 static void define_substitutes(struct reader *reader, const struct value *values)
 {
     g_autofree uint32_t *members = copy_members(&values[1]);
     for (uint64_t i = 0; i < values[1].number; i++) {
         struct link link = {members[i], (uint32_t)values[0].number, reader->stream};
-        g_array_append_val(reader->tokens->substitutes, link);
+        add_link(reader->tokens->substitutes, &reader->substitutes, link);
     }
 }
 
@@ -213,7 +222,7 @@ static void define(struct reader *reader, enum record_kind record, const struct 
         define_substitutes(reader, values);
     } else if (record == DEFINE_ATTRIBUTES_OF) {
         struct link link = {(uint32_t)values[0].number, (uint32_t)values[1].number, reader->stream};
-        g_array_append_val(tokens->attributes, link);
+        add_link(tokens->attributes, &reader->attributes, link);
     }
 }
 
@@ -242,6 +251,8 @@ static bool read_file(struct tokens *tokens, const struct layout *layout,
         text_report(&reader.text, SEVERITY_DAMAGE, _("is empty; going on without it"));
     text_close(&reader.text);
     line_decoder_clear(&decoder);
+    idmap_clear(&reader.substitutes);
+    idmap_clear(&reader.attributes);
     return status == TEXT_ENDED;
 }
 
