@@ -11,6 +11,7 @@
 
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/program.h"
 
 struct temporary {
     char *path;
@@ -27,6 +28,7 @@ struct outputs {
     bool guarded;
     pthread_t guard;
     sigset_t signals;
+    guint fatal_handler;
 };
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
@@ -77,6 +79,8 @@ void outputs_free(struct outputs *outputs)
     pthread_mutex_lock(&outputs->lock);
     remove_temporaries(outputs);
     pthread_mutex_unlock(&outputs->lock);
+    if (outputs->fatal_handler)
+        g_log_remove_handler("GLib", outputs->fatal_handler);
     if (outputs->guarded) {
         pthread_cancel(outputs->guard);
         pthread_join(outputs->guard, NULL);
@@ -105,8 +109,20 @@ static void *wait_for_signal(void *data)
     return NULL;
 }
 
+static void clean_up_and_end(const char *domain, GLogLevelFlags level, const char *message,
+                             void *data)
+{
+    struct outputs *outputs = data;
+    /* This very thread may hold the lock.  */
+    (void)pthread_mutex_trylock(&outputs->lock);
+    remove_temporaries(outputs);
+    program_end_fatally(domain, level, message, NULL);
+}
+
 void outputs_guard_signals(struct outputs *outputs)
 {
+    outputs->fatal_handler =
+        g_log_set_handler("GLib", PROGRAM_FATAL_LEVELS, clean_up_and_end, outputs);
     /* A closed pipe signals only the thread that writes, so that signal waits for outputs_free.  */
     static const int fatal[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
     for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {

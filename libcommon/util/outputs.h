@@ -13,9 +13,9 @@ struct outputs *outputs_new(void);
 /* Removes everything that was not committed, and the scratch directories.  */
 void outputs_free(struct outputs *outputs);
 
-/* Makes SIGHUP, SIGINT and SIGTERM remove the temporary files before they end the program, and puts
-   off SIGPIPE until outputs_free.  Call it before any other thread starts, for one set of outputs
-   at a time.  */
+/* Makes SIGHUP, SIGINT, SIGTERM and a lack of memory remove the temporary files before they end the
+   program, and puts off SIGPIPE until outputs_free.  Call it before any other thread starts, for
+   one set of outputs at a time.  */
 void outputs_guard_signals(struct outputs *outputs);
 
 /* A stream that becomes TARGET.  OUTPUTS owns it and checks it for write errors.  A target that is

@@ -5,9 +5,21 @@
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "util/i18n.h"
 #include "util/text.h"
+
+void program_end_fatally(const char *domain, GLogLevelFlags level, const char *message, void *data)
+{
+    if (!strstr(message, "failed to allocate")) {
+        g_log_default_handler(domain, level, message, data);
+        return;
+    }
+    (void)fprintf(stderr, _("%s: ERROR: the input needs more memory than there is\n"),
+                  g_get_prgname());
+    _exit(STATUS_FAILED);
+}
 
 void program_start(const char *argv0)
 {
@@ -20,6 +32,7 @@ void program_start(const char *argv0)
     g_set_prgname(name);
     /* Reaching the limit on file size is then a failed write like any other.  */
     (void)signal(SIGXFSZ, SIG_IGN);
+    g_log_set_handler("GLib", PROGRAM_FATAL_LEVELS, program_end_fatally, NULL);
 }
 
 void program_complain(const char *format, ...)

@@ -15,6 +15,11 @@ enum status {
 /* Sets the locale, the text domain and the name in messages.  */
 void program_start(const char *argv0);
 
+/* The handler of GLib's fatal errors, from program_start on.  A lack of memory, as under
+   "ulimit -v", is then a failure with a message instead of a crash.  */
+#define PROGRAM_FATAL_LEVELS (G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL)
+void program_end_fatally(const char *domain, GLogLevelFlags level, const char *message, void *data);
+
 /* Prints "program: message" on stderr, without control characters.  */
 void program_complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
