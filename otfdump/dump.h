@@ -1,7 +1,7 @@
 /* The work on one operand, and the ways of doing it.  */
 #pragma once
 
-#include "otfdump/pipeline.h"
+#include "otfdump/flow/pipeline.h"
 #include "util/program.h"
 
 /* Where the dump goes.  */

@@ -5,39 +5,39 @@ bin_otfdump_LDADD = libotfdump.a $(COMMON_LIBS)
 # Everything but main, so that tests can link it.
 noinst_LIBRARIES += libotfdump.a
 libotfdump_a_SOURCES = \
-	%D%/buffer.c \
-	%D%/buffer.h \
-	%D%/calls.c \
-	%D%/calls.h \
 	%D%/check.c \
-	%D%/digits.h \
 	%D%/dump.c \
 	%D%/dump.h \
-	%D%/feed.c \
-	%D%/feed.h \
-	%D%/glossary.c \
-	%D%/glossary.h \
-	%D%/lines.h \
-	%D%/merge.c \
-	%D%/merge.h \
+	%D%/flow/calls.c \
+	%D%/flow/calls.h \
+	%D%/flow/feed.c \
+	%D%/flow/feed.h \
+	%D%/flow/merge.c \
+	%D%/flow/merge.h \
+	%D%/flow/pipeline.c \
+	%D%/flow/pipeline.h \
+	%D%/flow/sieve.c \
+	%D%/flow/sieve.h \
 	%D%/pick.c \
-	%D%/pipeline.c \
-	%D%/pipeline.h \
-	%D%/quiet.c \
+	%D%/quiet/glossary.c \
+	%D%/quiet/glossary.h \
+	%D%/quiet/lines.h \
+	%D%/quiet/quiet.c \
+	%D%/quiet/spool.c \
+	%D%/quiet/spool.h \
+	%D%/quiet/stable.c \
+	%D%/quiet/stable.h \
+	%D%/quiet/tally.c \
+	%D%/quiet/tally.h \
 	%D%/settings.c \
 	%D%/settings.h \
-	%D%/sieve.c \
-	%D%/sieve.h \
-	%D%/spool.c \
-	%D%/spool.h \
-	%D%/stable.c \
-	%D%/stable.h \
-	%D%/style.c \
-	%D%/style.h \
-	%D%/tally.c \
-	%D%/tally.h \
-	%D%/writer-jsonl.c \
-	%D%/writer-text.c \
-	%D%/writer-text.h \
 	%D%/writer.c \
-	%D%/writer.h
+	%D%/writer.h \
+	%D%/writers/buffer.c \
+	%D%/writers/buffer.h \
+	%D%/writers/digits.h \
+	%D%/writers/jsonl.c \
+	%D%/writers/style.c \
+	%D%/writers/style.h \
+	%D%/writers/text.c \
+	%D%/writers/text.h

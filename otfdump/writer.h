@@ -1,7 +1,7 @@
 /* The output formats.  A writer keeps no state, so that threads can share it.  */
 #pragma once
 
-#include "otfdump/buffer.h"
+#include "otfdump/writers/buffer.h"
 #include "trace/bead.h"
 
 struct style;

@@ -1,4 +1,4 @@
-#include "otfdump/calls.h"
+#include "otfdump/flow/calls.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* Decides which beads are shown.  It must see all of a file's beads, in order.  */
 #pragma once
 
-#include "otfdump/calls.h"
-#include "otfdump/style.h"
+#include "otfdump/flow/calls.h"
+#include "otfdump/writers/style.h"
 
 struct sieve {
     const struct settings *settings;

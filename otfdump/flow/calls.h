@@ -1,7 +1,7 @@
 /* Follows each process's calls through its beads.  */
 #pragma once
 
-#include "otfdump/stable.h"
+#include "otfdump/quiet/stable.h"
 #include "util/idmap.h"
 
 struct frame {

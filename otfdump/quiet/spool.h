@@ -1,7 +1,7 @@
 /* Holds lines back, in a temporary file if they are many, to give them out process by process.  */
 #pragma once
 
-#include "otfdump/lines.h"
+#include "otfdump/quiet/lines.h"
 
 struct spool;
 

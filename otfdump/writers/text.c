@@ -1,8 +1,8 @@
 /* Beads as lines for people, grep and diff.  */
 
-#include "otfdump/writer-text.h"
+#include "otfdump/writers/text.h"
 
-#include "otfdump/digits.h"
+#include "otfdump/writers/digits.h"
 
 #define FAINT "\033[2m"
 #define PLAIN "\033[0m"

@@ -1,4 +1,4 @@
-#include "otfdump/glossary.h"
+#include "otfdump/quiet/glossary.h"
 
 struct entry {
     const char *line;        /* equal lines are one pointer */

@@ -1,6 +1,6 @@
-#include "otfdump/tally.h"
+#include "otfdump/quiet/tally.h"
 
-#include "otfdump/writer-text.h"
+#include "otfdump/writers/text.h"
 
 /* What a process did, somewhere.  */
 struct mark {

@@ -2,10 +2,10 @@
    are read twice, or what is to be shown of them is gathered: counts, or digests.  */
 
 #include "otfdump/dump.h"
-#include "otfdump/glossary.h"
-#include "otfdump/spool.h"
-#include "otfdump/tally.h"
-#include "otfdump/writer-text.h"
+#include "otfdump/quiet/glossary.h"
+#include "otfdump/quiet/spool.h"
+#include "otfdump/quiet/tally.h"
+#include "otfdump/writers/text.h"
 #include "util/idmap.h"
 
 struct digest {

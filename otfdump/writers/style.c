@@ -1,6 +1,6 @@
-#include "otfdump/style.h"
+#include "otfdump/writers/style.h"
 
-#include "otfdump/stable.h"
+#include "otfdump/quiet/stable.h"
 
 enum {
     WIDEST_PROCESS = 26

@@ -1,4 +1,4 @@
-#include "otfdump/merge.h"
+#include "otfdump/flow/merge.h"
 
 enum {
     /* The lanes share this many beads, within the bounds for each.  */

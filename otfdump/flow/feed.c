@@ -1,4 +1,4 @@
-#include "otfdump/feed.h"
+#include "otfdump/flow/feed.h"
 
 #include "util/idmap.h"
 

@@ -1,8 +1,8 @@
 /* --unordered: how often each process did each thing at each call path.  */
 #pragma once
 
-#include "otfdump/lines.h"
-#include "otfdump/pipeline.h"
+#include "otfdump/flow/pipeline.h"
+#include "otfdump/quiet/lines.h"
 
 struct tally;
 

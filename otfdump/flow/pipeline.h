@@ -2,8 +2,8 @@
    the block's text, while others do the same; then it waits for its turn to deliver it.  */
 #pragma once
 
-#include "otfdump/feed.h"
-#include "otfdump/sieve.h"
+#include "otfdump/flow/feed.h"
+#include "otfdump/flow/sieve.h"
 
 struct page {
     struct bead_block block;

@@ -1,4 +1,4 @@
-#include "otfdump/stable.h"
+#include "otfdump/quiet/stable.h"
 
 /* In lower case: times of messages, ids of processes, threads and requests, addresses, hosts.  */
 static const char *const varying_keys[] = {

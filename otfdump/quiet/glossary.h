@@ -1,7 +1,7 @@
 /* The definitions and markers as -q shows them: sorted, and without the unused.  */
 #pragma once
 
-#include "otfdump/pipeline.h"
+#include "otfdump/flow/pipeline.h"
 
 struct glossary;
 

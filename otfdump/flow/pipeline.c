@@ -1,4 +1,4 @@
-#include "otfdump/pipeline.h"
+#include "otfdump/flow/pipeline.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -1,6 +1,6 @@
-#include "otfdump/buffer.h"
+#include "otfdump/writers/buffer.h"
 
-#include "otfdump/digits.h"
+#include "otfdump/writers/digits.h"
 #include "util/number.h"
 
 enum {

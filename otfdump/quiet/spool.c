@@ -1,4 +1,4 @@
-#include "otfdump/spool.h"
+#include "otfdump/quiet/spool.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "otfdump/sieve.h"
+#include "otfdump/flow/sieve.h"
 
 static bool wants_kind(const struct settings *settings, const struct bead_kind *kind)
 {

@@ -1,7 +1,7 @@
 /* The beads of a trace, block by block, in the order of the dump.  */
 #pragma once
 
-#include "otfdump/merge.h"
+#include "otfdump/flow/merge.h"
 #include "otfdump/settings.h"
 
 /* Sets of sections, with a bit for each.  */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "otfdump/style.h"
+#include "otfdump/writers/style.h"
 
 static void quote(struct buffer *out, const char *text, size_t length)
 {
