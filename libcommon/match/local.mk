@@ -17,6 +17,7 @@ libcommon_a_SOURCES += \
 	%D%/messages.c \
 	%D%/pairing.c \
 	%D%/pairing.h \
+	%D%/pairs.c \
 	%D%/path.c \
 	%D%/queue.c \
 	%D%/recency.h \

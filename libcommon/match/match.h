@@ -37,3 +37,14 @@ struct message_fault {
    RECORDS can be matched only once.  */
 GArray *match_find_faults(const struct definitions *definitions, const struct scan_options *options,
                           const struct scan_result *result, struct collection *records);
+
+struct message_pair {
+    uint32_t sender, receiver;
+    uint64_t send_line, receive_line; /* in the files of their streams */
+};
+
+/* In place of match_find_faults: gives TAKE each matched message that this member's processes
+   receive.  */
+void match_list_pairs(const struct definitions *definitions, const struct scan_options *options,
+                      const struct scan_result *result, struct collection *records,
+                      void (*take)(void *data, const struct message_pair *pair), void *data);
