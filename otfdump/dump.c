@@ -89,6 +89,8 @@ static bool run(struct dump *dump, const char *name, GError **error)
             _("%s: libotf2 shows no offsets or raw bytes, so -s and -h do not work on OTF2; "
               "-i and -D do"),
             name);
+    if (settings->timeline)
+        return dump_timeline(dump, name, error);
     if (knows_processes(trace->trace) &&
         !selection_check(trace->trace->definitions, settings->processes, dump->diagnostics, error))
         return false;

@@ -31,3 +31,6 @@ void dump_add_diagnostics(struct dump *dump, const struct diagnostics *from);
 bool dump_picked(struct dump *dump, GError **error);
 bool dump_quietly(struct dump *dump, GError **error);
 bool dump_check(struct dump *dump, GError **error);
+
+/* --format chrome, of the operand NAME.  */
+bool dump_timeline(struct dump *dump, const char *name, GError **error);

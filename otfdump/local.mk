@@ -31,6 +31,14 @@ libotfdump_a_SOURCES = \
 	%D%/quiet/tally.h \
 	%D%/settings.c \
 	%D%/settings.h \
+	%D%/timeline/events.c \
+	%D%/timeline/limits.c \
+	%D%/timeline/limits.h \
+	%D%/timeline/messages.c \
+	%D%/timeline/spots.c \
+	%D%/timeline/timeline.c \
+	%D%/timeline/timeline.h \
+	%D%/timeline/tracks.c \
 	%D%/writer.c \
 	%D%/writer.h \
 	%D%/writers/buffer.c \

@@ -80,11 +80,13 @@ static enum status dump_to_output(const struct settings *settings, const GPtrArr
 
 static enum status follow_command_line(struct settings *settings, int argc, char **argv)
 {
-    const struct option_group groups[] = {{N_("Form:"), form_options, settings},
-                                          {N_("Comparing runs:"), quiet_options, settings},
-                                          {N_("Selection:"), filter_options, settings},
-                                          {N_("General:"), general_options, settings},
-                                          {0}};
+    const struct option_group groups[] = {
+        {N_("Form:"), form_options, settings},
+        {N_("Comparing runs:"), quiet_options, settings},
+        {N_("Selection:"), filter_options, settings},
+        {N_("Timeline (--format chrome):"), timeline_options, settings},
+        {N_("General:"), general_options, settings},
+        {0}};
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
     GError *error = NULL;
     if (!options_parse(groups, argc, argv, operands, &error))
@@ -94,7 +96,9 @@ static enum status follow_command_line(struct settings *settings, int argc, char
     else if (settings->version)
         program_print_version("otfdump");
     else if (!settings_check(settings, &error) ||
-             (!operands->len && !fail(&error, _("no trace is named"))))
+             (!operands->len && !fail(&error, _("no trace is named"))) ||
+             (settings->timeline && operands->len > 1 &&
+              !fail(&error, _("a timeline shows only one trace"))))
         return program_misuse(error);
     else
         return dump_to_output(settings, operands);

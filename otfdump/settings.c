@@ -3,6 +3,7 @@
 #include <OTF_Definitions.h>
 #include <sys/resource.h>
 
+#include "otfdump/timeline/limits.h"
 #include "otfdump/writer.h"
 #include "util/error.h"
 #include "util/i18n.h"
@@ -70,15 +71,30 @@ static bool set_pick(void *data, const struct option_use *use, GError **error)
 
 static bool set_format(void *data, const struct option_use *use, GError **error)
 {
+    struct settings *settings = data;
+    settings->timeline = g_ascii_strcasecmp(use->argument, "chrome") == 0;
+    if (settings->timeline)
+        return true;
     g_autoptr(GString) names = g_string_new(NULL);
     for (const struct writer *const *writer = writers; *writer; writer++) {
         if (g_ascii_strcasecmp(use->argument, (*writer)->name) == 0) {
-            ((struct settings *)data)->writer = *writer;
+            settings->writer = *writer;
             return true;
         }
-        g_string_append_printf(names, names->len ? ", %s" : "%s", (*writer)->name);
+        g_string_append_printf(names, "%s, ", (*writer)->name);
     }
+    g_string_append(names, "chrome");
     return fail(error, _("'%s' is not a format; these are: %s"), use->argument, names->str);
+}
+
+static bool set_duration(void *data, const struct option_use *use, GError **error)
+{
+    return limits_parse_duration(use->argument, member(data, use), error);
+}
+
+static bool set_size(void *data, const struct option_use *use, GError **error)
+{
+    return limits_parse_size(use->argument, member(data, use), error);
 }
 
 static bool add_mask(void *data, const struct option_use *use, GError **error)
@@ -175,8 +191,10 @@ const struct option_entry form_options[] = {
      MEMBER(seconds)},
     {0, "ticks", NULL, N_("show times in ticks, as recorded (default)"), option_unset,
      MEMBER(seconds)},
-    {0, "format", "FORMAT", N_("text (default), or jsonl: a JSON object for each bead"), set_format,
-     0},
+    {0, "format", "FORMAT",
+     N_("text (default); jsonl: a JSON object for each bead; or chrome: a timeline for Perfetto "
+        "and speedscope"),
+     set_format, 0},
     {0, "nokeyvalue", NULL, N_("hide key-values"), option_set, MEMBER(no_keys)},
     {0, "fullkeyvalue", NULL, N_("show key-values, with the contents of byte arrays"), option_set,
      MEMBER(full_keys)},
@@ -226,6 +244,15 @@ const struct option_entry filter_options[] = {
     {0},
 };
 
+const struct option_entry timeline_options[] = {
+    {0, "min-duration", "TIME", N_("leave out what is shorter than TIME, such as 50us"),
+     set_duration, MEMBER(min_duration)},
+    {0, "max-size", "SIZE",
+     N_("leave out the shortest calls, so as to write at most SIZE, such as 200M"), set_size,
+     MEMBER(max_size)},
+    {0},
+};
+
 const struct option_entry general_options[] = {
     {0, "strict", NULL, N_("fail on damage or a warning"), option_set, MEMBER(strict)},
     {'j', "jobs", "N", N_("use N threads (default: one for each CPU, up to 4)"), set_count,
@@ -254,6 +281,13 @@ bool settings_check(const struct settings *settings, GError **error)
         bool holds;
         const char *message;
     } conflicts[] = {
+        {!s->timeline && (s->min_duration || s->max_size),
+         N_("--min-duration and --max-size need --format chrome")},
+        {s->timeline && (s->check || s->silent || s->quiet || s->pick || s->hex || s->decoded ||
+                         s->stored || s->full_keys || s->masks->len || s->ignored->len ||
+                         s->has_numbers || s->records->len || s->skipped[SECTION_EVENTS]),
+         N_("--format chrome shows no beads, so it takes no other form, and of the filters only "
+            "--time, --processes and --nomarker")},
         {s->quiet && s->hex, N_("-q refuses -h: a bead's bytes change from run to run")},
         {s->quiet && s->merge, N_("-q refuses --merge: the order in time changes from run to run")},
         {!s->quiet && (sums_up || s->kept_counters->len),

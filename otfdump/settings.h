@@ -25,6 +25,9 @@ struct settings {
     bool skipped[SECTION_COUNT];
     unsigned jobs, max_files;
 
+    bool timeline;
+    uint64_t min_duration, max_size; /* nanoseconds and bytes; 0: no limit */
+
     enum pick pick;
     uint64_t picked; /* the offset or index */
 
@@ -41,7 +44,7 @@ struct settings {
 };
 
 extern const struct option_entry form_options[], quiet_options[], filter_options[];
-extern const struct option_entry general_options[];
+extern const struct option_entry timeline_options[], general_options[];
 
 void settings_init(struct settings *settings);
 void settings_clear(struct settings *settings);

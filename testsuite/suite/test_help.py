@@ -12,7 +12,7 @@ from support.programs import run
 
 PAGES = {
     "otfdisplay": ["otfdisplay"],
-    "otfdump": ["otfdump"],
+    "otfdump": ["otfdump", "timeline"],
     "otfprofile": ["otfprofile", "clusters", "irregular-calls", "web-page"],
     "otfshrink": ["otfshrink"],
 }

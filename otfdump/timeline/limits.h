@@ -1,0 +1,28 @@
+/* --min-duration and --max-size.  */
+#pragma once
+
+#include "util/number.h"
+
+enum {
+    NANOSECONDS_A_SECOND = 1000000000,
+    /* The durations with two significant digits, from 0 to 2^64 nanoseconds.  */
+    SIZE_STEPS = 100 + 18 * 90
+};
+
+/* Such as "50us" or "1.5 ms"; without a unit, seconds.  */
+bool limits_parse_duration(const char *text, uint64_t *nanoseconds, GError **error);
+
+/* Such as "200M"; without a unit, bytes.  */
+bool limits_parse_size(const char *text, uint64_t *bytes, GError **error);
+
+/* How the size of a timeline depends on its minimum duration.  All zero is empty.  */
+struct sizes {
+    uint64_t fixed, by_step[SIZE_STEPS];
+};
+
+/* Counts BYTES that are written if the minimum is at most WEIGHT; with UINT64_MAX, always.  */
+void sizes_add(struct sizes *sizes, uint64_t weight, uint64_t bytes);
+
+/* The least minimum with two significant digits that leaves at most LIMIT bytes, which must be no
+   less than sizes->fixed.  */
+uint64_t sizes_pick(const struct sizes *sizes, uint64_t limit);
