@@ -93,9 +93,13 @@ static bool fit(struct timeline *timeline, struct survey *survey, uint64_t limit
 static void tell_omissions(const struct timeline *timeline, struct diagnostics *diagnostics)
 {
     const uint64_t *items = timeline->items, *left_out = timeline->left_out;
+    struct place place = {timeline->definitions->path, 0};
+    if (!items[ITEM_CALL] && !items[ITEM_MESSAGE] && !items[ITEM_SAMPLE])
+        diagnostics_add(diagnostics, SEVERITY_WARNING, place,
+                        _("there are no calls in the chosen interval and processes"));
     if (left_out[ITEM_CALL] || left_out[ITEM_MESSAGE] || left_out[ITEM_SAMPLE])
         diagnostics_add(
-            diagnostics, SEVERITY_NOTE, (struct place){timeline->definitions->path, 0},
+            diagnostics, SEVERITY_NOTE, place,
             _("left out what is shorter than %s (calls: %s of %s; messages: %s of %s; counter "
               "samples: %s of %s)"),
             units_seconds((double)timeline->minimum / NANOSECONDS_A_SECOND).text,

@@ -81,6 +81,11 @@ def test_time_clips_calls_and_keeps_messages_paired(interval):
     assert len(timeline.of(name="send")) == len(timeline.of(name="receive")) == 2
 
 
+def test_an_interval_after_the_run():
+    timeline = Timeline(exchange(), "--time", "5:6")
+    assert not timeline.calls and "no calls in the chosen interval" in timeline.said
+
+
 def test_processes():
     timeline = Timeline(exchange(), "--processes", "2")
     assert {event["pid"] for event in timeline.events} == {2}
