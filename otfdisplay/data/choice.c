@@ -1,6 +1,5 @@
 #include "otfdisplay/data/choice.h"
 
-#include <stdint.h>
 #include <string.h>
 
 #include "util/error.h"
@@ -36,15 +35,17 @@ static size_t distance(const char *a, const char *b, size_t enough)
     return rows[height % 3][width];
 }
 
-const char *choice_nearest(const char *typed, const char *const *words)
+/* NULL if no word is near.  */
+static const char *nearest_word(const char *typed, const char *const *words)
 {
     const char *nearest = NULL;
-    size_t least = SIZE_MAX;
+    /* With more than a third of the letters wrong, it is another word.  */
+    size_t allowed = MAX(strnlen(typed, LONGEST) / 3, 1), least = allowed + 1;
     for (; *words; words++) {
         size_t mistakes = distance(typed, *words, least);
-        /* Leaving out "MPI_" or a namespace is one slip, however long it is.  */
-        if (mistakes > 2 && strlen(typed) > 3 && strcasestr(*words, typed))
-            mistakes = 2;
+        /* Leaving out "MPI_" or a namespace is a slip, however long it is.  */
+        if (mistakes > allowed && strlen(typed) > 3 && strcasestr(*words, typed))
+            mistakes = allowed;
         if (mistakes < least) {
             least = mistakes;
             nearest = *words;
@@ -53,7 +54,16 @@ const char *choice_nearest(const char *typed, const char *const *words)
     return nearest;
 }
 
-int choice_find(const char *typed, const char *const *words, const char *unknown, GError **error)
+bool choice_refuse(const char *typed, const char *const *words, struct refusal refusal, GError **error)
+{
+    const char *nearest = nearest_word(typed, words);
+    if (nearest)
+        return fail(error, refusal.near, typed, nearest);
+    g_autofree char *all = g_strjoinv(", ", (char **)words);
+    return fail(error, refusal.far, typed, all);
+}
+
+int choice_find(const char *typed, const char *const *words, struct refusal refusal, GError **error)
 {
     g_autoptr(GString) begun = g_string_new(NULL);
     int found = -1, count = 0;
@@ -70,6 +80,6 @@ int choice_find(const char *typed, const char *const *words, const char *unknown
     if (count)
         fail(error, _("'%s' is ambiguous: it begins %s"), typed, begun->str);
     else
-        fail(error, unknown, typed, choice_nearest(typed, words));
+        choice_refuse(typed, words, refusal, error);
     return -1;
 }

@@ -48,13 +48,17 @@ static bool check_counters(const struct listing *listing, GError **error)
 static bool check_focus(const struct listing *listing, GError **error)
 {
     const GPtrArray *focus = listing->session->settings.focus;
-    for (uint32_t i = 0; focus->len && i < listing->catalog->definitions->function_count; i++)
-        if (naming_matches(listing->catalog, focus, i))
-            return true;
-    if (!focus->len)
-        return true;
-    naming_suggest(listing->catalog, focus->pdata[0], error);
-    return false;
+    uint32_t count = listing->catalog->definitions->function_count;
+    for (guint i = 0; i < focus->len; i++) {
+        uint32_t function = 0;
+        while (function < count && !naming_fits(listing->catalog, focus->pdata[i], function))
+            function++;
+        if (function == count) {
+            naming_suggest(listing->catalog, focus->pdata[i], error);
+            return false;
+        }
+    }
+    return true;
 }
 
 bool listing_start(struct listing *listing, struct session *session, const GArray *metrics,

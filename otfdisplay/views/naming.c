@@ -80,11 +80,15 @@ static gboolean is_bare(const char *text, const char *name)
            bare->str[bare->len - strlen(text) - 1] == ':';
 }
 
+bool naming_fits(const struct catalog *catalog, const char *pattern, uint32_t function)
+{
+    return has_name(catalog, function, pattern, g_pattern_match_simple) || is_bare(pattern, names_long(catalog->names, function));
+}
+
 bool naming_matches(const struct catalog *catalog, const GPtrArray *patterns, uint32_t function)
 {
     for (guint i = 0; i < patterns->len; i++)
-        if (has_name(catalog, function, patterns->pdata[i], g_pattern_match_simple) ||
-            is_bare(patterns->pdata[i], names_long(catalog->names, function)))
+        if (naming_fits(catalog, patterns->pdata[i], function))
             return true;
     return false;
 }
@@ -116,11 +120,8 @@ void naming_suggest(const struct catalog *catalog, const char *name, GError **er
     g_autofree const char **words = g_new0(const char *, catalog->definitions->function_count + 1);
     for (uint32_t i = 0; i < catalog->definitions->function_count; i++)
         words[i] = names_short(catalog->names, i);
-    if (*words)
-        fail(error, _("there is no function '%s'; did you mean '%s'?"), name,
-             choice_nearest(name, words));
-    else
-        fail(error, _("there is no function '%s', nor any other"), name);
+    struct refusal refusal = {_("there is no function '%s'; did you mean '%s'?"), _("there is no function '%s'; 'functions' lists them")};
+    choice_refuse(name, words, refusal, error);
 }
 
 static void list_namesakes(const struct catalog *catalog, const GArray *found)

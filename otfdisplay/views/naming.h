@@ -11,7 +11,8 @@ const char *naming_process(const struct session *session, uint32_t process);
 /* NULL if it is not known.  */
 const char *naming_mangled(const struct catalog *catalog, uint32_t function);
 
-/* Whether one of PATTERNS matches a name of FUNCTION.  */
+/* Whether PATTERN, or one of PATTERNS, matches a name of FUNCTION.  */
+bool naming_fits(const struct catalog *catalog, const char *pattern, uint32_t function);
 bool naming_matches(const struct catalog *catalog, const GPtrArray *patterns, uint32_t function);
 
 /* Whether "focus" and "ignore" leave FUNCTION in.  */

@@ -71,6 +71,14 @@ def test_the_nearest_word_is_suggested(trace, words, nearest):
     assert f"did you mean '{nearest}'?" in refusal(*words, trace)
 
 
+@pytest.mark.parametrize("words, advice", [
+    (["--zzzzzz"], "'help' lists them"), (["-bogus"], "'help' lists them"),
+    (["-sort", "zzzz"], "'metric_list' lists them"), (["-fsingle", "zz"], "'functions' lists them"),
+    (["-format", "xml"], "the choices are text, csv, json, folded")])
+def test_a_far_word_is_not_suggested(trace, words, advice):
+    assert advice in refusal(*words, trace)
+
+
 def test_misuse(trace):
     assert "limit N" in refusal(trace, "-limit")
     assert "no input" in refusal("-functions")
