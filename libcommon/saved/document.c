@@ -4,6 +4,7 @@
 
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/number.h"
 
 #define BLANKS " \t\r\n"
 #define BYTE_ORDER_MARK "\ufeff"
@@ -22,6 +23,11 @@ struct parser {
     struct plain_rows *rows; /* of the table whose heading or plain row was the last line */
     size_t line;
     bool begun, ours;
+
+    /* Of the text that the tokener has had.  */
+    bool in_string, escaped;
+    bool in_fraction; /* or in an exponent */
+    uint128 integer;  /* the digits at its end, until they pass 64 bits */
 };
 
 bool document_fail_foreign(GError **error)
@@ -68,6 +74,45 @@ static struct plain_rows *rows_after(struct document *document, const char *line
     return NULL;
 }
 
+/* The end of the first integer in TEXT that has more than 64 bits, or else of TEXT.  */
+static const char *skip_exact(struct parser *parser, const char *text)
+{
+    for (; *text; text++) {
+        if (parser->in_string) {
+            parser->in_string = parser->escaped || *text != '"';
+            parser->escaped = !parser->escaped && *text == '\\';
+        } else if (g_ascii_isdigit(*text)) {
+            if (!parser->in_fraction && parser->integer <= UINT64_MAX)
+                parser->integer = 10 * parser->integer + (unsigned)(*text - '0');
+        } else {
+            bool too_large = parser->integer > UINT64_MAX;
+            parser->integer = 0;
+            parser->in_fraction = strchr(parser->in_fraction ? "eE+-" : ".eE", *text);
+            if (too_large && !parser->in_fraction)
+                break;
+            parser->in_string = *text == '"';
+        }
+    }
+    return text;
+}
+
+/* Moves *TEXT past what the tokener takes.  json-c would clamp an integer that is too large, so it
+   gets that as a real number.  */
+static bool tokenise(struct parser *parser, const char **text)
+{
+    struct json_tokener *tokener = parser->tokener;
+    while (**text && !parser->document->root) {
+        const char *end = skip_exact(parser, *text);
+        parser->document->root = json_tokener_parse_ex(tokener, *text, (int)(end - *text));
+        *text += json_tokener_get_parse_end(tokener);
+        if (*end && json_tokener_get_error(tokener) == json_tokener_continue)
+            json_tokener_parse_ex(tokener, ".0", 2);
+        if (!parser->document->root && json_tokener_get_error(tokener) != json_tokener_continue)
+            return false;
+    }
+    return true;
+}
+
 /* Returns false if TEXT cannot go on one JSON object.  */
 static bool parse_piece(struct parser *parser, const char *text)
 {
@@ -81,13 +126,7 @@ static bool parse_piece(struct parser *parser, const char *text)
         text += strspn(text, BLANKS);
         parser->begun = *text == '{';
     }
-    if (parser->begun && !document->root) {
-        document->root = json_tokener_parse_ex(parser->tokener, text, (int)strlen(text));
-        if (!document->root)
-            return json_tokener_get_error(parser->tokener) == json_tokener_continue;
-        text += json_tokener_get_parse_end(parser->tokener);
-    }
-    return !text[strspn(text, BLANKS)];
+    return (!parser->begun || tokenise(parser, &text)) && !text[strspn(text, BLANKS)];
 }
 
 static bool parse_file(struct parser *parser, FILE *file, GError **error)

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from support import mktrace, mpi, run, sample
-from support.display import display, flat_run, refusal, save, small_run
+from support.display import display, flat_run, refusal, rows, save, small_run
 from support.generator import TICKS_PER_SECOND
+from support.needs import needs_mpi
 from support.paths import SOURCE
 
 VIEWS = ["-overview", "-functions", "-lines", "-groups", "-processes", "-messages"]
@@ -57,7 +58,7 @@ def test_bytes_do_not_depend_on_threads():
                 for jobs in (1, 2, 5)}) == 1
 
 
-@pytest.mark.skipif(not mpi.available(), reason="built without MPI")
+@needs_mpi
 def test_bytes_do_not_depend_on_ranks():
     trace = sample("recorded/vt-io-rusage")
     mpi.mpirun(3, "--json", "--waits", "--notex", "-o", "together", trace)
@@ -122,6 +123,7 @@ def test_cut_foreign_and_newer_files():
 @pytest.mark.parametrize("name, row, column, value", [
     ("calls", 0, "path", 99), ("calls", 0, "path", 1), ("calls", 0, "process", 1),
     ("calls", 1, "calls", -1), ("calls", 1, "inclusive", 1.5),
+    ("calls", 1, "calls", 2**64), ("calls", 1, "exclusive", 10**40),
     ("processes", 0, "parent", 0),
     ("functions", 0, "group", None), ("functions", 0, "role", "?"), ("functions", 0, "name", 1),
     ("trace", 0, "ticks_per_second", 0)])
@@ -130,6 +132,18 @@ def test_impossible_values(name, row, column, value):
     saved[name]["rows"][row][saved[name]["columns"].index(column)] = value
     Path("bad.json").write_text(json.dumps(saved))
     assert "damaged" in refusal("-functions", "bad.json")
+
+
+def test_long_numbers_where_they_may_stand():
+    name = f'\\"{2**64},'
+    saved = json.loads(save(flat_run("t", {"f": [2]})).read_text())
+    saved["later"] = [2**70, -2**70, 1e300, "LONG"]
+    for row in saved["functions"]["rows"]:
+        row[saved["functions"]["columns"].index("name")] = name
+    saved["calls"]["rows"][1][saved["calls"]["columns"].index("calls")] = 2**64 - 1
+    Path("long.json").write_text(json.dumps(saved).replace('"LONG"', f"{2**70}.{2**70}e-1"))
+    assert {"calls": str(2**64 - 1), "name": name} in rows("-metrics", "calls", "-functions",
+                                                           "long.json")
 
 
 def test_no_changed_number_crashes():
