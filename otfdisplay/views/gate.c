@@ -69,6 +69,9 @@ static bool matters(const struct listing *listing, const struct metric *metric, 
     /* A quotient has no total: it is judged by the time that is at stake.  */
     if (metric->measure == MEASURE_PER_CALL)
         return growth * (long double)listing->sides[side].of[key].calls > least_time;
+    /* A sound run hardly waits, so all of its waiting may be noise.  */
+    if (metric->measure == MEASURE_WAIT && !metric->percent && growth <= least_time)
+        return false;
     if (measure->quotient && number_of(listing, time, side, key) <= least_time)
         return false;
     double noise = measure->kind == KIND_SECONDS ? settings->time_noise : settings->other_noise;
@@ -145,6 +148,9 @@ bool view_fail_if(struct session *session, char **arguments, GError **error)
     g_array_append_val(metrics, gate.metric);
     LISTING(listing);
     if (!listing_start(&listing, session, metrics, error))
+        return false;
+    /* Without paths, start-up cannot be taken out of its callers.  */
+    if (gate.metric.flavour == INCLUSIVE && !listing_check_paths(&listing, error))
         return false;
     listing.comparison = COMPARE_DELTA;
     listing.order = (struct order){.metric = gate.metric};

@@ -4,7 +4,7 @@ import pytest
 
 from support import call, mktrace, receive, sample, send, write_trace
 from support.display import display, flat_run, lines, refusal, rows, save, ticks
-from support.paths import has_otf2
+from support.needs import needs_otf2
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_equal_names_are_matched_by_their_source_file():
                  flat_run("bare", {"init": [22]})) == ["21;22;init;"]
 
 
-@pytest.mark.skipif(not has_otf2(), reason="built without OTF2")
+@needs_otf2
 def test_formats_may_differ():
     for kind in "otf", "otf2":
         mktrace("-p", 2, "-n", 3, "-F", kind, stem=f"{kind}/t")
@@ -134,6 +134,9 @@ def test_bad_gates(runs):
     assert "needs quotes" in refusal("-fail-if", "e.time", *runs)
     assert "needs quotes" in refusal("-fail-if", "e.time>20", *runs)
     assert "did you mean 'calls'" in refusal("-fail-if", "cals>1%", *runs)
+    assert "no function 'absent'" in refusal("-focus", "main", "-focus", "absent", "-fail-if",
+                                             "calls>1%", *runs)
+    assert "only statistics" in refusal("-fail-if", "i.time>20%", ring("a"), ring("stat-only"))
     assert "two inputs" in refusal("-fail-if", "calls>1%", runs[0])
 
 
@@ -155,6 +158,15 @@ def test_waits():
     assert offenders("-fail-if", "wait>50%", saved, second) == ["MPI_Recv"]
     assert ticks("calls", "-functions", "-metrics", "wait", "-sort", "wait", "-processes",
                  first)[-2:] == ["100;P2", "0;P1"]
+
+
+def test_waits_must_grow_by_a_share_of_the_time():
+    gate = "-fail-if", "wait>20%"
+    assert offenders(*gate, ring("a"), ring("b"), status=0) == []
+    assert offenders(*gate, ring("b"), ring("a"), status=0) == []
+    # 5 % of twice 999 ticks is 99.9.
+    assert offenders(*gate, late_sender("a", 0), late_sender("b", 99), status=0) == []
+    assert offenders(*gate, late_sender("a", 0), late_sender("c", 100)) == ["MPI_Recv"]
 
 
 def test_a_profile_saved_without_waits_says_so():

@@ -1,7 +1,6 @@
 """Source lines, addresses and instructions."""
 
 import random
-import shutil
 import subprocess
 from collections import Counter
 from pathlib import Path
@@ -10,6 +9,9 @@ import pytest
 
 from support import call, leave, write_trace
 from support.display import display, flat_run, lines, refusal, rows, save, ticks
+from support.needs import needs_programs
+
+needs_tools = needs_programs("cc", "readelf", "objdump")
 
 PROGRAM = """\
 int square(int x)
@@ -106,8 +108,6 @@ def test_what_is_needed_is_said(trace):
 @pytest.fixture
 def addresses():
     """Builds ./p, and asks another tool than otfdisplay does where its functions are."""
-    if not shutil.which("cc"):
-        pytest.skip("there is no compiler")
     Path("p.c").write_text(PROGRAM)
     subprocess.run(["cc", "-g", "-o", "p", "p.c"], check=True)
     symbols = subprocess.run(["readelf", "-sW", "p"], check=True, text=True, capture_output=True)
@@ -115,6 +115,7 @@ def addresses():
             if words[-1:] in (["main"], ["square"])}
 
 
+@needs_tools
 def test_pcs_disasm_and_soname(trace, addresses):
     assert ticks("e.time", "-executable", "p", "-name", "long:soname", "-pcs", trace) == [
         f"52;main <p>;{addresses['main']:#x}", f"45;square <p>;{addresses['square']:#x}",
@@ -127,6 +128,7 @@ def test_pcs_disasm_and_soname(trace, addresses):
     assert "cannot be read as a program" in refusal("-executable", "p.c", "-pcs", trace)
 
 
+@needs_tools
 @pytest.mark.parametrize("base", [0, 0x55d0c0de0000])
 def test_addresses_get_names(addresses, base):
     trace = write_trace({1: call(1, 0, 9, call(2, 0, 2), call(3, 2, 3))},
