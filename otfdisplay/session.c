@@ -68,6 +68,24 @@ static bool diagnose(struct session *session, const struct diagnostics *set, boo
            fail(error, _("--strict accepts no damage and no warning"));
 }
 
+/* Else a part of a run would pass for a fast one.  */
+static void note_absent_ranks(const struct profile *profile)
+{
+    const struct definitions *definitions = profile->definitions;
+    uint32_t defined = 0, held = 0;
+    for (uint32_t i = 0; i < definitions->process_count; i++) {
+        if (definitions->processes[i].kind == PROCESS_RANK) {
+            defined++;
+            held += profile_counts_process(profile, i);
+        }
+    }
+    uint32_t all = MAX(defined, definitions->shrunk_from);
+    if (held < all)
+        program_complain(P_("%s: the figures cover only %u of the run's %u process",
+                            "%s: the figures cover only %u of the run's %u processes", all),
+                         definitions->path, held, all);
+}
+
 static bool select_processes(struct session *session, struct member *member, GError **error)
 {
     const struct settings *settings = &session->settings;
@@ -103,6 +121,8 @@ bool session_load(struct session *session, bool waits, GError **error)
             if (!input_read(input, &needs, error))
                 return false;
         }
+        if (!input->diagnosed)
+            note_absent_ranks(input->profile);
         if (!diagnose(session, input->profile->diagnostics, &input->diagnosed, error))
             return false;
     }

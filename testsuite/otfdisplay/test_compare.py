@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import call, mktrace, receive, sample, send, write_trace
+from support import call, mktrace, receive, run, sample, send, write_trace
 from support.display import display, flat_run, lines, refusal, rows, save, ticks
 from support.needs import needs_otf2
 
@@ -128,6 +128,15 @@ def test_a_regression_outranks_damage():
     damaged = sample("cases/truncated")
     display("-fail-if", "calls>10%", damaged, damaged, status=2)
     display("-fail-if", "calls>10%", damaged, flat_run("b", {"fresh": [1] * 9}), status=3)
+
+
+def test_a_part_of_a_run_does_not_pass_in_silence():
+    run("otfshrink", "-i", ring("a"), "-o", "small", "-l", "1-3")
+    gate = "otfdisplay", "-fail-if", "calls>10%", ring("a")
+    assert run(*gate, ring("b")).stderr == ""
+    assert "only 3 of the run's 8 processes" in run(*gate, "small").stderr
+    two = save(ring("b"), "two", "--processes", "1-2")
+    assert "only 2 of the run's 8 processes" in run(*gate, two).stderr
 
 
 def test_bad_gates(runs):
