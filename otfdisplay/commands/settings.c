@@ -17,7 +17,8 @@ static bool is_word(const char *text, const char *word)
 /* WORDS are in the order of an enum.  */
 static bool choose(const char *text, const char *const *words, unsigned *value, GError **error)
 {
-    struct refusal refusal = {_("there is no choice '%s'; did you mean '%s'?"), _("there is no choice '%s'; the choices are %s")};
+    struct refusal refusal = {_("there is no choice '%s'; did you mean '%s'?"),
+                              _("there is no choice '%s'; the choices are %s")};
     int index = choice_find(text, words, refusal, error);
     if (index >= 0)
         *value = (unsigned)index;

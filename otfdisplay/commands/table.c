@@ -166,7 +166,8 @@ const struct command *command_find(const char *word, GError **error)
     const char *names[G_N_ELEMENTS(commands)];
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         names[i] = commands[i].name;
-    struct refusal refusal = {_("there is no command '%s'; did you mean '%s'?"), _("there is no command '%s'; 'help' lists them")};
+    struct refusal refusal = {_("there is no command '%s'; did you mean '%s'?"),
+                              _("there is no command '%s'; 'help' lists them")};
     int index = choice_find(word + MIN(strspn(word, "-"), 2), names, refusal, error);
     return index < 0 ? NULL : &commands[index];
 }

@@ -54,7 +54,8 @@ static const char *nearest_word(const char *typed, const char *const *words)
     return nearest;
 }
 
-bool choice_refuse(const char *typed, const char *const *words, struct refusal refusal, GError **error)
+bool choice_refuse(const char *typed, const char *const *words, struct refusal refusal,
+                   GError **error)
 {
     const char *nearest = nearest_word(typed, words);
     if (nearest)

@@ -13,8 +13,10 @@ struct refusal {
 /* Both take WORDS that end with NULL.  */
 
 /* Sets an error about TYPED, and returns false.  */
-bool choice_refuse(const char *typed, const char *const *words, struct refusal refusal, GError **error);
+bool choice_refuse(const char *typed, const char *const *words, struct refusal refusal,
+                   GError **error);
 
 /* The index of the word that TYPED is, or alone begins.  Else -1, and an error that lists the words
    that it begins, or is a REFUSAL.  */
-int choice_find(const char *typed, const char *const *words, struct refusal refusal, GError **error);
+int choice_find(const char *typed, const char *const *words, struct refusal refusal,
+                GError **error);

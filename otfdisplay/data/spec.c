@@ -171,7 +171,8 @@ static bool fail_unknown(const char *name, const GPtrArray *counters, GError **e
     for (guint i = 0; i < counters->len; i++)
         g_ptr_array_add(words, (void *)((const struct counter *)counters->pdata[i])->name);
     g_ptr_array_add(words, NULL);
-    struct refusal refusal = {_("there is no metric '%s'; did you mean '%s'?"), _("there is no metric '%s'; 'metric_list' lists them")};
+    struct refusal refusal = {_("there is no metric '%s'; did you mean '%s'?"),
+                              _("there is no metric '%s'; 'metric_list' lists them")};
     return choice_refuse(name, (const char *const *)words->pdata, refusal, error);
 }
 

@@ -82,7 +82,8 @@ static gboolean is_bare(const char *text, const char *name)
 
 bool naming_fits(const struct catalog *catalog, const char *pattern, uint32_t function)
 {
-    return has_name(catalog, function, pattern, g_pattern_match_simple) || is_bare(pattern, names_long(catalog->names, function));
+    return has_name(catalog, function, pattern, g_pattern_match_simple) ||
+           is_bare(pattern, names_long(catalog->names, function));
 }
 
 bool naming_matches(const struct catalog *catalog, const GPtrArray *patterns, uint32_t function)
@@ -120,7 +121,8 @@ void naming_suggest(const struct catalog *catalog, const char *name, GError **er
     g_autofree const char **words = g_new0(const char *, catalog->definitions->function_count + 1);
     for (uint32_t i = 0; i < catalog->definitions->function_count; i++)
         words[i] = names_short(catalog->names, i);
-    struct refusal refusal = {_("there is no function '%s'; did you mean '%s'?"), _("there is no function '%s'; 'functions' lists them")};
+    struct refusal refusal = {_("there is no function '%s'; did you mean '%s'?"),
+                              _("there is no function '%s'; 'functions' lists them")};
     choice_refuse(name, words, refusal, error);
 }
 
