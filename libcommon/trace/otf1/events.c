@@ -295,12 +295,10 @@ static struct position position(const struct context *context)
     return (struct position){context->time, context->text.line, context->process};
 }
 
-/* Passes over a message, collective or counter, whose first letter is the same in both spellings,
-   or over a key-value.  Returns false if the next line is none of those.  */
+/* Passes over a record that a scan for calls has no use for.  Returns false at any other line.  */
 static bool skip_record(struct context *context, struct batch *batch)
 {
-    char first = *context->text.next;
-    if ((first != 'S' && first != 'R' && first != 'C' && first != 'K') || !context->has_time ||
+    if (!is_beside_calls(*context->text.next) || !context->has_time ||
         context->process == NO_INDEX || context->text.after_gap)
         return false;
     const char *end = NULL;
@@ -308,8 +306,7 @@ static bool skip_record(struct context *context, struct batch *batch)
     context->record_time = context->time;
     context->context_lines = 0;
     struct position at = position(context);
-    if (first != 'K')
-        batch_add(batch, &at, EVENT_OTHER, NO_INDEX);
+    batch_add(batch, &at, EVENT_OTHER, NO_INDEX);
     return true;
 }
 
@@ -418,6 +415,7 @@ struct cursor *otf1_cursor_open(const struct trace *trace, uint32_t stream, stru
     cursor->common.format = trace->format;
     context_open(&cursor->context, trace, stream, FILE_EVENTS, reading);
     fast_state_init(&cursor->fast);
+    cursor->fast.calls_only = reading->calls_only;
     return &cursor->common;
 }
 

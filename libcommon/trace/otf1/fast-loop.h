@@ -100,6 +100,18 @@ FAST_TARGET static inline const char *read_cached(struct fast_state *state, cons
     return after;
 }
 
+/* Passes over a record that a scan for calls has no use for.  Returns the next line, or NULL.  */
+FAST_TARGET static inline const char *skip_record(const struct fast_state *state, const char *at,
+                                                  const char *end, struct event *event)
+{
+    if (!state->calls_only || at >= end || !is_beside_calls(*at))
+        return NULL;
+    event->kind = EVENT_OTHER;
+    event->ref = NO_INDEX;
+    const char *line_feed = memchr(at, '\n', (size_t)(end - at));
+    return line_feed ? line_feed + 1 : NULL;
+}
+
 FAST_TARGET void FAST_PATH(struct fast_state *state, struct text *text, uint64_t *time,
                            struct batch *batch)
 {
@@ -122,10 +134,10 @@ FAST_TARGET void FAST_PATH(struct fast_state *state, struct text *text, uint64_t
             at += context_length;
             lines = 3;
         }
-        at = read_cached(state, at, event, batch);
-        if (G_UNLIKELY(!at))
+        const char *after = read_cached(state, at, event, batch);
+        if (G_UNLIKELY(!after) && !(after = skip_record(state, at, text->end, event)))
             break;
-        next = at;
+        next = after;
         line += lines;
         event->time = now = stamp;
         event->line = (uint16_t)line;

@@ -43,7 +43,15 @@ struct fast_state {
     uint64_t process_head, process_mask, process_tail;
     size_t process_length, process_tail_offset;
     size_t time_length; /* of the last time line, with its LF */
+    bool calls_only;    /* as in struct reading */
 };
+
+/* Whether a line that starts with FIRST is a message, collective, counter or key-value.  These have
+   the same first letter in both spellings.  */
+static inline bool is_beside_calls(char first)
+{
+    return first == 'S' || first == 'R' || first == 'C' || first == 'K';
+}
 
 /* STATE must be all zero.  */
 void fast_state_init(struct fast_state *state);
