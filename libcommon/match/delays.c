@@ -137,8 +137,8 @@ struct marking {
     struct states *states;
     struct idmap indexes;  /* of the delays, by their key */
     struct marks *notices; /* by process: when each other one stopped waiting for it */
-    struct marks *spans;
-    pthread_mutex_t lock; /* for the spans */
+    struct marks *early, *late;
+    pthread_mutex_t lock; /* for the late spans */
 };
 
 /* Waits are marked in batches, so that the lock is seldom taken.  */
@@ -154,12 +154,11 @@ static void mark_batch(struct marking *marking, uint32_t process, struct past *p
     for (size_t i = 0; i < count; i++) {
         met[i] = last_meeting(past, &waits[i]);
         keys[i] = idmap_get(&marking->indexes, delay_key(marking->states, process, &waits[i]));
+        spans_add(&marking->early[process], met[i], waits[i].begin, keys[i], -1);
     }
     pthread_mutex_lock(&marking->lock);
-    for (size_t i = 0; i < count; i++)
-        spans_add(&marking->spans[process], met[i], waits[i].begin, keys[i], -1);
     for (size_t i = 0; i < count; i++) {
-        struct marks *late = &marking->spans[waits[i].cause];
+        struct marks *late = &marking->late[waits[i].cause];
         spans_add(late, met[i], waits[i].end, keys[i], 1);
         /* All who wait in one collective give the late process the same span.  */
         if (waits[i].pattern > WAIT_LATE_RECEIVER)
@@ -199,12 +198,13 @@ static struct marks *send_notices(const struct states *states)
     return notices;
 }
 
-void delays_mark(struct states *states, const GArray *delays, struct marks *spans)
+void delays_mark(struct states *states, const GArray *delays, const struct spans *spans)
 {
     uint32_t processes = states->waits.process_count;
     struct marking marking = {.states = states,
                               .notices = send_notices(states),
-                              .spans = spans,
+                              .early = spans->of[SPANS_EARLY],
+                              .late = spans->of[SPANS_LATE],
                               .lock = PTHREAD_MUTEX_INITIALIZER};
     for (guint i = 0; i < delays->len; i++) {
         const struct delay *delay = &g_array_index(delays, struct delay, i);
@@ -213,5 +213,5 @@ void delays_mark(struct states *states, const GArray *delays, struct marks *span
     workers_run(states->options->jobs, processes, mark_process, &marking, NULL);
     marks_free(marking.notices, processes);
     idmap_clear(&marking.indexes);
-    marks_deliver(states->options->team, states->profile->readers, spans, processes);
+    marks_deliver(states->options->team, states->profile->readers, marking.late, processes);
 }

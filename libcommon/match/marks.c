@@ -85,8 +85,7 @@ void marks_deliver(struct team *team, const unsigned *readers, struct marks *lis
         *VECTOR_ADD(to, struct mark) = (struct mark){list->count, process, 0};
         memcpy(vector_extend(to, list->count, sizeof(struct mark)), list->data,
                list->count * sizeof(struct mark));
-        vector_clear(list);
-        lists[process].tidy = 0;
+        marks_clear(&lists[process]);
     }
     g_autofree struct parcel *parcels = g_new(struct parcel, team_size(team));
     for (unsigned member = 0; member < team_size(team); member++)

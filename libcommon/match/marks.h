@@ -21,6 +21,12 @@ static inline void marks_add(struct marks *marks, uint64_t time, uint32_t key, i
     *VECTOR_ADD(&marks->list, struct mark) = (struct mark){time, key, step};
 }
 
+static inline void marks_clear(struct marks *marks)
+{
+    vector_clear(&marks->list);
+    marks->tidy = 0;
+}
+
 /* Sorts by time and key, adds up the steps of equal marks, and drops those that come to 0.  */
 void marks_tidy(struct marks *marks);
 

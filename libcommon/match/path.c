@@ -15,14 +15,9 @@ struct junction {
     uint32_t process, cause;
 };
 
-struct leg {
-    uint64_t from, to;
-    uint32_t process;
-};
-
 struct walk_back {
     const struct states *states;
-    struct marks *spans;
+    struct marks *legs; /* by process; their times are complemented, so that they ascend */
     size_t *unsent; /* by process: how many of its waits the leader has yet to get */
     size_t *next;   /* by process: its place in the window, if that junction is its own */
     uint32_t process;
@@ -106,6 +101,22 @@ static uint64_t work_begin(const struct walk_back *walk)
                 : UINT64_MAX;
 }
 
+static void walk_until(struct walk_back *walk, uint64_t time)
+{
+    spans_add(&walk->legs[walk->process], ~walk->time, ~time, KEY_CRITICAL_PATH, 1);
+    walk->time = time;
+}
+
+static void turn_forwards(struct marks *legs)
+{
+    struct mark *list = legs->list.data;
+    for (size_t first = 0, end = legs->list.count; first < end; first++, end--) {
+        struct mark a = list[first], b = list[end - 1];
+        list[first] = (struct mark){~b.time, b.key, -b.step};
+        list[end - 1] = (struct mark){~a.time, a.key, -a.step};
+    }
+}
+
 /* Every step uses up a junction, so the walk ends even where wrong clocks make waits circular.  */
 static void cross_window(struct walk_back *walk, struct parcel window)
 {
@@ -114,25 +125,18 @@ static void cross_window(struct walk_back *walk, struct parcel window)
     for (size_t i = count; i-- > 0;)
         walk->next[junctions[i].process] = i;
 
-    struct vector legs = {0};
     while (walk->next[walk->process] < count) {
         const struct junction *junction = &junctions[walk->next[walk->process]++];
         if (junction->process != walk->process || junction->time <= work_begin(walk))
             break;
         if (junction->time > walk->time)
             continue;
-        *VECTOR_ADD(&legs, struct leg) = (struct leg){junction->time, walk->time, walk->process};
+        walk_until(walk, junction->time);
         walk->process = junction->cause;
-        walk->time = junction->time;
     }
-    for (size_t i = legs.count; i-- > 0;) {
-        const struct leg *leg = &VECTOR_AT(&legs, struct leg, i);
-        spans_add(&walk->spans[leg->process], leg->from, leg->to, KEY_CRITICAL_PATH, 1);
-    }
-    vector_clear(&legs);
 }
 
-void path_mark(const struct states *states, const GArray *delays, struct marks *spans)
+void path_mark(const struct states *states, const GArray *delays, const struct spans *spans)
 {
     const struct profile *profile = states->profile;
     struct team *team = states->options->team;
@@ -151,7 +155,7 @@ void path_mark(const struct states *states, const GArray *delays, struct marks *
         uint32_t late = g_array_index(delays, struct delay, i).process;
         unsent[late] = states->waits.of[late].count;
     }
-    struct walk_back walk = {states, spans, unsent, next, last, 0};
+    struct walk_back walk = {states, spans->of[SPANS_CRITICAL], unsent, next, last, 0};
     if (team_leads(team))
         walk.time = work_end(states, last);
 
@@ -161,8 +165,10 @@ void path_mark(const struct states *states, const GArray *delays, struct marks *
         cross_window(&walk, window);
         g_free(window.data);
         if (team_leads(team) && i + 1 == windows)
-            spans_add(&spans[walk.process], work_begin(&walk), walk.time, KEY_CRITICAL_PATH, 1);
-        marks_deliver(team, profile->readers, spans, processes);
+            walk_until(&walk, work_begin(&walk));
+        marks_deliver(team, profile->readers, walk.legs, processes);
     }
     g_free(starts.data);
+    for (uint32_t process = 0; process < processes; process++)
+        turn_forwards(&walk.legs[process]);
 }

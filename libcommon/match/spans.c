@@ -40,15 +40,21 @@ struct account {
 struct ledger {
     const struct profile *profile;
     const uint64_t *shifts;
-    struct marks *spans;
+    const struct spans *spans;
     struct keyed_rows excesses;
     pthread_mutex_t lock;
 };
 
+/* The marks of one kind that are still to come.  */
+struct agenda {
+    const struct mark *next, *end;
+};
+
 struct meter {
     struct ledger *ledger;
-    const struct mark *mark, *marks_end;
-    uint64_t mark_time; /* UINT64_MAX after the last */
+    struct agenda agendas[SPAN_KINDS];
+    struct agenda *due; /* the one with the earliest mark; NULL after the last */
+    uint64_t due_time;  /* that mark's, or UINT64_MAX */
     uint64_t clock;
     uint32_t slot;  /* the one that is running */
     uint64_t round; /* counts the marks */
@@ -72,21 +78,33 @@ static void to_own_clock(struct marks *marks, uint64_t shift)
         list[i].time -= MIN(list[i].time, shift);
 }
 
+static inline void find_due(struct meter *meter)
+{
+    meter->due = NULL;
+    meter->due_time = UINT64_MAX;
+    for (struct agenda *agenda = meter->agendas; agenda < meter->agendas + SPAN_KINDS; agenda++) {
+        if (agenda->next != agenda->end && agenda->next->time <= meter->due_time) {
+            meter->due = agenda;
+            meter->due_time = agenda->next->time;
+        }
+    }
+}
+
 static void begin(void *state, const struct track *track, const void *settings)
 {
     struct meter *meter = state;
     meter->ledger = *(struct ledger *const *)settings;
-    struct marks *marks = &meter->ledger->spans[track->process];
     const struct lifetime *life = profile_lifetime(meter->ledger->profile, track->process);
-    marks_tidy(marks);
-    to_own_clock(marks, meter->ledger->shifts[track->process]);
-    meter->mark_time = UINT64_MAX;
-    if (life && marks->list.count) {
-        meter->mark = marks->list.data;
-        meter->marks_end = meter->mark + marks->list.count;
-        meter->mark_time = meter->mark->time;
-        meter->clock = life->work_begin;
+    for (size_t kind = 0; life && kind < SPAN_KINDS; kind++) {
+        struct marks *marks = &meter->ledger->spans->of[kind][track->process];
+        marks_tidy(marks);
+        to_own_clock(marks, meter->ledger->shifts[track->process]);
+        const struct mark *list = marks->list.data;
+        if (list)
+            meter->agendas[kind] = (struct agenda){list, list + marks->list.count};
     }
+    find_due(meter);
+    meter->clock = life ? life->work_begin : 0;
     meter->round = 1;
     add_slot(meter, NO_INDEX);
     meter->slot = add_slot(meter, NO_INDEX);
@@ -160,17 +178,16 @@ static void settle(struct meter *meter, const struct mark *mark)
 /* Settles the marks up to TIME, or with ALL the later ones too, as if they were at TIME.  */
 static void pass_marks(struct meter *meter, uint64_t time, bool all)
 {
-    for (; meter->mark != meter->marks_end && (all || meter->mark->time <= time); meter->mark++) {
-        run_until(meter, MIN(meter->mark->time, time));
-        settle(meter, meter->mark);
+    for (; meter->due && (all || meter->due_time <= time); find_due(meter)) {
+        run_until(meter, MIN(meter->due_time, time));
+        settle(meter, meter->due->next++);
     }
-    meter->mark_time = meter->mark != meter->marks_end ? meter->mark->time : UINT64_MAX;
 }
 
 static void consume(void *state, const struct track *track, const struct slice *slice)
 {
     struct meter *meter = state;
-    if (meter->mark == meter->marks_end)
+    if (!meter->due)
         return;
     for (size_t row = meter->rows.count; row < track->row_count; row++)
         add_row(meter, &track->rows[row]);
@@ -179,7 +196,7 @@ static void consume(void *state, const struct track *track, const struct slice *
     for (const struct event *event = slice->events; event < end; event++) {
         if (event->kind > EVENT_RESUME)
             continue;
-        if (G_UNLIKELY(event->time >= meter->mark_time))
+        if (G_UNLIKELY(event->time >= meter->due_time))
             pass_marks(meter, event->time, false);
         run_until(meter, event->time);
         meter->slot = event->kind == EVENT_LEAVE ? rows[event->ref].caller : rows[event->ref].own;
@@ -213,10 +230,10 @@ static void finish(void *state, const struct track *track, struct rows *results)
 {
     struct meter *meter = state;
     struct ledger *ledger = meter->ledger;
-    if (meter->mark != meter->marks_end)
+    if (meter->due)
         pass_marks(meter, profile_lifetime(ledger->profile, track->process)->last, true);
-    vector_clear(&ledger->spans[track->process].list);
-    ledger->spans[track->process].tidy = 0;
+    for (size_t kind = 0; kind < SPAN_KINDS; kind++)
+        marks_clear(&ledger->spans->of[kind][track->process]);
 
     struct keyed_rows critical = {0};
     pthread_mutex_lock(&ledger->lock);
@@ -255,7 +272,7 @@ static GArray *gather_excesses(struct team *team, struct keyed_rows *own)
     return keyed_rows_take_array(own, sizeof(struct excess));
 }
 
-bool spans_measure(struct trace *trace, const struct states *states, struct marks *spans,
+bool spans_measure(struct trace *trace, const struct states *states, const struct spans *spans,
                    struct waiting *waiting, GError **error)
 {
     struct ledger ledger = {.profile = states->profile,

@@ -18,12 +18,15 @@ struct waiting *waiting_analyse(struct trace *trace, const struct scan_options *
     waiting->counts = states.counts;
     waiting->delays = delays_total(&states, &waiting->awaited);
 
-    struct marks *spans = g_new0(struct marks, processes);
-    path_mark(&states, waiting->delays, spans);
-    delays_mark(&states, waiting->delays, spans);
-    if (!spans_measure(trace, &states, spans, waiting, error))
+    struct spans spans;
+    for (size_t kind = 0; kind < SPAN_KINDS; kind++)
+        spans.of[kind] = g_new0(struct marks, processes);
+    path_mark(&states, waiting->delays, &spans);
+    delays_mark(&states, waiting->delays, &spans);
+    if (!spans_measure(trace, &states, &spans, waiting, error))
         g_clear_pointer(&waiting, waiting_free);
-    marks_free(spans, processes);
+    for (size_t kind = 0; kind < SPAN_KINDS; kind++)
+        marks_free(spans.of[kind], processes);
     states_clear(&states);
     return waiting;
 }
