@@ -1,6 +1,5 @@
 /* Matches the messages from one sender to one receiver on one communicator.  */
 #include "match/pairing.h"
-#include "util/idmap.h"
 
 static inline void join(const struct queue *sends, size_t send_index, const struct queue *receives,
                         size_t receive_index)
@@ -33,35 +32,57 @@ static bool use_up(struct record *record, uint64_t count)
     return !(record->flags & RECORD_EARLIER) || !record->time;
 }
 
-/* From the records FIRST on, each receive takes the first send that is left with its tag.  */
+/* The first send that is left with each tag.  Every message may have a tag of its own, so this hash
+   table holds only indexes, and reads the tags from the sends: an idmap would be larger than they.
+ */
+struct heads {
+    const struct record *sends;
+    uint32_t *slots; /* an index plus 1, or one of the following */
+    size_t size;
+};
+
+#define HEAD_NONE 0
+#define HEAD_USED_UP NO_INDEX
+
+static uint32_t *find_head(const struct heads *heads, uint32_t tag)
+{
+    size_t at = (size_t)((uint128)(tag * UINT64_C(0x9e3779b97f4a7c15)) * heads->size >> 64);
+    for (;; at = at + 1 < heads->size ? at + 1 : 0) {
+        uint32_t head = heads->slots[at];
+        if (head == HEAD_NONE || (head != HEAD_USED_UP && heads->sends[head - 1].tag == tag))
+            return &heads->slots[at];
+    }
+}
+
+/* Each receive takes the first send that is left with its tag.  Those before FIRST are done.  */
 static void join_by_tag(const struct queue *sends, const struct queue *receives, size_t first)
 {
-    g_autofree uint32_t *next = g_new(uint32_t, sends->count - first);
-    struct idmap heads = {0};
+    size_t left = sends->count - first;
+    struct heads heads = {sends->records, .size = left + left / 2 + 1};
+    heads.slots = g_new0(uint32_t, heads.size);
+    g_autofree uint32_t *next = g_new(uint32_t, left); /* what follows each send as the head */
     for (size_t i = sends->count; i-- > first;) {
-        next[i - first] = idmap_get(&heads, sends->records[i].tag);
-        idmap_set(&heads, sends->records[i].tag, (uint32_t)i);
+        uint32_t *head = find_head(&heads, sends->records[i].tag);
+        next[i - first] = *head == HEAD_NONE ? HEAD_USED_UP : *head;
+        *head = (uint32_t)i + 1;
     }
     for (size_t i = first; i < receives->count;) {
         struct record *receive = &receives->records[i];
-        uint32_t tag = receive->tag, head = idmap_get(&heads, tag);
-        if (head == NO_INDEX) {
+        uint32_t *head = find_head(&heads, receive->tag);
+        if (*head == HEAD_NONE) {
             i++;
             continue;
         }
-        struct record *send = &sends->records[head];
+        size_t index = *head - 1;
+        struct record *send = &sends->records[index];
         uint64_t count = MIN(messages_in(send), messages_in(receive));
         if (!((send->flags | receive->flags) & RECORD_EARLIER))
-            join(sends, head, receives, i);
+            join(sends, index, receives, i);
         i += use_up(receive, count);
-        if (!use_up(send, count))
-            continue;
-        if (next[head - first] == NO_INDEX)
-            idmap_remove(&heads, tag);
-        else
-            idmap_set(&heads, tag, next[head - first]);
+        if (use_up(send, count))
+            *head = next[index - first];
     }
-    idmap_clear(&heads);
+    g_free(heads.slots);
 }
 
 void pair_messages(const struct piece *pieces, size_t count)

@@ -1,6 +1,7 @@
 """--waits finds the waits that were planted, their causes and the critical path."""
 
 import json
+import random
 import shutil
 from pathlib import Path
 
@@ -10,11 +11,11 @@ from pytest import approx
 from support.generator import TICKS_PER_SECOND, mktrace
 from support.legacy_csv import profile
 from support.mpi_program import Call, Message, Program, blocking
-from support.paths import has_otf2, sample
+from support.needs import needs_latex, needs_otf2
+from support.paths import sample
 from support.programs import run
 from support.tiny_trace import WORLD, call, receive, send, write_trace
 
-needs_otf2 = pytest.mark.skipif(not has_otf2(), reason="built without OTF2")
 FORMATS = ["otf", pytest.param("otf2", marks=needs_otf2)]
 STEPS = 600  # enough for several batches of waits and of collectives
 
@@ -126,6 +127,21 @@ def test_receives_match_in_the_order_of_their_posting():
     }), "otf2") == {("P2", "MPI_Wait", "LATE_SENDER"): 48}
 
 
+def test_many_tags_in_any_order():
+    """Each tag is sent twice.  Only the receive of the very last send starts before it."""
+    tags = [tag * 4096 for tag in range(500)] * 2
+    shuffled = random.Random(1).sample(tags[:-1], len(tags) - 1)
+    csv = Program({
+        1: [blocking("MPI_Send", 9000 if at == 999 else at, 9001 if at == 999 else at + 1,
+                     Message(True, 2, tag)) for at, tag in enumerate(tags)],
+        2: [*(blocking("MPI_Recv", at, at + 1, Message(False, 1, tag))
+              for at, tag in enumerate([7, *shuffled, 0], 2000)),
+            blocking("MPI_Recv", 8000, 9001, Message(False, 1, tags[-1]))]}).analyse("otf")
+    assert csv.waits == {("P2", "MPI_Recv", "LATE_SENDER"): (1, 1)}
+    assert "2 receives are unmatched" in csv.stderr
+    assert csv.messages["P1"][4] == approx((sum(range(2002, 3001)) - sum(range(999)) + 1) / 1000)
+
+
 @pytest.mark.parametrize("form", FORMATS)
 def test_a_call_with_a_late_sender_has_no_late_receiver(form):
     assert waits_of(Program({
@@ -215,7 +231,7 @@ def test_the_json_has_the_waits_and_the_tables():
         assert f'"{key}"' in text
 
 
-@pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="no LaTeX")
+@needs_latex
 def test_the_pdf_leads_with_the_cause_and_has_the_chart():
     run("otfprofile", late_solve(), "--waits", "--pdf")
     pages = run(Path(shutil.which("pdftotext")), "-layout", "result.pdf", "-").stdout.split("\f")

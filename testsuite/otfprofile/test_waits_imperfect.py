@@ -5,7 +5,8 @@ import pytest
 from support.generator import mktrace
 from support.legacy_csv import profile
 from support.mpi_program import Call, Message, Program, blocking, random_program
-from support.paths import has_otf2, sample
+from support.needs import needs_otf2
+from support.paths import sample
 from support.programs import run
 
 
@@ -24,7 +25,7 @@ def assert_waits_fit_their_calls(csv):
         assert time <= csv.functions[key][2] * (1 + 1e-8), key
 
 
-@pytest.mark.skipif(not has_otf2(), reason="built without OTF2")
+@needs_otf2
 def test_receives_that_never_complete():
     trace = sample("recorded/ez-ring-nonblocking")
     csv = profile(trace, "--waits")
