@@ -18,8 +18,8 @@ struct junction {
 struct walk_back {
     const struct states *states;
     struct marks *legs; /* by process; their times are complemented, so that they ascend */
-    size_t *unsent; /* by process: how many of its waits the leader has yet to get */
-    size_t *next;   /* by process: its place in the window, if that junction is its own */
+    size_t *unsent;     /* by process: how many of its waits the leader has yet to get */
+    size_t *next;       /* by process: its place in the window, if that junction is its own */
     uint32_t process;
     uint64_t time;
 };

@@ -29,7 +29,7 @@ struct recorder {
     struct idmap requests; /* the records of those that are open */
     struct idmap earlier;  /* by lane and tag */
     struct idmap patterns; /* by collective */
-    uint64_t open_posts;
+    struct omissions omissions;
 
     struct vector rows;       /* struct row_state */
     struct vector open_calls; /* indexes of those that have not been left */
@@ -209,7 +209,7 @@ static void add_receive(struct recorder *recorder, const struct operation *recei
     bool blocking = !(receive->flags & OPERATION_NONBLOCKING);
     uint32_t index = blocking ? NO_INDEX : take_request(recorder, receive);
     if (index != NO_INDEX && *lane_at(recorder, index) == LANE_POSTED) {
-        recorder->open_posts--;
+        recorder->omissions.open_posts--;
     } else {
         index = add_record(recorder, LANE_POSTED, posting_time(recorder, receive));
         if (!blocking || kind_at(recorder, receive->row) != CALL_BLOCKING)
@@ -227,7 +227,7 @@ static void end_request(struct recorder *recorder, const struct operation *opera
         return;
     bool is_receive = *lane_at(recorder, index) == LANE_POSTED;
     if (operation->kind == OPERATION_CANCEL) {
-        recorder->open_posts -= is_receive;
+        recorder->omissions.open_posts -= is_receive;
         *lane_at(recorder, index) = LANE_CANCELLED;
     } else if (!is_receive) {
         record_at(recorder, index)->call = completing_call(recorder, operation->row);
@@ -263,11 +263,25 @@ static uint32_t collective_call(struct recorder *recorder, const struct operatio
                      collective->end);
 }
 
+static void omit_collective(struct recorder *recorder, const struct operation *collective)
+{
+    struct omissions *omissions = &recorder->omissions;
+    if (collective->row != NO_INDEX && recorder->track->rows[collective->row].role == ROLE_STARTUP)
+        return;
+    omissions->collectives++;
+    /* The process goes on working during a non-blocking one.  */
+    if (!(collective->flags & OPERATION_NONBLOCKING))
+        omissions->collective_ticks =
+            add_saturating(omissions->collective_ticks, collective->end - collective->begin);
+}
+
 static void add_collective(struct recorder *recorder, const struct operation *collective)
 {
     enum wait_pattern pattern = pattern_of(recorder, collective);
-    if (pattern == WAIT_PATTERN_COUNT)
+    if (pattern == WAIT_PATTERN_COUNT) {
+        omit_collective(recorder, collective);
         return;
+    }
     uint32_t lane = find_lane(recorder, LANE_COLLECTIVE, collective);
     struct record *record = record_at(recorder, add_record(recorder, lane, collective->begin));
     record->time = collective->end;
@@ -291,7 +305,7 @@ static void add_operation(struct recorder *recorder, const struct operation *ope
     case OPERATION_RECEIVE_POST:
         idmap_set(&recorder->requests, operation->request,
                   add_record(recorder, LANE_POSTED, posting_time(recorder, operation)));
-        recorder->open_posts++;
+        recorder->omissions.open_posts++;
         break;
     case OPERATION_SEND_DONE:
     case OPERATION_CANCEL:
@@ -397,9 +411,8 @@ static void finish(void *state, const struct track *track, struct rows *results)
     sort_into_lanes(recorder, results);
     results[SHEET_LANES] = vector_take(&recorder->lanes, sizeof(struct lane));
     results[SHEET_LENGTHS] = vector_take(&recorder->lengths, sizeof(uint64_t));
-    if (recorder->open_posts)
-        results[SHEET_OPEN_POSTS] =
-            (struct rows){g_memdup2(&recorder->open_posts, sizeof(uint64_t)), 1};
+    results[SHEET_OMISSIONS] =
+        (struct rows){g_memdup2(&recorder->omissions, sizeof recorder->omissions), 1};
 
     vector_clear(&recorder->records);
     vector_clear(&recorder->lane_of);
@@ -424,7 +437,7 @@ struct collection match_collection(enum match_purpose purpose)
                       [SHEET_CALLS] = sizeof(struct wait),
                       [SHEET_LENGTHS] = sizeof(uint64_t),
                       [SHEET_ORIGINS] = sizeof(struct origin),
-                      [SHEET_OPEN_POSTS] = sizeof(uint64_t)},
+                      [SHEET_OMISSIONS] = sizeof(struct omissions)},
         .stays_local = true,
         .begin = begin,
         .precede = precede,

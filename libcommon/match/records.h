@@ -70,13 +70,19 @@ struct origin {
     uint64_t line, time, tag;
 };
 
+/* The communication that got no record.  */
+struct omissions {
+    uint64_t open_posts;                    /* receives that were posted and never completed */
+    uint64_t collectives, collective_ticks; /* of a kind that has no pattern */
+};
+
 enum record_sheet {
-    SHEET_LANES,      /* struct lane */
-    SHEET_RECORDS,    /* struct record */
-    SHEET_CALLS,      /* struct wait, in the order of time */
-    SHEET_LENGTHS,    /* uint64_t: the distinct lengths of the sends */
-    SHEET_ORIGINS,    /* struct origin, one for each record; only with MATCH_FOR_FAULTS */
-    SHEET_OPEN_POSTS, /* uint64_t: how many receives were posted and never completed, if any */
+    SHEET_LANES,     /* struct lane */
+    SHEET_RECORDS,   /* struct record */
+    SHEET_CALLS,     /* struct wait, in the order of time */
+    SHEET_LENGTHS,   /* uint64_t: the distinct lengths of the sends */
+    SHEET_ORIGINS,   /* struct origin, one for each record; only with MATCH_FOR_FAULTS */
+    SHEET_OMISSIONS, /* one struct omissions */
 };
 
 /* Whether PEER has no records because the user or otfshrink left it out.  */

@@ -34,6 +34,8 @@ static void add_counts(struct match_counts *sum, const struct match_counts *more
     sum->collectives += more->collectives;
     sum->partial_collectives += more->partial_collectives;
     sum->discordant_collectives += more->discordant_collectives;
+    sum->other_collectives += more->other_collectives;
+    sum->other_ticks = add_saturating(sum->other_ticks, more->other_ticks);
 }
 
 static int compare_size(const void *bytes, const void *row)
@@ -193,8 +195,10 @@ static bool search_process(void *data, size_t job, unsigned worker, G_GNUC_UNUSE
                               .records = sheets[SHEET_RECORDS].of[process].data,
                               .calls = sheets[SHEET_CALLS].of[process].data,
                               .sizes = sizes};
-    FOR_EACH_ROW (uint64_t, posts, &sheets[SHEET_OPEN_POSTS], process)
-        subject.counts.open_posts = *posts;
+    FOR_EACH_ROW (struct omissions, omitted, &sheets[SHEET_OMISSIONS], process)
+        subject.counts = (struct match_counts){.open_posts = omitted->open_posts,
+                                               .other_collectives = omitted->collectives,
+                                               .other_ticks = omitted->collective_ticks};
     FOR_EACH_ROW (struct lane, lane, &sheets[SHEET_LANES], process) {
         if (lane->kind == LANE_COLLECTIVE)
             count_collectives(&subject, lane);

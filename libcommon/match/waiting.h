@@ -19,6 +19,7 @@ struct match_counts {
     uint64_t left_out;   /* sends and receives whose peer was not read; they are not lone */
     uint64_t open_posts; /* receives that were posted and never completed */
     uint64_t collectives, partial_collectives, discordant_collectives;
+    uint64_t other_collectives, other_ticks; /* of a kind that has no pattern; not among those */
 };
 
 /* A site is a pattern of waiting in one function.  */

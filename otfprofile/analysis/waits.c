@@ -12,6 +12,9 @@ enum {
     PATH_LEVELS = 3
 };
 
+/* Collectives that are not searched get a remark if they take this share of all time.  */
+#define NOTABLE_SHARE 0.01
+
 const char *waits_pattern_title(enum wait_pattern pattern)
 {
     static const char *const titles[WAIT_PATTERN_COUNT] = {
@@ -39,6 +42,12 @@ static void add_trust(const struct analysis *analysis, struct section *section,
                           _("Some communication could not be matched. Waits in it are missing, so "
                             "the true times may be longer, and causes and the critical path may "
                             "lie elsewhere."));
+    if (analysis_share(analysis, counts->other_ticks) >= NOTABLE_SHARE)
+        section_paragraph(section,
+                          _("Processes spend %s in collectives that are not searched for waits, "
+                            "such as MPI_Alltoallv, scans and those of unknown kind. Any waiting "
+                            "in them is missing here, and counts as transfer."),
+                          units_seconds(analysis_seconds(analysis, counts->other_ticks)).text);
     if (counts->largest_shift)
         section_paragraph(section,
                           _("The clocks of the processes disagree by up to %s. They were aligned "
@@ -68,6 +77,7 @@ static void add_counts(struct section *section, const struct match_counts *count
          counts->collectives - counts->partial_collectives - counts->discordant_collectives},
         {_("Collective calls that lack some members"), counts->partial_collectives},
         {_("Collective calls whose members disagree"), counts->discordant_collectives},
+        {_("Collective calls not searched for waits"), counts->other_collectives},
     };
     struct table *table = section_table(section, "matching", _("What could be matched"));
     table_column(table, "what", _("Communication"), KIND_TEXT);

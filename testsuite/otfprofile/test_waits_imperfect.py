@@ -1,5 +1,7 @@
 """--waits on traces that are cut, narrowed or wrongly timed: an answer, and how far to trust it."""
 
+from pathlib import Path
+
 import pytest
 
 from support.generator import mktrace
@@ -109,6 +111,17 @@ def test_members_that_disagree():
                            2: [Call("MPI_Allreduce", 50, 60)]}).write("otf"), "--waits")
     assert csv.waits == {}
     assert "2 collective calls differ in kind or root" in csv.stderr
+
+
+@pytest.mark.parametrize("form", ["otf", "otf2"])
+@pytest.mark.parametrize("work, remark", [(100, True), (10000, False)])
+def test_collectives_that_are_not_searched_are_owned_up_to(form, work, remark):
+    trace = Program({process: [Call("solve", 0, work + late),
+                               Call("MPI_Alltoallv", work + late, work + 60)]
+                     for process, late in ((1, 0), (2, 50))}).write(form)
+    text = summary(trace, "--json")
+    assert ("Processes spend 70.0 ms in collectives that are not searched" in text) == remark
+    assert '["Collective calls not searched for waits",2]' in Path("result.json").read_text()
 
 
 def rounds(offset, stray=0):
