@@ -255,7 +255,7 @@ const struct option_entry timeline_options[] = {
 
 const struct option_entry general_options[] = {
     {0, "strict", NULL, N_("fail on damage or a warning"), option_set, MEMBER(strict)},
-    {'j', "jobs", "N", N_("use N threads (default: one for each CPU, up to 4)"), set_count,
+    {'j', "jobs", "N", N_("read with N threads (default: one for each CPU, up to 4)"), set_count,
      MEMBER(jobs)},
     {'f', "files", "N", N_("with --merge: keep at most N trace files open (default: up to 256)"),
      set_count, MEMBER(max_files)},
@@ -288,14 +288,16 @@ bool settings_check(const struct settings *settings, GError **error)
                          s->has_numbers || s->records->len || s->skipped[SECTION_EVENTS]),
          N_("--format chrome shows no beads, so it takes no other form, and of the filters only "
             "--time, --processes and --nomarker")},
-        {s->quiet && s->hex, N_("-q refuses -h: a bead's bytes change from run to run")},
-        {s->quiet && s->merge, N_("-q refuses --merge: the order in time changes from run to run")},
+        {s->quiet && s->hex,
+         N_("-q cannot be used with -h: a bead's bytes change from run to run")},
+        {s->quiet && s->merge,
+         N_("-q cannot be used with --merge: the order in time changes from run to run")},
         {!s->quiet && (sums_up || s->kept_counters->len),
          N_("--unordered, --digest and --keep-counter need -q")},
         {sums_up && !is_text, N_("--unordered and --digest can only be written as text")},
         {s->digest && s->has_numbers, N_("--digest prints no records for --num to count")},
         {s->pick && (sums_up || s->merge || has_filter(s)),
-         N_("-s and -i pick one bead, and do not go with filters, --merge, --unordered or "
+         N_("-s and -i pick one bead, and cannot be used with filters, --merge, --unordered or "
             "--digest")},
         {s->check && (s->pick || s->quiet || s->merge || s->hex || s->decoded || s->stored ||
                       !is_text || has_filter(s)),

@@ -56,7 +56,7 @@ bool map_parse(GPtrArray *map, const char *name, const char *text, size_t size, 
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     if (memchr(text, '\0', size))
-        return fail(error, _("%s: is not plain text; save it as ASCII or UTF-8, not UTF-16"), name);
+        return fail(error, _("%s: is not plain text; if it is in UTF-16, save it as UTF-8"), name);
     g_autofree char *copy = g_strndup(text, size);
     char *line = copy + (g_str_has_prefix(copy, byte_order_mark) ? strlen(byte_order_mark) : 0);
     for (size_t number = 1; *line; number++) {

@@ -52,8 +52,8 @@ static bool take_simulation(void *data, const struct option_use *use, GError **e
 
 static const struct option_entry file_options[] = {
     {'i', "input", "TRACE",
-     N_("the trace: its .otf or .otf2 file, that name without the suffix, or its directory"),
-     option_store, MEMBER(input)},
+     N_("the trace: its .otf or .otf2 file, its name without that, or its directory"), option_store,
+     MEMBER(input)},
     {'o', "output", "NAME", N_("the name of the new trace (default: out, beside the input)"),
      option_store, MEMBER(output)},
     {0, "copy", NULL,
@@ -83,8 +83,8 @@ static const struct option_entry other_options[] = {
      take_simulation, 0},
     {'p', "processes", "TRACE", N_("show the names and ids of the trace's processes, and exit"),
      option_store, MEMBER(listed_trace)},
-    {'h', "help", NULL, N_("show this help, and exit"), option_set, MEMBER(help)},
-    {'V', "version", NULL, N_("show the version, and exit"), option_set, MEMBER(version)},
+    {'h', "help", NULL, N_("print this help and exit"), option_set, MEMBER(help)},
+    {'V', "version", NULL, N_("print the version and exit"), option_set, MEMBER(version)},
     {0},
 };
 

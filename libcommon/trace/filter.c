@@ -80,8 +80,7 @@ struct filter *filter_parse(const struct filter_syntax *syntax, const char *path
                             size_t size, GError **error)
 {
     if (memchr(text, 0, size)) {
-        fail(error, _("%s: is not plain text; if it is a filter in UTF-16, save it as UTF-8"),
-             path);
+        fail(error, _("%s: is not plain text; if it is in UTF-16, save it as UTF-8"), path);
         return NULL;
     }
     struct filter *filter = g_new(struct filter, 1);

@@ -128,9 +128,10 @@ bool script_parse_text(GArray *script, const char *name, const char *text, size_
                        GError **error)
 {
     if (size > SCRIPT_LARGEST)
-        return fail(error, _("%s: a script is limited to %d MiB"), name, SCRIPT_LARGEST >> 20);
+        return fail(error, _("%s: is larger than the limit of %d MiB for a script"), name,
+                    SCRIPT_LARGEST >> 20);
     if (memchr(text, '\0', size))
-        return fail(error, _("%s: is binary or UTF-16, but a script is text in UTF-8"), name);
+        return fail(error, _("%s: is not plain text; if it is in UTF-16, save it as UTF-8"), name);
     g_autofree char *copy = g_strndup(text, size);
     size_t number = 1;
     for (char *line = copy, *end = NULL; *line; line = end, number++) {

@@ -51,7 +51,8 @@ bool input_check(const struct input *input, const struct needs *needs, GError **
     if (input->trace)
         return input->trace->has_events || !(narrowed || needs->waits) ||
                fail(error,
-                    _("%s: has only statistics, but an interval and the metric 'wait' need events"),
+                    _("%s: has statistics but no events, which an interval and the metric 'wait' "
+                      "need"),
                     input->name);
     if (narrowed)
         return fail(error,

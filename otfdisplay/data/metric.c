@@ -74,7 +74,7 @@ const struct measure measures[MEASURE_COUNT] = {
     [MEASURE_MESSAGES] = {"messages", NULL, {N_("Messages")}, NULL, KIND_COUNT, .adds = true},
     [MEASURE_BYTES] = {"bytes", NULL, {N_("Volume")}, NULL, KIND_BYTES, .adds = true},
     [MEASURE_MEAN_BYTES] =
-        {"mean_bytes", NULL, {N_("Mean size")}, NULL, KIND_BYTES, .quotient = true},
+        {"mean_bytes", NULL, {N_("Mean length")}, NULL, KIND_BYTES, .quotient = true},
 };
 
 bool metric_has_flavours(const struct metric *metric)

@@ -111,8 +111,9 @@ static void put_health(const struct session *session, struct table *table,
         if (printable)
             g_string_append_printf(health, "%s%s", health->len ? "\n" : "", g_strstrip(printable));
     }
-    table_text(table,
-               health->len || !output_is_text(session) ? health->str : _("No faults were found."));
+    table_text(table, health->len || !output_is_text(session)
+                          ? health->str
+                          : _("No problems were found in the trace."));
 }
 
 static void add_input(const struct session *session, struct table *table,

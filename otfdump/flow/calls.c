@@ -133,7 +133,7 @@ const struct frame *calls_unwind(struct calls *calls, const struct bead *bead)
         g_autofree char *left = function_name(calls, &stack->frames[height]);
         g_autofree char *inner = function_name(calls, &stack->frames[stack->top]);
         diagnostics_add(calls->faults, SEVERITY_WARNING, place_of(calls, bead->file, bead->line),
-                        _("this leaves '%s' while '%s' is still open inside it"), left, inner);
+                        _("'%s' is left while '%s' within it is still open"), left, inner);
     }
     for (; stack->top >= height; stack->top--) {
         uint32_t id = stack->frames[stack->top].id;

@@ -59,7 +59,7 @@ static struct table *new_overview(struct section *section, bool accumulating)
     table_column(table, "counter", _("Counter"), KIND_NAME);
     table_column(table, "unit", _("Unit"), KIND_NAME);
     if (accumulating)
-        table_column(table, "total", _("Total"), KIND_NUMBER);
+        table_column(table, "total", _("Sum"), KIND_NUMBER);
     table_column(table, "minimum", _("Minimum"), KIND_NUMBER);
     table_column(table, "mean", _("Mean"), KIND_NUMBER);
     table_column(table, "maximum", _("Maximum"), KIND_NUMBER);

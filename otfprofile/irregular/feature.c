@@ -103,12 +103,12 @@ static bool check(void *state, GError **error)
 {
     struct irregular *irregular = state;
     if (irregular->tasks && irregular->job->settings.statistics)
-        return fail(error, _("--disp needs the time of each call, which --stat does not read"));
+        return fail(error, _("--disp needs the events, so it cannot be used with --stat"));
     if (!(irregular->tasks & TASK_FILTER))
         return true;
     if (irregular->mode_given && !irregular->timing.by_path)
-        return fail(error, _("a filter is made from call paths, so --disp filter cannot go with "
-                             "--disp-mode per-function"));
+        return fail(error, _("a filter is made from call paths, so --disp filter cannot be used "
+                             "with --disp-mode per-function"));
     irregular->timing.by_path = true;
     return true;
 }
@@ -135,8 +135,7 @@ static bool prepare(void *state, struct collection *collection, GError **error)
     if (!irregular->tasks)
         return true;
     if (job->settings.statistics)
-        return fail(error,
-                    _("%s: has statistics but no events, and --disp needs the time of each call"),
+        return fail(error, _("%s: has statistics but no events, which --disp needs"),
                     job->trace->definitions->path);
     collection->collector = &timing_collector;
     collection->settings = &irregular->timing;

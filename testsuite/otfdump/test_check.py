@@ -48,7 +48,7 @@ def test_every_other_fault_is_listed():
             (stream, "5", "damage: time runs backwards by 5 ticks"),
             (stream, "L2", "warning: this leave matches no open call"),
             (stream, "E77", "warning: the id 119 in the field 'function' is not defined in t.0"),
-            (stream, "L2X0", "warning: this leaves 'f' while 'g' is still open"),
+            (stream, "L2X0", "warning: 'f' is left while 'g' within it is still open"),
             (stream, "E1", "warning: this call of 'main' is never left")]:
         assert found.pop(line_of(path, record)).startswith(text)
     assert not found
@@ -58,8 +58,8 @@ def test_leaves_deep_in_the_stack():
     write_trace({1: [enter(0, 1), *[enter(1, 2)] * 300, enter(2, 3), *[enter(3, 2)] * 9,
                      leave(4, 3), leave(5, 3), leave(6, 1)]}, {1: "main", 2: "f", 3: "g"})
     assert [line.split(": ")[2] for line in faults("t.otf")] == [
-        "this leaves 'g' while 'f' is still open inside it", "this leave matches no open call",
-        "this leaves 'main' while 'f' is still open inside it"]
+        "'g' is left while 'f' within it is still open", "this leave matches no open call",
+        "'main' is left while 'f' within it is still open"]
 
 
 @pytest.mark.parametrize("kind", damage.DETECTABLE + damage.PERHAPS_UNDETECTABLE)

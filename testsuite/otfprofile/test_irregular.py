@@ -175,7 +175,7 @@ def test_the_word_after_the_option_is_its_list_or_the_trace(words, files):
     (["-d", "--disp-mode", "path"], "neither per-function nor per-call-path"),
     (["-d", "filter", "--disp-mode", "per-function"], "a filter is made from call paths"),
     (["-d", "--disp-reduction", 0], "1 to 99"), (["-d", "--disp-reduction", 100], "1 to 99"),
-    (["-d", "--stat"], "needs the time of each call")])
+    (["-d", "--stat"], "cannot be used with --stat")])
 def test_misuse(words, message):
     assert message in run("otfprofile", *words, sample("cases/disp-outlier"), status=1).stderr
     assert not list(Path().iterdir())
@@ -183,7 +183,7 @@ def test_misuse(words, message):
 
 def test_statistics_alone_are_refused():
     error = disp("info", sample("recorded/vt-ring-stat-only"), status=1).stderr
-    assert ".otf: has statistics but no events, and --disp needs the time of each call" in error
+    assert ".otf: has statistics but no events, which --disp needs" in error
 
 
 def test_only_info_adds_pages():

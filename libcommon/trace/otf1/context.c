@@ -73,7 +73,9 @@ static void set_time(struct context *context, uint64_t time)
     else if (behind && !context->behind)
         text_report(
             &context->text, SEVERITY_DAMAGE,
-            _("time runs backwards by %" PRIu64 " ticks; held the clock still until it caught up"),
+            P_("time runs backwards by %" PRIu64 " tick; held the clock still until it caught up",
+               "time runs backwards by %" PRIu64 " ticks; held the clock still until it caught up",
+               context->time - time),
             context->time - time);
     else if (!behind)
         context->time = time;

@@ -108,9 +108,9 @@ static void require(struct otf2_trace *trace, enum entry_kind kind, uint64_t id,
 {
     static const char *const messages[ENTRY_KIND_COUNT] = {
         [ENTRY_LOCATION] = N_("location %s is not defined in %s; took it for a process"),
-        [ENTRY_REGION] = N_("region %s is not defined in %s; named it by its id"),
-        [ENTRY_IO_FILE] = N_("file %s is not defined in %s; named it by its id"),
-        [ENTRY_IO_HANDLE] = N_("I/O handle %s is not defined in %s; named it by its id"),
+        [ENTRY_REGION] = N_("region %s is not defined in %s; named it after its id"),
+        [ENTRY_IO_FILE] = N_("file %s is not defined in %s; named it after its id"),
+        [ENTRY_IO_HANDLE] = N_("I/O handle %s is not defined in %s; named it after its id"),
     };
     if (catalog_add_placeholder(&trace->catalog, kind, id))
         diagnostics_add(trace->common.diagnostics, SEVERITY_WARNING, place, _(messages[kind]),

@@ -23,7 +23,9 @@ static uint64_t check_time(struct otf2_cursor *cursor, uint64_t time)
     if (behind && !cursor->behind)
         diagnostics_add(
             diagnostics, SEVERITY_DAMAGE, cursor_place(cursor),
-            _("time runs backwards by %" PRIu64 " ticks; held the clock still until it caught up"),
+            P_("time runs backwards by %" PRIu64 " tick; held the clock still until it caught up",
+               "time runs backwards by %" PRIu64 " ticks; held the clock still until it caught up",
+               cursor->at.time - time),
             cursor->at.time - time);
     cursor->behind = behind;
     cursor->has_time = true;

@@ -60,7 +60,7 @@ function healthCard() {
     const element = card(_("Trace health"), null, html("ul.health", {}, health.length
         ? health.map(text => html("li.bad", {}, icon("warning"), html("span", {}, text)))
         : html("li.good", {}, icon("check"),
-            html("span", {}, _("The trace was read without a fault.")))));
+            html("span", {}, _("No problems were found in the trace.")))));
     return furnish(element, {id: "health", tabindex: -1}, []);
 }
 

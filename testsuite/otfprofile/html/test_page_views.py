@@ -44,7 +44,7 @@ def pixels(page, selector):
 
 def test_overview(page, csv):
     assert page.one("#fact-processes dd") == "12"
-    assert page.one("#health li") == "The trace was read without a fault."
+    assert page.one("#health li") == "No problems were found in the trace."
     check_shares(page, csv)
     times = working(csv)
     top = page.each("#top tbody tr", CELLS)
