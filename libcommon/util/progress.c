@@ -49,6 +49,7 @@ static void draw_bar(const struct progress *progress, double share)
     if (share > 0 && seconds > 0) {
         g_autofree char *rate = g_format_size((uint64_t)((double)progress->done / seconds));
         unsigned left = (unsigned)MIN(seconds / share - seconds + 0.5, 1e6);
+        /* TRANSLATORS: As in "120 MiB/s, 1:05 left": minutes and seconds.  */
         (void)fprintf(progress->out, _("%s/s, %u:%02u left"), rate, left / 60, left % 60);
     }
     (void)fputs("\033[K", progress->out);

@@ -115,6 +115,7 @@ const struct command commands[] = {
         "3")},
 
     {"metrics", "SPEC|default", CLASS_SETTING, TAKES_TEXT, set_metrics,
+     /* xgettext: no-c-format */
      N_("the columns, such as calls:ie.%time:name; e is exclusive, i inclusive, . the value, % its "
         "share of the total, and ! hides")},
     {"sort", "[-]METRIC|default", CLASS_SETTING, TAKES_TEXT, set_sort,

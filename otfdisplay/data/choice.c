@@ -79,6 +79,7 @@ int choice_find(const char *typed, const char *const *words, struct refusal refu
     if (count == 1)
         return found;
     if (count)
+        /* TRANSLATORS: The second %s lists the words that begin with the first.  */
         fail(error, _("'%s' is ambiguous: it begins %s"), typed, begun->str);
     else
         choice_refuse(typed, words, refusal, error);

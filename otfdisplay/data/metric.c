@@ -7,6 +7,7 @@
 const struct measure measures[MEASURE_COUNT] = {
     [MEASURE_TIME] = {"time",
                       "totalcpu",
+                      /* TRANSLATORS: Headings: "Self" is exclusive, "Total" inclusive.  */
                       {N_("Self"), N_("Total")},
                       N_("time, summed over processes"),
                       KIND_SECONDS,

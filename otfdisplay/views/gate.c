@@ -105,6 +105,7 @@ static void print_offenders(struct listing *listing, const struct gate *gate)
     struct table *table = listing->table = table_new(
         "fail-if",
         count ? listing_format(listing,
+                               /* TRANSLATORS: As in "FAILED e.time>20%: ... since a.otf."  */
                                P_("FAILED %s: %u function has grown too much since %s.",
                                   "FAILED %s: %u functions have grown too much since %s.", count),
                                condition, count, reference)

@@ -209,6 +209,7 @@ bool view_metric_list(struct session *session, char **arguments, GError **error)
     g_autoptr(GArray) available = spec_available(counters);
     table = table_new("metric_list", _("Available metrics"));
     table_column(table, "metric", _("Metric"), KIND_NAME);
+    /* TRANSLATORS: Whether a metric is exclusive (e) or inclusive (i).  */
     table_column(table, "flavours", _("Flavours"), KIND_TEXT);
     table_column(table, "meaning", _("Meaning"), KIND_TEXT);
     for (guint i = 0; i < available->len; i++) {

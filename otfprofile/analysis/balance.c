@@ -34,6 +34,7 @@ static void add_table(const struct analysis *analysis, const struct ranking *top
     table_column(table, "mean", _("Mean"), KIND_SECONDS)->plot = PLOT_VALUE;
     table_column(table, "maximum", _("Maximum"), KIND_SECONDS)->plot = PLOT_MAX;
     table_column(table, "imbalance", _("Imbalance"), KIND_PERCENT);
+    /* TRANSLATORS: Heads the name of the slowest process.  */
     table_column(table, "slowest", _("Slowest"), KIND_NAME);
     for (size_t i = 0; i < top->count; i++) {
         const struct spread *spread = &analysis->functions[top->indexes[i]].exclusive;

@@ -168,8 +168,10 @@ static void find_site(const struct analysis *analysis, const struct site_total *
     const char *pattern = waits_pattern_title(site_pattern(delay->site));
     struct quantity cost = units_seconds(analysis_seconds(analysis, delay->ticks));
     g_autofree char *effect =
+        /* TRANSLATORS: A process, a time, a function, and a pattern such as "late sender".  */
         dominant ? g_strdup_printf(_("%s arrives late, and that costs the others %s in %s (%s)."),
                                    late, cost.text, function, pattern)
+                 /* TRANSLATORS: A time, a function, a pattern, a time, and the late process.  */
                  : g_strdup_printf(_("Processes wait %s in %s (%s); the largest part, %s, is for "
                                      "%s."),
                                    units_seconds(analysis_seconds(analysis, site->ticks)).text,

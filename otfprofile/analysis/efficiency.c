@@ -80,6 +80,7 @@ static void find_uneven_threads(const struct analysis *analysis, const struct th
         worst->lost_ticks < NOTABLE_COST * (double)analysis->working.maximum)
         return;
     report_finding(analysis->report, lost, "efficiency",
+                   /* TRANSLATORS: A process, a percentage, a time, a function, and a thread.  */
                    _("The threads of %s have a load balance of %s, which costs up to %s. The "
                      "cause is %s, on %s."),
                    names_process(analysis->names, worst->rank), units_percent(worst->balance).text,

@@ -12,6 +12,7 @@ enum {
 #define NOTABLE_SHARE 0.05
 
 static const char *const action_names[FILE_ACTION_COUNT] = {
+    /* TRANSLATORS: Operations on a file.  */
     [FILE_OPEN] = N_("Open"),   [FILE_CLOSE] = N_("Close"), [FILE_READ] = N_("Read"),
     [FILE_WRITE] = N_("Write"), [FILE_SEEK] = N_("Seek"),   [FILE_OTHER] = N_("Other"),
 };

@@ -172,6 +172,7 @@ static void add_places(const struct analysis *analysis, struct section *section,
     table_column(table, "pattern", _("Pattern"), KIND_TEXT);
     table_column(table, "time", _("Time"), KIND_SECONDS);
     table_column(table, "count", _("Waits"), KIND_COUNT);
+    /* TRANSLATORS: Heads the name of the process that waits longest.  */
     table_column(table, "longest", _("Waits most"), KIND_NAME);
     for (size_t i = 0; i < top.count; i++) {
         const struct place_total *place =

@@ -21,6 +21,7 @@ static struct table *start_table(const struct cluster_report *context, const cha
     struct table *table = section_table(context->section, key, title);
     table->summary_rows = G_N_ELEMENTS(other_counts);
     table_column(table, "clusters", _("Clusters"), KIND_COUNT);
+    /* TRANSLATORS: The bytes that shrinking would save.  */
     table_column(table, "saved_bytes", _("Saved"), KIND_BYTES);
     table_column(table, "saved_share", _("Of the trace"), KIND_PERCENT);
     table_column(table, "overall_error", _("Overall error"), KIND_PERCENT);

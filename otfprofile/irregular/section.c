@@ -50,6 +50,7 @@ static void tell_period(const struct evidence *evidence, struct section *section
                              "The slow calls of %s recur every %s calls.", period.calls),
                           label, calls.text);
     else if (period.ticks)
+        /* TRANSLATORS: A function, and a time.  */
         section_paragraph(section, _("The slow calls of %s recur every %s."), label, time.text);
 }
 
@@ -118,6 +119,7 @@ static void add_finding(const struct evidence *evidence, struct report *report,
         return;
     g_autofree char *label = evidence_label(evidence, subject);
     report_finding(report, evidence_seconds(evidence, trouble->most_lost), WORK_KEY,
+                   /* TRANSLATORS: A count, a function, three times, a process, and a moment.  */
                    P_("%s irregular call of %s loses %s: it takes %s instead of %s, on %s at %s.",
                       "%s irregular calls of %s lose %s in all. The worst takes %s instead of %s, "
                       "on %s at %s.",

@@ -281,6 +281,7 @@ static void drop_repeats(const struct loader *loader, struct diagnostics *diagno
         struct repeat *repeat = &g_array_index(loader->repeats, struct repeat, i);
         if (!agree(catalog, catalog_find(catalog, repeat->kind, repeat->entry.id), &repeat->entry))
             diagnostics_add(diagnostics, SEVERITY_WARNING, (struct place){catalog->path, 0},
+                            /* TRANSLATORS: %s is a kind of definition, such as REGION.  */
                             _("%s %" PRIu64 " is defined again, differently; kept the first"),
                             kind_names[repeat->kind], repeat->entry.id);
         clear_entry(&repeat->entry);

@@ -81,6 +81,7 @@ function matrixCard(matrix) {
         },
     });
     return card(_("Who sends to whom"),
+        // TRANSLATORS: A noun: what the squares show.
         [segments("matrix", _("Measure"), MATRIX_MEASURES), segments("shades", _("Scale"), MATRIX_SCALES)],
         note(_("A row is a sender. The columns are the receivers, in the same order, with their ids.")),
         html("div.matrix", {}, html("div", {}, grid, heatLegend(MATRIX_MEASURES[measure], ticks)),
