@@ -1,6 +1,6 @@
 EXTRA_DIST += .ci/run .clang-format .clang-tidy .flake8 mypy.ini debian \
-	%D%/check %D%/check-tarball %D%/completion.bash %D%/install-packages %D%/lint %D%/otfutils.spec %D%/potfiles \
-	%D%/quickstart %D%/sources %D%/spack
+	%D%/check %D%/check-tarball %D%/completion.bash %D%/install-packages %D%/lint %D%/otfutils.spec \
+	%D%/quickstart %D%/sources %D%/spack %D%/translations
 
 completiondir = $(datadir)/bash-completion/completions
 installed_names = printf '%s\n' $(bin_PROGRAMS) | sed -e 's,.*/,,' -e '$(transform)'
