@@ -54,7 +54,7 @@ static enum status dump_to_stdout(const struct settings *settings, const GPtrArr
 {
     /* A reader that has seen enough ends the dump without a word, whatever we inherited.  */
     (void)signal(SIGPIPE, SIG_DFL);
-    struct sink sink = {stdout, NULL, false};
+    struct sink sink = {stdout, g_strcmp0(settings->output, "-") ? settings->output : NULL, false};
     enum status status = dump_all(settings, operands, &sink);
     if (sink.failed)
         clearerr(stdout);

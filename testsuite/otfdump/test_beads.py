@@ -299,6 +299,7 @@ def test_output_files():
     run("otfdump", "-o", "out", master, status=1, limits={resource.RLIMIT_FSIZE: 1000})
     assert Path("out").read_text() == whole and sorted(os.listdir()) == ["out", "trace"]
     assert run("otfdump", "-o", "/dev/null", master).stdout == ""
+    assert "/dev/full: No space left" in run("otfdump", "-o", "/dev/full", master, status=1).stderr
     with open("/dev/full", "w") as full:
         assert run("otfdump", master, stdout=full, status=1).stderr.count("No space left") == 1
 
