@@ -101,7 +101,7 @@ static bool passes(struct sieve *sieve, struct bead *bead, const struct frame *c
         bead->keys.length = 0;
     if (settings->ignored->len && !stable_ignore(bead, kind, sieve->verdicts))
         return false;
-    if (settings->quiet && !stable_reduce(bead, kind, sieve->verdicts, in_start_up))
+    if (settings->quiet && !stable_reduce(bead, sieve->trace, sieve->verdicts, call->around))
         return false;
     if (in_stream && sieve->used)
         sieve_each_name(bead, kind, note_use, sieve->used);

@@ -6,6 +6,7 @@
 #include "otfdump/quiet/spool.h"
 #include "otfdump/quiet/tally.h"
 #include "otfdump/writers/text.h"
+#include "util/i18n.h"
 #include "util/idmap.h"
 
 struct digest {
@@ -228,6 +229,26 @@ static bool print_processes(struct quiet *quiet, GError **error)
            spool_drain(quiet->spool, print_lines, quiet, error);
 }
 
+/* A misspelt pattern would leave a counter unguarded.  */
+static void check_kept_counters(struct dump *dump)
+{
+    const struct bead_trace *trace = dump->trace;
+    const GPtrArray *patterns = dump->settings->kept_counters;
+    for (guint i = 0; i < patterns->len && trace->file_count; i++) {
+        const char *pattern = patterns->pdata[i];
+        bool found = false;
+        for (uint32_t k = 0; k < trace->entity_count && !found; k++) {
+            g_autofree char *name = g_utf8_make_valid(trace->entities[k].name, -1);
+            found =
+                trace->entities[k].kind == ENTITY_COUNTER && g_pattern_match_simple(pattern, name);
+        }
+        if (!found)
+            diagnostics_add(dump->diagnostics, SEVERITY_WARNING,
+                            (struct place){trace->files[0].path, 0},
+                            _("has no counter that matches '%s'"), pattern);
+    }
+}
+
 bool dump_quietly(struct dump *dump, GError **error)
 {
     const struct bead_trace *trace = dump->trace;
@@ -237,6 +258,7 @@ bool dump_quietly(struct dump *dump, GError **error)
                           .tally = tally_new(dump->style),
                           .spool = spool_new()};
     sieve_init(&quiet.sieve, dump->style);
+    check_kept_counters(dump);
     for (uint32_t i = 0; i < trace->entity_count; i++) {
         const struct entity *process = &trace->entities[i];
         if (process->kind == ENTITY_PROCESS &&

@@ -10,6 +10,9 @@ static const char *const varying_keys[] = {
 static const char *const other_polls[] = {"mpi_waitsome*", "pthread_*_try*lock", "sem_trywait",
                                           "omp_test_*lock", NULL};
 
+/* The heap of a program that is not position-independent lies too low for is_address.  */
+static const char *const allocators[] = {"malloc", "calloc", "realloc", NULL};
+
 /* How VampirTrace's comments about the time and place of a run begin.  */
 static const char *const varying_comments[] = {
     "Trace Times:", "Start: ",        "Stop: ",         "Elapsed: ",       "__STARTTIME__",
@@ -47,13 +50,16 @@ static unsigned judge(const struct settings *settings, const struct entity *enti
     unsigned verdict = ignored ? VERDICT_IGNORED : 0;
     switch (entity->kind) {
     case ENTITY_FUNCTION:
-        if (entity->role == ROLE_POLLING ||
-            (settings->unordered && matches_any(other_polls, SIZE_MAX, lower)))
+        if (settings->unordered &&
+            (entity->role == ROLE_POLLING || matches_any(other_polls, SIZE_MAX, lower)))
             verdict |= VERDICT_POLLS;
+        if (g_strv_contains(allocators, name))
+            verdict |= VERDICT_ALLOCATES;
         return verdict | (entity->role == ROLE_STARTUP ? VERDICT_STARTS_UP : 0U) |
                (entity->does_io ? VERDICT_DOES_IO : 0U);
     case ENTITY_KEY:
-        return verdict | (matches_any(varying_keys, SIZE_MAX, lower) ? VERDICT_VARIES : 0U);
+        return verdict | (matches_any(varying_keys, SIZE_MAX, lower) ? VERDICT_VARIES : 0U) |
+               (g_str_equal(lower, "return_value") ? VERDICT_RESULT : 0U);
     case ENTITY_COUNTER:
         return is_named_by(settings->kept_counters, name) ? VERDICT_KEPT : 0;
     case ENTITY_FILE:
@@ -125,14 +131,38 @@ static bool keep_counters(struct bead *bead, const struct bead_kind *kind, const
     return last->length;
 }
 
-bool stable_reduce(struct bead *bead, const struct bead_kind *kind, const uint8_t *verdicts,
-                   bool in_start_up)
+/* What is not defined has nothing but its id, which depends on the order of definition.  */
+static void withhold_undefined(struct bead *bead, const struct bead_kind *kind)
 {
+    for (unsigned i = 0; i < kind->field_count; i++)
+        if (bead->values[i].type == DATUM_NAME && bead->values[i].entity == NO_INDEX)
+            bead->values[i].type = DATUM_WITHHELD;
+}
+
+static void withhold_counts(struct bead *bead, const struct bead_kind *kind)
+{
+    for (unsigned i = 0; i < kind->field_count; i++)
+        if (bead->values[i].type == DATUM_UNSIGNED)
+            bead->values[i].type = DATUM_WITHHELD;
+}
+
+bool stable_reduce(struct bead *bead, const struct bead_trace *trace, const uint8_t *verdicts,
+                   unsigned around)
+{
+    const struct bead_kind *kind = &trace->kinds[bead->kind];
+    enum bead_section section = trace->files[bead->file].section;
     for (uint32_t i = 0; i < bead->keys.length; i += 2) {
         struct datum *pair = &bead->keys.items[i];
-        if (is_judged(&pair[0], verdicts, VERDICT_VARIES) || is_address(&pair[1]))
+        if (is_judged(&pair[0], verdicts, VERDICT_VARIES) || is_address(&pair[1]) ||
+            (around & VERDICT_ALLOCATES && is_judged(&pair[0], verdicts, VERDICT_RESULT)))
             pair[1].type = DATUM_WITHHELD;
     }
+    /* In the other records, the id is all that tells one function or peer from another.  */
+    if (section == SECTION_DEFINITIONS || kind->trait == TRAIT_FILE ||
+        kind->trait == TRAIT_EMPTY_POLL)
+        withhold_undefined(bead, kind);
+    if (section == SECTION_SUMMARIES && is_judged(&bead->values[0], verdicts, VERDICT_POLLS))
+        withhold_counts(bead, kind);
     switch (kind->trait) {
     case TRAIT_SNAPSHOT:
     case TRAIT_VARIES:
@@ -140,11 +170,8 @@ bool stable_reduce(struct bead *bead, const struct bead_kind *kind, const uint8_
     case TRAIT_COUNTER:
         return keep_counters(bead, kind, verdicts);
     case TRAIT_FILE:
-        /* A handle that is not defined has nothing but its id.  */
-        if (bead->values[0].type == DATUM_NAME && bead->values[0].entity == NO_INDEX)
-            bead->values[0].type = DATUM_WITHHELD;
         /* A begin that names no file could not be ignored with its end, which says it all.  */
-        return !in_start_up && has_main_stable_field(kind);
+        return !(around & VERDICT_STARTS_UP) && has_main_stable_field(kind);
     case TRAIT_COMMENT:
         return !is_varying_comment(&bead->values[0]);
     default:

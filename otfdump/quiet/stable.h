@@ -1,4 +1,5 @@
-/* What changes from run to run, beyond the fields and records that a format's table marks.  */
+/* What changes from run to run, beyond the fields and records that a format's table marks.
+   Users keep baselines of -q, so no rule may change once it is released.  */
 #pragma once
 
 #include "otfdump/settings.h"
@@ -8,9 +9,11 @@ enum verdict {
     VERDICT_IGNORED = 1,
     VERDICT_KEPT = 2,   /* a counter that -q keeps */
     VERDICT_VARIES = 4, /* a key whose values change */
-    VERDICT_POLLS = 8,  /* a function whose number of calls changes */
+    VERDICT_POLLS = 8,  /* with --unordered, a function whose number of calls changes */
     VERDICT_STARTS_UP = 16,
     VERDICT_DOES_IO = 32,
+    VERDICT_ALLOCATES = 64, /* a function whose result is an address */
+    VERDICT_RESULT = 128,   /* a key that holds a function's result */
 };
 
 /* By entity.  Free the result with g_free.  */
@@ -19,9 +22,10 @@ uint8_t *stable_verdicts(const struct settings *settings, const struct bead_trac
 /* Matches what changes within names and texts, such as an address.  */
 GRegex *stable_varying_text(void);
 
-/* Takes what changes out of BEAD, which is of KIND.  Returns false if that is all of it.  */
-bool stable_reduce(struct bead *bead, const struct bead_kind *kind, const uint8_t *verdicts,
-                   bool in_start_up);
+/* Takes what changes out of BEAD, which is of TRACE.  AROUND has the verdicts on the calls that it
+   begins, ends or is in.  Returns false if that is all of it.  */
+bool stable_reduce(struct bead *bead, const struct bead_trace *trace, const uint8_t *verdicts,
+                   unsigned around);
 
 /* Takes what --ignore names out of BEAD.  Returns false if that is all of it.  */
 bool stable_ignore(struct bead *bead, const struct bead_kind *kind, const uint8_t *verdicts);

@@ -1,5 +1,6 @@
 """OTF2, beside otf2-print."""
 
+import hashlib
 import re
 import resource
 import shutil
@@ -9,10 +10,10 @@ import pytest
 
 from support import copy_trace, mktrace, run, sample
 from support.dumping import beads, events, headings, lines
-from support.paths import has_otf2
+from support.needs import needs_otf2
 from support.otf2_print import otf2_print
 
-pytestmark = pytest.mark.skipif(not has_otf2(), reason="built without OTF2")
+pytestmark = needs_otf2
 
 
 def squeezed(name):
@@ -75,6 +76,32 @@ def test_values_of_every_shape():
         '"Process 1" mpi-irecv sender="Process 0" communicator="turned" tag=5 bytes=64']
     assert events("made")[1]["fields"]["values"] == {"joules": 2.5, "cells": -7}
     assert "host17" in "".join(lines("made")) and "host17" not in "".join(lines("-q", "made"))
+
+
+def test_nameless_communicators_go_by_their_ranks():
+    otf2 = pytest.importorskip("otf2")
+    with otf2.writer.open("made", timer_resolution=1000) as trace:
+        define = trace.definitions
+        node = define.system_tree_node("host")
+        places = [define.location("t", group=define.location_group(name, system_tree_parent=node))
+                  for name in "abcdefghi"]
+        define.group("world", otf2.GroupType.COMM_LOCATIONS, otf2.Paradigm.MPI, members=places)
+        writers = [trace.event_writer_from_location(place) for place in places]
+        for ranks in [0, 2], [0, 1, 2], range(8), range(9):
+            group = define.group("", otf2.GroupType.COMM_GROUP, otf2.Paradigm.MPI,
+                                 members=list(ranks))
+            writers[0].mpi_send(1, 1, define.comm("", group), 5, 64)
+        alone = define.group("", otf2.GroupType.COMM_SELF, otf2.Paradigm.MPI, members=[])
+        writers[0].mpi_send(1, 0, define.comm("", alone), 5, 64)
+    rest = hashlib.sha256(b"0,1,2,3,4,5,6,7,8").hexdigest()[:8]
+    assert [bead["fields"]["communicator"] for bead in events("-q", "made")] == [
+        "{0,2}", "{0,1,2}", "{0,1,2,3,4,5,6,7}", f"{{0,1,2,3,4,5,6,7,...#{rest}}}", "{self}"]
+
+
+def test_no_id_of_an_undefined_file():
+    shown = lines("-q", sample("recorded/ez-posixio"))
+    assert not [line for line in shown if re.search(r"<\d+>", line)]
+    assert any(line.startswith('io-handle name="scratch 0.dat" file=* ') for line in shown)
 
 
 @pytest.mark.parametrize("options", ["", "-D", "--digest"])

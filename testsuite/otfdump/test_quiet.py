@@ -127,6 +127,29 @@ def test_keep_ignore_and_mask():
     assert lines("-q", "--nodef", "--num", 2, 3, master) == plain[1:3]
 
 
+def test_a_counter_that_is_not_there():
+    master = a_run("t", 1, 2, "left", 1, 0, 0x7F0012345678)
+    assert not run("otfdump", "-q", "--keep-counter", "cel*", master).stderr
+    assert "t.otf: has no counter that matches 'main'" in run(
+        "otfdump", "-q", "--keep-counter", "main", "--strict", master, status=1).stderr
+
+
+def test_a_low_address_from_an_allocator():
+    write_trace({1: [(1, "E1"), (2, "K1Y8V8585af8\nL"), (3, "E2"), (4, "K1Y8V10\nL")]},
+                {1: "malloc", 2: "read"}, definitions=['DK1Y8NM"return_value"T""'])
+    assert lines("-q", "--nodef", "--records", 12, "t.otf") == [
+        '"P1" leave keys={"return_value"=*}', '"P1" leave keys={"return_value"=16}']
+
+
+def test_statistics_do_not_count_polls():
+    write_trace({1: call(1, 0, 1)}, {1: "main", 2: "MPI_Test"})
+    Path("t.1.stats").write_text("9\n*1\nSF1N1E1I1\nSF2N2aE1I1\n")
+    assert lines("-q", "--nodef", "--noevent", "t.otf")[1].endswith('"MPI_Test" calls=42')
+    assert lines("-q", "--unordered", "--nodef", "--noevent", "t.otf") == [
+        '"P1" / function-summary function="MPI_Test" calls=* x1',
+        '"P1" / function-summary function="main" calls=1 x1']
+
+
 def test_functions_of_one_name_stay_apart():
     write_trace({1: call(1, 0, 1) + call(2, 2, 3)}, definitions=[
         'DSF1NM"/x/a.c"', "DS1F1LN5", "DS2F1LN9", 'DF1G1NM"init"X1', 'DF2G1NM"init"X2'])

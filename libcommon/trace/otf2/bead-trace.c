@@ -5,6 +5,10 @@
 #include "util/error.h"
 #include "util/i18n.h"
 
+enum {
+    LISTED_RANKS = 8
+};
+
 struct census {
     struct recipient recipient;
     struct otf2_bead_trace *trace;
@@ -78,6 +82,42 @@ static const char *metric_name(struct otf2_bead_trace *trace, uint64_t id)
     return keep(trace, g_string_free(name, FALSE));
 }
 
+/* Score-P leaves groups and communicators nameless, so they go by their ranks.  A long list is
+   cut, and a checksum of the whole keeps it apart from others.  */
+static const char *group_name(struct otf2_bead_trace *trace, uint64_t id)
+{
+    const struct entry *group = catalog_find(&trace->archive->catalog, ENTRY_GROUP, id);
+    if (group && group->group.type == OTF2_GROUP_TYPE_COMM_SELF)
+        return "{self}";
+    if (!group || group->group.type != OTF2_GROUP_TYPE_COMM_GROUP)
+        return "";
+    g_autoptr(GString) ranks = g_string_new(NULL);
+    size_t listed = 0;
+    for (uint32_t i = 0; i < group->member_count; i++) {
+        g_string_append_printf(ranks, "%s%" PRIu64, i ? "," : "", group->members[i]);
+        listed = i < LISTED_RANKS ? ranks->len : listed;
+    }
+    if (listed == ranks->len)
+        return keep(trace, g_strdup_printf("{%s}", ranks->str));
+    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, ranks->str, -1);
+    return keep(trace, g_strdup_printf("{%.*s,...#%.8s}", (int)listed, ranks->str, sum));
+}
+
+static const char *known_group_name(const struct otf2_bead_trace *trace, uint64_t id)
+{
+    uint32_t group = idmap_get(&trace->entity_of[OF_GROUP], id);
+    return group == NO_INDEX ? "" : g_array_index(trace->entities, struct entity, group).name;
+}
+
+static const char *communicator_name(struct otf2_bead_trace *trace, uint64_t id)
+{
+    const struct entry *entry = catalog_find(&trace->archive->catalog, ENTRY_COMMUNICATOR, id);
+    if (!entry)
+        return "";
+    return keep(trace, g_strconcat(known_group_name(trace, entry->communicator.group),
+                                   known_group_name(trace, entry->communicator.other_group), NULL));
+}
+
 static struct entity describe(struct otf2_bead_trace *trace, const struct parameter *parameters,
                               const union argument *arguments)
 {
@@ -101,6 +141,10 @@ static struct entity describe(struct otf2_bead_trace *trace, const struct parame
         entity.name = catalog_name(catalog, ENTRY_REGION, arguments[2].number);
     else if (family == OF_SOURCE || family == OF_CALL_SITE)
         entity.name = keep(trace, g_strdup_printf("%s:%" PRIu64, entity.name, arguments[2].number));
+    else if (family == OF_GROUP && !*entity.name)
+        entity.name = group_name(trace, entity.id);
+    else if (family == OF_COMMUNICATOR && !*entity.name)
+        entity.name = communicator_name(trace, entity.id);
     else if (family == OF_METRIC)
         entity.name = metric_name(trace, entity.id);
     else if (family == OF_MARKER)
