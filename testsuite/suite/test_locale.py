@@ -43,8 +43,11 @@ def german(tmp_path_factory):
     catalogs = directory / "de" / "LC_MESSAGES"
     catalogs.mkdir(parents=True)
     output_of("msgfmt", "-o", catalogs / "otfutils.mo", "-", input=HEADER + messages)
+    # glibc's newlocale, which json-c calls, leaks its copy of LOCPATH.
+    (directory / "leaks").write_text("leak:__argz_add_sep\n")
     return {"LOCPATH": str(directory), "TEXTDOMAINDIR": str(directory), "LC_ALL": "de_DE.UTF-8",
-            "LANGUAGE": "de"}
+            "LANGUAGE": "de",
+            "LSAN_OPTIONS": f"suppressions={directory / 'leaks'}:print_suppressions=0"}
 
 
 def profile_data(trace, environment):
