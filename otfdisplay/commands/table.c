@@ -8,7 +8,7 @@
 
 enum {
     HELP_COLUMN = 26,
-    HELP_WIDTH = 80
+    HELP_WIDTH = 79
 };
 
 static bool open_input(struct session *session, char **arguments, GError **error)
