@@ -33,7 +33,7 @@ const char latex_preamble[] =
     "\\headingfont\\large}}\n"
     "\\newcommand\\need[1]{\\par\\if@nobreak\\else\\penalty0\n"
     "  \\ifdim\\dimexpr\\pagegoal-\\pagetotal\\relax<#1\\newpage\\fi\\fi}\n"
-    "\\newcommand\\entry[4]{{\\parskip0pt\\@dottedtocline{1}{#1}{2.4em}%\n"
+    "\\newcommand\\entry[4]{{\\parskip0pt\\@dottedtocline{1}{#1}{2.9em}%\n"
     "  {\\hyperref[#2]{\\numberline{#3}#4}}{\\pageref{#2}}}}\n"
     "\\newcommand\\footer[1]{\\def\\@oddfoot{\\footnotesize\\color{muted}#1\\hfil\\thepage}}\n"
     "\\makeatother\n"

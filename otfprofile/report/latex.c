@@ -175,7 +175,7 @@ static void write_contents(FILE *stream, const GPtrArray *sections)
             if (!has_heading(section, table))
                 continue;
             number++;
-            latex_printf(stream, "\\entry{2.4em}{part%u.%u}{%u.%u}", i, number, i, number);
+            latex_printf(stream, "\\entry{2.9em}{part%u.%u}{%u.%u}", i, number, i, number);
             latex_text_between(stream, "{", table->title, "}\n");
         }
     }
