@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from support import mpi, run, sample
+from support.locales import german_environment
 from support.needs import needs_mpi, needs_otf2, needs_programs
 from support.paths import SOURCE, copy_trace
 
@@ -30,8 +31,6 @@ def output_of(*command, **options):
 @pytest.fixture(scope="module")
 def german(tmp_path_factory):
     """The German locale, with a catalog that puts MARK before every message of the sources."""
-    directory = tmp_path_factory.mktemp("locale")
-    output_of("localedef", "-i", "de_DE", "-f", "UTF-8", directory / "de_DE.UTF-8")
     sources = [path for part in ("libcommon", "otf*") for path in SOURCE.glob(f"{part}/**/*.[ch]")]
     template = output_of("xgettext", "-o-", "--from-code=UTF-8", "-k_", "-kN_", "-kP_:1,2",
                          *sources)
@@ -40,14 +39,7 @@ def german(tmp_path_factory):
                       messages.split("\n\n", 1)[1], flags=re.M)
     messages = messages.replace(f'"{MARK}decimal mark"', '","')
     messages = messages.replace(f'"{MARK}thousands separator"', '"."')
-    catalogs = directory / "de" / "LC_MESSAGES"
-    catalogs.mkdir(parents=True)
-    output_of("msgfmt", "-o", catalogs / "otfutils.mo", "-", input=HEADER + messages)
-    # glibc's newlocale, which json-c calls, leaks its copy of LOCPATH.
-    (directory / "leaks").write_text("leak:__argz_add_sep\n")
-    return {"LOCPATH": str(directory), "TEXTDOMAINDIR": str(directory), "LC_ALL": "de_DE.UTF-8",
-            "LANGUAGE": "de",
-            "LSAN_OPTIONS": f"suppressions={directory / 'leaks'}:print_suppressions=0"}
+    return german_environment(tmp_path_factory.mktemp("catalogs"), HEADER + messages)
 
 
 def profile_data(trace, environment):
