@@ -17,6 +17,8 @@ enum {
 struct slot {
     uint64_t ticks;
     uint32_t function;
+    /* By account, but only of those opened before it last ran: most functions run only early.  */
+    struct vector shares;
 };
 
 struct row_slots {
@@ -32,8 +34,7 @@ struct share {
 struct account {
     uint32_t key;
     int64_t weight;
-    uint64_t round;     /* of its last mark */
-    size_t first, room; /* its shares, by slot, among the meter's */
+    uint64_t round; /* of its last mark */
 };
 
 /* What all processes add to.  */
@@ -61,13 +62,21 @@ struct meter {
     struct vector rows, slots;
     struct recency recent; /* of slots, stamped with the round in which they last ran */
     struct idmap slot_of;  /* by function */
-    struct vector accounts, shares;
+    struct vector accounts;
     struct idmap account_of; /* by key */
 };
 
+static void open_shares(struct slot *slot, size_t accounts)
+{
+    while (slot->shares.count < accounts)
+        *VECTOR_ADD(&slot->shares, struct share) = (struct share){0, slot->ticks};
+}
+
 static uint32_t add_slot(struct meter *meter, uint32_t function)
 {
-    *VECTOR_ADD(&meter->slots, struct slot) = (struct slot){0, function};
+    struct slot *slot = VECTOR_ADD(&meter->slots, struct slot);
+    *slot = (struct slot){.function = function};
+    open_shares(slot, meter->accounts.count);
     return recency_add(&meter->recent, meter->round);
 }
 
@@ -128,48 +137,40 @@ static inline void run_until(struct meter *meter, uint64_t time)
 {
     if (time <= meter->clock)
         return;
-    VECTOR_AT(&meter->slots, struct slot, meter->slot).ticks += time - meter->clock;
-    meter->clock = time;
-    if (recency_link(&meter->recent, meter->slot)->stamp != meter->round)
+    struct slot *slot = &VECTOR_AT(&meter->slots, struct slot, meter->slot);
+    if (recency_link(&meter->recent, meter->slot)->stamp != meter->round) {
         recency_touch(&meter->recent, meter->slot, meter->round);
+        open_shares(slot, meter->accounts.count);
+    }
+    slot->ticks += time - meter->clock;
+    meter->clock = time;
 }
 
-/* With a share for every slot.  Valid until the next call.  */
-static struct account *find_account(struct meter *meter, uint32_t key)
+static uint32_t find_account(struct meter *meter, uint32_t key)
 {
     uint32_t index = idmap_get(&meter->account_of, key);
-    if (index == NO_INDEX) {
+    if (G_UNLIKELY(index == NO_INDEX)) {
         index = (uint32_t)meter->accounts.count;
         idmap_set(&meter->account_of, key, index);
-        *VECTOR_ADD(&meter->accounts, struct account) = (struct account){.key = key};
+        *VECTOR_ADD(&meter->accounts, struct account) =
+            (struct account){.key = key, .round = meter->round};
     }
-    struct account *account = &VECTOR_AT(&meter->accounts, struct account, index);
-    if (account->room < meter->slots.count) {
-        size_t room = MAX(meter->slots.count, 2 * account->room), first = meter->shares.count;
-        struct share *shares = vector_extend(&meter->shares, room, sizeof *shares);
-        for (size_t i = 0; i < room; i++)
-            shares[i] = i < account->room
-                            ? VECTOR_AT(&meter->shares, struct share, account->first + i)
-                            : (struct share){0};
-        account->first = first;
-        account->room = room;
-    }
-    return account;
+    return index;
 }
 
 static void settle(struct meter *meter, const struct mark *mark)
 {
-    struct account *account = find_account(meter, mark->key);
-    struct share *shares = &VECTOR_AT(&meter->shares, struct share, account->first);
-    for (uint32_t slot = recency_newest(&meter->recent); slot != NO_INDEX;) {
-        const struct recency_link *link = recency_link(&meter->recent, slot);
+    uint32_t index = find_account(meter, mark->key);
+    struct account *account = &VECTOR_AT(&meter->accounts, struct account, index);
+    for (uint32_t item = recency_newest(&meter->recent); item != NO_INDEX;) {
+        const struct recency_link *link = recency_link(&meter->recent, item);
         if (link->stamp <= account->round)
             break;
-        struct share *share = &shares[slot];
-        uint64_t ticks = VECTOR_AT(&meter->slots, struct slot, slot).ticks;
-        share->sum += (int128)account->weight * (ticks - share->settled);
-        share->settled = ticks;
-        slot = link->older;
+        const struct slot *slot = &VECTOR_AT(&meter->slots, struct slot, item);
+        struct share *share = &VECTOR_AT(&slot->shares, struct share, index);
+        share->sum += (int128)account->weight * (slot->ticks - share->settled);
+        share->settled = slot->ticks;
+        item = link->older;
     }
     account->weight += mark->step;
     account->round = meter->round++;
@@ -211,18 +212,17 @@ static void add_excess(struct keyed_rows *excesses, struct excess more)
     *excess = more;
 }
 
-static void close_account(struct meter *meter, const struct account *account,
-                          struct keyed_rows *critical)
+static void close_slot(struct meter *meter, const struct slot *slot, struct keyed_rows *critical)
 {
-    for (uint32_t slot = SLOT_OUTSIDE; slot < MIN(account->room, meter->slots.count); slot++) {
-        int128 sum = VECTOR_AT(&meter->shares, struct share, account->first + slot).sum;
-        uint32_t function = VECTOR_AT(&meter->slots, struct slot, slot).function;
-        if (sum && account->key == KEY_CRITICAL_PATH)
-            *(struct critical_row *)keyed_rows_get(critical, function,
+    for (size_t i = 0; i < slot->shares.count; i++) {
+        int128 sum = VECTOR_AT(&slot->shares, struct share, i).sum;
+        uint32_t key = VECTOR_AT(&meter->accounts, struct account, i).key;
+        if (sum && key == KEY_CRITICAL_PATH)
+            *(struct critical_row *)keyed_rows_get(critical, slot->function,
                                                    sizeof(struct critical_row)) =
-                (struct critical_row){function, (uint64_t)sum};
+                (struct critical_row){slot->function, (uint64_t)sum};
         else if (sum)
-            add_excess(&meter->ledger->excesses, (struct excess){sum, account->key, function});
+            add_excess(&meter->ledger->excesses, (struct excess){sum, key, slot->function});
     }
 }
 
@@ -237,13 +237,14 @@ static void finish(void *state, const struct track *track, struct rows *results)
 
     struct keyed_rows critical = {0};
     pthread_mutex_lock(&ledger->lock);
-    for (size_t i = 0; i < meter->accounts.count; i++)
-        close_account(meter, &VECTOR_AT(&meter->accounts, struct account, i), &critical);
+    for (size_t i = SLOT_OUTSIDE; i < meter->slots.count; i++)
+        close_slot(meter, &VECTOR_AT(&meter->slots, struct slot, i), &critical);
     pthread_mutex_unlock(&ledger->lock);
     results[0] = keyed_rows_take(&critical);
 
     vector_clear(&meter->accounts);
-    vector_clear(&meter->shares);
+    for (size_t i = 0; i < meter->slots.count; i++)
+        vector_clear(&VECTOR_AT(&meter->slots, struct slot, i).shares);
     idmap_clear(&meter->account_of);
     vector_clear(&meter->rows);
     vector_clear(&meter->slots);
