@@ -234,8 +234,7 @@ void topic_waits(const struct analysis *analysis)
     if (places->len) {
         section_paragraph(section, "%s",
                           _("A wait state is the time that a process spends in a call of MPI "
-                            "before the process that it needs has even arrived. A faster network "
-                            "does not shorten it."));
+                            "before the process that it needs has even arrived."));
         add_patterns(analysis, section, places);
         waits_add_causes(analysis, section);
         add_places(analysis, section, places);
