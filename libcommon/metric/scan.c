@@ -286,7 +286,8 @@ bool scan_events(struct trace *trace, const struct scan_options *options,
         result->origin = origin;
         result->range =
             interval_ticks(&options->interval, origin, trace->definitions->ticks_per_second);
-        struct walk walk = {trace->definitions, collections, collection_count, result};
+        struct walk walk = {trace->definitions, collections, collection_count, result,
+                            !options->calls_only};
         if (!scan_once(trace, options, &walk, missing, error))
             return false;
         if (!missing->len && !narrowed && team_leads(options->team))

@@ -29,7 +29,7 @@ struct scan_options {
  read; the leader gets all rows and all diagnostics.  */
     struct team *team;
     /* For a second scan that looks at nothing but calls: the rest may be skipped, which is faster.
-     */
+       The result gets no calls, since the first scan has them.  */
     bool calls_only;
 };
 

@@ -324,7 +324,11 @@ void walker_finish(struct walker *walker)
         g_free(walker->states[i]);
     }
     if (walker->alive) {
-        walk->result->calls.of[process] = call_tree_finish(&walker->tree);
+        struct rows calls = call_tree_finish(&walker->tree);
+        if (walk->keeps_calls)
+            walk->result->calls.of[process] = calls;
+        else
+            g_free(calls.data);
         walk->result->lifetimes.of[process] =
             (struct rows){g_memdup2(&walker->tree.lifetime, sizeof(struct lifetime)), 1};
     }

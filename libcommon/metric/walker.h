@@ -10,6 +10,7 @@ struct walk {
     struct collection *collections;
     size_t collection_count;
     struct scan_result *result;
+    bool keeps_calls;
 };
 
 struct walker;
