@@ -2,8 +2,8 @@
 #include "otfprofile/html/bins.h"
 #include "otfprofile/html/parts.h"
 
-/* The series that the page tells apart: the heaviest groups, then all other groups, then start-up.
- */
+/* The series that the page tells apart: the heaviest groups, all other groups, the work outside
+   any call, and start-up.  */
 struct layout {
     struct ranking groups;
     uint32_t count;
@@ -26,12 +26,12 @@ static struct layout lay_out(const struct page *page)
         layout.places[group] = others;
     for (uint32_t i = 0; i < others; i++)
         layout.places[layout.groups.indexes[i]] = i;
-    layout.places[startup] = others + 1;
-    layout.count = others + 2;
+    layout.places[startup] = others + 2;
+    layout.count = others + 3;
     return layout;
 }
 
-/* For each bin: 0 without calls, else 100 times the dominant series plus its percentage.  */
+/* For each bin: 0 if it is empty, else 100 times the dominant series plus its percentage.  */
 static json_object *dominant_series(const uint128 *ticks, uint32_t series_count, uint32_t bin_count)
 {
     GString *integers = g_string_new(NULL);
@@ -51,6 +51,54 @@ static json_object *dominant_series(const uint128 *ticks, uint32_t series_count,
     return value_integers(integers);
 }
 
+/* As in the report: where only MPI was traced, a rank works between its calls.  */
+static bool works_between_calls(const struct profile *profile, uint32_t process)
+{
+    const struct lifetime *life = profile_lifetime(profile, process);
+    if (!life || profile->definitions->processes[process].kind != PROCESS_RANK ||
+        !(life->role_ticks[ROLE_MPI] || life->role_ticks[ROLE_POLLING]))
+        return false;
+    uint64_t in_calls = 0;
+    FOR_EACH_ROW (struct call_row, row, &profile->calls, process)
+        in_calls += row->parent == NO_INDEX ? row->inclusive : 0;
+    return in_calls < life->last - life->first;
+}
+
+/* What is left of BIN from BEGIN to END, without TAKEN ticks.  */
+static uint128 rest_of_bin(const struct bin_axis *axis, uint32_t bin, uint64_t begin, uint64_t end,
+                           uint128 taken)
+{
+    uint128 start = (uint128)(axis->first + bin) << axis->shift;
+    uint128 from = MAX(start, begin) + taken, to = MIN(start + ((uint128)1 << axis->shift), end);
+    return to > from ? to - from : 0;
+}
+
+static void add_process(const struct page *page, const struct bin_axis *axis,
+                        const struct layout *layout, uint32_t process, uint128 *ticks)
+{
+    if (!works_between_calls(page->profile, process)) {
+        bins_add_process(page->bins, axis, process, layout->places, ticks);
+        return;
+    }
+    const struct lifetime *life = profile_lifetime(page->profile, process);
+    size_t cells = (size_t)layout->count * axis->count;
+    size_t startup = cells - axis->count, untraced = startup - axis->count;
+    g_autofree uint128 *own = g_new0(uint128, cells);
+    bins_add_process(page->bins, axis, process, layout->places, own);
+    for (uint32_t bin = 0; bin < axis->count; bin++) {
+        uint128 in_groups = 0;
+        for (size_t cell = bin; cell < untraced; cell += axis->count)
+            in_groups += own[cell];
+        /* Start-up may lie within the working span as well as around it.  */
+        uint128 of_work = rest_of_bin(axis, bin, life->work_begin, life->work_end, in_groups);
+        uint128 of_life =
+            rest_of_bin(axis, bin, life->first, life->last, in_groups + own[startup + bin]);
+        own[untraced + bin] = MIN(of_work, of_life);
+    }
+    for (size_t cell = 0; cell < cells; cell++)
+        ticks[cell] += own[cell];
+}
+
 static void add_bins(json_object *timeline, const struct page *page, const struct parts *parts,
                      const struct bin_axis *axis, const struct layout *layout)
 {
@@ -62,7 +110,7 @@ static void add_bins(json_object *timeline, const struct page *page, const struc
         const struct part *part = parts_at(parts, i);
         memset(own, 0, cells * sizeof *own);
         for (uint32_t member = 0; member < part->size; member++)
-            bins_add_process(page->bins, axis, part->members[member], layout->places, own);
+            add_process(page, axis, layout, part->members[member], own);
         push(map, dominant_series(own, layout->count, axis->count));
         for (size_t cell = 0; cell < cells; cell++)
             all[cell] += own[cell];

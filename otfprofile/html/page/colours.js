@@ -10,6 +10,7 @@ const PALETTE = [
 const SERIES_PALETTE = [...new Set([PALETTE[0], PALETTE[4], PALETTE[2], PALETTE[3], ...PALETTE])];
 const MPI_COLOUR = "#d55e00";
 const STARTUP_COLOUR = "#c3c7cd";
+const UNTRACED_COLOUR = "#3a3080";
 const OTHER_COLOUR = "#555a63";
 
 /** The groups that have calls, the one with the most time first. */

@@ -87,9 +87,18 @@ function card(title, tools, ...content) {
         ...content);
 }
 
+/**
+ * TEXT in pieces, so that no line ends within "1.5 ms" or "(id 6)".
+ * @param {string} text
+ */
+function prose(text) {
+    return text.split(/(\d (?:%|(?:[nµm]?s|(?:[KMGTPE]i)?B)\b)|\(ids? \d)/)
+        .map((piece, index) => index % 2 ? html("span.unbroken", {}, piece) : piece);
+}
+
 /** @param {string | null} text */
 function note(text) {
-    return text ? html("p.note", {}, text) : null;
+    return text ? html("p.note", {}, prose(text)) : null;
 }
 
 /**

@@ -117,10 +117,11 @@ function flameGraph(nodes) {
     const {boxes, cut} =
         flameBoxes(wanted && wanted.ticks ? wanted : root, root.ticks, node => !matches(node));
     return [
-        note(text ? fill(_("The calls that match take %s of the time."),
+        note(text ? fill(_("The calls that match take %s of the time in calls."),
             formatPercent(matchedTicks(nodes, matches) / root.ticks))
             : _("A box is as wide as its total time on all processes. Choose one to zoom in.")),
-        legend(GROUPS.map(groupEntry)),
+        legend(GROUPS.map(groupEntry)
+            .filter(({colour}) => boxes.some(box => box.colour === colour))),
         drawBoxes(boxes, _("Flame graph")),
         cut && note(_("The calls go deeper. Zoom in on one of the lowest boxes to follow them.")),
     ];

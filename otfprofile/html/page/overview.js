@@ -50,7 +50,7 @@ function evidenceLink(section) {
 
 function findingsCard() {
     const items = DATA.report.findings.map(({sentence, section}) =>
-        html("li", {}, html("p", {}, sentence), evidenceLink(section)));
+        html("li", {}, html("p", {}, prose(sentence)), evidenceLink(section)));
     return card(_("Findings"), null,
         items.length ? html("ol.findings.bleed", {}, items) : nothing(_("Nothing stands out.")));
 }
@@ -75,7 +75,8 @@ function summaryCards(section) {
     const cards = tables.map(table =>
         tableCard({...table, chart: undefined}, `overview.${table.key}`, true));
     if (paragraphs.length)
-        cards.unshift(card(section.title, null, paragraphs.map(text => html("p", {}, text))));
+        cards.unshift(card(section.title, null,
+            paragraphs.map(text => html("p", {}, prose(text)))));
     for (const {firstElementChild: header} of cards)
         furnish(/** @type {Element} */ (header), {}, [viewLink(section.key, _("Details"))]);
     return cards;

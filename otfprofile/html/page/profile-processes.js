@@ -2,13 +2,13 @@
 "use strict";
 
 /**
- * The parts that a list of ids such as "1-4,7" names. A run of processes goes by its first id.
+ * The parts that a list of ids such as "1-4,7" names. Any id of a run names all of it.
  * @param {string[]} items
  */
 function partsNamed(items) {
     const ranges = items.map(item => item.trim().split("-").map(Number));
     return ALL_PARTS.filter(part => ranges.some(([first, last = first]) =>
-        DATA.parts[part].id >= first && DATA.parts[part].id <= last));
+        DATA.parts[part].id + DATA.parts[part].size > first && DATA.parts[part].id <= last));
 }
 
 /**

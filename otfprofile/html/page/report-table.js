@@ -98,7 +98,7 @@ function sectionTables(section) {
 /** @param {Section} section */
 function sectionLead(section) {
     return section.paragraphs.length > 0 &&
-        html("div.lead", {}, section.paragraphs.map(text => html("p", {}, text)));
+        html("div.lead", {}, section.paragraphs.map(text => html("p", {}, prose(text))));
 }
 
 /** @param {Section} section */

@@ -57,7 +57,7 @@ function sharesTable(all, bins) {
                 html("td.number", {}, formatTime(row.own)),
                 html("td.number", {}, html("b", {}, formatPercent(row.own / whole))))))),
         startup && html("p.note", {}, swatch(startup.colour),
-            fill(_("Start-up is left out of the shares: %s."), formatTime(startup.own))),
+            prose(fill(_("Start-up is left out of the shares: %s."), formatTime(startup.own)))),
     ];
 }
 
@@ -221,6 +221,7 @@ function timeChart(timeline) {
                 axis(timeTicks(timeline, shown))),
             summary),
         footer,
+        coarseNote(timeline),
     ];
 }
 

@@ -52,6 +52,7 @@ function timeMapView() {
         card(_("Dominant function group"), startupSwitch(),
             note(fill(_("Each stretch of %s has the colour of the group that took most of it."),
                 formatTime(width))),
+            coarseNote(timeline),
             legend(timeSeries(timeline).filter(series => ticksIn(series, shownBins(timeline)))),
             outliers.length > 0 && [
                 html("h3", {}, _("Outliers")), dominanceGrid(timeline, outliers, "map-outliers"),

@@ -13,6 +13,7 @@ function timeSeries(timeline) {
     return [
         ...timeline.groups.map(groupEntry),
         {name: _("Other groups"), colour: OTHER_COLOUR},
+        {name: _("Outside traced calls"), colour: UNTRACED_COLOUR},
         {name: _("Start-up"), colour: STARTUP_COLOUR},
     ].map((series, index) =>
         ({...series, ticks: timeline.ticks[index], startup: index === timeline.ticks.length - 1}));
@@ -118,6 +119,17 @@ function timeTicks({edges}, bins) {
         return [(place - bins.from) / (bins.to - bins.from),
             formatMoment(ticks, step * DATA.ticksPerSecond)];
     });
+}
+
+/**
+ * The bins span the whole run, so a long start-up leaves few for the rest.
+ * @param {Timeline} timeline
+ */
+function coarseNote(timeline) {
+    const shown = shownBins(timeline);
+    return shown.to - shown.from < Math.min(64, timeline.edges.length / 4) &&
+        note(fill(_("Start-up takes most of this run. For a finer chart, run otfprofile with --time %s."),
+            timeArgument(timeline, shown)));
 }
 
 function noTimeline() {

@@ -49,7 +49,7 @@ interface Timeline {
     workFrom: number; // the bins between MPI_Init and MPI_Finalize
     workTo: number;
     ticks: number[][]; // by series, then bin
-    /** By part, then bin: 0 without calls, else 100 * the dominant series + its percentage. */
+    /** By part, then bin: 0 if it is empty, else 100 * the dominant series + its percentage. */
     map: number[][];
 }
 

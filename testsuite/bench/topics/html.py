@@ -44,7 +44,8 @@ def compare(bench: Bench, master: Path) -> None:
 
 def verify(bench: Bench, trace: Generated) -> None:
     bins = page_data(bench.scratch / "ours.html")["timeline"]["ticks"]
-    if sum(map(sum, bins)) != sum(row.exclusive for row in trace.truth):
+    # The last series but one is the time outside any call.
+    if sum(map(sum, bins)) - sum(bins[-2]) != sum(row.exclusive for row in trace.truth):
         raise BenchError(f"the time bins of {trace.master} differ from the generator's truth")
 
 

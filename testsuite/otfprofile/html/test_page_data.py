@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from support import LegacyCsv, call, enter, leave, mktrace, mpi, run, sample, send, write_trace
+from support.needs import needs_mpi, needs_otf2
 from support.page import page_data, write_page
-from support.paths import SOURCE, has_otf2
+from support.paths import SOURCE
 
 FUNCTIONS = {1: "main", 2: "solve", 3: "MPI_Send", 4: "MPI_Init"}
 
@@ -41,9 +42,11 @@ def random_calls(chance, time):
         length = chance.randrange(2 ** chance.randrange(1, 20))
         if stack:
             series = "start-up" if 4 in stack else "MPI" if stack[-1] == 3 else "Application"
-            stretches.append((time, time + length, series))
+        else:
+            series = "outside"
+        stretches.append((time, time + length, series))
         time += length
-    return events, stretches
+    return [*events, *call(1, time, time)], stretches
 
 
 @pytest.mark.parametrize("start, options", [
@@ -52,7 +55,8 @@ def test_bins_hold_the_time_of_each_group(start, options):
     chance = random.Random(start)
     processes = {process: random_calls(chance, start + (process - 1) * 999_999)
                  for process in (1, 2, 3)}
-    trace = write_trace({process: events for process, (events, _) in processes.items()}, FUNCTIONS)
+    trace = write_trace({process: events for process, (events, _) in processes.items()},
+                        FUNCTIONS | {4: "MPI_Initialized"})  # start-up that may recur
     data = page_data(write_page(trace, *options))
 
     timeline = data["timeline"]
@@ -64,7 +68,8 @@ def test_bins_hold_the_time_of_each_group(start, options):
     assert (edges[0], edges[-1]) == ((start + 1_000_500, start + 3_000_000) if options
                                      else (start, last))
 
-    names = [*(data["calls"]["groups"][group] for group in timeline["groups"]), "", "start-up"]
+    names = [*(data["calls"]["groups"][group] for group in timeline["groups"]),
+             "", "outside", "start-up"]
     for index, (begin, end) in enumerate(zip(edges, edges[1:])):
         total = Counter()
         for row, (_, stretches) in zip(timeline["map"], processes.values()):
@@ -89,7 +94,7 @@ def test_bins_hold_the_time_of_each_group(start, options):
 def test_bins_add_up_to_the_csv(name, options):
     data = page_data(write_page(sample(name), *options, status=(0, 2)))
     seconds = sum(float(row[3]) for row in LegacyCsv("result.csv").rows("FUNCTION"))
-    ticks = sum(map(sum, data["timeline"]["ticks"]))
+    ticks = sum(map(sum, data["timeline"]["ticks"])) - sum(data["timeline"]["ticks"][-2])
     assert ticks / data["ticksPerSecond"] == pytest.approx(seconds)
 
 
@@ -101,13 +106,13 @@ def test_same_bytes_for_any_number_of_threads():
     assert pages[0] == pages[1] == pages[2]
 
 
-@pytest.mark.skipif(not mpi.available(), reason="built without MPI")
+@needs_mpi
 def test_same_bytes_for_any_number_of_ranks(masterworker):
     mpi.mpirun(3, sample("recorded/vt-masterworker"), "--html", "--notex")
     assert Path("result.html").read_bytes() == masterworker.read_bytes()
 
 
-@pytest.mark.skipif(not has_otf2(), reason="built without OTF2")
+@needs_otf2
 def test_otf2_gives_the_generators_figures():
     trace = mktrace("-p", 3, "-n", 5, "-F", "otf2")
     calls = page_data(write_page(trace.stem))["calls"]

@@ -127,7 +127,7 @@ def test_many_processes_are_grouped_around_the_outliers(browser):
     assert browser.each(".grid:has(#map-outliers) .row-labels span") == [
         "P77 (id 77)", "P2345 (id 2345)"]
 
-    for processes, chosen in ("", work), ("&processes=1-8,2345", [*range(1, 9), slow]):
+    for processes, chosen in ("", work), ("&processes=2-6,2345", [*range(1, 9), slow]):
         browser.go(f"view=profile&unit=ticks&text=self,processes&bars=&search=solve{processes}")
         assert "groups of up to 4" in browser.one(".notice")
         assert browser.each("#profile tr:last-child .figure") == [

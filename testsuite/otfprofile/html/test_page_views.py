@@ -5,7 +5,8 @@ from collections import Counter
 
 import pytest
 
-from support import profile, sample
+from support import call, profile, sample, write_trace
+from support.page import write_page
 
 STARTUP = {"MPI_Init", "MPI_Finalize", "sync time"}
 CELLS = "[...e.cells].map(cell => cell.textContent)"
@@ -90,6 +91,23 @@ def test_dragging_narrows_the_shares(page, csv, masterworker):
     page.click("#time-clear")
     assert not page.each("#time-option")
     check_shares(page, csv)
+
+
+def test_a_run_with_only_mpi_traced_and_a_long_start_up(browser):
+    events = [*call(1, 7, 60001), *call(2, 60301, 60401), *call(2, 60901, 61001),
+              *call(3, 61001, 61100), *call(4, 61200, 61200)]
+    trace = write_trace({1: events},
+                        {1: "MPI_Init", 2: "MPI_Barrier", 3: "MPI_Finalize", 4: "MPI_Finalized"})
+    browser.open(write_page(trace))
+    assert browser.each("#shares tr", CELLS) == [["Outside traced calls", "800 ms", "80.0 %"],
+                                                 ["MPI", "200 ms", "20.0 %"]]
+    browser.go("view=map")
+    # The bins are 64 ticks wide, and the first event is at 7.
+    assert "with --time 59.961:61.049." in browser.one("#content")
+
+
+def test_numbers_keep_their_units(page):
+    assert {"5 %", "(id 6"} <= set(page.each(".findings .unbroken"))
 
 
 def test_flame_graph(page, csv):
