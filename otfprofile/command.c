@@ -53,9 +53,8 @@ static void print_help(const struct option_group *groups, const struct team *tea
                   "Options act from left to right.\n"),
                 stdout);
     if (team)
-        (void)fputs(_("Start it with mpirun or srun: the ranks share the reading, and the first "
-                      "writes.\n"
-                      "The options -j and -f are for each rank.\n"),
+        (void)fputs(_("Start it with mpirun or srun: the ranks share the reading, and the first\n"
+                      "writes. The options -j and -f are for each rank.\n"),
                     stdout);
     options_print_help(groups, stdout);
 }
