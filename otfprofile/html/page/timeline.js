@@ -128,7 +128,7 @@ function timeTicks({edges}, bins) {
 function coarseNote(timeline) {
     const shown = shownBins(timeline);
     return shown.to - shown.from < Math.min(64, timeline.edges.length / 4) &&
-        note(fill(_("Start-up takes most of this run. For a finer chart, run otfprofile with --time %s."),
+        note(fill(_("Start-up takes most of this run. For a finer chart, run otfprofile with: --time %s"),
             timeArgument(timeline, shown)));
 }
 

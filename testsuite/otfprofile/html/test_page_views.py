@@ -103,7 +103,7 @@ def test_a_run_with_only_mpi_traced_and_a_long_start_up(browser):
                                                  ["MPI", "200 ms", "20.0 %"]]
     browser.go("view=map")
     # The bins are 64 ticks wide, and the first event is at 7.
-    assert "with --time 59.961:61.049." in browser.one("#content")
+    assert "with: --time 59.961:61.049" in browser.one("#content")
 
 
 def test_numbers_keep_their_units(page):
