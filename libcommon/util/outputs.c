@@ -131,6 +131,8 @@ void outputs_guard_signals(struct outputs *outputs)
         if (sigaction(fatal[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
             sigaddset(&outputs->signals, fatal[i]);
     }
+    if (sigisemptyset(&outputs->signals))
+        return;
     pthread_sigmask(SIG_BLOCK, &outputs->signals, NULL);
     outputs->guarded = pthread_create(&outputs->guard, NULL, wait_for_signal, outputs) == 0;
     if (!outputs->guarded)
