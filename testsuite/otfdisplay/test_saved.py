@@ -146,6 +146,14 @@ def test_long_numbers_where_they_may_stand():
                                                            "long.json")
 
 
+def test_a_call_path_twice():
+    saved = json.loads(save(small_run()).read_text())
+    paths = saved["paths"]["rows"]
+    paths.append(paths[-1])
+    Path("bad.json").write_text(json.dumps(saved))
+    assert f"row {len(paths) - 1} of 'paths'" in refusal("-functions", "bad.json")
+
+
 def test_no_changed_number_crashes():
     text = save(small_run(), "saved", "--waits").read_text()
     numbers = list(re.finditer(r"\b\d+\b|null", text[:text.index('"report"')]))
