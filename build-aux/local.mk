@@ -1,5 +1,5 @@
 EXTRA_DIST += .ci/run .clang-format .clang-tidy .flake8 mypy.ini debian \
-	%D%/check %D%/check-tarball %D%/completion.bash %D%/install-packages %D%/lint %D%/otfutils.spec \
+	%D%/check %D%/check-tarball %D%/completion.bash %D%/fuzz %D%/install-packages %D%/lint %D%/otfutils.spec \
 	%D%/quickstart %D%/sources %D%/spack %D%/translations
 
 completiondir = $(datadir)/bash-completion/completions
@@ -11,7 +11,7 @@ uninstall-local: uninstall-completions
 install-completions:
 	$(MKDIR_P) '$(DESTDIR)$(completiondir)'
 	for name in `$(installed_names)`; do \
-		$(INSTALL_DATA) $(srcdir)/%D%/completion.bash "$(DESTDIR)$(completiondir)/$$name" || exit; done
+		$(INSTALL_DATA) $(srcdir)/%D%/completion.bash %D%/fuzz "$(DESTDIR)$(completiondir)/$$name" || exit; done
 uninstall-completions:
 	for name in `$(installed_names)`; do rm -f "$(DESTDIR)$(completiondir)/$$name"; done
 

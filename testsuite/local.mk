@@ -1,6 +1,7 @@
 include %D%/unit/local.mk
 include %D%/generator/local.mk
 include %D%/bench/local.mk
+include %D%/fuzz/local.mk
 include %D%/otfprofile-mpi/local.mk
 
 # pytest finds the program tests by itself, so they are not listed anywhere.

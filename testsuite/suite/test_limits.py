@@ -75,7 +75,7 @@ def test_too_many_call_paths():
 @pytest.mark.parametrize("line, status, message", [
     row("otfprofile t -d filter --disp-filter /dev/zero", 1, "limit of 16 MiB for a filter"),
     row("otfshrink -i t -f /dev/zero", 100, "limit of 64 MiB for a map"),
-    row("otfdisplay -script /dev/zero t", 1, "limited to 16 MiB"),
+    row("otfdisplay -script /dev/zero t", 1, "limit of 16 MiB for a script"),
     row("otfdisplay -functions /dev/zero", 1, "is not a profile"),
 ])
 def test_endless_file(line, status, message):
