@@ -156,7 +156,7 @@ static struct event *follow_calls(struct walker *walker, struct batch *batch, st
             rows[row].calls += event->kind == EVENT_ENTER;
             rows[row].inclusive -= event->time;
             event->ref = top = row;
-        } else if (event->kind == EVENT_OPERATION) {
+        } else if (event->kind == EVENT_OPERATION && batch) {
             note_operation(walker, batch, event->ref, top, slice);
         } else if (event->kind == EVENT_CALL_SITE) {
             /* It is part of the enter's record.  */

@@ -131,7 +131,7 @@ static char *read_events(const struct trace *trace, size_t buffer_size, GString 
 START_TEST(every_path_delivers_what_was_written)
 {
     struct otf_sample sample;
-    uint32_t ids[IDS];
+    uint32_t ids[IDS] = {0};
     g_autoptr(GString) written = g_string_new(NULL);
     otf_sample_begin(&sample, _i);
     make_ids(&sample, ids);

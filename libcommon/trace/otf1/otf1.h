@@ -20,8 +20,8 @@ struct otf1_trace {
 
 struct cursor *otf1_cursor_open(const struct trace *trace, uint32_t stream,
                                 struct reading *reading);
-bool otf1_cursor_read(struct cursor *cursor, struct batch *batch, GError **error);
-void otf1_cursor_close(struct cursor *cursor);
+bool otf1_cursor_read(struct cursor *common, struct batch *batch, GError **error);
+void otf1_cursor_close(struct cursor *common);
 
 bool otf1_read_summaries(const struct trace *trace, uint32_t stream, struct reading *reading,
                          summary_function *take, void *data, GError **error);
