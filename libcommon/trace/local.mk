@@ -1,20 +1,31 @@
 libcommon_a_SOURCES += \
 	%D%/batch.h \
+	%D%/bead-format.h \
+	%D%/bead.c \
+	%D%/bead.h \
+	%D%/beads.c \
+	%D%/beads.h \
 	%D%/definitions.c \
 	%D%/definitions.h \
 	%D%/event.h \
+	%D%/filter.c \
+	%D%/filter.h \
 	%D%/format.h \
 	%D%/locate.c \
 	%D%/locate.h \
+	%D%/markers.c \
+	%D%/markers.h \
 	%D%/pending.c \
 	%D%/pending.h \
 	%D%/roles.c \
 	%D%/roles.h \
+	%D%/shrink.c \
+	%D%/shrink.h \
+	%D%/shrinker.h \
+	%D%/staging.c \
+	%D%/staging.h \
 	%D%/trace.c \
 	%D%/trace.h
 
 include %D%/otf1/local.mk
 include %D%/otf2/local.mk
-include %D%/beads.mk
-include %D%/markers.mk
-include %D%/shrink.mk

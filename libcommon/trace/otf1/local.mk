@@ -1,4 +1,12 @@
 libcommon_a_SOURCES += \
+	%D%/bead-cursor.c \
+	%D%/bead-cursor.h \
+	%D%/bead-kinds.c \
+	%D%/bead-kinds.h \
+	%D%/bead-trace.c \
+	%D%/bead-trace.h \
+	%D%/bead-values.c \
+	%D%/bead-values.h \
 	%D%/context.c \
 	%D%/context.h \
 	%D%/events.c \
@@ -8,11 +16,13 @@ libcommon_a_SOURCES += \
 	%D%/fast-sse2.c \
 	%D%/fast.c \
 	%D%/fast.h \
+	%D%/filter.c \
 	%D%/inflater.h \
 	%D%/layout.c \
 	%D%/layout.h \
 	%D%/line.c \
 	%D%/line.h \
+	%D%/markers.c \
 	%D%/master.c \
 	%D%/master.h \
 	%D%/notes.c \
@@ -23,13 +33,21 @@ libcommon_a_SOURCES += \
 	%D%/records.h \
 	%D%/resolve.c \
 	%D%/resolve.h \
+	%D%/rewrite-definitions.c \
+	%D%/rewrite-markers.c \
+	%D%/rewrite.h \
+	%D%/shrink.c \
+	%D%/sieve.c \
+	%D%/sieve.h \
 	%D%/source.c \
 	%D%/source.h \
 	%D%/summaries.c \
 	%D%/text.c \
 	%D%/text.h \
 	%D%/tokens.c \
-	%D%/tokens.h
+	%D%/tokens.h \
+	%D%/z-blocks.c \
+	%D%/z-blocks.h
 
 if HAVE_ISAL
 libcommon_a_SOURCES += %D%/inflater-isal.c

@@ -1,7 +1,17 @@
+# Score-P's filters are text, and need no libotf2.
+libcommon_a_SOURCES += %D%/filter.c
+
 if HAVE_OTF2
 libcommon_a_SOURCES += \
 	%D%/anchor.c \
 	%D%/anchor.h \
+	%D%/bead-cursor.c \
+	%D%/bead-records.c \
+	%D%/bead-records.h \
+	%D%/bead-rows.h \
+	%D%/bead-trace.c \
+	%D%/bead-trace.h \
+	%D%/bead-values.c \
 	%D%/catalog.c \
 	%D%/catalog.h \
 	%D%/cursor.c \
@@ -20,14 +30,24 @@ libcommon_a_SOURCES += \
 	%D%/lookup-processes.c \
 	%D%/lookup.c \
 	%D%/lookup.h \
+	%D%/markers.c \
 	%D%/otf2.c \
 	%D%/otf2.h \
+	%D%/properties.c \
+	%D%/properties.h \
 	%D%/records-calls.c \
 	%D%/records-clock.c \
 	%D%/records-communication.c \
 	%D%/records-counting.c \
 	%D%/records-io.c \
-	%D%/records-metrics.c
+	%D%/records-metrics.c \
+	%D%/shrink-describe.c \
+	%D%/shrink-describe.h \
+	%D%/shrink-replace.c \
+	%D%/shrink-replace.h \
+	%D%/shrink-transcribe.c \
+	%D%/shrink-transcribe.h \
+	%D%/shrink.c
 else
 libcommon_a_SOURCES += %D%/absent.c
 endif
