@@ -5,6 +5,7 @@
 
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/order.h"
 
 /* Where a stem fits several, the first wins.  */
 static const struct trace_format *const formats[] = {&otf1_format, &otf2_format, NULL};
@@ -67,11 +68,6 @@ static GHashTable *list_traces(const char *directory, GError **error)
     return names;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static char *find_in_directory(const char *directory, GError **error)
 {
     g_autoptr(GHashTable) traces = list_traces(directory, error);
@@ -84,7 +80,7 @@ static char *find_in_directory(const char *directory, GError **error)
     char *beside = count ? NULL : find_by_streams(directory);
     if (beside)
         return beside;
-    qsort(names, count, sizeof *names, compare_names);
+    qsort(names, count, sizeof *names, order_string);
     g_autofree char *list = g_strjoinv(", ", names);
     if (count)
         fail(error, _("%s: holds several traces; name one of them: %s"), directory, list);

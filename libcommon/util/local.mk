@@ -15,6 +15,8 @@ libcommon_a_SOURCES += \
 	%D%/number.h \
 	%D%/options.c \
 	%D%/options.h \
+	%D%/order.c \
+	%D%/order.h \
 	%D%/outputs.c \
 	%D%/outputs.h \
 	%D%/paths.c \

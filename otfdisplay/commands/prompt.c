@@ -5,6 +5,7 @@
 
 #include "otfdisplay/commands/script.h"
 #include "util/i18n.h"
+#include "util/order.h"
 #include "util/text.h"
 
 enum {
@@ -79,11 +80,6 @@ static const char *find_offers(const struct session *session, const char *line, 
     return start;
 }
 
-static int compare_words(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Adds what all offers have in common, or else lists them.  */
 static unsigned char complete(EditLine *editor, int key)
 {
@@ -98,7 +94,7 @@ static unsigned char complete(EditLine *editor, int key)
     g_autofree char **words = (char **)g_hash_table_get_keys_as_array(offers, &count);
     if (!count)
         return CC_ERROR;
-    qsort(words, count, sizeof *words, compare_words);
+    qsort(words, count, sizeof *words, order_string);
     while (words[0][common] && words[0][common] == words[count - 1][common])
         common++;
     while ((words[0][common] & 0xc0) == 0x80)

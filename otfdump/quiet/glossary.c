@@ -1,5 +1,7 @@
 #include "otfdump/quiet/glossary.h"
 
+#include "util/order.h"
+
 struct entry {
     const char *line;        /* equal lines are one pointer */
     uint32_t subject;        /* the entity without whose use it is left out, or NO_INDEX */
@@ -86,11 +88,6 @@ void glossary_spread_use(const struct glossary *glossary, bool *used)
     }
 }
 
-static int compare_lines(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *glossary_lines(const struct glossary *glossary, const bool *used, bool markers)
 {
     /* Streams may each define the same thing, but a marker that is set twice counts twice.  */
@@ -103,6 +100,6 @@ GPtrArray *glossary_lines(const struct glossary *glossary, const bool *used, boo
              g_hash_table_add(seen, (char *)entry->line)))
             g_ptr_array_add(lines, (char *)entry->line);
     }
-    g_ptr_array_sort(lines, compare_lines);
+    g_ptr_array_sort(lines, order_string);
     return lines;
 }

@@ -5,6 +5,7 @@
 #include "otfprofile/cluster/clinkage.h"
 #include "otfprofile/cluster/kmeans.h"
 #include "util/idlist.h"
+#include "util/order.h"
 
 /* Distances within this part of the mean's length are a tie, which rounding must not decide.  */
 #define TIE 1e-12
@@ -122,11 +123,6 @@ double clustering_looseness(const struct clustering *clustering)
     return space->count ? sum / space->count : 0;
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 char *clustering_format_members(const struct clustering *clustering, uint32_t cluster,
                                 size_t longest)
 {
@@ -135,7 +131,7 @@ char *clustering_format_members(const struct clustering *clustering, uint32_t cl
     g_autofree uint32_t *ids = g_new(uint32_t, members.count);
     for (uint32_t i = 0; i < members.count; i++)
         ids[i] = ranks->profile->definitions->processes[ranks->heads[members.members[i]]].id;
-    qsort(ids, members.count, sizeof *ids, compare_numbers);
+    qsort(ids, members.count, sizeof *ids, order_uint32);
     g_autofree char *all = idlist_format(ids, members.count);
     char *cut = strlen(all) > longest ? g_strrstr_len(all, (gssize)longest, ",") : NULL;
     if (!cut)
@@ -158,6 +154,6 @@ uint32_t *clustering_largest(const struct clustering *clustering, uint32_t count
         g_array_append_val(order, i);
     /* The sort is stable: of equal clusters, the first wins.  */
     g_array_sort_with_data(order, compare_sizes, clustering->clusters.groups);
-    g_array_sort(g_array_set_size(order, count), compare_numbers);
+    g_array_sort(g_array_set_size(order, count), order_uint32);
     return (uint32_t *)g_array_free(order, FALSE);
 }

@@ -2,6 +2,7 @@
 
 #include "otfprofile/cluster/kinds.h"
 #include "otfprofile/cluster/seeds.h"
+#include "util/order.h"
 
 enum {
     MOST_ROUNDS = 50,
@@ -58,18 +59,13 @@ static void refine(struct space *space, unsigned rounds, uint32_t *labels)
     }
 }
 
-static int compare_reals(const void *a, const void *b)
-{
-    return COMPARE(*(const double *)a, *(const double *)b);
-}
-
 /* At least a tick, so that it can divide.  */
 static double median_length(const struct space *space)
 {
     g_autofree double *lengths = g_new(double, space->count);
     for (uint32_t i = 0; i < space->count; i++)
         lengths[i] = space->points[i].length;
-    qsort(lengths, space->count, sizeof *lengths, compare_reals);
+    qsort(lengths, space->count, sizeof *lengths, order_double);
     return MAX(lengths[(space->count - 1) / 2], 1);
 }
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "util/order.h"
+
 enum {
     LANES = 4,
     /* A sum looks at its limit after this many functions.  */
@@ -53,14 +55,9 @@ void space_add_point(struct space *space, const struct point *point, double weig
         space_add(space, point->functions[i], point->ticks[i] * weight);
 }
 
-static int compare_functions(const void *a, const void *b)
-{
-    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 static const uint32_t *share_list(struct space *space)
 {
-    g_array_sort(space->functions, compare_functions);
+    g_array_sort(space->functions, order_uint32);
     g_autoptr(GBytes) list =
         g_bytes_new(space->functions->data, space->functions->len * sizeof(uint32_t));
     if (!g_hash_table_contains(space->lists, list))

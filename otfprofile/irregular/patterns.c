@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "util/idmap.h"
+#include "util/order.h"
 
 /* With fewer gaps, chance would often look like a period.  */
 enum {
@@ -13,11 +14,6 @@ enum {
 #define TIME_TOLERANCE 0.05
 /* Of the gaps.  A stray call spoils only one, by making two of it.  */
 #define FITTING_SHARE 0.6
-
-static int compare_numbers(const void *left, const void *right)
-{
-    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
-}
 
 struct rhythm {
     double tolerance; /* as a fraction of the step */
@@ -31,7 +27,7 @@ static uint64_t find_step(uint64_t *gaps, size_t count, struct rhythm rhythm)
 {
     if (count < MAX(rhythm.fewest, 1))
         return 0;
-    qsort(gaps, count, sizeof *gaps, compare_numbers);
+    qsort(gaps, count, sizeof *gaps, order_uint64);
     uint64_t step = gaps[rhythm.multiples ? count / 100 : count / 2];
     size_t fitting = 0;
     for (size_t i = 0; step && i < count; i++) {

@@ -1,13 +1,9 @@
 /* The statistics of calls, against sorted samples and the cases that were worked out by hand.  */
 #include "otfprofile/irregular/survey.h"
 #include "unit.h"
+#include "util/order.h"
 
 static const unsigned percents[] = {1, 25, 50, 75, 95, 99, 100};
-
-static int compare_values(const void *left, const void *right)
-{
-    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
-}
 
 /* Of any size from 0 to UINT64_MAX, within a random number of powers of two.  */
 static uint64_t *random_values(GRand *random, size_t count)
@@ -68,7 +64,7 @@ START_TEST(percentiles_are_exact_or_within_one_percent)
         uint128 sum = 0;
         for (size_t i = 0; i < count; i++)
             sum += values[i];
-        qsort(values, count, sizeof *values, compare_values);
+        qsort(values, count, sizeof *values, order_uint64);
         ck_assert_uint_eq(merged.count, count);
         ck_assert_uint_eq(merged.minimum, values[0]);
         ck_assert_uint_eq(merged.maximum, values[count - 1]);

@@ -7,6 +7,7 @@
 #include "trace/otf1/layout.h"
 #include "trace/otf1/line.h"
 #include "unit.h"
+#include "util/order.h"
 
 enum {
     ROUNDS = 12,
@@ -41,14 +42,9 @@ static void note_list(const uint32_t *list, size_t count)
         g_ptr_array_add(fields, g_strdup_printf("member%zu=%x", i, list[i]));
 }
 
-static int compare_texts(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static char *describe(const char *kind)
 {
-    g_ptr_array_sort(fields, compare_texts);
+    g_ptr_array_sort(fields, order_string);
     g_ptr_array_insert(fields, 0, g_strdup(kind));
     g_ptr_array_add(fields, NULL);
     char *description = g_strjoinv(" ", (char **)fields->pdata);
