@@ -12,7 +12,8 @@ struct subtotaller {
     GArray *startup; /* by row: the start-up within it */
 };
 
-uint32_t totals_key_count(const struct profile *profile, enum totals_key key)
+/* The number of functions, paths or groups.  */
+static uint32_t count_keys(const struct profile *profile, enum totals_key key)
 {
     const uint32_t counts[] = {[BY_FUNCTION] = profile->definitions->function_count,
                                [BY_PATH] = profile->path_count,
@@ -22,7 +23,7 @@ uint32_t totals_key_count(const struct profile *profile, enum totals_key key)
 
 struct subtotaller *subtotaller_new(const struct profile *profile, const struct totals_query *query)
 {
-    uint32_t key_count = totals_key_count(profile, query->key);
+    uint32_t key_count = count_keys(profile, query->key);
     struct subtotaller *subtotaller = g_new(struct subtotaller, 1);
     *subtotaller = (struct subtotaller){
         .profile = profile,
@@ -139,7 +140,7 @@ double spread_imbalance(const struct spread *spread)
 
 struct total *totals_over_processes(const struct profile *profile, const struct totals_query *query)
 {
-    struct total *totals = g_new0(struct total, totals_key_count(profile, query->key));
+    struct total *totals = g_new0(struct total, count_keys(profile, query->key));
     struct subtotaller *subtotaller = subtotaller_new(profile, query);
     for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
         bool counts = profile_counts_process(profile, process);

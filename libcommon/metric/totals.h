@@ -16,9 +16,6 @@ struct totals_query {
     const bool *processes; /* narrows the profile's selection; may be NULL */
 };
 
-/* The number of functions, paths or groups.  */
-uint32_t totals_key_count(const struct profile *profile, enum totals_key key);
-
 /* Inclusive time counts recursion once, and a group within itself once.  */
 struct subtotal {
     uint32_t index; /* a function, path or group */

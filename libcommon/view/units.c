@@ -293,11 +293,6 @@ struct quantity units_percent(double fraction)
     return units_quantity(KIND_PERCENT, fraction);
 }
 
-struct quantity units_number(double number)
-{
-    return units_quantity(KIND_NUMBER, number);
-}
-
 bool units_joined_at(const char *text, const char *space)
 {
     if (space == text || !g_ascii_isdigit(space[-1]))

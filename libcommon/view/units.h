@@ -15,7 +15,6 @@ struct quantity units_bytes(double bytes);              /* 512 B, 1.50 MiB, 4 Ki
 struct quantity units_byte_rate(double bytes_a_second); /* 1.50 GiB/s */
 struct quantity units_count(uint128 count);             /* 1,234,567 */
 struct quantity units_percent(double fraction);         /* 0.25 gives 25.0 % */
-struct quantity units_number(double number);            /* 3.02, 0.00123, 12,345 */
 
 /* For writers: how all numbers of a column or an axis are shown.  */
 struct scale {
