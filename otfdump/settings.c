@@ -12,7 +12,6 @@
 enum {
     /* One thread reads at a time, and cannot keep more than these busy.  */
     USEFUL_JOBS = 4,
-    MOST_JOBS = 4096,
     USEFUL_FILES = 256
 };
 
@@ -48,12 +47,8 @@ static void *member(void *settings, const struct option_use *use)
 
 static bool set_count(void *data, const struct option_use *use, GError **error)
 {
-    uint64_t count = 0;
-    if (!parse_integer(use->argument, 1, use->entry->letter == 'j' ? MOST_JOBS : INT_MAX, &count,
-                       error))
-        return false;
-    *(unsigned *)member(data, use) = (unsigned)count;
-    return true;
+    unsigned most = use->entry->letter == 'j' ? WORKERS_MOST : INT_MAX;
+    return parse_positive(use->argument, most, member(data, use), error);
 }
 
 static bool set_pick(void *data, const struct option_use *use, GError **error)
@@ -151,11 +146,7 @@ static bool set_time(void *data, const struct option_use *use, GError **error)
 
 static bool add_processes(void *data, const struct option_use *use, GError **error)
 {
-    struct settings *settings = data;
-    if (!settings->processes)
-        settings->processes = idlist_new();
-    return idlist_parse(settings->processes, use->argument, error) &&
-           (settings->processes->items->len || fail(error, _("the list is empty")));
+    return idlist_parse_option(&((struct settings *)data)->processes, use->argument, error);
 }
 
 static bool add_process_words(void *data, const struct option_use *use, GError **error)

@@ -2,12 +2,11 @@
 
 #include <unistd.h>
 
-#include "util/error.h"
 #include "util/i18n.h"
+#include "util/workers.h"
 
 enum {
-    MOST_GROUPS = 16,
-    MOST_JOBS = 4096
+    MOST_GROUPS = 16
 };
 
 void settings_init(struct settings *settings, struct team *team)
@@ -31,35 +30,28 @@ void settings_clear(struct settings *settings)
     idlist_free(settings->processes);
 }
 
-static bool parse_count(const char *text, unsigned most, unsigned *count, GError **error)
-{
-    uint64_t value = 0;
-    if (!parse_integer(text, 1, most, &value, error))
-        return false;
-    *count = (unsigned)value;
-    return true;
-}
-
 static bool set_jobs(void *data, const struct option_use *use, GError **error)
 {
-    return parse_count(use->argument, MOST_JOBS, &((struct settings *)data)->scan.jobs, error);
+    return parse_positive(use->argument, WORKERS_MOST, &((struct settings *)data)->scan.jobs,
+                          error);
 }
 
 static bool set_files(void *data, const struct option_use *use, GError **error)
 {
-    return parse_count(use->argument, INT_MAX, &((struct settings *)data)->scan.max_files, error);
+    return parse_positive(use->argument, INT_MAX, &((struct settings *)data)->scan.max_files,
+                          error);
 }
 
 static bool set_groups(void *data, const struct option_use *use, GError **error)
 {
-    return parse_count(use->argument, MOST_GROUPS, &((struct settings *)data)->analysis.groups,
-                       error);
+    return parse_positive(use->argument, MOST_GROUPS, &((struct settings *)data)->analysis.groups,
+                          error);
 }
 
 static bool set_buffer(void *data, const struct option_use *use, GError **error)
 {
     unsigned size = 0;
-    bool valid = parse_count(use->argument, UINT_MAX, &size, error);
+    bool valid = parse_positive(use->argument, UINT_MAX, &size, error);
     ((struct settings *)data)->scan.buffer_size = size;
     return valid;
 }
@@ -76,10 +68,9 @@ static bool set_time(void *data, const struct option_use *use, GError **error)
 static bool add_processes(void *data, const struct option_use *use, GError **error)
 {
     struct settings *settings = data;
-    if (!settings->processes)
-        settings->scan.processes = settings->processes = idlist_new();
-    return idlist_parse(settings->processes, use->argument, error) &&
-           (settings->processes->items->len || fail(error, _("the list is empty")));
+    bool valid = idlist_parse_option(&settings->processes, use->argument, error);
+    settings->scan.processes = settings->processes;
+    return valid;
 }
 
 static bool add_csv_section(void *data, const struct option_use *use, GError **error)

@@ -77,6 +77,14 @@ static int locate(const void *key, const void *element)
     return id < range->first ? -1 : id > range->last;
 }
 
+bool idlist_parse_option(struct idlist **list, const char *text, GError **error)
+{
+    if (!*list)
+        *list = idlist_new();
+    return idlist_parse(*list, text, error) &&
+           ((*list)->items->len || fail(error, _("the list is empty")));
+}
+
 bool idlist_contains(const struct idlist *list, uint32_t id)
 {
     return list->merged->len &&

@@ -21,6 +21,10 @@ void idlist_free(struct idlist *list);
    or any of ",:;{}".  */
 bool idlist_parse(struct idlist *list, const char *text, GError **error);
 
+/* The same for an option that selects: *LIST is NULL until its first use, and must not stay empty.
+ */
+bool idlist_parse_option(struct idlist **list, const char *text, GError **error);
+
 bool idlist_contains(const struct idlist *list, uint32_t id);
 
 /* Ascending IDS as "1-4,7".  Free the result with g_free.  */

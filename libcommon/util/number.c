@@ -16,6 +16,15 @@ bool parse_integer(const char *text, uint64_t min, uint64_t max, uint64_t *value
     return true;
 }
 
+bool parse_positive(const char *text, unsigned most, unsigned *count, GError **error)
+{
+    uint64_t value = 0;
+    if (!parse_integer(text, 1, most, &value, error))
+        return false;
+    *count = (unsigned)value;
+    return true;
+}
+
 bool parse_real(const char *text, double min, double max, double *value, GError **error)
 {
     char *end = NULL;

@@ -23,6 +23,9 @@ static inline uint64_t add_saturating(uint64_t a, uint64_t b)
 /* A decimal integer from MIN to MAX, with nothing around it.  */
 bool parse_integer(const char *text, uint64_t min, uint64_t max, uint64_t *value, GError **error);
 
+/* The same from 1 to MOST.  */
+bool parse_positive(const char *text, unsigned most, unsigned *count, GError **error);
+
 /* A finite real number from MIN to MAX, with a decimal point whatever the locale.  */
 bool parse_real(const char *text, double min, double max, double *value, GError **error);
 

@@ -4,6 +4,11 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* The most that a user may ask for.  */
+enum {
+    WORKERS_MOST = 4096
+};
+
 /* WORKER is below the number of workers, and is never used by two threads at once.  */
 typedef bool job_function(void *data, size_t job, unsigned worker, GError **error);
 
