@@ -5,9 +5,9 @@
 #include "util/error.h"
 #include "util/i18n.h"
 #include "util/number.h"
+#include "util/plain.h"
 
 #define BLANKS " \t\r\n"
-#define BYTE_ORDER_MARK "\ufeff"
 
 enum {
     /* Of a line, so that what is not JSON is refused at once.  */
@@ -122,7 +122,7 @@ static bool parse_piece(struct parser *parser, const char *text)
     parser->rows = rows_after(document, text);
     parser->ours = parser->ours || strstr(text, SAVED_FORMAT);
     if (!parser->begun) {
-        text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+        text += plain_mark_length(text);
         text += strspn(text, BLANKS);
         parser->begun = *text == '{';
     }

@@ -1,13 +1,11 @@
 #include "trace/filter.h"
 
-#include <errno.h>
 #include <fnmatch.h>
 
 #include "trace/format.h"
 #include "util/error.h"
 #include "util/i18n.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "util/plain.h"
 
 static const struct filter_syntax *const syntaxes[FORMAT_COUNT] = {
     [FORMAT_OTF1] = &vampirtrace_filter_syntax,
@@ -58,20 +56,11 @@ static bool name_set_has(const struct name_set *set, const char *name)
 }
 
 /* The tracers take neither a byte order mark nor CR, so those are dropped.  */
-static char **split_lines(const char *text, size_t size)
+static char **split_lines(char *text)
 {
-    const char *end = text + size;
-    if (size >= strlen(BYTE_ORDER_MARK) && !memcmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
-        text += strlen(BYTE_ORDER_MARK);
     GPtrArray *lines = g_ptr_array_new();
-    while (text < end) {
-        const char *start = text;
-        while (text < end && *text != '\n' && *text != '\r')
-            text++;
-        g_ptr_array_add(lines, g_strndup(start, (size_t)(text - start)));
-        text += text < end && *text == '\r';
-        text += text < end && *text == '\n';
-    }
+    for (const char *line = NULL; (line = plain_take_line(&text));)
+        g_ptr_array_add(lines, g_strdup(line));
     g_ptr_array_add(lines, NULL);
     return (char **)g_ptr_array_free(lines, FALSE);
 }
@@ -79,15 +68,14 @@ static char **split_lines(const char *text, size_t size)
 struct filter *filter_parse(const struct filter_syntax *syntax, const char *path, const char *text,
                             size_t size, GError **error)
 {
-    if (memchr(text, 0, size)) {
-        fail(error, _("%s: is not plain text; if it is in UTF-16, save it as UTF-8"), path);
+    g_autofree char *copy = plain_text(path, text, size, error);
+    if (!copy)
         return NULL;
-    }
     struct filter *filter = g_new(struct filter, 1);
     *filter = (struct filter){
         .syntax = syntax,
         .path = g_strdup(path),
-        .lines = split_lines(text, size),
+        .lines = split_lines(copy),
         .hidden = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .functions = name_set_new(),
@@ -101,19 +89,14 @@ struct filter *filter_parse(const struct filter_syntax *syntax, const char *path
 
 struct filter *filter_read(const struct filter_syntax *syntax, const char *path, GError **error)
 {
-    FILE *file = fopen(path, "re");
-    if (!file) {
-        fail_errno(error, path, errno);
+    size_t size = 0;
+    g_autofree char *text = plain_read(path, FILTER_LARGEST_FILE, &size, error);
+    if (text && size > FILTER_LARGEST_FILE) {
+        fail(error, _("%s: is larger than the limit of %d MiB for a filter"), path,
+             FILTER_LARGEST_FILE >> 20);
         return NULL;
     }
-    g_autofree char *text = g_malloc(FILTER_LARGEST_FILE + 1);
-    size_t size = fread(text, 1, FILTER_LARGEST_FILE + 1, file);
-    bool read = !ferror(file) || fail_errno(error, path, errno);
-    (void)fclose(file);
-    if (read && size > FILTER_LARGEST_FILE)
-        read = fail(error, _("%s: is larger than the limit of %d MiB for a filter"), path,
-                    FILTER_LARGEST_FILE >> 20);
-    return read ? filter_parse(syntax, path, text, size, error) : NULL;
+    return text ? filter_parse(syntax, path, text, size, error) : NULL;
 }
 
 void filter_free(struct filter *filter)

@@ -21,6 +21,8 @@ libcommon_a_SOURCES += \
 	%D%/outputs.h \
 	%D%/paths.c \
 	%D%/paths.h \
+	%D%/plain.c \
+	%D%/plain.h \
 	%D%/program.c \
 	%D%/program.h \
 	%D%/progress.c \

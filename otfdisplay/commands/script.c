@@ -1,13 +1,11 @@
 #include "otfdisplay/commands/script.h"
 
-#include <errno.h>
-
 #include "otfdisplay/commands/settings.h"
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/plain.h"
 
 #define BLANKS " \t\r\n"
-#define BYTE_ORDER_MARK "\ufeff"
 
 enum {
     DEEPEST_SCRIPT = 16
@@ -110,8 +108,7 @@ static char **split_arguments(const struct command *command, char *rest, GError 
 
 bool script_parse_line(GArray *script, const char *line, GError **error)
 {
-    if (g_str_has_prefix(line, BYTE_ORDER_MARK))
-        line += strlen(BYTE_ORDER_MARK);
+    line += plain_mark_length(line);
     line += strspn(line, BLANKS);
     if (!*line || *line == '#')
         return true;
@@ -130,15 +127,11 @@ bool script_parse_text(GArray *script, const char *name, const char *text, size_
     if (size > SCRIPT_LARGEST)
         return fail(error, _("%s: is larger than the limit of %d MiB for a script"), name,
                     SCRIPT_LARGEST >> 20);
-    if (memchr(text, '\0', size))
-        return fail(error, _("%s: is not plain text; if it is in UTF-16, save it as UTF-8"), name);
-    g_autofree char *copy = g_strndup(text, size);
+    g_autofree char *copy = plain_text(name, text, size, error);
+    if (!copy)
+        return false;
     size_t number = 1;
-    for (char *line = copy, *end = NULL; *line; line = end, number++) {
-        end = line + strcspn(line, "\r\n");
-        size_t ending = end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0';
-        *end = '\0';
-        end += ending;
+    for (char *rest = copy, *line = NULL; (line = plain_take_line(&rest)); number++) {
         guint before = script->len;
         if (!script_parse_line(script, line, error)) {
             g_prefix_error(error, "%s:%zu: ", name, number);
@@ -183,15 +176,10 @@ bool script_run_file(struct session *session, const char *path, GError **error)
     if (session->script_depth == DEEPEST_SCRIPT)
         return fail(error, _("%s: scripts are nested more than %d deep; does it run itself?"), path,
                     DEEPEST_SCRIPT);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return fail_errno(error, path, errno);
-    g_autofree char *text = g_malloc(SCRIPT_LARGEST + 1);
-    size_t size = fread(text, 1, SCRIPT_LARGEST + 1, file);
-    int number = ferror(file) ? errno : 0;
-    (void)fclose(file);
-    if (number)
-        return fail_errno(error, path, number);
+    size_t size = 0;
+    g_autofree char *text = plain_read(path, SCRIPT_LARGEST, &size, error);
+    if (!text)
+        return false;
     g_autoptr(GArray) script = script_new();
     session->script_depth++;
     bool done =

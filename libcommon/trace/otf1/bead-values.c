@@ -1,6 +1,7 @@
 #include "trace/otf1/bead-values.h"
 
 #include "trace/otf1/resolve.h"
+#include "util/plain.h"
 
 struct datum otf1_name(struct otf1_bead_cursor *cursor, const char *field, uint32_t family,
                        uint64_t id)
@@ -90,8 +91,7 @@ struct datum *otf1_stream_values(struct otf1_bead_cursor *cursor, struct bead_bl
                                  const char *start, const char *end)
 {
     g_autofree char *line = g_strndup(start, (size_t)(end - start));
-    g_auto(GStrv) halves =
-        g_strsplit(line + (g_str_has_prefix(line, "\xef\xbb\xbf") ? 3 : 0), ":", 2);
+    g_auto(GStrv) halves = g_strsplit(line + plain_mark_length(line), ":", 2);
     uint64_t id = 0;
     if (g_strv_length(halves) != 2 || !parse_id(halves[0], &id))
         return NULL;

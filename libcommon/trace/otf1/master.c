@@ -6,8 +6,7 @@
 #include "trace/otf1/text.h"
 #include "util/error.h"
 #include "util/i18n.h"
-
-static const char byte_order_mark[] = "\xef\xbb\xbf";
+#include "util/plain.h"
 
 static bool check_kind_of_file(const char *path, GError **error)
 {
@@ -73,8 +72,8 @@ static bool read_line(struct text *text, GArray *members, struct idmap *streams,
 {
     const char *end = NULL;
     const char *start = text_take_line(text, &end);
-    if (text->line == 1 && g_str_has_prefix(start, byte_order_mark))
-        start += strlen(byte_order_mark);
+    if (text->line == 1)
+        start += plain_mark_length(start);
     if (start[0] == 'i' && g_ascii_isxdigit(start[1]))
         return fail(error, _("%s: the streams are multiplexed by IOFSL, which is not supported"),
                     text->source.path);
