@@ -9,9 +9,8 @@ from pathlib import Path
 import pytest
 
 from support import call, enter, mktrace, receive, run, sample, send, write_trace
-from support.needs import needs_otf2, needs_programs
+from support.needs import needs_otf2, needs_programs, tool
 from support.otf2_print import otf2_print
-from support.timed_calls import tool
 
 FUNCTIONS = {1: "main", 2: "f", 3: "MPI_Send", 4: "MPI_Recv"}
 

@@ -8,10 +8,10 @@ import pytest
 
 from support import mpi
 from support.generator import mktrace
-from support.needs import needs_latex, needs_mpi
+from support.needs import needs_latex, needs_mpi, tool
 from support.paths import sample
 from support.programs import run
-from support.timed_calls import Call, calls, disp, read_markers, spiky, tool, write_calls
+from support.timed_calls import Call, calls, disp, read_markers, spiky, write_calls
 
 QUIET = "No call stands out from the usual on its process."
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from support.generator import mktrace
-from support.needs import needs_otf2, needs_programs
+from support.needs import needs_otf2, needs_programs, tool
 from support.programs import run
-from support.timed_calls import disp, tool
+from support.timed_calls import disp
 
 pytestmark = [needs_otf2, needs_programs("otf2-marker")]
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from support.generator import mktrace
-from support.needs import needs_programs
+from support.needs import needs_programs, tool
 from support.paths import copy_trace
 from support.programs import run
-from support.timed_calls import calls, disp, read_markers, spiky, tool, write_calls
+from support.timed_calls import calls, disp, read_markers, spiky, write_calls
 from support.tiny_trace import deflate
 
 MINE = 'MD1NM"note"Y2\nMS1T3P1V"mine"\n'

@@ -2,7 +2,6 @@
 
 import json
 import random
-import shutil
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,7 @@ from pytest import approx
 from support.generator import TICKS_PER_SECOND, mktrace
 from support.legacy_csv import profile
 from support.mpi_program import Call, Message, Program, blocking
-from support.needs import needs_latex, needs_otf2
+from support.needs import needs_latex, needs_otf2, tool
 from support.paths import sample
 from support.programs import run
 from support.tiny_trace import WORLD, call, receive, send, write_trace
@@ -234,7 +233,7 @@ def test_the_json_has_the_waits_and_the_tables():
 @needs_latex
 def test_the_pdf_leads_with_the_cause_and_has_the_chart():
     run("otfprofile", late_solve(), "--waits", "--pdf")
-    pages = run(Path(shutil.which("pdftotext")), "-layout", "result.pdf", "-").stdout.split("\f")
+    pages = run(tool("pdftotext"), "-layout", "result.pdf", "-").stdout.split("\f")
     assert "The main cause is solve" in " ".join(pages[0].split())
     assert "Who waits for whom" in "".join(pages)
 

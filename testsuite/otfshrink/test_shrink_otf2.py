@@ -1,29 +1,25 @@
 """What a shrunk OTF2 archive holds, as libotf2's own tools see it."""
 
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 
 from support import mktrace, profile, run
-from support.needs import needs_otf2
+from support.needs import needs_otf2, tool
 from support.shrinking import contents, process_rows, processes_fact, shrink
 
 pytestmark = needs_otf2
 
 
-def tool(name, *arguments, quiet=True):
-    path = shutil.which(name)
-    if not path:
-        pytest.skip(f"needs {name}")
-    result = run(Path(path), *arguments)
+def said(name, *arguments, quiet=True):
+    result = run(tool(name), *arguments)
     assert result.stderr == "" or not quiet
     return result.stdout
 
 
 def properties(anchor):
-    printed = tool("otf2-print", "-I", anchor)
+    printed = said("otf2-print", "-I", anchor)
     pairs = re.findall(r"name +OTFUTILS::(\w+)\nProperty value +(.*)", printed)
     return {name: value for name, value in pairs if name != "STREAM_BYTES"}
 
@@ -40,12 +36,12 @@ def test_kept_locations_are_unchanged(six, choice, clusters):
     assert shrink("t", *choice).stderr == ""
     assert properties("out.otf2") == {"SHRUNK_FROM": "6", "DROPPED": "1,3-4,6", **clusters}
     for location in (1, 4):
-        events = tool("otf2-print", "-Werror", "-L", location, "out.otf2")
-        assert "MPI_" in events and events == tool("otf2-print", "-L", location, "t.otf2")
-    printed = tool("otf2-print", "-Werror", "out.otf2")
+        events = said("otf2-print", "-Werror", "-L", location, "out.otf2")
+        assert "MPI_" in events and events == said("otf2-print", "-L", location, "t.otf2")
+    printed = said("otf2-print", "-Werror", "out.otf2")
     assert set(re.findall(r"^ENTER +(\d+)", printed, re.M)) == {"1", "4"}
-    assert tool("otf2-print", "-G", "out.otf2") == re.sub(
-        r"(?m)^(LOCATION +[0235] .*# Events: )\d+", r"\g<1>0", tool("otf2-print", "-G", "t.otf2"))
+    assert said("otf2-print", "-G", "out.otf2") == re.sub(
+        r"(?m)^(LOCATION +[0235] .*# Events: )\d+", r"\g<1>0", said("otf2-print", "-G", "t.otf2"))
 
     part = profile("out", "-M", "--strict")
     assert process_rows(part) == process_rows(profile("t", "-M"), {"Process 1", "Process 4"})
@@ -59,7 +55,7 @@ def test_the_same_choice_gives_the_same_anchor_and_another_a_new_id(six):
         return Path("out.otf2").read_bytes(), identifier("out.otf2")
 
     def identifier(path):
-        return re.findall(r"Trace identifier +(\w+)", tool("otf2-print", "-I", path))[0]
+        return re.findall(r"Trace identifier +(\w+)", said("otf2-print", "-I", path))[0]
 
     first, other = anchor("2,5"), anchor("2,4")
     assert anchor("2,5") == first
@@ -79,16 +75,16 @@ def test_shrinking_again(six, choice, expected):
 
 
 def test_markers_and_snapshots_of_kept_locations_stay(six):
-    tool("otf2-snapshots", "-n", 2, "t.otf2", quiet=False)
-    time = re.search(r"Global Offset: (\d+)", tool("otf2-print", "-G", "t.otf2"))[1]
-    tool("otf2-marker", "--add-def", "mine", "note", "LOW", "t.otf2")
+    said("otf2-snapshots", "-n", 2, "t.otf2", quiet=False)
+    time = re.search(r"Global Offset: (\d+)", said("otf2-print", "-G", "t.otf2"))[1]
+    said("otf2-marker", "--add-def", "mine", "note", "LOW", "t.otf2")
     for scope in ("GLOBAL", "LOCATION:0", "LOCATION:1", "LOCATION_GROUP:0", "LOCATION_GROUP:1"):
-        tool("otf2-marker", "--add", "mine", "note", time, scope, f"<{scope}>", "t.otf2")
+        said("otf2-marker", "--add", "mine", "note", time, scope, f"<{scope}>", "t.otf2")
     shrink("t", "-l", 2)
-    assert set(re.findall("<([A-Z].*?)>", tool("otf2-marker", "out.otf2"))) == {
+    assert set(re.findall("<([A-Z].*?)>", said("otf2-marker", "out.otf2"))) == {
         "GLOBAL", "LOCATION:1", "LOCATION_GROUP:1"}
-    printed = tool("otf2-print", "-Werror", "out.otf2")
-    assert "SNAPSHOT_START" in printed and printed == tool("otf2-print", "-L", 1, "t.otf2")
+    printed = said("otf2-print", "-Werror", "out.otf2")
+    assert "SNAPSHOT_START" in printed and printed == said("otf2-print", "-L", 1, "t.otf2")
 
 
 def test_lists_without_room_in_the_anchor_file_get_files(six):
@@ -108,7 +104,7 @@ def test_lists_without_room_in_the_anchor_file_get_files(six):
 
 @pytest.mark.parametrize("file", ["t.def", "t.marker"])
 def test_cut_input_is_refused(six, file):
-    tool("otf2-marker", "--add-def", "mine", "note", "LOW", "t.otf2")
+    said("otf2-marker", "--add-def", "mine", "note", "LOW", "t.otf2")
     Path(file).write_bytes(Path(file).read_bytes()[:-8])
     before = contents()
     assert file in shrink("t", "-l", 1, status=111).stderr

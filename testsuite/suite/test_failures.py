@@ -11,7 +11,7 @@ import pytest
 
 from support.generator import mktrace
 from support.mishaps import command, environment, row, started, tree, wait_until, write_bomb
-from support.needs import needs_otf2, needs_programs
+from support.needs import needs_otf2, needs_programs, tool
 from support.programs import run
 from support.tiny_trace import call, write_trace
 
@@ -35,10 +35,6 @@ def attempt(line, status, launcher=(), env=None, **options):
                  env={**environment(line), **(env or {})}, **options)
     assert tree() == before
     return result.stderr
-
-
-def tool(name):
-    return Path(shutil.which(name))
 
 
 @needs_programs("prlimit")

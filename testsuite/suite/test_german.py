@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from support import run, sample
-from support.browser import CHROMIUM, Browser
+from support.browser import Browser
 from support.locales import german_environment
-from support.needs import needs_latex, needs_otf2, needs_programs
+from support.needs import needs_browser, needs_latex, needs_otf2, needs_programs
 from support.page import write_page
-from support.paths import SOURCE, copy_trace, sanitized
+from support.paths import SOURCE, copy_trace
 
 pytestmark = needs_programs("msgfmt", "localedef")
 
@@ -96,7 +96,7 @@ def test_pdf(german):
     assert "[U+" not in text
 
 
-@pytest.mark.skipif(not CHROMIUM or sanitized(), reason="needs chromium and a plain build")
+@needs_browser
 def test_page(german):
     page = write_page(sample("recorded/vt-waits"), *ANALYSES, "--notex", env=german).resolve()
     browser = Browser()

@@ -2,11 +2,10 @@
 
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
-from support.needs import needs_programs
+from support.needs import needs_programs, tool
 from support.paths import BUILD, SOURCE, program_path
 from support.programs import run
 
@@ -59,7 +58,7 @@ def test_options_are_in_the_manual_page(program):
 def test_options_are_completed(program):
     shutil.copy(SOURCE / "build-aux" / "completion.bash", program)
     script = '. "./$1"; complete -p "$1" >&2; _otfutils "$2" -; echo "${COMPREPLY[@]}"'
-    result = run(Path(shutil.which("bash")), "-c", script, "bash", program, program_path(program))
+    result = run(tool("bash"), "-c", script, "bash", program, program_path(program))
     assert result.stdout.split() == spellings(program)
 
 

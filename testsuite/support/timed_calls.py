@@ -1,7 +1,6 @@
 """Traces of calls whose times are given, and what otfprofile -d makes of them."""
 
 import re
-import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -68,9 +67,3 @@ def read_markers(master: Path) -> list[Marker]:
     text = path.read_text(errors="surrogateescape") if path.exists() else ""
     return [Marker(int(type, 16), int(time, 16), int(process, 16), words) for
             type, time, process, words in re.findall(r'^MS(\w+)T(\w+)P(\w+)V"(.*)"$', text, re.M)]
-
-
-def tool(name: str) -> Path | None:
-    """A program of another package."""
-    path = shutil.which(name)
-    return Path(path) if path else None
