@@ -15,7 +15,7 @@ static const struct overhead {
     const char *sentence;
 } overheads[] = {
     {1U << ROLE_MPI | 1U << ROLE_POLLING, 0.05,
-     N_("MPI takes %s of the time; the largest part is in %s.")},
+     N_("MPI, with what it calls, takes %s of the time; the largest part is in %s.")},
     {1U << ROLE_THREAD_WAIT, 0.05,
      N_("Threads wait for each other for %s of the time; the largest part is in %s.")},
     {1U << ROLE_TRACER, 0.05,

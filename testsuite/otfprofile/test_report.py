@@ -11,6 +11,7 @@ from support.programs import run
 from support.tiny_trace import call, write_trace
 
 FUNCTIONS = {1: "main", 2: "solve", 3: "MPI_Barrier", 4: "MPI_Init", 5: "tiny"}
+MPI_SHARE = "MPI, with what it calls, takes {} of the time; the largest part is in MPI_Barrier."
 
 
 def summary(trace, *options, status=0):
@@ -53,7 +54,7 @@ def test_imbalance_names_function_process_and_cost():
     found = findings(summary(barrier_run(100, 100, 900, 100)))
     assert ("Load imbalance in solve costs up to 600 ms: P3 (id 3) spends 900 ms there, against a "
             "mean of 300 ms.") in found
-    assert "MPI takes 66.7 % of the time; the largest part is in MPI_Barrier." in found
+    assert MPI_SHARE.format("66.7 %") in found
 
 
 def test_work_of_a_single_process():
@@ -67,7 +68,14 @@ def test_time_between_mpi_calls_is_work():
     text = summary(trace)
     assert "Parallel efficiency 80.0 %" in text
     assert "Outside traced calls 1.60 s 80.0 %" in text
-    assert "MPI takes 20.0 % of the time; the largest part is in MPI_Barrier." in findings(text)
+    assert MPI_SHARE.format("20.0 %") in findings(text)
+
+
+def test_the_share_of_mpi_has_what_it_calls_and_its_group_has_not():
+    text = summary(write_trace({1: call(2, 0, 600) + call(3, 600, 1000, call(2, 700, 800))},
+                               FUNCTIONS))
+    assert "MPI 300 ms 30.0 %" in text
+    assert MPI_SHARE.format("40.0 %") in findings(text)
 
 
 def test_jitter_is_no_finding():
