@@ -4,10 +4,7 @@
 #include "otfdisplay/data/spec.h"
 #include "util/error.h"
 #include "util/i18n.h"
-
-enum {
-    MOST_JOBS = 4096
-};
+#include "util/workers.h"
 
 static bool is_word(const char *text, const char *word)
 {
@@ -227,11 +224,7 @@ bool set_executable(struct session *session, char **arguments, GError **error)
 
 bool set_jobs(struct session *session, char **arguments, GError **error)
 {
-    uint64_t jobs = 0;
-    if (!parse_integer(arguments[0], 1, MOST_JOBS, &jobs, error))
-        return false;
-    session->settings.jobs = (unsigned)jobs;
-    return true;
+    return parse_positive(arguments[0], WORKERS_MOST, &session->settings.jobs, error);
 }
 
 bool set_strict(struct session *session, char **arguments, GError **error)
