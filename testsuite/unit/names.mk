@@ -1,2 +1,0 @@
-# Unit tests of function names.
-UNIT_TESTS += %D%/names

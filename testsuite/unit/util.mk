@@ -1,2 +1,0 @@
-# Unit tests of libcommon/util.
-UNIT_TESTS += %D%/util
