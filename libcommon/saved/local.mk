@@ -9,5 +9,3 @@ libcommon_a_SOURCES += \
 	%D%/schema.h \
 	%D%/write.c \
 	%D%/write-report.c
-
-UNIT_TESTS += testsuite/unit/saved

@@ -40,5 +40,3 @@ CLEANFILES += %D%/installed-name.h
 %D%/installed-name.h: Makefile
 	$(AM_V_GEN)$(MKDIR_P) %D% && name=`echo otfshrink | sed '$(transform)'` && \
 		printf '#define OTFSHRINK_INSTALLED_NAME "%s"\n' "$$name$(EXEEXT)" >$@.tmp && mv $@.tmp $@
-
-UNIT_TESTS += testsuite/unit/cluster

@@ -22,5 +22,3 @@ libotfprofile_a_SOURCES += \
 	%D%/timing.h \
 	%D%/verdict.c \
 	%D%/verdict.h
-
-UNIT_TESTS += testsuite/unit/irregular
