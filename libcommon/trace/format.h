@@ -22,6 +22,7 @@ struct trace_format {
     const char *inner_suffix;
 
     struct trace *(*open)(const char *path, GError **error);
+    void (*measure)(struct trace *trace); /* sets the sizes of the streams, if "open" does not */
     /* Packs TRACE, which has just been opened.  On a receiver, where TRACE is NULL, returns a copy
        without the diagnostics.  */
     struct trace *(*carry)(struct courier *courier, const char *path, struct trace *trace);

@@ -7,11 +7,19 @@
 #include "util/error.h"
 #include "util/i18n.h"
 
-struct trace *trace_open(const char *name, GError **error)
+struct trace *trace_open_unmeasured(const char *name, GError **error)
 {
     const struct trace_format *format = NULL;
     g_autofree char *path = locate_trace(name, &format, error);
     return path ? format->open(path, error) : NULL;
+}
+
+struct trace *trace_open(const char *name, GError **error)
+{
+    struct trace *trace = trace_open_unmeasured(name, error);
+    if (trace && trace->format->measure)
+        trace->format->measure(trace);
+    return trace;
 }
 
 static struct trace *carry_trace(struct courier *courier, struct trace *trace)

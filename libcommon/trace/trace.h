@@ -53,6 +53,8 @@ struct cursor {
 
 /* NAME is a master or anchor file, its stem, or a directory with exactly one trace.  */
 struct trace *trace_open(const char *name, GError **error);
+/* Quicker, for those who read no stream: the sizes of the streams may be 0.  */
+struct trace *trace_open_unmeasured(const char *name, GError **error);
 /* The same on every member of TEAM, but only the leader reads the master file and definitions.  */
 struct trace *trace_open_together(struct team *team, const char *name, GError **error);
 void trace_close(struct trace *trace);

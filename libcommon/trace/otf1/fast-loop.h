@@ -112,8 +112,8 @@ FAST_TARGET static inline const char *skip_record(const struct fast_state *state
     return line_feed ? line_feed + 1 : NULL;
 }
 
-FAST_TARGET void FAST_PATH(struct fast_state *state, struct text *text, uint64_t *time,
-                           struct batch *batch)
+FAST_TARGET void FAST_PATH(struct fast_state *restrict state, struct text *text, uint64_t *time,
+                           struct batch *restrict batch)
 {
     /* A time stamp is as long as the one before it.  Assuming so, and only then checking, lets the
        CPU start on the next line before this one is converted.  */

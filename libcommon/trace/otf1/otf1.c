@@ -144,14 +144,15 @@ static struct otf1_trace *new_trace(void)
     return trace;
 }
 
-static void measure_streams(struct otf1_trace *trace)
+static void measure_streams(struct trace *common)
 {
-    for (uint32_t i = 0; i < trace->common.stream_count; i++) {
-        g_autofree char *path = records_path(trace, i);
+    struct otf1_trace *trace = (struct otf1_trace *)common;
+    for (uint32_t i = 0; i < common->stream_count; i++) {
         struct stat status;
-        if (stat(path, &status) == 0)
-            g_array_index(trace->layout.streams, struct stream_files, i).size =
-                (uint64_t)status.st_size;
+        if (stat(common->streams[i].path, &status) == 0)
+            common->streams[i].size =
+                g_array_index(trace->layout.streams, struct stream_files, i).size =
+                    (uint64_t)status.st_size;
     }
 }
 
@@ -172,7 +173,6 @@ static struct trace *open_trace(const char *path, GError **error)
     }
     /* With neither, it is the events that are missing.  */
     common->has_events |= !common->has_summaries;
-    measure_streams(trace);
     publish(trace);
     return common;
 }
@@ -213,6 +213,7 @@ const struct trace_format otf1_format = {
     .main_file_of = main_file_of,
     .suffix = ".otf",
     .open = open_trace,
+    .measure = measure_streams,
     .carry = carry_trace,
     .close = close_trace,
     .define_missing = define_missing,
