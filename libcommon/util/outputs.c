@@ -252,15 +252,19 @@ static bool move_file(GArray *moves, const char *from, const char *to)
     return true;
 }
 
-/* Gives the file TARGET, if there is one, a hidden name, which it adds to ASIDE.  */
-static bool set_aside(GArray *moves, GPtrArray *aside, const char *target, GError **error)
+/* Gives the file TARGET, if there is one, a hidden name, which it adds to ASIDE.  One that is to be
+   REPLACED keeps its own name too, where the file system allows, so that it is never absent.  */
+static bool set_aside(GArray *moves, GPtrArray *aside, const char *target, bool replaced,
+                      GError **error)
 {
     if (!check_replaceable(target, error))
         return false;
     g_autofree char *template = template_beside(target);
     g_autofree char *unique = g_uuid_string_random();
     g_autofree char *hidden = g_strconcat(template, unique, NULL);
-    if (!move_file(moves, target, hidden))
+    if (replaced && linkat(AT_FDCWD, target, AT_FDCWD, hidden, 0) == 0)
+        g_array_append_vals(moves, &(struct move){target, hidden}, 1);
+    else if (!move_file(moves, target, hidden))
         return errno == ENOENT || fail_errno(error, target, errno);
     g_ptr_array_add(aside, g_steal_pointer(&hidden));
     return true;
@@ -272,13 +276,13 @@ static bool move_all(const struct outputs *outputs, GArray *moves, GPtrArray *as
         const struct temporary *temporary = outputs->temporaries->pdata[i];
         if (!temporary->target || temporary->renamed)
             continue;
-        if (!set_aside(moves, aside, temporary->target, error))
+        if (!set_aside(moves, aside, temporary->target, true, error))
             return false;
         if (!move_file(moves, temporary->path, temporary->target))
             return fail_errno(error, temporary->target, errno);
     }
     for (guint i = 0; i < outputs->retired->len; i++)
-        if (!set_aside(moves, aside, outputs->retired->pdata[i], error))
+        if (!set_aside(moves, aside, outputs->retired->pdata[i], false, error))
             return false;
     return true;
 }
@@ -294,7 +298,9 @@ bool outputs_commit(struct outputs *outputs, GError **error)
     bool done = move_all(outputs, moves, aside, error);
     for (guint i = moves->len; !done && i-- > 0;) {
         const struct move *move = &g_array_index(moves, struct move, i);
-        (void)rename(move->to, move->from);
+        /* Renaming one link to a file onto another leaves both.  */
+        if (rename(move->to, move->from) == 0)
+            (void)unlink(move->to);
     }
     for (guint i = 0; done && i < aside->len; i++)
         (void)unlink(aside->pdata[i]);

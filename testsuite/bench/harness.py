@@ -109,7 +109,9 @@ class Bench:
         start = time.perf_counter()
         done = subprocess.run(
             ["time", "--format=%M", f"--output={peak}", *words], cwd=self.scratch,
-            env={**os.environ, **command.env}, preexec_fn=limit_open_files, check=False,
+            env={**os.environ, **command.env}, check=False,
+            # It makes Python fork, which adds milliseconds.
+            preexec_fn=limit_open_files if command.open_files else None,
             stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
         seconds = time.perf_counter() - start
         if done.returncode:

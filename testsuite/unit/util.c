@@ -1,4 +1,6 @@
 #include <glib/gstdio.h>
+#include <sys/inotify.h>
+#include <unistd.h>
 
 #include "unit.h"
 #include "util/diagnostics.h"
@@ -141,6 +143,26 @@ START_TEST(a_failed_commit_is_undone)
 }
 END_TEST
 
+START_TEST(a_replaced_file_is_never_absent)
+{
+    g_autofree char *directory = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *path = g_build_filename(directory, "file", NULL);
+    ck_assert(g_file_set_contents(path, "old", -1, NULL));
+    /* The old file may be replaced, but not moved away.  */
+    int watcher = inotify_init1(IN_NONBLOCK);
+    ck_assert_int_ge(inotify_add_watch(watcher, path, IN_MOVE_SELF), 0);
+    struct outputs *outputs = outputs_new();
+    (void)fputs("new", outputs_create(outputs, path, NULL));
+    ck_assert(outputs_commit(outputs, NULL));
+    outputs_free(outputs);
+    struct inotify_event event = {0};
+    ck_assert(read(watcher, &event, sizeof event) < 0 || !(event.mask & IN_MOVE_SELF));
+    close(watcher);
+    assert_text(path, "new");
+    ck_assert(!g_remove(path) && !g_remove(directory));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("util");
@@ -151,6 +173,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, control_characters_are_spelled_out);
     tcase_add_loop_test(tests, diagnostics_merge_alike_in_any_order, 0, 2);
     tcase_add_test(tests, a_failed_commit_is_undone);
+    tcase_add_test(tests, a_replaced_file_is_never_absent);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -1,6 +1,6 @@
 """How otfprofile grows with events and with processes."""
 
-from ..harness import Bench, BenchError
+from ..harness import Bench, BenchError, ours
 from ..profiling import old_profile, our_profile, verify
 
 
@@ -28,6 +28,8 @@ def many_processes(bench: Bench) -> None:
     verify(bench, trace)
     bench.target("time", cost.seconds, "s", at_most=3)
     bench.target("memory", cost.megabytes, "MB", at_most=150)
+    [report] = bench.measure(ours("otfprofile", trace.master, "--pdf", label="otfprofile --pdf"))
+    bench.target("time with the PDF", report.seconds, "s", at_most=10)
     # With a stream for each process, the old tool needs a buffer of 1 MiB for each at once.
     try:
         [old] = bench.measure(old_profile(bench, trace.master, open_files=64), runs=1)
