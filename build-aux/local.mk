@@ -11,7 +11,7 @@ uninstall-local: uninstall-completions
 install-completions:
 	$(MKDIR_P) '$(DESTDIR)$(completiondir)'
 	for name in `$(installed_names)`; do \
-		$(INSTALL_DATA) $(srcdir)/%D%/completion.bash %D%/fuzz "$(DESTDIR)$(completiondir)/$$name" || exit; done
+		$(INSTALL_DATA) $(srcdir)/%D%/completion.bash "$(DESTDIR)$(completiondir)/$$name" || exit; done
 uninstall-completions:
 	for name in `$(installed_names)`; do rm -f "$(DESTDIR)$(completiondir)/$$name"; done
 
