@@ -21,7 +21,7 @@ def german_environment(directory: Path, messages: str) -> dict[str, str]:
     catalog.parent.mkdir(parents=True)
     subprocess.run(["msgfmt", "-o", catalog, "-"], input=messages, encoding="utf-8", check=True)
     # glibc's newlocale, which json-c calls, leaks its copy of LOCPATH.
-    (directory / "leaks").write_text("leak:__argz_add_sep\n")
+    (directory / "leaks").write_text("leak:argz_add_sep\n")
     return {"LOCPATH": _locales().name, "TEXTDOMAINDIR": str(directory), "LC_ALL": "de_DE.UTF-8",
             "LANGUAGE": "de",
             "LSAN_OPTIONS": f"suppressions={directory / 'leaks'}:print_suppressions=0"}
