@@ -26,6 +26,8 @@ AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi], [],
   [AC_MSG_ERROR([demangling C++ names needs libstdc++ or libc++abi])])
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
 PKG_CHECK_MODULES([JSONC], [json-c >= 0.15])
+PKG_CHECK_MODULES([YAJL], [yajl >= 2.0])
+PKG_CHECK_MODULES([DW], [libdw libelf])
 PKG_CHECK_MODULES([EDIT], [libedit])
 
 dnl OTFUTILS_OPTIONAL(NAME, MODULE, HELP): --with-NAME, the variable have_NAME, and the automake
@@ -41,6 +43,7 @@ AC_DEFUN([OTFUTILS_OPTIONAL], [
 OTFUTILS_OPTIONAL([otf2], [otf2 >= 3.0], [do not read OTF2 traces])
 OTFUTILS_OPTIONAL([isal], [libisal], [inflate with zlib, at half the speed])
 AS_IF([test "$have_isal" = no], [PKG_CHECK_MODULES([ZLIB], [zlib])])
+OTFUTILS_OPTIONAL([microhttpd], [libmicrohttpd >= 0.9.71], [build otfprofile without --serve])
 : ${MPI_MODULE=mpi-c}
 AC_ARG_VAR([MPI_MODULE], [the pkg-config module of the MPI library (default: mpi-c)])
 OTFUTILS_OPTIONAL([mpi], [$MPI_MODULE], [do not build otfprofile-mpi])
