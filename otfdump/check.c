@@ -7,7 +7,7 @@
 #include "util/i18n.h"
 #include "util/text.h"
 
-static bool check_beads(struct dump *dump, GError **error)
+static bool check_records(struct dump *dump, GError **error)
 {
     struct sieve sieve;
     sieve_init(&sieve, dump->style);
@@ -45,7 +45,7 @@ static void report_message(struct dump *dump, const struct trace *trace,
 }
 
 /* A scan also finds what takes an understanding of the records, such as a collective that never
-   ends.  It may replace the trace's definitions, so no bead can be read after it.  */
+   ends.  It may replace the trace's definitions, so no record can be read after it.  */
 static bool check_events(struct dump *dump, GError **error)
 {
     struct trace *trace = dump->trace->trace;
@@ -96,7 +96,7 @@ static bool print_faults(struct dump *dump, GError **error)
 
 bool dump_check(struct dump *dump, GError **error)
 {
-    if (!check_beads(dump, error))
+    if (!check_records(dump, error))
         return false;
     dump_add_diagnostics(dump, dump->trace->diagnostics);
     if (dump->trace->whole && dump->trace->trace->has_events && !check_events(dump, error))

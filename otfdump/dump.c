@@ -80,7 +80,7 @@ static bool knows_processes(const struct trace *trace)
 static bool run(struct dump *dump, const char *name, GError **error)
 {
     const struct settings *settings = dump->settings;
-    const struct bead_trace *trace = dump->trace;
+    const struct record_trace *trace = dump->trace;
     if (!spares_input(dump, error))
         return false;
     if (!trace->has_bytes && (settings->hex || settings->pick == PICK_OFFSET))
@@ -117,7 +117,7 @@ static enum status conclude(struct dump *dump)
 enum status dump_operand(const struct settings *settings, const char *name, struct sink *sink)
 {
     GError *error = NULL;
-    struct bead_trace *trace = bead_trace_open(name, &error);
+    struct record_trace *trace = record_trace_open(name, &error);
     if (!trace)
         return program_fail(error);
     struct dump dump = {settings, trace, style_new(settings, trace, isatty(fileno(sink->stream))),
@@ -129,6 +129,6 @@ enum status dump_operand(const struct settings *settings, const char *name, stru
     enum status status = conclude(&dump);
     diagnostics_free(dump.diagnostics);
     style_free(dump.style);
-    bead_trace_close(trace);
+    record_trace_close(trace);
     return done ? status : program_fail(error);
 }

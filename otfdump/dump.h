@@ -15,10 +15,10 @@ bool sink_write(struct sink *sink, const char *text, size_t length, GError **err
 
 struct dump {
     const struct settings *settings;
-    const struct bead_trace *trace;
+    const struct record_trace *trace;
     struct style *style;
     struct sink *sink;
-    struct diagnostics *diagnostics; /* from reading beads */
+    struct diagnostics *diagnostics; /* from reading records */
 };
 
 /* Dumps the trace or file NAME, and reports what is wrong with it.  */

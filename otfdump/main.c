@@ -14,7 +14,7 @@
 static void print_help(const struct option_group *groups)
 {
     printf(_("Usage: %s [OPTION]... FILE...\n"), g_get_prgname());
-    /* TRANSLATORS: A bead is one item of a trace file, such as a record.  */
+    /* TRANSLATORS: A record is one item of a trace file, such as a record.  */
     (void)fputs(_("Show the records of OTF and OTF2 traces, one \"bead\" on each line.\n"
                   "A FILE is a trace (its .otf or .otf2 file, its name without that, or its\n"
                   "directory), or one file of a trace, such as run.1.events.z.\n"),

@@ -1,4 +1,4 @@
-/* -s and -i: one bead of a file.  Its time, process and depth come from all that is before it.  */
+/* -s and -i: one record of a file.  Its time, process and depth come from all that is before it. */
 
 #include <inttypes.h>
 
@@ -10,9 +10,9 @@ struct search {
     struct dump *dump;
     const char *path;
     struct sieve sieve;
-    struct bead_cursor *cursor;
-    struct bead_block block;
-    struct bead previous; /* only its numbers; there is one if "passed" */
+    struct record_cursor *cursor;
+    struct record_block block;
+    struct record previous; /* only its numbers; there is one if "passed" */
     bool passed;
 };
 
@@ -22,13 +22,13 @@ static bool show(struct search *search, GError **error)
     if (!search->block.count || style->settings->silent)
         return true;
     struct buffer text = {0};
-    style->writer->beads(&text, style, search->block.beads, 1, &(size_t){0});
+    style->writer->records(&text, style, search->block.records, 1, &(size_t){0});
     bool done = sink_write(search->dump->sink, text.text, text.length, error);
     buffer_clear(&text);
     return done;
 }
 
-static bool fail_between(const struct search *search, const struct bead *next, GError **error)
+static bool fail_between(const struct search *search, const struct record *next, GError **error)
 {
     uint64_t offset = search->dump->settings->picked;
     if (!search->passed)
@@ -60,27 +60,27 @@ static bool find(struct search *search, GError **error)
 {
     const struct settings *settings = search->dump->settings;
     for (;;) {
-        bead_block_reset(&search->block);
-        if (!bead_cursor_read(search->cursor, &search->block, error))
+        record_block_reset(&search->block);
+        if (!record_cursor_read(search->cursor, &search->block, error))
             return false;
         if (!search->block.count)
             return fail_past_end(search, error);
-        struct bead bead = search->block.beads[0];
-        uint64_t place = settings->pick == PICK_INDEX ? bead.index : bead.offset;
+        struct record record = search->block.records[0];
+        uint64_t place = settings->pick == PICK_INDEX ? record.index : record.offset;
         if (place > settings->picked)
-            return fail_between(search, &bead, error);
+            return fail_between(search, &record, error);
         if (!sieve_block(&search->sieve, &search->block, error))
             return false;
         if (place == settings->picked)
             return show(search, error);
-        search->previous = bead;
+        search->previous = record;
         search->passed = true;
     }
 }
 
-static bool refuse_whole(const struct bead_trace *trace, GError **error)
+static bool refuse_whole(const struct record_trace *trace, GError **error)
 {
-    const struct bead_file *example = trace->files;
+    const struct record_file *example = trace->files;
     while (example->section != SECTION_EVENTS && example < trace->files + trace->file_count - 1)
         example++;
     return fail(error, _("%s: stands for a whole trace; -s and -i need a stream file, such as %s"),
@@ -93,17 +93,17 @@ bool dump_picked(struct dump *dump, GError **error)
     if (dump->trace->whole)
         return refuse_whole(dump->trace, error);
     uint32_t file = g_array_index(dump->trace->chosen, uint32_t, 0);
-    struct bead_reading reading = {TRACE_DEFAULT_BUFFER,
-                                   settings->hex || (settings->stored && !settings->quiet),
-                                   dump->diagnostics};
+    struct record_reading reading = {TRACE_DEFAULT_BUFFER,
+                                     settings->hex || (settings->stored && !settings->quiet),
+                                     dump->diagnostics};
     struct search search = {.dump = dump,
                             .path = dump->trace->files[file].path,
-                            .cursor = bead_cursor_open(dump->trace, file, &reading)};
+                            .cursor = record_cursor_open(dump->trace, file, &reading)};
     sieve_init(&search.sieve, dump->style);
-    bead_block_init(&search.block, 1);
+    record_block_init(&search.block, 1);
     bool done = find(&search, error);
-    bead_block_clear(&search.block);
+    record_block_clear(&search.block);
     sieve_clear(&search.sieve);
-    bead_cursor_close(search.cursor);
+    record_cursor_close(search.cursor);
     return done;
 }

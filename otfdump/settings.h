@@ -2,7 +2,7 @@
 #pragma once
 
 #include "metric/interval.h"
-#include "trace/beads.h"
+#include "trace/records.h"
 #include "util/idlist.h"
 #include "util/options.h"
 

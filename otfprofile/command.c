@@ -45,14 +45,14 @@ static struct option_group *make_groups(struct settings *settings, const struct 
     return (struct option_group *)g_array_free(groups, FALSE);
 }
 
-static void print_help(const struct option_group *groups, const struct team *team)
+static void print_help(const struct option_group *groups, const struct ranks *ranks)
 {
     printf(_("Usage: %s [OPTION]... TRACE\n"), g_get_prgname());
     (void)fputs(_("Report where the time of a parallel run goes, from its OTF or OTF2 trace.\n"
                   "TRACE is the .otf or .otf2 file, its name without that, or its directory.\n"
                   "Options act from left to right.\n"),
                 stdout);
-    if (team)
+    if (ranks)
         (void)fputs(_("Start it with mpirun or srun: the ranks share the reading, and the first\n"
                       "writes. The options -j and -f are for each rank.\n"),
                     stdout);
@@ -80,32 +80,32 @@ static bool check_usage(struct settings *settings, const GPtrArray *operands,
 static enum status follow_command_line(struct job *job, struct step *steps, int argc, char **argv)
 {
     struct settings *settings = &job->settings;
-    struct team *team = settings->scan.team;
+    struct ranks *ranks = settings->scan.ranks;
     g_autofree struct option_group *groups = make_groups(settings, steps);
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
     g_autoptr(GError) error = NULL;
     bool valid =
         options_parse(groups, argc, argv, operands, &error) &&
         (settings->help || settings->version || check_usage(settings, operands, steps, &error));
-    valid = team_agree(team, valid, &error);
+    valid = ranks_agree(ranks, valid, &error);
     if (valid && !settings->help && !settings->version)
         return run_job(job, steps);
-    if (!team_leads(team))
+    if (!ranks_is_root(ranks))
         return STATUS_DONE;
     if (!valid)
         return program_misuse(g_steal_pointer(&error));
     if (settings->help)
-        print_help(groups, team);
+        print_help(groups, ranks);
     else
-        program_print_version(team ? "otfprofile-mpi" : "otfprofile");
+        program_print_version(ranks ? "otfprofile-mpi" : "otfprofile");
     return STATUS_DONE;
 }
 
-int command_run(struct team *team, int argc, char **argv)
+int command_run(struct ranks *ranks, int argc, char **argv)
 {
     program_start(argv[0]);
     struct job job = {0};
-    settings_init(&job.settings, team);
+    settings_init(&job.settings, ranks);
     struct step *steps = make_steps(&job);
     enum status status = follow_command_line(&job, steps, argc, argv);
     free_steps(steps);

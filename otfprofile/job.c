@@ -14,7 +14,7 @@ FILE *job_create(struct job *job, const char *extension, GError **error)
 
 void job_tell(const struct job *job, unsigned verbosity, const char *format, ...)
 {
-    if (job->settings.verbosity < verbosity || !team_leads(job->settings.scan.team))
+    if (job->settings.verbosity < verbosity || !ranks_is_root(job->settings.scan.ranks))
         return;
     va_list arguments;
     va_start(arguments, format);

@@ -30,13 +30,13 @@ struct feature {
 
     /* Checks that the options fit together.  */
     bool (*check)(void *state, GError **error);
-    /* With the trace open: may set a collector, whose sheets are then filled with the profile.
+    /* With the trace open: may set a collector, whose tables are then filled with the profile.
        COLLECTION stays valid, and is cleared for the feature.  */
     bool (*prepare)(void *state, struct collection *collection, GError **error);
-    /* With the profile, on every member of settings.scan.team: the place to scan again, or to
-       exchange data.  All members must give the same result: see team_agree.  */
-    bool (*confer)(void *state, struct collection *collection, GError **error);
-    /* From here on, only on the team's leader.  With the names: may add to the profile and its
+    /* With the profile, on every rank: the place to scan again, or to
+       exchange data.  All ranks must give the same result: see ranks_agree.  */
+    bool (*after_scan)(void *state, struct collection *collection, GError **error);
+    /* From here on, only on the root rank.  With the names: may add to the profile and its
        diagnostics.  */
     bool (*analyse)(void *state, const struct collection *collection, GError **error);
     /* These two are called for each report, as one for people and one for data may be made.  The

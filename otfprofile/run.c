@@ -21,7 +21,7 @@ static bool check_output_directory(const char *prefix, GError **error)
 
 static bool open_trace(struct job *job, GError **error)
 {
-    job->trace = trace_open_together(job->settings.scan.team, job->settings.input, error);
+    job->trace = trace_open_together(job->settings.scan.ranks, job->settings.input, error);
     if (!job->trace)
         return false;
     if (!job->trace->has_events && !job->settings.statistics) {
@@ -44,8 +44,8 @@ static bool read_profile(struct job *job, struct step *steps, struct collection 
     size_t count = 0;
     for (struct step *step = steps; step->feature; step++) {
         if (step->feature->prepare &&
-            !team_agree(job->settings.scan.team,
-                        step->feature->prepare(step->state, &collections[count], error), error))
+            !ranks_agree(job->settings.scan.ranks,
+                         step->feature->prepare(step->state, &collections[count], error), error))
             return false;
         if (collections[count].collector && !job->settings.statistics)
             step->collection = &collections[count++];
@@ -61,24 +61,25 @@ static bool read_profile(struct job *job, struct step *steps, struct collection 
     job_end_phase(job,
                   job->settings.statistics ? _("Reading the statistics") : _("Reading the events"));
     for (struct step *step = steps; step->feature; step++)
-        if (step->feature->confer && !step->feature->confer(step->state, step->collection, error))
+        if (step->feature->after_scan &&
+            !step->feature->after_scan(step->state, step->collection, error))
             return false;
     return true;
 }
 
-/* The phases in which a whole team takes part.  */
+/* The phases in which all ranks take part.  */
 static bool read_together(struct job *job, struct step *steps, struct collection *collections,
                           GError **error)
 {
-    struct team *team = job->settings.scan.team;
-    bool writable = !team_leads(team) || check_output_directory(job->settings.prefix, error);
-    if (!team_agree(team, writable, error) || !open_trace(job, error))
+    struct ranks *ranks = job->settings.scan.ranks;
+    bool writable = !ranks_is_root(ranks) || check_output_directory(job->settings.prefix, error);
+    if (!ranks_agree(ranks, writable, error) || !open_trace(job, error))
         return false;
     if (!job->settings.statistics)
         return read_profile(job, steps, collections, error);
     /* Statistics are too small to share out.  */
-    job->settings.scan.team = NULL;
-    return !team_leads(team) || read_profile(job, steps, collections, error);
+    job->settings.scan.ranks = NULL;
+    return !ranks_is_root(ranks) || read_profile(job, steps, collections, error);
 }
 
 static void make_report(struct job *job, const struct step *steps)
@@ -177,10 +178,10 @@ static bool write_files(struct job *job, const struct step *steps, GError **erro
 
 static enum status run_phases(struct job *job, struct step *steps, struct collection *collections)
 {
-    struct team *team = job->settings.scan.team;
+    struct ranks *ranks = job->settings.scan.ranks;
     GError *error = NULL;
     bool read = read_together(job, steps, collections, &error);
-    if (!team_leads(team)) {
+    if (!ranks_is_root(ranks)) {
         g_clear_error(&error);
         return STATUS_DONE;
     }
@@ -208,7 +209,7 @@ enum status run_job(struct job *job, struct step *steps)
     job->written = g_ptr_array_new_with_free_func(g_free);
     if (job->settings.progress)
         job->settings.scan.progress =
-            progress_new(stdout, job->settings.on_terminal, job->settings.scan.team);
+            progress_new(stdout, job->settings.on_terminal, job->settings.scan.ranks);
     job->phase_start = g_get_monotonic_time();
 
     enum status status = run_phases(job, steps, collections);

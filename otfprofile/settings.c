@@ -9,10 +9,10 @@ enum {
     MOST_GROUPS = 16
 };
 
-void settings_init(struct settings *settings, struct team *team)
+void settings_init(struct settings *settings, struct ranks *ranks)
 {
     /* mpirun gives its ranks a terminal even when its own output goes to a file.  */
-    bool on_terminal = !team && isatty(STDOUT_FILENO);
+    bool on_terminal = !ranks && isatty(STDOUT_FILENO);
     *settings = (struct settings){
         .prefix = "result",
         .on_terminal = on_terminal,
@@ -22,7 +22,7 @@ void settings_init(struct settings *settings, struct team *team)
         .scan = scan_default_options(),
         .analysis = {.groups = MOST_GROUPS, .log_axes = true},
     };
-    settings->scan.team = team;
+    settings->scan.ranks = ranks;
 }
 
 void settings_clear(struct settings *settings)

@@ -25,7 +25,7 @@ struct settings {
     struct analysis_options analysis;
 };
 
-void settings_init(struct settings *settings, struct team *team);
+void settings_init(struct settings *settings, struct ranks *ranks);
 void settings_clear(struct settings *settings);
 
 /* They apply to a struct settings.  */

@@ -160,7 +160,7 @@ static bool follow_map(struct shrink_plan *plan, const struct definitions *defin
 }
 
 /* What an earlier shrinking dropped shares the lot of the process that stood for it.  */
-static void carry_substitutes(struct shrink_plan *plan, const struct definitions *definitions)
+static void pack_substitutes(struct shrink_plan *plan, const struct definitions *definitions)
 {
     for (uint32_t i = 0; i < definitions->process_count; i++) {
         uint32_t former = definitions->processes[i].representative;
@@ -189,7 +189,7 @@ bool plan_make(struct shrink_plan *plan, const struct definitions *definitions,
         follow_list(plan, definitions, settings, diagnostics);
     else if (!follow_map(plan, definitions, settings->map, diagnostics, error))
         return false;
-    carry_substitutes(plan, definitions);
+    pack_substitutes(plan, definitions);
     /* Only a process whose records stay can stand for another.  */
     for (uint32_t i = 0; i < definitions->process_count; i++) {
         uint32_t head = plan->representatives[i];

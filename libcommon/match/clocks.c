@@ -49,21 +49,21 @@ static struct clock_reading read_clock(const struct extent *extent, uint32_t pro
     return reading;
 }
 
-static struct parcel gather_readings(struct team *team, const struct extent *extent,
-                                     const struct collection *records)
+static struct byte_buffer gather_readings(struct ranks *ranks, const struct extent *extent,
+                                          const struct collection *records)
 {
     GArray *readings = g_array_new(FALSE, FALSE, sizeof(struct clock_reading));
-    const struct sheet *lanes = &records->sheets[SHEET_LANES];
+    const struct process_table *lanes = &records->tables[TABLE_LANES];
     for (uint32_t process = 0; process < lanes->process_count; process++) {
         FOR_EACH_ROW (struct lane, lane, lanes, process) {
             if (lane->kind != LANE_COLLECTIVE || lane->communicator != extent->communicator)
                 continue;
             struct clock_reading reading =
-                read_clock(extent, process, lane, records->sheets[SHEET_RECORDS].of[process].data);
+                read_clock(extent, process, lane, records->tables[TABLE_RECORDS].of[process].data);
             g_array_append_val(readings, reading);
         }
     }
-    return team_gather(team, parcel_from_array(readings));
+    return ranks_gather(ranks, byte_buffer_from_array(readings));
 }
 
 static unsigned count_probes(const struct clock_reading *reading)
@@ -150,7 +150,7 @@ static void choose_shifts(const struct definitions *definitions,
 
 static void shift_process(struct collection *collection, uint32_t process, uint64_t shift)
 {
-    struct rows rows = collection->sheets[SHEET_RECORDS].of[process];
+    struct rows rows = collection->tables[TABLE_RECORDS].of[process];
     struct record *records = rows.data;
     for (size_t i = 0; i < rows.count; i++) {
         if (records[i].flags & RECORD_EARLIER)
@@ -158,7 +158,7 @@ static void shift_process(struct collection *collection, uint32_t process, uint6
         records[i].start = add_saturating(records[i].start, shift);
         records[i].time = add_saturating(records[i].time, shift);
     }
-    rows = collection->sheets[SHEET_CALLS].of[process];
+    rows = collection->tables[TABLE_CALLS].of[process];
     struct wait *calls = rows.data;
     for (size_t i = 0; i < rows.count; i++) {
         calls[i].begin = add_saturating(calls[i].begin, shift);
@@ -166,20 +166,21 @@ static void shift_process(struct collection *collection, uint32_t process, uint6
     }
 }
 
-uint64_t *clocks_align(const struct rosters *rosters, struct team *team, struct collection *records)
+uint64_t *clocks_align(const struct rosters *rosters, struct ranks *ranks,
+                       struct collection *records)
 {
     uint32_t processes = rosters->definitions->process_count;
-    struct parcel shifts = {g_new0(uint64_t, processes), processes * sizeof(uint64_t)};
-    g_autofree struct extent *extents = extents_find(rosters, team, records);
+    struct byte_buffer shifts = {g_new0(uint64_t, processes), processes * sizeof(uint64_t)};
+    g_autofree struct extent *extents = extents_find(rosters, ranks, records);
     const struct extent *extent = widest(rosters, extents);
     if (!extent)
         return shifts.data;
-    struct parcel readings = gather_readings(team, extent, records);
+    struct byte_buffer readings = gather_readings(ranks, extent, records);
     if (readings.size)
         choose_shifts(rosters->definitions, readings.data,
                       readings.size / sizeof(struct clock_reading), shifts.data);
     g_free(readings.data);
-    team_broadcast(team, &shifts);
+    ranks_broadcast(ranks, &shifts);
     for (uint32_t process = 0; process < processes; process++)
         if (((const uint64_t *)shifts.data)[process])
             shift_process(records, process, ((const uint64_t *)shifts.data)[process]);

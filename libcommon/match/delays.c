@@ -40,27 +40,27 @@ static struct rows total_awaited(const struct states *states, uint32_t process)
     return vector_take(&rows, sizeof(struct awaited_row));
 }
 
-GArray *delays_total(const struct states *states, struct sheet *awaited)
+GArray *delays_total(const struct states *states, struct process_table *awaited)
 {
-    struct team *team = states->options->team;
+    struct ranks *ranks = states->options->ranks;
     struct keyed_rows delays = {0};
-    sheet_init(awaited, sizeof(struct awaited_row), states->waits.process_count);
+    process_table_init(awaited, sizeof(struct awaited_row), states->waits.process_count);
     for (uint32_t process = 0; process < states->waits.process_count; process++) {
         awaited->of[process] = total_awaited(states, process);
         FOR_EACH_ROW (struct awaited_row, row, awaited, process)
             add_delay(&delays, idmap_pair(row->process, row->site), row->ticks);
     }
-    share_sheet(team, awaited);
+    share_table(ranks, awaited);
 
-    struct parcel all =
-        team_gather(team, parcel_from_array(keyed_rows_take_array(&delays, sizeof(struct delay))));
+    struct byte_buffer all = ranks_gather(
+        ranks, byte_buffer_from_array(keyed_rows_take_array(&delays, sizeof(struct delay))));
     for (size_t i = 0; i < all.size / sizeof(struct delay); i++) {
         const struct delay *part = (const struct delay *)all.data + i;
         add_delay(&delays, idmap_pair(part->process, part->site), part->ticks);
     }
     g_free(all.data);
     GArray *total = keyed_rows_take_array(&delays, sizeof(struct delay));
-    share_array(team, total);
+    share_array(ranks, total);
     return total;
 }
 
@@ -194,7 +194,7 @@ static struct marks *send_notices(const struct states *states)
         FOR_EACH_ROW (struct wait, wait, &states->waits, process)
             if (wait->pattern <= WAIT_LATE_RECEIVER || wait->pattern == WAIT_EARLY_REDUCE)
                 marks_add(&notices[wait->cause], wait->end, process, 1);
-    marks_deliver(states->options->team, states->profile->readers, notices, processes);
+    marks_deliver(states->options->ranks, states->profile->readers, notices, processes);
     return notices;
 }
 
@@ -213,5 +213,5 @@ void delays_mark(struct states *states, const GArray *delays, const struct spans
     workers_run(states->options->jobs, processes, mark_process, &marking, NULL);
     marks_free(marking.notices, processes);
     idmap_clear(&marking.indexes);
-    marks_deliver(states->options->team, states->profile->readers, marking.late, processes);
+    marks_deliver(states->options->ranks, states->profile->readers, marking.late, processes);
 }

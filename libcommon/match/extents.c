@@ -31,21 +31,21 @@ static struct extent extent_of(const struct rosters *rosters, uint32_t process,
                            .synchronises = next_synchronising(records, lane->first, end) < end};
 }
 
-struct extent *extents_find(const struct rosters *rosters, struct team *team,
+struct extent *extents_find(const struct rosters *rosters, struct ranks *ranks,
                             const struct collection *records)
 {
     size_t count = (size_t)rosters->definitions->communicator_count + 1;
     struct extent *extents = g_new0(struct extent, count);
     for (uint32_t process = 0; process < rosters->definitions->process_count; process++)
-        FOR_EACH_ROW (struct lane, lane, &records->sheets[SHEET_LANES], process)
+        FOR_EACH_ROW (struct lane, lane, &records->tables[TABLE_LANES], process)
             if (lane->kind == LANE_COLLECTIVE)
                 widen(extents, extent_of(rosters, process, lane,
-                                         records->sheets[SHEET_RECORDS].of[process].data));
+                                         records->tables[TABLE_RECORDS].of[process].data));
     g_autoptr(GArray) used = g_array_new(FALSE, FALSE, sizeof(struct extent));
     for (size_t i = 0; i < count; i++)
         if (extents[i].end)
             g_array_append_val(used, extents[i]);
-    share_array(team, used);
+    share_array(ranks, used);
     for (guint i = 0; i < used->len; i++)
         widen(extents, g_array_index(used, struct extent, i));
     return extents;

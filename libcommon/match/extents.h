@@ -19,7 +19,7 @@ static inline size_t extent_index(uint32_t communicator)
 }
 
 /* The same on every member.  Free the result with g_free.  */
-struct extent *extents_find(const struct rosters *rosters, struct team *team,
+struct extent *extents_find(const struct rosters *rosters, struct ranks *ranks,
                             const struct collection *records);
 
 /* The first of RECORDS from FROM up to END that is a barrier or an N x N, or END.  */

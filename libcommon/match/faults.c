@@ -4,8 +4,8 @@
 static void add_faults(GArray *faults, const struct collection *collection, uint32_t process,
                        const struct lane *lane)
 {
-    const struct record *records = collection->sheets[SHEET_RECORDS].of[process].data;
-    const struct origin *origins = collection->sheets[SHEET_ORIGINS].of[process].data;
+    const struct record *records = collection->tables[TABLE_RECORDS].of[process].data;
+    const struct origin *origins = collection->tables[TABLE_ORIGINS].of[process].data;
     for (uint32_t i = lane->first; i < lane->first + lane->count; i++) {
         bool reversed = records[i].flags & RECORD_REVERSED;
         if (records[i].flags & (RECORD_EARLIER | RECORD_MATCHED) && !reversed)
@@ -39,7 +39,7 @@ GArray *match_find_faults(const struct definitions *definitions, const struct sc
 
     GArray *faults = g_array_new(FALSE, FALSE, sizeof(struct message_fault));
     for (uint32_t process = 0; process < definitions->process_count; process++)
-        FOR_EACH_ROW (struct lane, lane, &records->sheets[SHEET_LANES], process)
+        FOR_EACH_ROW (struct lane, lane, &records->tables[TABLE_LANES], process)
             if (!peer_is_left_out(definitions, result->selected, lane->peer))
                 add_faults(faults, records, process, lane);
     g_array_sort(faults, compare_faults);

@@ -73,13 +73,14 @@ void marks_tidy_now_and_then(struct marks *marks)
         marks_tidy(marks);
 }
 
-/* In a parcel, each list follows a mark whose time is its length and whose key is its process.  */
-void marks_deliver(struct team *team, const unsigned *readers, struct marks *lists, uint32_t count)
+/* In a buffer, each list follows a mark whose time is its length and whose key is its process.  */
+void marks_deliver(struct ranks *ranks, const unsigned *readers, struct marks *lists,
+                   uint32_t count)
 {
-    g_autofree struct vector *outgoing = g_new0(struct vector, team_size(team));
+    g_autofree struct vector *outgoing = g_new0(struct vector, ranks_count(ranks));
     for (uint32_t process = 0; process < count; process++) {
         struct vector *list = &lists[process].list, *to = &outgoing[readers[process]];
-        if (readers[process] == team_member(team) || !list->count)
+        if (readers[process] == ranks_self(ranks) || !list->count)
             continue;
         marks_tidy(&lists[process]);
         *VECTOR_ADD(to, struct mark) = (struct mark){list->count, process, 0};
@@ -87,21 +88,21 @@ void marks_deliver(struct team *team, const unsigned *readers, struct marks *lis
                list->count * sizeof(struct mark));
         marks_clear(&lists[process]);
     }
-    g_autofree struct parcel *parcels = g_new(struct parcel, team_size(team));
-    for (unsigned member = 0; member < team_size(team); member++)
-        parcels[member] =
-            (struct parcel){outgoing[member].data, outgoing[member].count * sizeof(struct mark)};
-    team_exchange(team, parcels);
-    for (unsigned member = 0; member < team_size(team); member++) {
-        const struct mark *marks = parcels[member].data;
-        for (size_t at = 0; at < parcels[member].size / sizeof *marks; at += marks[at].time + 1) {
+    g_autofree struct byte_buffer *buffers = g_new(struct byte_buffer, ranks_count(ranks));
+    for (unsigned member = 0; member < ranks_count(ranks); member++)
+        buffers[member] = (struct byte_buffer){outgoing[member].data,
+                                               outgoing[member].count * sizeof(struct mark)};
+    ranks_exchange(ranks, buffers);
+    for (unsigned member = 0; member < ranks_count(ranks); member++) {
+        const struct mark *marks = buffers[member].data;
+        for (size_t at = 0; at < buffers[member].size / sizeof *marks; at += marks[at].time + 1) {
             struct marks *to = &lists[marks[at].key];
             if (marks[at].time)
                 memcpy(vector_extend(&to->list, marks[at].time, sizeof *marks), &marks[at + 1],
                        marks[at].time * sizeof *marks);
             marks_tidy_now_and_then(to);
         }
-        g_free(parcels[member].data);
+        g_free(buffers[member].data);
     }
 }
 

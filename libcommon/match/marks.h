@@ -2,7 +2,7 @@
 #pragma once
 
 #include "match/vector.h"
-#include "util/team.h"
+#include "util/ranks.h"
 
 struct mark {
     uint64_t time;
@@ -34,5 +34,6 @@ void marks_tidy(struct marks *marks);
 void marks_tidy_now_and_then(struct marks *marks);
 
 /* These take an array of lists, by process.  Delivering moves each to the process's reader.  */
-void marks_deliver(struct team *team, const unsigned *readers, struct marks *lists, uint32_t count);
+void marks_deliver(struct ranks *ranks, const unsigned *readers, struct marks *lists,
+                   uint32_t count);
 void marks_free(struct marks *lists, uint32_t count);

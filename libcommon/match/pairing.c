@@ -9,14 +9,14 @@
 #include "util/workers.h"
 
 enum {
-    TEAM_ROUNDS = 8
+    RANKS_ROUNDS = 8
 };
 
 struct dealer {
     const struct rosters *rosters;
     const struct scan_options *options;
     const unsigned *readers;
-    const struct sheet *lanes, *records;
+    const struct process_table *lanes, *records;
     unsigned members, rounds;
     struct extent *extents;
 
@@ -78,7 +78,7 @@ static void deal_lane(struct dealer *dealer, uint32_t process, const struct lane
 }
 
 /* Each piece is its struct, without the pointer, and then its records.  */
-static struct parcel pack(const struct vector *pieces)
+static struct byte_buffer pack(const struct vector *pieces)
 {
     size_t size = 0;
     for (size_t i = 0; i < pieces->count; i++)
@@ -92,15 +92,15 @@ static struct parcel pack(const struct vector *pieces)
         if (records)
             at = mempcpy(at, records, piece.count * sizeof *records);
     }
-    return (struct parcel){data, size};
+    return (struct byte_buffer){data, size};
 }
 
-/* The piece at *OFFSET, which moves on.  Its records stay in PARCEL.  */
-static struct piece unpack(struct parcel parcel, size_t *offset)
+/* The piece at *OFFSET, which moves on.  Its records stay in BUFFER.  */
+static struct piece unpack(struct byte_buffer buffer, size_t *offset)
 {
     struct piece piece;
-    memcpy(&piece, (char *)parcel.data + *offset, sizeof piece);
-    piece.records = (struct record *)((char *)parcel.data + *offset + sizeof piece);
+    memcpy(&piece, (char *)buffer.data + *offset, sizeof piece);
+    piece.records = (struct record *)((char *)buffer.data + *offset + sizeof piece);
     *offset += sizeof piece + piece.count * sizeof(struct record);
     return piece;
 }
@@ -131,7 +131,7 @@ static bool run_job(void *data, size_t job, G_GNUC_UNUSED unsigned worker,
     const struct dealer *dealer = data;
     const size_t *starts = dealer->jobs.data;
     const struct piece *pieces =
-        &VECTOR_AT(&dealer->dealt[team_member(dealer->options->team)], struct piece, starts[job]);
+        &VECTOR_AT(&dealer->dealt[ranks_self(dealer->options->ranks)], struct piece, starts[job]);
     if (pieces->kind == LANE_COLLECTIVE)
         pair_collectives(dealer->rosters, pieces, starts[job + 1] - starts[job]);
     else
@@ -154,32 +154,32 @@ static void pair_own(struct dealer *dealer, struct vector *own)
 
 static void play_round(struct dealer *dealer)
 {
-    struct team *team = dealer->options->team;
+    struct ranks *ranks = dealer->options->ranks;
     for (uint32_t process = 0; process < dealer->lanes->process_count; process++)
         FOR_EACH_ROW (struct lane, lane, dealer->lanes, process)
             deal_lane(dealer, process, lane);
 
-    struct vector *own = &dealer->dealt[team_member(team)];
-    g_autofree struct parcel *parcels = g_new0(struct parcel, dealer->members);
+    struct vector *own = &dealer->dealt[ranks_self(ranks)];
+    g_autofree struct byte_buffer *buffers = g_new0(struct byte_buffer, dealer->members);
     for (unsigned member = 0; member < dealer->members; member++)
-        if (member != team_member(team))
-            parcels[member] = pack(&dealer->dealt[member]);
-    team_exchange(team, parcels);
+        if (member != ranks_self(ranks))
+            buffers[member] = pack(&dealer->dealt[member]);
+    ranks_exchange(ranks, buffers);
     for (unsigned member = 0; member < dealer->members; member++)
-        for (size_t offset = 0; offset < parcels[member].size;)
-            *VECTOR_ADD(own, struct piece) = unpack(parcels[member], &offset);
+        for (size_t offset = 0; offset < buffers[member].size;)
+            *VECTOR_ADD(own, struct piece) = unpack(buffers[member], &offset);
     pair_own(dealer, own);
 
-    team_exchange(team, parcels);
+    ranks_exchange(ranks, buffers);
     for (unsigned member = 0; member < dealer->members; member++) {
         for (size_t offset = 0, i = 0;
-             member != team_member(team) && i < dealer->dealt[member].count; i++) {
-            struct piece answer = unpack(parcels[member], &offset);
+             member != ranks_self(ranks) && i < dealer->dealt[member].count; i++) {
+            struct piece answer = unpack(buffers[member], &offset);
             if (answer.count)
                 memcpy(VECTOR_AT(&dealer->dealt[member], struct piece, i).records, answer.records,
                        answer.count * sizeof(struct record));
         }
-        g_free(parcels[member].data);
+        g_free(buffers[member].data);
         vector_clear(&dealer->dealt[member]);
     }
 }
@@ -187,16 +187,16 @@ static void play_round(struct dealer *dealer)
 void pair_records(const struct rosters *rosters, const struct scan_options *options,
                   const unsigned *readers, struct collection *records)
 {
-    unsigned members = team_size(options->team);
+    unsigned members = ranks_count(options->ranks);
     struct dealer dealer = {.rosters = rosters,
                             .options = options,
                             .readers = readers,
-                            .lanes = &records->sheets[SHEET_LANES],
-                            .records = &records->sheets[SHEET_RECORDS],
+                            .lanes = &records->tables[TABLE_LANES],
+                            .records = &records->tables[TABLE_RECORDS],
                             .members = members,
-                            .rounds = members > 1 ? TEAM_ROUNDS : 1,
+                            .rounds = members > 1 ? RANKS_ROUNDS : 1,
                             .dealt = g_new0(struct vector, members)};
-    dealer.extents = extents_find(rosters, options->team, records);
+    dealer.extents = extents_find(rosters, options->ranks, records);
     for (; dealer.round < dealer.rounds; dealer.round++)
         play_round(&dealer);
     g_free(dealer.extents);

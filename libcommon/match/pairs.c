@@ -5,8 +5,8 @@ void match_list_pairs(const struct definitions *definitions, const struct scan_o
                       const struct scan_result *result, struct collection *records,
                       void (*take)(void *data, const struct message_pair *pair), void *data)
 {
-    const struct rows *all = records->sheets[SHEET_RECORDS].of;
-    const struct rows *origins = records->sheets[SHEET_ORIGINS].of;
+    const struct rows *all = records->tables[TABLE_RECORDS].of;
+    const struct rows *origins = records->tables[TABLE_ORIGINS].of;
     /* Matching leaves in a receive the difference of the two times, so let lines be the times.  */
     for (uint32_t process = 0; process < definitions->process_count; process++) {
         struct record *own = all[process].data;
@@ -20,7 +20,7 @@ void match_list_pairs(const struct definitions *definitions, const struct scan_o
 
     for (uint32_t process = 0; process < definitions->process_count; process++) {
         const struct record *own = all[process].data;
-        FOR_EACH_ROW (struct lane, lane, &records->sheets[SHEET_LANES], process) {
+        FOR_EACH_ROW (struct lane, lane, &records->tables[TABLE_LANES], process) {
             for (uint32_t i = lane->first; i < lane->first + lane->count; i++) {
                 if (lane->kind != LANE_RECEIVE || !(own[i].flags & RECORD_MATCHED))
                     continue;

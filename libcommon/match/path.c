@@ -1,4 +1,4 @@
-/* Walks the critical path backwards.  The leader does that, but never holds all the waits: it gets
+/* Walks the critical path backwards.  The root does that, but never holds all the waits: it gets
    them a window of time at a time, and only those of processes that the path can reach.  */
 #include "match/spans.h"
 #include "metric/sharing.h"
@@ -18,7 +18,7 @@ struct junction {
 struct walk_back {
     const struct states *states;
     struct marks *legs; /* by process; their times are complemented, so that they ascend */
-    size_t *unsent;     /* by process: how many of its waits the leader has yet to get */
+    size_t *unsent;     /* by process: how many of its waits the root has yet to get */
     size_t *next;       /* by process: its place in the window, if that junction is its own */
     uint32_t process;
     uint64_t time;
@@ -55,9 +55,9 @@ static int compare_descending(const void *a, const void *b)
 }
 
 /* The earliest time in each window, from the latest window to the one that starts at 0.  */
-static struct parcel choose_windows(const struct walk_back *walk)
+static struct byte_buffer choose_windows(const struct walk_back *walk)
 {
-    const struct sheet *waits = &walk->states->waits;
+    const struct process_table *waits = &walk->states->waits;
     GArray *samples = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     size_t at = 0;
     for (uint32_t process = 0; process < waits->process_count; at -= walk->unsent[process++]) {
@@ -66,7 +66,8 @@ static struct parcel choose_windows(const struct walk_back *walk)
         for (; at < walk->unsent[process]; at += SAMPLE_PERIOD - 1 + process % 3)
             g_array_append_val(samples, own[at].end);
     }
-    struct parcel all = team_gather(walk->states->options->team, parcel_from_array(samples));
+    struct byte_buffer all =
+        ranks_gather(walk->states->options->ranks, byte_buffer_from_array(samples));
     uint64_t *times = all.data;
     size_t count = all.size / sizeof *times, windows = CLAMP(count, 1, WINDOWS);
     if (count)
@@ -75,14 +76,14 @@ static struct parcel choose_windows(const struct walk_back *walk)
     for (size_t i = 1; i < windows; i++)
         starts[i - 1] = times[i * count / windows];
     g_free(times);
-    struct parcel chosen = {starts, windows * sizeof *starts};
-    team_broadcast(walk->states->options->team, &chosen);
+    struct byte_buffer chosen = {starts, windows * sizeof *starts};
+    ranks_broadcast(walk->states->options->ranks, &chosen);
     return chosen;
 }
 
-static struct parcel gather_window(struct walk_back *walk, uint64_t start)
+static struct byte_buffer gather_window(struct walk_back *walk, uint64_t start)
 {
-    const struct sheet *waits = &walk->states->waits;
+    const struct process_table *waits = &walk->states->waits;
     struct vector junctions = {0};
     for (uint32_t process = 0; process < waits->process_count; process++) {
         const struct wait *own = waits->of[process].data;
@@ -90,8 +91,9 @@ static struct parcel gather_window(struct walk_back *walk, uint64_t start)
             *VECTOR_ADD(&junctions, struct junction) =
                 (struct junction){own[*left - 1].end, process, own[*left - 1].cause};
     }
-    return team_gather(walk->states->options->team,
-                       (struct parcel){junctions.data, junctions.count * sizeof(struct junction)});
+    return ranks_gather(
+        walk->states->options->ranks,
+        (struct byte_buffer){junctions.data, junctions.count * sizeof(struct junction)});
 }
 
 static uint64_t work_begin(const struct walk_back *walk)
@@ -118,7 +120,7 @@ static void turn_forwards(struct marks *legs)
 }
 
 /* Every step uses up a junction, so the walk ends even where wrong clocks make waits circular.  */
-static void cross_window(struct walk_back *walk, struct parcel window)
+static void cross_window(struct walk_back *walk, struct byte_buffer window)
 {
     const struct junction *junctions = window.data;
     size_t count = window.size / sizeof *junctions;
@@ -139,10 +141,10 @@ static void cross_window(struct walk_back *walk, struct parcel window)
 void path_mark(const struct states *states, const GArray *delays, const struct spans *spans)
 {
     const struct profile *profile = states->profile;
-    struct team *team = states->options->team;
+    struct ranks *ranks = states->options->ranks;
     uint32_t processes = profile->definitions->process_count, last = last_to_finish(states);
-    struct parcel start = {g_memdup2(&last, sizeof last), sizeof last};
-    team_broadcast(team, &start);
+    struct byte_buffer start = {g_memdup2(&last, sizeof last), sizeof last};
+    ranks_broadcast(ranks, &start);
     last = *(const uint32_t *)start.data;
     g_free(start.data);
     if (last == NO_INDEX)
@@ -156,17 +158,17 @@ void path_mark(const struct states *states, const GArray *delays, const struct s
         unsent[late] = states->waits.of[late].count;
     }
     struct walk_back walk = {states, spans->of[SPANS_CRITICAL], unsent, next, last, 0};
-    if (team_leads(team))
+    if (ranks_is_root(ranks))
         walk.time = work_end(states, last);
 
-    struct parcel starts = choose_windows(&walk);
+    struct byte_buffer starts = choose_windows(&walk);
     for (size_t i = 0, windows = starts.size / sizeof(uint64_t); i < windows; i++) {
-        struct parcel window = gather_window(&walk, ((const uint64_t *)starts.data)[i]);
+        struct byte_buffer window = gather_window(&walk, ((const uint64_t *)starts.data)[i]);
         cross_window(&walk, window);
         g_free(window.data);
-        if (team_leads(team) && i + 1 == windows)
+        if (ranks_is_root(ranks) && i + 1 == windows)
             walk_until(&walk, work_begin(&walk));
-        marks_deliver(team, profile->readers, walk.legs, processes);
+        marks_deliver(ranks, profile->readers, walk.legs, processes);
     }
     g_free(starts.data);
     for (uint32_t process = 0; process < processes; process++)

@@ -399,19 +399,19 @@ static void sort_into_lanes(struct recorder *recorder, struct rows *results)
         if (i % SHRINK_STEP == 0)
             recorder->records.data = g_renew(struct record, recorder->records.data, i);
     }
-    results[SHEET_RECORDS] = (struct rows){records, total};
-    results[SHEET_ORIGINS] = (struct rows){origins, origins ? total : 0};
+    results[TABLE_RECORDS] = (struct rows){records, total};
+    results[TABLE_ORIGINS] = (struct rows){origins, origins ? total : 0};
 }
 
 static void finish(void *state, const struct track *track, struct rows *results)
 {
     (void)track;
     struct recorder *recorder = state;
-    results[SHEET_CALLS] = vector_take(&recorder->calls, sizeof(struct wait));
+    results[TABLE_CALLS] = vector_take(&recorder->calls, sizeof(struct wait));
     sort_into_lanes(recorder, results);
-    results[SHEET_LANES] = vector_take(&recorder->lanes, sizeof(struct lane));
-    results[SHEET_LENGTHS] = vector_take(&recorder->lengths, sizeof(uint64_t));
-    results[SHEET_OMISSIONS] =
+    results[TABLE_LANES] = vector_take(&recorder->lanes, sizeof(struct lane));
+    results[TABLE_LENGTHS] = vector_take(&recorder->lengths, sizeof(uint64_t));
+    results[TABLE_OMISSIONS] =
         (struct rows){g_memdup2(&recorder->omissions, sizeof recorder->omissions), 1};
 
     vector_clear(&recorder->records);
@@ -432,12 +432,12 @@ struct collection match_collection(enum match_purpose purpose)
     static const enum match_purpose purposes[] = {MATCH_FOR_WAITS, MATCH_FOR_FAULTS};
     static const struct collector collector = {
         .state_size = sizeof(struct recorder),
-        .row_sizes = {[SHEET_LANES] = sizeof(struct lane),
-                      [SHEET_RECORDS] = sizeof(struct record),
-                      [SHEET_CALLS] = sizeof(struct wait),
-                      [SHEET_LENGTHS] = sizeof(uint64_t),
-                      [SHEET_ORIGINS] = sizeof(struct origin),
-                      [SHEET_OMISSIONS] = sizeof(struct omissions)},
+        .row_sizes = {[TABLE_LANES] = sizeof(struct lane),
+                      [TABLE_RECORDS] = sizeof(struct record),
+                      [TABLE_CALLS] = sizeof(struct wait),
+                      [TABLE_LENGTHS] = sizeof(uint64_t),
+                      [TABLE_ORIGINS] = sizeof(struct origin),
+                      [TABLE_OMISSIONS] = sizeof(struct omissions)},
         .stays_local = true,
         .begin = begin,
         .precede = precede,

@@ -76,13 +76,13 @@ struct omissions {
     uint64_t collectives, collective_ticks; /* of a kind that has no pattern */
 };
 
-enum record_sheet {
-    SHEET_LANES,     /* struct lane */
-    SHEET_RECORDS,   /* struct record */
-    SHEET_CALLS,     /* struct wait, in the order of time */
-    SHEET_LENGTHS,   /* uint64_t: the distinct lengths of the sends */
-    SHEET_ORIGINS,   /* struct origin, one for each record; only with MATCH_FOR_FAULTS */
-    SHEET_OMISSIONS, /* one struct omissions */
+enum record_table {
+    TABLE_LANES,     /* struct lane */
+    TABLE_RECORDS,   /* struct record */
+    TABLE_CALLS,     /* struct wait, in the order of time */
+    TABLE_LENGTHS,   /* uint64_t: the distinct lengths of the sends */
+    TABLE_ORIGINS,   /* struct origin, one for each record; only with MATCH_FOR_FAULTS */
+    TABLE_OMISSIONS, /* one struct omissions */
 };
 
 /* Whether PEER has no records because the user or otfshrink left it out.  */

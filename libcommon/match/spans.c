@@ -260,13 +260,13 @@ static const struct collector span_collector = {
     .finish = finish,
 };
 
-/* Leaves OWN empty.  Only the leader gets any.  */
-static GArray *gather_excesses(struct team *team, struct keyed_rows *own)
+/* Leaves OWN empty.  Only the root gets any.  */
+static GArray *gather_excesses(struct ranks *ranks, struct keyed_rows *own)
 {
-    struct parcel others = {0};
-    if (!team_leads(team))
-        others = parcel_from_array(keyed_rows_take_array(own, sizeof(struct excess)));
-    others = team_gather(team, others);
+    struct byte_buffer others = {0};
+    if (!ranks_is_root(ranks))
+        others = byte_buffer_from_array(keyed_rows_take_array(own, sizeof(struct excess)));
+    others = ranks_gather(ranks, others);
     for (size_t i = 0; i < others.size / sizeof(struct excess); i++)
         add_excess(own, ((const struct excess *)others.data)[i]);
     g_free(others.data);
@@ -287,9 +287,9 @@ bool spans_measure(struct trace *trace, const struct states *states, const struc
     struct scan_result result;
     bool done = scan_events(trace, &options, &collection, 1, &result, error);
     scan_result_clear(&result);
-    waiting->critical = collection.sheets[0];
+    waiting->critical = collection.tables[0];
 
-    g_autoptr(GArray) excesses = gather_excesses(states->options->team, &ledger.excesses);
+    g_autoptr(GArray) excesses = gather_excesses(states->options->ranks, &ledger.excesses);
     waiting->causes = causes_share(waiting->delays, excesses);
     return done;
 }

@@ -37,8 +37,8 @@ static inline void spans_add(struct marks *marks, uint64_t from, uint64_t to, ui
     marks_add(marks, to, key, -weight);
 }
 
-/* Gives every member the struct delay array of the whole team, and the leader all of AWAITED.  */
-GArray *delays_total(const struct states *states, struct sheet *awaited);
+/* Gives every member the struct delay array of the whole team, and the root all of AWAITED.  */
+GArray *delays_total(const struct states *states, struct process_table *awaited);
 
 /* The next two add to SPANS, on the member that read each.  */
 

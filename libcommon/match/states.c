@@ -8,8 +8,8 @@
 
 struct search {
     struct states *states;
-    struct sheet *sheets;        /* of the records */
-    struct match_counts *counts; /* by worker */
+    struct process_table *tables; /* of the records */
+    struct match_counts *counts;  /* by worker */
 };
 
 /* One process, while it is worked on.  */
@@ -159,7 +159,7 @@ static struct rows keep_waits(struct rows calls)
     return (struct rows){g_renew(struct wait, waits, kept), kept};
 }
 
-static struct rows total_waits(const struct sheet *waits, uint32_t process)
+static struct rows total_waits(const struct process_table *waits, uint32_t process)
 {
     struct keyed_rows rows = {0};
     FOR_EACH_ROW (struct wait, wait, waits, process) {
@@ -186,20 +186,20 @@ static bool search_process(void *data, size_t job, unsigned worker, G_GNUC_UNUSE
 {
     const struct search *search = data;
     struct states *states = search->states;
-    struct sheet *sheets = search->sheets;
+    struct process_table *tables = search->tables;
     uint32_t process = (uint32_t)job;
     g_autofree struct size_row **sizes =
-        find_sizes(sheets[SHEET_LENGTHS].of[process], states->profile->sizes.of[process]);
+        find_sizes(tables[TABLE_LENGTHS].of[process], states->profile->sizes.of[process]);
     struct subject subject = {.states = states,
                               .process = process,
-                              .records = sheets[SHEET_RECORDS].of[process].data,
-                              .calls = sheets[SHEET_CALLS].of[process].data,
+                              .records = tables[TABLE_RECORDS].of[process].data,
+                              .calls = tables[TABLE_CALLS].of[process].data,
                               .sizes = sizes};
-    FOR_EACH_ROW (struct omissions, omitted, &sheets[SHEET_OMISSIONS], process)
+    FOR_EACH_ROW (struct omissions, omitted, &tables[TABLE_OMISSIONS], process)
         subject.counts = (struct match_counts){.open_posts = omitted->open_posts,
                                                .other_collectives = omitted->collectives,
                                                .other_ticks = omitted->collective_ticks};
-    FOR_EACH_ROW (struct lane, lane, &sheets[SHEET_LANES], process) {
+    FOR_EACH_ROW (struct lane, lane, &tables[TABLE_LANES], process) {
         if (lane->kind == LANE_COLLECTIVE)
             count_collectives(&subject, lane);
         else
@@ -208,26 +208,26 @@ static bool search_process(void *data, size_t job, unsigned worker, G_GNUC_UNUSE
             add_durations(&subject, lane);
         bound_waits(&subject, lane);
     }
-    FOR_EACH_ROW (struct lane, lane, &sheets[SHEET_LANES], process)
+    FOR_EACH_ROW (struct lane, lane, &tables[TABLE_LANES], process)
         choose_waits(&subject, lane);
     add_counts(&search->counts[worker], &subject.counts);
 
-    rows_clear(&sheets[SHEET_RECORDS].of[process]);
-    states->waits.of[process] = keep_waits(sheets[SHEET_CALLS].of[process]);
-    sheets[SHEET_CALLS].of[process] = (struct rows){0};
+    rows_clear(&tables[TABLE_RECORDS].of[process]);
+    states->waits.of[process] = keep_waits(tables[TABLE_CALLS].of[process]);
+    tables[TABLE_CALLS].of[process] = (struct rows){0};
     states->profile->waits.of[process] = total_waits(&states->waits, process);
     return true;
 }
 
 static void share_states(struct states *states)
 {
-    struct team *team = states->options->team;
-    share_sheet(team, &states->profile->waits);
-    share_sheet(team, &states->profile->peers);
-    share_sheet(team, &states->profile->sizes);
-    struct parcel all =
-        team_gather(team, (struct parcel){g_memdup2(&states->counts, sizeof states->counts),
-                                          sizeof states->counts});
+    struct ranks *ranks = states->options->ranks;
+    share_table(ranks, &states->profile->waits);
+    share_table(ranks, &states->profile->peers);
+    share_table(ranks, &states->profile->sizes);
+    struct byte_buffer all =
+        ranks_gather(ranks, (struct byte_buffer){g_memdup2(&states->counts, sizeof states->counts),
+                                                 sizeof states->counts});
     for (size_t i = 1; i < all.size / sizeof states->counts; i++)
         add_counts(&states->counts, (const struct match_counts *)all.data + i);
     g_free(all.data);
@@ -241,14 +241,14 @@ struct states states_find(const struct scan_options *options, struct profile *pr
                             .profile = profile,
                             .rosters = rosters_new(profile->definitions),
                             .gatherings = g_new0(struct marks, processes)};
-    sheet_init(&states.waits, sizeof(struct wait), processes);
-    states.shifts = clocks_align(&states.rosters, options->team, records);
+    process_table_init(&states.waits, sizeof(struct wait), processes);
+    states.shifts = clocks_align(&states.rosters, options->ranks, records);
     pair_records(&states.rosters, options, profile->readers, records);
 
     unsigned workers = MAX(MIN(options->jobs, processes), 1);
     g_autofree struct match_counts *counts = g_new0(struct match_counts, workers);
     workers_run(workers, processes, search_process,
-                &(struct search){&states, records->sheets, counts}, NULL);
+                &(struct search){&states, records->tables, counts}, NULL);
     for (unsigned i = 0; i < workers; i++)
         add_counts(&states.counts, &counts[i]);
     collection_clear(records);
@@ -257,7 +257,7 @@ struct states states_find(const struct scan_options *options, struct profile *pr
     for (uint32_t process = 0; process < processes; process++)
         states.counts.largest_shift = MAX(states.counts.largest_shift, states.shifts[process]);
     profile->has_waits = true;
-    if (team_leads(options->team))
+    if (ranks_is_root(options->ranks))
         states_diagnose(profile, &states.counts,
                         options->interval.has_from || options->interval.has_to);
     return states;
@@ -267,6 +267,6 @@ void states_clear(struct states *states)
 {
     marks_free(g_steal_pointer(&states->gatherings), states->profile->definitions->process_count);
     g_free(states->shifts);
-    sheet_clear(&states->waits);
+    process_table_clear(&states->waits);
     rosters_clear(&states->rosters);
 }

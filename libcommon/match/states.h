@@ -13,10 +13,10 @@ struct states {
     struct rosters rosters;
     /* By process: what was added to its time stamps to make the waits and marks comparable.  */
     uint64_t *shifts;
-    struct sheet waits; /* struct wait: in the order of time, and without overlap */
+    struct process_table waits; /* struct wait: in the order of time, and without overlap */
     /* By process: when it was together with all of a communicator, which is the mark's key.  */
     struct marks *gatherings;
-    struct match_counts counts; /* on the leader, those of the whole team */
+    struct match_counts counts; /* on the root, those of the whole team */
 };
 
 /* Matches and frees RECORDS.  Fills the waits and message durations of PROFILE, and adds to its

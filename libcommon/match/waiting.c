@@ -35,8 +35,8 @@ void waiting_free(struct waiting *waiting)
 {
     if (!waiting)
         return;
-    sheet_clear(&waiting->awaited);
-    sheet_clear(&waiting->critical);
+    process_table_clear(&waiting->awaited);
+    process_table_clear(&waiting->critical);
     g_array_unref(waiting->delays);
     g_array_unref(waiting->causes);
     g_free(waiting);

@@ -1,5 +1,5 @@
 /* Who waits for whom: wait states, their causes and the critical path.  doc/wait-states.md defines
-   them.  In a team, all members call these functions, and the leader gets the results.  */
+   them.  With several ranks, all members call these functions, and the root gets the results.  */
 #pragma once
 
 #include "match/match.h"
@@ -70,10 +70,10 @@ struct critical_row {
 
 struct waiting {
     struct match_counts counts;
-    struct sheet awaited;  /* struct awaited_row */
-    GArray *delays;        /* struct delay, by process, function and pattern */
-    GArray *causes;        /* struct cause, by delay; they add up to their delay */
-    struct sheet critical; /* struct critical_row */
+    struct process_table awaited;  /* struct awaited_row */
+    GArray *delays;                /* struct delay, by process, function and pattern */
+    GArray *causes;                /* struct cause, by delay; they add up to their delay */
+    struct process_table critical; /* struct critical_row */
 };
 
 /* Completes PROFILE as profile_add_waits does, and reads the trace again for the causes and the

@@ -1,16 +1,16 @@
 #include "metric/collector.h"
 
-void sheet_init(struct sheet *sheet, size_t row_size, uint32_t process_count)
+void process_table_init(struct process_table *table, size_t row_size, uint32_t process_count)
 {
-    *sheet = (struct sheet){row_size, process_count, g_new0(struct rows, process_count)};
+    *table = (struct process_table){row_size, process_count, g_new0(struct rows, process_count)};
 }
 
-void sheet_clear(struct sheet *sheet)
+void process_table_clear(struct process_table *table)
 {
-    for (uint32_t i = 0; i < sheet->process_count; i++)
-        g_free(sheet->of[i].data);
-    g_free(sheet->of);
-    *sheet = (struct sheet){0};
+    for (uint32_t i = 0; i < table->process_count; i++)
+        g_free(table->of[i].data);
+    g_free(table->of);
+    *table = (struct process_table){0};
 }
 
 struct rows rows_take(GArray *array)
@@ -24,6 +24,6 @@ struct rows rows_take(GArray *array)
 
 void collection_clear(struct collection *collection)
 {
-    for (size_t i = 0; i < COLLECTOR_SHEETS; i++)
-        sheet_clear(&collection->sheets[i]);
+    for (size_t i = 0; i < COLLECTOR_TABLES; i++)
+        process_table_clear(&collection->tables[i]);
 }

@@ -17,22 +17,22 @@ struct rows {
 };
 
 /* One kind of result, for all processes.  */
-struct sheet {
+struct process_table {
     size_t row_size;
     uint32_t process_count;
     struct rows *of; /* by process */
 };
 
-/* Runs its statement with ROW pointing to each of the rows of PROCESS in SHEET.  */
+/* Runs its statement with ROW pointing to each of the rows of PROCESS in TABLE.  */
 /* NOLINTBEGIN(bugprone-macro-parentheses): TYPE and ROW are declared, not evaluated.  */
-#define FOR_EACH_ROW(type, row, sheet, process)                                                    \
-    for (const type *row = (sheet)->of[process].data,                                              \
-                    *row##_end = row ? row + (sheet)->of[process].count : NULL;                    \
+#define FOR_EACH_ROW(type, row, table, process)                                                    \
+    for (const type *row = (table)->of[process].data,                                              \
+                    *row##_end = row ? row + (table)->of[process].count : NULL;                    \
          row != row##_end; row++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-void sheet_init(struct sheet *sheet, size_t row_size, uint32_t process_count);
-void sheet_clear(struct sheet *sheet);
+void process_table_init(struct process_table *table, size_t row_size, uint32_t process_count);
+void process_table_clear(struct process_table *table);
 
 /* Frees ARRAY, which may be NULL, and returns its elements.  */
 struct rows rows_take(GArray *array);
@@ -70,27 +70,27 @@ struct slice {
 };
 
 enum {
-    COLLECTOR_SHEETS = 6
+    COLLECTOR_TABLES = 6
 };
 
 /* The functions run on any thread, each process on one.  STATE starts as zeros.  */
 struct collector {
     size_t state_size;
-    size_t row_sizes[COLLECTOR_SHEETS]; /* of the sheets that it fills; then 0 */
-    bool stays_local;                   /* in a team, the leader gets no copy of the others' rows */
+    size_t row_sizes[COLLECTOR_TABLES]; /* of the tables that it fills; then 0 */
+    bool stays_local; /* With several ranks, the root gets no copy of the others' rows */
     void (*begin)(void *state, const struct track *track, const void *settings); /* optional */
     /* Optional: sees each operation that is over before the interval starts.  It has no row.  */
     void (*precede)(void *state, const struct operation *operation);
     void (*consume)(void *state, const struct track *track, const struct slice *slice);
-    /* Sets one of RESULTS for each sheet, and frees what the state holds.  */
+    /* Sets one of RESULTS for each table, and frees what the state holds.  */
     void (*finish)(void *state, const struct track *track, struct rows *results);
 };
 
-/* A collector's part in a scan, which fills SHEETS.  */
+/* A collector's part in a scan, which fills TABLES.  */
 struct collection {
     const struct collector *collector;
     const void *settings;
-    struct sheet sheets[COLLECTOR_SHEETS];
+    struct process_table tables[COLLECTOR_TABLES];
 };
 
 void collection_clear(struct collection *collection);

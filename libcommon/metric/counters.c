@@ -205,8 +205,8 @@ static void finish(void *data, const struct track *track, struct rows *results)
     struct counter_row *counters = g_new(struct counter_row, watched->len);
     for (guint i = 0; i < watched->len; i++)
         counters[i] = series_finish(&g_array_index(watched, struct watched, i).series);
-    results[SHEET_COUNTERS] = (struct rows){counters, watched->len};
-    results[SHEET_COUNTED] = keyed_rows_take(&state->counted);
+    results[TABLE_COUNTERS] = (struct rows){counters, watched->len};
+    results[TABLE_COUNTED] = keyed_rows_take(&state->counted);
     g_free(state->sampled);
     g_free(state->marks);
     g_free(state->waiting);
@@ -214,8 +214,8 @@ static void finish(void *data, const struct track *track, struct rows *results)
 
 const struct collector counter_collector = {
     .state_size = sizeof(struct state),
-    .row_sizes = {[SHEET_COUNTERS] = sizeof(struct counter_row),
-                  [SHEET_COUNTED] = sizeof(struct counted_row)},
+    .row_sizes = {[TABLE_COUNTERS] = sizeof(struct counter_row),
+                  [TABLE_COUNTED] = sizeof(struct counted_row)},
     .consume = consume,
     .finish = finish,
 };

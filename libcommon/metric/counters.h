@@ -22,9 +22,9 @@ struct counted_row {
     double inclusive, exclusive;
 };
 
-enum counter_sheet {
-    SHEET_COUNTERS,
-    SHEET_COUNTED
+enum counter_table {
+    TABLE_COUNTERS,
+    TABLE_COUNTED
 };
 
 extern const struct collector counter_collector;

@@ -3,7 +3,7 @@
 #include "metric/keyed.h"
 
 struct totals {
-    struct keyed_rows sheets[OPERATION_SHEET_COUNT];
+    struct keyed_rows tables[OPERATION_TABLE_COUNT];
 };
 
 static void add(uint64_t *sum, uint64_t amount)
@@ -21,7 +21,7 @@ void size_row_add_duration(struct size_row *row, uint64_t ticks)
 static void add_message(struct totals *totals, const struct operation *message)
 {
     struct peer_row *peer =
-        keyed_rows_get(&totals->sheets[SHEET_PEERS], message->peer, sizeof *peer);
+        keyed_rows_get(&totals->tables[TABLE_PEERS], message->peer, sizeof *peer);
     peer->peer = message->peer;
     if (message->kind == OPERATION_RECEIVE) {
         peer->receives++;
@@ -29,7 +29,7 @@ static void add_message(struct totals *totals, const struct operation *message)
         return;
     }
     struct size_row *size =
-        keyed_rows_get(&totals->sheets[SHEET_SIZES], message->sent, sizeof *size);
+        keyed_rows_get(&totals->tables[TABLE_SIZES], message->sent, sizeof *size);
     size->bytes = message->sent;
     size->count++;
     peer->sends++;
@@ -45,7 +45,7 @@ static void add_collective(struct totals *totals, const struct operation *operat
                            enum collective_class class)
 {
     struct collective_row *row =
-        keyed_rows_get(&totals->sheets[SHEET_COLLECTIVES], operation->subject, sizeof *row);
+        keyed_rows_get(&totals->tables[TABLE_COLLECTIVES], operation->subject, sizeof *row);
     row->collective = operation->subject;
     add(&row->ticks, operation->end - operation->begin);
     if (operation->flags & OPERATION_CONTINUED)
@@ -62,7 +62,7 @@ static void add_collective(struct totals *totals, const struct operation *operat
 static void add_transfer(struct totals *totals, const struct operation *operation)
 {
     struct transfer_row *row =
-        keyed_rows_get(&totals->sheets[SHEET_TRANSFERS], operation->peer, sizeof *row);
+        keyed_rows_get(&totals->tables[TABLE_TRANSFERS], operation->peer, sizeof *row);
     row->target = operation->peer;
     row->puts += operation->kind == OPERATION_PUT;
     row->gets += operation->kind == OPERATION_GET;
@@ -76,7 +76,7 @@ static void add_file_operation(struct totals *totals, const struct track *track,
 {
     bool in_startup =
         operation->row != NO_INDEX && track->rows[operation->row].role == ROLE_STARTUP;
-    struct file_row *row = keyed_rows_get(&totals->sheets[SHEET_FILES],
+    struct file_row *row = keyed_rows_get(&totals->tables[TABLE_FILES],
                                           idmap_pair(operation->subject, in_startup), sizeof *row);
     size_t action = (size_t)(operation->kind - OPERATION_FILE_OPEN);
     row->file = operation->subject;
@@ -112,17 +112,17 @@ static void finish(void *state, const struct track *track, struct rows *results)
 {
     (void)track;
     struct totals *totals = state;
-    for (size_t i = 0; i < OPERATION_SHEET_COUNT; i++)
-        results[i] = keyed_rows_take(&totals->sheets[i]);
+    for (size_t i = 0; i < OPERATION_TABLE_COUNT; i++)
+        results[i] = keyed_rows_take(&totals->tables[i]);
 }
 
 const struct collector operation_collector = {
     .state_size = sizeof(struct totals),
-    .row_sizes = {[SHEET_PEERS] = sizeof(struct peer_row),
-                  [SHEET_SIZES] = sizeof(struct size_row),
-                  [SHEET_COLLECTIVES] = sizeof(struct collective_row),
-                  [SHEET_TRANSFERS] = sizeof(struct transfer_row),
-                  [SHEET_FILES] = sizeof(struct file_row)},
+    .row_sizes = {[TABLE_PEERS] = sizeof(struct peer_row),
+                  [TABLE_SIZES] = sizeof(struct size_row),
+                  [TABLE_COLLECTIVES] = sizeof(struct collective_row),
+                  [TABLE_TRANSFERS] = sizeof(struct transfer_row),
+                  [TABLE_FILES] = sizeof(struct file_row)},
     .consume = consume,
     .finish = finish,
 };

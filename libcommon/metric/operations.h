@@ -1,5 +1,5 @@
 /* Totals of each process's messages, collectives, one-sided transfers and file I/O.  Each
-   process's rows ascend by their first member.  */
+   process's rows ascend by their first rank.  */
 #pragma once
 
 #include "metric/collector.h"
@@ -52,13 +52,13 @@ struct file_row {
     uint64_t read, written;
 };
 
-enum operation_sheet {
-    SHEET_PEERS,
-    SHEET_SIZES,
-    SHEET_COLLECTIVES,
-    SHEET_TRANSFERS,
-    SHEET_FILES,
-    OPERATION_SHEET_COUNT
+enum operation_table {
+    TABLE_PEERS,
+    TABLE_SIZES,
+    TABLE_COLLECTIVES,
+    TABLE_TRANSFERS,
+    TABLE_FILES,
+    OPERATION_TABLE_COUNT
 };
 
 extern const struct collector operation_collector;

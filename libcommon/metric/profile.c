@@ -4,7 +4,7 @@
 
 static const struct {
     size_t offset, row_size;
-} sheets[] = {
+} tables[] = {
     {offsetof(struct profile, lifetimes), sizeof(struct lifetime)},
     {offsetof(struct profile, calls), sizeof(struct call_row)},
     {offsetof(struct profile, counters), sizeof(struct counter_row)},
@@ -24,9 +24,9 @@ struct profile *profile_new(const struct definitions *definitions)
     profile->definitions = definitions;
     profile->diagnostics = diagnostics_new();
     profile->selected = g_new0(bool, definitions->process_count);
-    for (size_t i = 0; i < G_N_ELEMENTS(sheets); i++)
-        sheet_init(G_STRUCT_MEMBER_P(profile, sheets[i].offset), sheets[i].row_size,
-                   definitions->process_count);
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        process_table_init(G_STRUCT_MEMBER_P(profile, tables[i].offset), tables[i].row_size,
+                           definitions->process_count);
     return profile;
 }
 
@@ -34,8 +34,8 @@ void profile_free(struct profile *profile)
 {
     if (!profile)
         return;
-    for (size_t i = 0; i < G_N_ELEMENTS(sheets); i++)
-        sheet_clear(G_STRUCT_MEMBER_P(profile, sheets[i].offset));
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        process_table_clear(G_STRUCT_MEMBER_P(profile, tables[i].offset));
     diagnostics_free(profile->diagnostics);
     g_free(profile->selected);
     g_free(profile->readers);
@@ -54,19 +54,19 @@ bool profile_counts_process(const struct profile *profile, uint32_t process)
            profile->definitions->processes[process].kind <= PROCESS_THREAD;
 }
 
-/* A sheet that no collector filled leaves the empty one in place.  */
-static void move_sheet(struct sheet *to, struct sheet *from)
+/* A table that no collector filled leaves the empty one in place.  */
+static void move_table(struct process_table *to, struct process_table *from)
 {
     if (!from->of)
         return;
-    sheet_clear(to);
+    process_table_clear(to);
     *to = *from;
-    *from = (struct sheet){0};
+    *from = (struct process_table){0};
 }
 
 void profile_take_sites(struct profile *profile, struct collection *collection)
 {
-    move_sheet(&profile->sites, &collection->sheets[0]);
+    move_table(&profile->sites, &collection->tables[0]);
 }
 
 static void set_span(struct profile *profile, const struct scan_result *result)
@@ -90,22 +90,22 @@ static void set_span(struct profile *profile, const struct scan_result *result)
 }
 
 static struct profile *assemble(const struct definitions *definitions, struct scan_result *result,
-                                struct sheet *operations, struct sheet *counters)
+                                struct process_table *operations, struct process_table *counters)
 {
     struct profile *profile = profile_new(definitions);
     diagnostics_merge(profile->diagnostics, result->diagnostics);
     g_free(profile->selected);
     profile->selected = g_steal_pointer(&result->selected);
     profile->readers = g_steal_pointer(&result->readers);
-    move_sheet(&profile->lifetimes, &result->lifetimes);
-    move_sheet(&profile->calls, &result->calls);
-    move_sheet(&profile->peers, &operations[SHEET_PEERS]);
-    move_sheet(&profile->sizes, &operations[SHEET_SIZES]);
-    move_sheet(&profile->collectives, &operations[SHEET_COLLECTIVES]);
-    move_sheet(&profile->transfers, &operations[SHEET_TRANSFERS]);
-    move_sheet(&profile->files, &operations[SHEET_FILES]);
-    move_sheet(&profile->counters, &counters[SHEET_COUNTERS]);
-    move_sheet(&profile->counted, &counters[SHEET_COUNTED]);
+    move_table(&profile->lifetimes, &result->lifetimes);
+    move_table(&profile->calls, &result->calls);
+    move_table(&profile->peers, &operations[TABLE_PEERS]);
+    move_table(&profile->sizes, &operations[TABLE_SIZES]);
+    move_table(&profile->collectives, &operations[TABLE_COLLECTIVES]);
+    move_table(&profile->transfers, &operations[TABLE_TRANSFERS]);
+    move_table(&profile->files, &operations[TABLE_FILES]);
+    move_table(&profile->counters, &counters[TABLE_COUNTERS]);
+    move_table(&profile->counted, &counters[TABLE_COUNTED]);
     set_span(profile, result);
     return profile;
 }
@@ -123,8 +123,8 @@ struct profile *profile_from_events(struct trace *trace, const struct scan_optio
     struct scan_result result;
     struct profile *profile = NULL;
     if (scan_events(trace, options, all, extra_count + 2, &result, error))
-        profile = assemble(trace->definitions, &result, operations->sheets, counters->sheets);
-    if (profile && !team_agree(options->team, profile_link_paths(profile, error), error))
+        profile = assemble(trace->definitions, &result, operations->tables, counters->tables);
+    if (profile && !ranks_agree(options->ranks, profile_link_paths(profile, error), error))
         g_clear_pointer(&profile, profile_free);
 
     for (size_t i = 0; i < extra_count; i++)

@@ -31,19 +31,19 @@ struct profile {
     struct call_path *paths;
     uint32_t path_count;
 
-    struct sheet lifetimes;   /* struct lifetime */
-    struct sheet calls;       /* struct call_row */
-    struct sheet counters;    /* struct counter_row */
-    struct sheet counted;     /* struct counted_row */
-    struct sheet peers;       /* struct peer_row */
-    struct sheet sizes;       /* struct size_row */
-    struct sheet collectives; /* struct collective_row */
-    struct sheet transfers;   /* struct transfer_row */
-    struct sheet files;       /* struct file_row */
-    struct sheet sites;       /* struct site_row; empty unless it was asked for */
+    struct process_table lifetimes;   /* struct lifetime */
+    struct process_table calls;       /* struct call_row */
+    struct process_table counters;    /* struct counter_row */
+    struct process_table counted;     /* struct counted_row */
+    struct process_table peers;       /* struct peer_row */
+    struct process_table sizes;       /* struct size_row */
+    struct process_table collectives; /* struct collective_row */
+    struct process_table transfers;   /* struct transfer_row */
+    struct process_table files;       /* struct file_row */
+    struct process_table sites;       /* struct site_row; empty unless it was asked for */
 
     bool has_waits;
-    struct sheet waits; /* struct wait_row */
+    struct process_table waits; /* struct wait_row */
 };
 
 /* Reads the events, and runs the EXTRA collections in the same pass.  TRACE must outlive the
@@ -55,13 +55,13 @@ struct profile *profile_from_events(struct trace *trace, const struct scan_optio
 struct profile *profile_from_summaries(struct trace *trace, const struct scan_options *options,
                                        GError **error);
 
-/* An empty profile, for those who fill its sheets themselves and then call profile_link_paths.  */
+/* An empty profile, for those who fill its tables themselves and then call profile_link_paths.  */
 struct profile *profile_new(const struct definitions *definitions);
 
 /* Builds the paths from the rows of calls, and sets each row's path.  Fails past the limit.  */
 bool profile_link_paths(struct profile *profile, GError **error);
 
-/* Takes the sheet of a finished COLLECTION of site_collector.  */
+/* Takes the table of a finished COLLECTION of site_collector.  */
 void profile_take_sites(struct profile *profile, struct collection *collection);
 
 void profile_free(struct profile *profile);

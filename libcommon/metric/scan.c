@@ -31,9 +31,9 @@ struct pass {
     const struct trace *trace;
     const struct scan_options *options;
     struct walk walk;
-    GArray *streams; /* the indexes of those that this member reads, largest first */
+    GArray *streams; /* the indexes of those that this rank reads, largest first */
     unsigned *readers;
-    uint64_t total_size; /* of what the team reads */
+    uint64_t total_size; /* of what all ranks read */
     struct worker *workers;
     unsigned worker_count;
     struct walker **walkers; /* by process */
@@ -79,7 +79,7 @@ static void pass_init(struct pass *pass, const struct trace *trace,
     }
     g_array_sort_with_data(pass->streams, compare_sizes, trace->streams);
     pass->readers = g_new0(unsigned, trace->definitions->process_count);
-    share_streams(options->team, trace, pass->streams, pass->readers);
+    share_streams(options->ranks, trace, pass->streams, pass->readers);
 
     pass->worker_count = count_workers(options, pass->streams->len);
     pass->workers = g_new(struct worker, pass->worker_count);
@@ -90,23 +90,23 @@ static void pass_init(struct pass *pass, const struct trace *trace,
     }
 }
 
-/* Like team_agree, but all get the error that one process alone would have met first.  */
+/* Like ranks_agree, but all get the error that one process alone would have met first.  */
 static bool pass_agree(const struct pass *pass, bool done, GError **error)
 {
     g_autoptr(GArray) failed = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (unsigned i = 0; i < pass->worker_count; i++)
         if (pass->workers[i].failed != NO_INDEX)
             g_array_append_val(failed, pass->workers[i].failed);
-    share_array(pass->options->team, failed);
+    share_array(pass->options->ranks, failed);
     g_array_sort_with_data(failed, compare_sizes, pass->trace->streams);
     bool first = false;
     for (unsigned i = 0; !done && i < pass->worker_count; i++)
         first |= pass->workers[i].failed == g_array_index(failed, uint32_t, 0);
-    return team_agree(pass->options->team, !first, error);
+    return ranks_agree(pass->options->ranks, !first, error);
 }
 
 /* Gathers what the workers found; DIAGNOSTICS and MISSING may be NULL.  Returns the earliest time
-   that the team met.  */
+   that any rank met.  */
 static uint64_t pass_end(struct pass *pass, struct diagnostics *diagnostics, GArray *missing)
 {
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(uint64_t));
@@ -126,7 +126,7 @@ static uint64_t pass_end(struct pass *pass, struct diagnostics *diagnostics, GAr
     g_free(pass->readers);
     g_array_unref(pass->streams);
 
-    share_array(pass->options->team, times);
+    share_array(pass->options->ranks, times);
     uint64_t earliest = UINT64_MAX;
     for (guint i = 0; i < times->len; i++)
         earliest = MIN(earliest, g_array_index(times, uint64_t, i));
@@ -211,32 +211,32 @@ static bool scan_stream(void *data, size_t job, unsigned number, GError **error)
     return working;
 }
 
-static void prepare_sheets(const struct walk *walk)
+static void prepare_tables(const struct walk *walk)
 {
     uint32_t processes = walk->definitions->process_count;
-    sheet_init(&walk->result->calls, sizeof(struct call_row), processes);
-    sheet_init(&walk->result->lifetimes, sizeof(struct lifetime), processes);
+    process_table_init(&walk->result->calls, sizeof(struct call_row), processes);
+    process_table_init(&walk->result->lifetimes, sizeof(struct lifetime), processes);
     for (size_t i = 0; i < walk->collection_count; i++) {
         struct collection *collection = &walk->collections[i];
         collection_clear(collection);
-        for (size_t sheet = 0; sheet < COLLECTOR_SHEETS && collection->collector->row_sizes[sheet];
-             sheet++)
-            sheet_init(&collection->sheets[sheet], collection->collector->row_sizes[sheet],
-                       processes);
+        for (size_t table = 0; table < COLLECTOR_TABLES && collection->collector->row_sizes[table];
+             table++)
+            process_table_init(&collection->tables[table], collection->collector->row_sizes[table],
+                               processes);
     }
 }
 
-static void share_results(struct team *team, const struct walk *walk)
+static void share_results(struct ranks *ranks, const struct walk *walk)
 {
-    share_diagnostics(team, &walk->result->diagnostics);
-    share_sheet(team, &walk->result->calls);
-    share_sheet(team, &walk->result->lifetimes);
+    share_diagnostics(ranks, &walk->result->diagnostics);
+    share_table(ranks, &walk->result->calls);
+    share_table(ranks, &walk->result->lifetimes);
     for (size_t i = 0; i < walk->collection_count; i++) {
         struct collection *collection = &walk->collections[i];
-        for (size_t sheet = 0; sheet < COLLECTOR_SHEETS && !collection->collector->stays_local;
-             sheet++)
-            if (collection->collector->row_sizes[sheet])
-                share_sheet(team, &collection->sheets[sheet]);
+        for (size_t table = 0; table < COLLECTOR_TABLES && !collection->collector->stays_local;
+             table++)
+            if (collection->collector->row_sizes[table])
+                share_table(ranks, &collection->tables[table]);
     }
 }
 
@@ -244,7 +244,7 @@ static bool scan_once(const struct trace *trace, const struct scan_options *opti
                       const struct walk *walk, GArray *missing, GError **error)
 {
     struct scan_result *result = walk->result;
-    prepare_sheets(walk);
+    prepare_tables(walk);
     result->selected = selection_of_processes(trace->definitions, options->processes);
     result->diagnostics = diagnostics_new();
 
@@ -262,11 +262,11 @@ static bool scan_once(const struct trace *trace, const struct scan_options *opti
     result->readers = g_steal_pointer(&pass.readers);
     uint64_t earliest = pass_end(&pass, result->diagnostics, missing);
     result->origin = MIN(result->origin, earliest);
-    share_array(options->team, missing);
+    share_array(options->ranks, missing);
     if (!done)
         return false;
     if (!missing->len)
-        share_results(options->team, walk);
+        share_results(options->ranks, walk);
     diagnostics_merge(result->diagnostics, trace->diagnostics);
     return true;
 }
@@ -290,7 +290,7 @@ bool scan_events(struct trace *trace, const struct scan_options *options,
                             !options->calls_only};
         if (!scan_once(trace, options, &walk, missing, error))
             return false;
-        if (!missing->len && !narrowed && team_leads(options->team))
+        if (!missing->len && !narrowed && ranks_is_root(options->ranks))
             span_check(trace->definitions, result);
         if (!missing->len)
             return selection_check(trace->definitions, options->processes, result->diagnostics,
@@ -307,8 +307,8 @@ bool scan_events(struct trace *trace, const struct scan_options *options,
 
 void scan_result_clear(struct scan_result *result)
 {
-    sheet_clear(&result->calls);
-    sheet_clear(&result->lifetimes);
+    process_table_clear(&result->calls);
+    process_table_clear(&result->lifetimes);
     g_free(result->selected);
     g_free(result->readers);
     diagnostics_free(result->diagnostics);

@@ -7,7 +7,7 @@
 #include "trace/trace.h"
 #include "util/idlist.h"
 #include "util/progress.h"
-#include "util/team.h"
+#include "util/ranks.h"
 
 enum {
     SCAN_DEFAULT_FILES = 50
@@ -25,9 +25,9 @@ struct scan_options {
     const struct idlist *processes; /* NULL: all */
     struct interval interval;
     struct progress *progress; /* may be NULL */
-    /* May be NULL.  All members scan together, and each gets the rows of the processes that it
- read; the leader gets all rows and all diagnostics.  */
-    struct team *team;
+    /* May be NULL.  All ranks scan together, and each gets the rows of the processes that it
+ read; the root gets all rows and all diagnostics.  */
+    struct ranks *ranks;
     /* For a second scan that looks at nothing but calls: the rest may be skipped, which is faster.
        The result gets no calls, since the first scan has them.  */
     bool calls_only;
@@ -52,11 +52,11 @@ struct lifetime {
 };
 
 struct scan_result {
-    struct sheet calls;     /* struct call_row */
-    struct sheet lifetimes; /* struct lifetime */
-    bool *selected;         /* by process: it was asked for, and the trace has a stream for it */
-    unsigned *readers;      /* by process: the member that read it, the same in every scan */
-    uint64_t origin;        /* the first event of any stream; UINT64_MAX if none has any */
+    struct process_table calls;     /* struct call_row */
+    struct process_table lifetimes; /* struct lifetime */
+    bool *selected;    /* by process: it was asked for, and the trace has a stream for it */
+    unsigned *readers; /* by process: the rank that read it, the same in every scan */
+    uint64_t origin;   /* the first event of any stream; UINT64_MAX if none has any */
     struct tick_range range;
     struct diagnostics *diagnostics; /* the trace's own included */
 };
@@ -64,7 +64,7 @@ struct scan_result {
 /* All processes and all time, on the CPUs that we may use.  */
 struct scan_options scan_default_options(void);
 
-/* Fills RESULT and the sheets of the COLLECTIONS; clear them after a failure too.  This may replace
+/* Fills RESULT and the tables of the COLLECTIONS; clear them after a failure too.  This may replace
    trace->definitions, but a second scan with the same options will not.  */
 bool scan_events(struct trace *trace, const struct scan_options *options,
                  struct collection *collections, size_t collection_count,

@@ -2,19 +2,20 @@
 
 static double value_of(const struct counter *counter, const struct sample *sample)
 {
-    if (counter->type == VALUE_REAL)
+    if (counter->type == COUNTER_REAL)
         return sample->as_real;
-    return counter->type == VALUE_SIGNED ? (double)sample->as_signed : (double)sample->as_unsigned;
+    return counter->type == COUNTER_SIGNED ? (double)sample->as_signed
+                                           : (double)sample->as_unsigned;
 }
 
 /* Integers are subtracted as integers, since a double would lose the low bits of a large one.  */
 static double difference(const struct counter *counter, const struct sample *from,
                          const struct sample *to)
 {
-    if (counter->type == VALUE_REAL)
+    if (counter->type == COUNTER_REAL)
         return to->as_real - from->as_real;
     uint64_t steps = to->as_unsigned - from->as_unsigned;
-    if (counter->type == VALUE_UNSIGNED && counter->bits < 64)
+    if (counter->type == COUNTER_UNSIGNED && counter->bits < 64)
         steps &= (UINT64_C(1) << counter->bits) - 1;
     return (double)(int64_t)steps;
 }
@@ -52,7 +53,7 @@ bool series_add(struct series *series, const struct sample *sample, uint64_t tim
     series->sum += value;
     series->previous = *sample;
     series->previous_time = time;
-    return growth >= 0 || counter->type != VALUE_UNSIGNED;
+    return growth >= 0 || counter->type != COUNTER_UNSIGNED;
 }
 
 struct counter_row series_finish(struct series *series)

@@ -17,12 +17,12 @@ static int compare_loads(const void *left, const void *right, void *unused)
     return a->bytes != b->bytes ? COMPARE(a->bytes, b->bytes) : COMPARE(a->member, b->member);
 }
 
-void share_streams(const struct team *team, const struct trace *trace, GArray *streams,
+void share_streams(const struct ranks *ranks, const struct trace *trace, GArray *streams,
                    unsigned *readers)
 {
-    g_autofree struct load *loads = g_new0(struct load, team_size(team));
+    g_autofree struct load *loads = g_new0(struct load, ranks_count(ranks));
     g_autoptr(GSequence) lightest = g_sequence_new(NULL);
-    for (unsigned member = 0; member < team_size(team); member++) {
+    for (unsigned member = 0; member < ranks_count(ranks); member++) {
         loads[member].member = member;
         g_sequence_append(lightest, &loads[member]);
     }
@@ -36,7 +36,7 @@ void share_streams(const struct team *team, const struct trace *trace, GArray *s
         g_sequence_sort_changed(first, compare_loads, NULL);
         for (uint32_t p = 0; p < stream->process_count; p++)
             readers[stream->processes[p]] = load->member;
-        if (load->member == team_member(team))
+        if (load->member == ranks_self(ranks))
             g_array_index(streams, uint32_t, kept++) = index;
     }
     g_array_set_size(streams, kept);
@@ -47,39 +47,39 @@ struct rows_header {
     uint64_t process, count;
 };
 
-static struct parcel pack_sheet(const struct sheet *sheet)
+static struct byte_buffer pack_table(const struct process_table *table)
 {
     GString *packed = g_string_new(NULL);
-    for (uint32_t process = 0; process < sheet->process_count; process++) {
-        struct rows_header header = {process, sheet->of[process].count};
+    for (uint32_t process = 0; process < table->process_count; process++) {
+        struct rows_header header = {process, table->of[process].count};
         if (!header.count)
             continue;
         g_string_append_len(packed, (const char *)&header, sizeof header);
-        g_string_append_len(packed, sheet->of[process].data,
-                            (gssize)(header.count * sheet->row_size));
+        g_string_append_len(packed, table->of[process].data,
+                            (gssize)(header.count * table->row_size));
     }
     size_t size = packed->len;
-    return (struct parcel){g_string_free(packed, FALSE), size};
+    return (struct byte_buffer){g_string_free(packed, FALSE), size};
 }
 
-void share_sheet(struct team *team, struct sheet *sheet)
+void share_table(struct ranks *ranks, struct process_table *table)
 {
-    struct parcel all =
-        team_gather(team, team_leads(team) ? (struct parcel){0} : pack_sheet(sheet));
+    struct byte_buffer all =
+        ranks_gather(ranks, ranks_is_root(ranks) ? (struct byte_buffer){0} : pack_table(table));
     for (size_t at = 0; at < all.size;) {
         struct rows_header header;
         memcpy(&header, (char *)all.data + at, sizeof header);
         at += sizeof header;
-        g_free(sheet->of[header.process].data);
-        sheet->of[header.process] = (struct rows){
-            g_memdup2((char *)all.data + at, header.count * sheet->row_size), header.count};
-        at += header.count * sheet->row_size;
+        g_free(table->of[header.process].data);
+        table->of[header.process] = (struct rows){
+            g_memdup2((char *)all.data + at, header.count * table->row_size), header.count};
+        at += header.count * table->row_size;
     }
     g_free(all.data);
 }
 
 /* Each is its struct, whose pointers mean nothing to the receiver, then its file and texts.  */
-static struct parcel pack_diagnostics(const struct diagnostics *diagnostics)
+static struct byte_buffer pack_diagnostics(const struct diagnostics *diagnostics)
 {
     GString *packed = g_string_new(NULL);
     g_autoptr(GPtrArray) sorted = diagnostics_sorted(diagnostics);
@@ -90,13 +90,13 @@ static struct parcel pack_diagnostics(const struct diagnostics *diagnostics)
                                entry->translation, 0);
     }
     size_t size = packed->len;
-    return (struct parcel){g_string_free(packed, FALSE), size};
+    return (struct byte_buffer){g_string_free(packed, FALSE), size};
 }
 
-void share_diagnostics(struct team *team, struct diagnostics **diagnostics)
+void share_diagnostics(struct ranks *ranks, struct diagnostics **diagnostics)
 {
-    struct parcel all =
-        team_gather(team, team_leads(team) ? (struct parcel){0} : pack_diagnostics(*diagnostics));
+    struct byte_buffer all = ranks_gather(
+        ranks, ranks_is_root(ranks) ? (struct byte_buffer){0} : pack_diagnostics(*diagnostics));
     for (size_t at = 0; at < all.size;) {
         struct diagnostic entry;
         memcpy(&entry, (char *)all.data + at, sizeof entry);
@@ -107,19 +107,20 @@ void share_diagnostics(struct team *team, struct diagnostics **diagnostics)
         at = (size_t)(entry.translation - (char *)all.data) + strlen(entry.translation) + 1;
     }
     g_free(all.data);
-    if (!team_leads(team)) {
+    if (!ranks_is_root(ranks)) {
         diagnostics_free(*diagnostics);
         *diagnostics = diagnostics_new();
     }
 }
 
-void share_array(struct team *team, GArray *array)
+void share_array(struct ranks *ranks, GArray *array)
 {
-    if (!team)
+    if (!ranks)
         return;
     size_t element_size = g_array_get_element_size(array), size = array->len * element_size;
-    struct parcel all = team_gather(team, (struct parcel){g_memdup2(array->data, size), size});
-    team_broadcast(team, &all);
+    struct byte_buffer all =
+        ranks_gather(ranks, (struct byte_buffer){g_memdup2(array->data, size), size});
+    ranks_broadcast(ranks, &all);
     g_array_append_vals(g_array_set_size(array, 0), all.data, (guint)(all.size / element_size));
     g_free(all.data);
 }

@@ -1,21 +1,21 @@
-/* How the members of a team divide a trace, and bring their results together.  */
+/* How the ranks of a job divide a trace, and bring their results together.  */
 #pragma once
 
 #include "metric/collector.h"
 #include "trace/trace.h"
-#include "util/team.h"
+#include "util/ranks.h"
 
-/* Deals STREAMS, indexes from the largest down, so that all members get about as many bytes.
-   Leaves those of this member in STREAMS, and sets READERS, by process, to its member.  */
-void share_streams(const struct team *team, const struct trace *trace, GArray *streams,
+/* Deals STREAMS, indexes from the largest down, so that all ranks get about as many bytes.
+   Leaves those of this rank in STREAMS, and sets READERS, by process, to its rank.  */
+void share_streams(const struct ranks *ranks, const struct trace *trace, GArray *streams,
                    unsigned *readers);
 
-/* Gives the leader a copy of the rows that the others have.  Each process has rows on one member.
+/* Gives the root a copy of the rows that the others have.  Each process has rows on one rank.
  */
-void share_sheet(struct team *team, struct sheet *sheet);
+void share_table(struct ranks *ranks, struct process_table *table);
 
-/* Moves the others' diagnostics to the leader.  */
-void share_diagnostics(struct team *team, struct diagnostics **diagnostics);
+/* Moves the others' diagnostics to the root.  */
+void share_diagnostics(struct ranks *ranks, struct diagnostics **diagnostics);
 
-/* Gives every member the elements of all, in the order of the members.  */
-void share_array(struct team *team, GArray *array);
+/* Gives every rank the elements of all, in the order of the ranks.  */
+void share_array(struct ranks *ranks, GArray *array);

@@ -316,11 +316,11 @@ void walker_finish(struct walker *walker)
         call_tree_reset(&walker->tree);
     for (size_t i = 0; i < walk->collection_count; i++) {
         struct collection *collection = &walk->collections[i];
-        struct rows results[COLLECTOR_SHEETS] = {0};
+        struct rows results[COLLECTOR_TABLES] = {0};
         collection->collector->finish(walker->states[i], &walker->tree.track, results);
-        for (size_t sheet = 0; sheet < COLLECTOR_SHEETS && collection->collector->row_sizes[sheet];
-             sheet++)
-            collection->sheets[sheet].of[process] = results[sheet];
+        for (size_t table = 0; table < COLLECTOR_TABLES && collection->collector->row_sizes[table];
+             table++)
+            collection->tables[table].of[process] = results[table];
         g_free(walker->states[i]);
     }
     if (walker->alive) {

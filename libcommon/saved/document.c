@@ -66,7 +66,7 @@ static struct plain_rows *rows_after(struct document *document, const char *line
     if (*line != '"' ||
         !(g_str_has_suffix(line, "\"rows\":[\n") || g_str_has_suffix(line, "\"rows\":[\r\n")))
         return NULL;
-    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+    for (enum table_id id = 0; id < SAVED_TABLES; id++) {
         g_autofree char *start = g_strdup_printf("\"%s\":{\"columns\":[", saved_tables[id].key);
         if (g_str_has_prefix(line, start) && !document->plain[id].count)
             return &document->plain[id];
@@ -161,6 +161,6 @@ bool document_parse(struct document *document, FILE *file, GError **error)
 void document_clear(struct document *document)
 {
     json_object_put(document->root);
-    for (enum table_id id = 0; id < TABLE_COUNT; id++)
+    for (enum table_id id = 0; id < SAVED_TABLES; id++)
         g_clear_pointer(&document->plain[id].cells, g_array_unref);
 }

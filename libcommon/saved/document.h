@@ -15,7 +15,7 @@ struct plain_rows {
 
 struct document {
     struct json_object *root; /* without the plain rows */
-    struct plain_rows plain[TABLE_COUNT];
+    struct plain_rows plain[SAVED_TABLES];
 };
 
 /* DOCUMENT starts as zeros.  Clear it after a failure too.  */

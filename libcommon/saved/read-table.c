@@ -6,7 +6,7 @@
 #include "util/i18n.h"
 
 static const struct field process_field = {
-    .key = "process", .type = FIELD_INDEX, .target = TABLE_PROCESSES};
+    .key = "process", .type = FIELD_INDEX, .target = SAVED_PROCESSES};
 
 bool loading_fail(enum table_id id, size_t row, const char *column, GError **error)
 {
@@ -24,7 +24,7 @@ static struct json_object *part_of(const struct loading *loading, enum table_id 
 
 bool loading_count_rows(struct loading *loading, GError **error)
 {
-    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+    for (enum table_id id = 0; id < SAVED_TABLES; id++) {
         struct json_object *rows = part_of(loading, id, "rows");
         if (!rows || !part_of(loading, id, "columns"))
             return fail(error, _("the saved profile is damaged: it lacks the table '%s'"),
@@ -75,7 +75,7 @@ static bool read_members(struct loading *loading, struct json_object *value,
         definitions_allocate(loading->definitions, communicator->member_count, sizeof *members);
     communicator->members = members;
     for (uint32_t i = 0; i < communicator->member_count; i++)
-        if (!read_below(json_object_array_get_idx(value, i), loading->counts[TABLE_PROCESSES], true,
+        if (!read_below(json_object_array_get_idx(value, i), loading->counts[SAVED_PROCESSES], true,
                         &members[i]))
             return false;
     return true;

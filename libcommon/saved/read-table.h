@@ -8,15 +8,15 @@ struct loading {
     struct document document;
     struct json_object *integer;     /* stands in for one cell of a plain row after another */
     struct definitions *definitions; /* keeps the strings */
-    uint32_t counts[TABLE_COUNT];    /* of rows */
+    uint32_t counts[SAVED_TABLES];   /* of rows */
     bool *selected;                  /* by process */
 };
 
 /* Checks that every table is there, and sets the counts.  */
 bool loading_count_rows(struct loading *loading, GError **error);
 
-/* Fills ROWS and, for a sheet, the PROCESSES that they belong to.  A FIELD_CALL is left as the
-   path.  */
+/* Fills ROWS and, for a per-process table, the PROCESSES that they belong to.  A FIELD_CALL is left
+   as the path.  */
 bool loading_read_table(struct loading *loading, enum table_id id, void *rows, uint32_t *processes,
                         GError **error);
 

@@ -30,12 +30,12 @@ static bool check_processes(const struct definitions *definitions, GError **erro
     g_autofree uint32_t *walks = g_new0(uint32_t, definitions->process_count);
     for (uint32_t i = 0; i < definitions->process_count; i++) {
         if (i && processes[i].id <= processes[i - 1].id)
-            return loading_fail(TABLE_PROCESSES, i, "id", error);
+            return loading_fail(SAVED_PROCESSES, i, "id", error);
         uint32_t at = i;
         for (; at != NO_INDEX && !walks[at]; at = processes[at].parent)
             walks[at] = i + 1;
         if (at != NO_INDEX && walks[at] == i + 1)
-            return loading_fail(TABLE_PROCESSES, i, "parent", error);
+            return loading_fail(SAVED_PROCESSES, i, "parent", error);
     }
     return true;
 }
@@ -43,7 +43,7 @@ static bool check_processes(const struct definitions *definitions, GError **erro
 static bool read_definitions(struct loading *loading, GError **error)
 {
     struct definitions *definitions = loading->definitions;
-    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+    for (enum table_id id = 0; id < SAVED_TABLES; id++) {
         const struct table_schema *table = &saved_tables[id];
         if (table->home != HOME_DEFINITIONS)
             continue;
@@ -59,12 +59,12 @@ static bool read_definitions(struct loading *loading, GError **error)
 static bool read_trace(struct loading *loading, struct profile *profile, GError **error)
 {
     struct trace_row row = {0};
-    if (loading->counts[TABLE_TRACE] != 1)
+    if (loading->counts[SAVED_TRACE] != 1)
         return fail(error, _("the saved profile is damaged: 'trace' must have one row"));
-    if (!loading_read_table(loading, TABLE_TRACE, &row, NULL, error))
+    if (!loading_read_table(loading, SAVED_TRACE, &row, NULL, error))
         return false;
     if (!row.ticks_per_second || row.end < row.begin)
-        return loading_fail(TABLE_TRACE, 0, row.ticks_per_second ? "end" : "ticks_per_second",
+        return loading_fail(SAVED_TRACE, 0, row.ticks_per_second ? "end" : "ticks_per_second",
                             error);
     loading->definitions->path = row.path;
     loading->definitions->format = row.format;
@@ -83,20 +83,20 @@ static bool read_trace(struct loading *loading, struct profile *profile, GError 
 static bool read_diagnostics(struct loading *loading, struct profile *profile, GError **error)
 {
     g_autofree struct diagnostic *rows =
-        g_new0(struct diagnostic, loading->counts[TABLE_DIAGNOSTICS]);
-    if (!loading_read_table(loading, TABLE_DIAGNOSTICS, rows, NULL, error))
+        g_new0(struct diagnostic, loading->counts[SAVED_DIAGNOSTICS]);
+    if (!loading_read_table(loading, SAVED_DIAGNOSTICS, rows, NULL, error))
         return false;
-    for (uint32_t i = 0; i < loading->counts[TABLE_DIAGNOSTICS]; i++)
+    for (uint32_t i = 0; i < loading->counts[SAVED_DIAGNOSTICS]; i++)
         diagnostics_insert(profile->diagnostics, &rows[i]);
     return true;
 }
 
-static bool read_sheet(struct loading *loading, enum table_id id, struct profile *profile,
-                       GError **error)
+static bool read_process_table(struct loading *loading, enum table_id id, struct profile *profile,
+                               GError **error)
 {
-    struct sheet *sheet = G_STRUCT_MEMBER_P(profile, saved_tables[id].offset);
+    struct process_table *table = G_STRUCT_MEMBER_P(profile, saved_tables[id].offset);
     size_t count = loading->counts[id];
-    g_autofree char *rows = g_malloc0_n(count, sheet->row_size);
+    g_autofree char *rows = g_malloc0_n(count, table->row_size);
     g_autofree uint32_t *processes = g_new0(uint32_t, count + 1);
     if (!loading_read_table(loading, id, rows, processes, error))
         return false;
@@ -105,8 +105,8 @@ static bool read_sheet(struct loading *loading, enum table_id id, struct profile
             end++;
         if (end < count && processes[end] < processes[first])
             return loading_fail(id, end, "process", error);
-        sheet->of[processes[first]] = (struct rows){
-            g_memdup2(rows + first * sheet->row_size, (end - first) * sheet->row_size),
+        table->of[processes[first]] = (struct rows){
+            g_memdup2(rows + first * table->row_size, (end - first) * table->row_size),
             end - first};
     }
     return true;
@@ -115,20 +115,20 @@ static bool read_sheet(struct loading *loading, enum table_id id, struct profile
 /* What turns the file's paths into the rows of one process after another.  */
 struct linking {
     const struct call_path *paths;
-    uint32_t *rows;           /* by path; NO_INDEX if the process has none */
-    size_t done[TABLE_COUNT]; /* how many rows the earlier processes have */
+    uint32_t *rows;            /* by path; NO_INDEX if the process has none */
+    size_t done[SAVED_TABLES]; /* how many rows the earlier processes have */
 };
 
 static bool link_calls(struct linking *linking, struct rows calls, GError **error)
 {
     struct call_row *rows = calls.data;
-    for (uint32_t i = 0; i < calls.count; i++, linking->done[TABLE_CALLS]++) {
+    for (uint32_t i = 0; i < calls.count; i++, linking->done[SAVED_CALLS]++) {
         const struct call_path *path = &linking->paths[rows[i].path];
         rows[i].function = path->function;
         rows[i].parent = path->parent == NO_INDEX ? NO_INDEX : linking->rows[path->parent];
         if (linking->rows[rows[i].path] != NO_INDEX ||
             (path->parent != NO_INDEX && rows[i].parent == NO_INDEX))
-            return loading_fail(TABLE_CALLS, linking->done[TABLE_CALLS], "path", error);
+            return loading_fail(SAVED_CALLS, linking->done[SAVED_CALLS], "path", error);
         linking->rows[rows[i].path] = i;
     }
     return true;
@@ -139,14 +139,14 @@ static bool link_process(struct linking *linking, struct profile *profile, uint3
 {
     if (!link_calls(linking, profile->calls.of[process], error))
         return false;
-    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+    for (enum table_id id = 0; id < SAVED_TABLES; id++) {
         const struct field *field = saved_tables[id].fields;
         if (field->type != FIELD_CALL)
             continue;
-        const struct sheet *sheet = G_STRUCT_MEMBER_P(profile, saved_tables[id].offset);
-        for (size_t i = 0; i < sheet->of[process].count; i++, linking->done[id]++) {
+        const struct process_table *table = G_STRUCT_MEMBER_P(profile, saved_tables[id].offset);
+        for (size_t i = 0; i < table->of[process].count; i++, linking->done[id]++) {
             uint32_t *row =
-                G_STRUCT_MEMBER_P(sheet->of[process].data, i * sheet->row_size + field->offset);
+                G_STRUCT_MEMBER_P(table->of[process].data, i * table->row_size + field->offset);
             *row = linking->rows[*row];
             if (*row == NO_INDEX)
                 return loading_fail(id, linking->done[id], field->key, error);
@@ -169,18 +169,18 @@ static bool check_paths_differ(const struct call_path *paths, uint32_t count, GE
         idmap_set(&known, key, i);
     }
     idmap_clear(&known);
-    return i == count || loading_fail(TABLE_PATHS, i, "function", error);
+    return i == count || loading_fail(SAVED_PATHS, i, "function", error);
 }
 
 static bool link_paths(struct loading *loading, struct profile *profile, GError **error)
 {
-    uint32_t count = loading->counts[TABLE_PATHS];
+    uint32_t count = loading->counts[SAVED_PATHS];
     g_autofree struct call_path *paths = g_new0(struct call_path, count);
     g_autofree uint32_t *rows = g_new(uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
         rows[i] = NO_INDEX;
     struct linking linking = {.paths = paths, .rows = rows};
-    bool linked = loading_read_table(loading, TABLE_PATHS, paths, NULL, error) &&
+    bool linked = loading_read_table(loading, SAVED_PATHS, paths, NULL, error) &&
                   check_paths_differ(paths, count, error);
     for (uint32_t process = 0; linked && process < profile->calls.process_count; process++)
         linked = link_process(&linking, profile, process, error);
@@ -191,7 +191,7 @@ static struct profile *read_profile(struct loading *loading, GError **error)
 {
     if (!check_format(loading->document.root, error) || !loading_count_rows(loading, error))
         return NULL;
-    g_autofree bool *selected = g_new0(bool, loading->counts[TABLE_PROCESSES] + 1);
+    g_autofree bool *selected = g_new0(bool, loading->counts[SAVED_PROCESSES] + 1);
     loading->selected = selected;
     if (!read_definitions(loading, error))
         return NULL;
@@ -199,8 +199,9 @@ static struct profile *read_profile(struct loading *loading, GError **error)
     g_free(profile->selected);
     profile->selected = g_steal_pointer(&selected);
     bool read = read_trace(loading, profile, error) && read_diagnostics(loading, profile, error);
-    for (enum table_id id = 0; read && id < TABLE_COUNT; id++)
-        read = saved_tables[id].home != HOME_SHEET || read_sheet(loading, id, profile, error);
+    for (enum table_id id = 0; read && id < SAVED_TABLES; id++)
+        read = saved_tables[id].home != HOME_PROCESS_TABLE ||
+               read_process_table(loading, id, profile, error);
     if (!read || !link_paths(loading, profile, error))
         g_clear_pointer(&profile, profile_free);
     return profile;

@@ -50,8 +50,8 @@ static const struct field processes[] = {
     {FIELD(process, id, UINT32)},
     {FIELD(process, name, STRING)},
     {FIELD(process, kind, WORD), .word = process_kind_word},
-    {FIELD(process, parent, INDEX), .optional = true, .target = TABLE_PROCESSES},
-    {FIELD(process, representative, INDEX), .optional = true, .target = TABLE_PROCESSES},
+    {FIELD(process, parent, INDEX), .optional = true, .target = SAVED_PROCESSES},
+    {FIELD(process, representative, INDEX), .optional = true, .target = SAVED_PROCESSES},
     {FIELD(process, stream, UINT32), .optional = true},
     {.key = "selected", .type = FIELD_SELECTED},
     {0},
@@ -73,8 +73,8 @@ static const struct field functions[] = {
     {FIELD(function, name, STRING)},
     {FIELD(function, mangled, STRING), .optional = true},
     {.key = "label", .type = FIELD_LABEL},
-    {FIELD(function, group, INDEX), .target = TABLE_GROUPS},
-    {NAMED("source_line", function, source, INDEX), .optional = true, .target = TABLE_SOURCE_LINES},
+    {FIELD(function, group, INDEX), .target = SAVED_GROUPS},
+    {NAMED("source_line", function, source, INDEX), .optional = true, .target = SAVED_SOURCE_LINES},
     {FIELD(function, role, WORD), .word = role_word},
     {FIELD(function, milestone, WORD), .word = milestone_word},
     {0},
@@ -121,13 +121,13 @@ static const struct field diagnostics[] = {
 };
 
 static const struct field paths[] = {
-    {FIELD(call_path, parent, INDEX), .optional = true, .target = TABLE_PATHS},
-    {FIELD(call_path, function, INDEX), .target = TABLE_FUNCTIONS},
+    {FIELD(call_path, parent, INDEX), .optional = true, .target = SAVED_PATHS},
+    {FIELD(call_path, function, INDEX), .target = SAVED_FUNCTIONS},
     {0},
 };
 
 static const struct field calls[] = {
-    {FIELD(call_row, path, INDEX), .target = TABLE_PATHS},
+    {FIELD(call_row, path, INDEX), .target = SAVED_PATHS},
     {FIELD(call_row, calls, UINT64)},
     {FIELD(call_row, inclusive, UINT64)},
     {FIELD(call_row, exclusive, UINT64)},
@@ -150,8 +150,8 @@ static const struct field lifetimes[] = {
 };
 
 static const struct field call_sites[] = {
-    {NAMED("path", site_row, row, CALL), .target = TABLE_PATHS},
-    {FIELD(site_row, source_line, INDEX), .target = TABLE_SOURCE_LINES},
+    {NAMED("path", site_row, row, CALL), .target = SAVED_PATHS},
+    {FIELD(site_row, source_line, INDEX), .target = SAVED_SOURCE_LINES},
     {FIELD(site_row, calls, UINT64)},
     {FIELD(site_row, inclusive, UINT64)},
     {FIELD(site_row, exclusive, UINT64)},
@@ -160,7 +160,7 @@ static const struct field call_sites[] = {
 };
 
 static const struct field waits[] = {
-    {NAMED("path", wait_row, row, CALL), .target = TABLE_PATHS},
+    {NAMED("path", wait_row, row, CALL), .target = SAVED_PATHS},
     {FIELD(wait_row, pattern, WORD), .word = pattern_word},
     {FIELD(wait_row, count, UINT64)},
     {FIELD(wait_row, ticks, UINT64)},
@@ -168,7 +168,7 @@ static const struct field waits[] = {
 };
 
 static const struct field counter_totals[] = {
-    {FIELD(counter_row, counter, INDEX), .target = TABLE_COUNTERS},
+    {FIELD(counter_row, counter, INDEX), .target = SAVED_COUNTERS},
     {FIELD(counter_row, samples, UINT64)},
     {FIELD(counter_row, ticks, UINT64)},
     {FIELD(counter_row, growth, REAL)},
@@ -180,8 +180,8 @@ static const struct field counter_totals[] = {
 };
 
 static const struct field counted_calls[] = {
-    {NAMED("path", counted_row, row, CALL), .target = TABLE_PATHS},
-    {FIELD(counted_row, counter, INDEX), .target = TABLE_COUNTERS},
+    {NAMED("path", counted_row, row, CALL), .target = SAVED_PATHS},
+    {FIELD(counted_row, counter, INDEX), .target = SAVED_COUNTERS},
     {FIELD(counted_row, inclusive_ticks, UINT64)},
     {FIELD(counted_row, exclusive_ticks, UINT64)},
     {FIELD(counted_row, inclusive, REAL)},
@@ -190,7 +190,7 @@ static const struct field counted_calls[] = {
 };
 
 static const struct field messages[] = {
-    {FIELD(peer_row, peer, INDEX), .optional = true, .target = TABLE_PROCESSES},
+    {FIELD(peer_row, peer, INDEX), .optional = true, .target = SAVED_PROCESSES},
     {FIELD(peer_row, sends, UINT64)},
     {FIELD(peer_row, receives, UINT64)},
     {FIELD(peer_row, sent, UINT64)},
@@ -211,7 +211,7 @@ static const struct field message_sizes[] = {
 };
 
 static const struct field collective_totals[] = {
-    {FIELD(collective_row, collective, INDEX), .target = TABLE_COLLECTIVES},
+    {FIELD(collective_row, collective, INDEX), .target = SAVED_COLLECTIVES},
     {FIELD(collective_row, count, UINT64)},
     {FIELD(collective_row, sends, UINT64)},
     {FIELD(collective_row, receives, UINT64)},
@@ -222,7 +222,7 @@ static const struct field collective_totals[] = {
 };
 
 static const struct field transfers[] = {
-    {FIELD(transfer_row, target, INDEX), .optional = true, .target = TABLE_PROCESSES},
+    {FIELD(transfer_row, target, INDEX), .optional = true, .target = SAVED_PROCESSES},
     {FIELD(transfer_row, puts, UINT64)},
     {FIELD(transfer_row, gets, UINT64)},
     {FIELD(transfer_row, atomics, UINT64)},
@@ -232,7 +232,7 @@ static const struct field transfers[] = {
 };
 
 static const struct field file_totals[] = {
-    {FIELD(file_row, file, INDEX), .optional = true, .target = TABLE_FILES},
+    {FIELD(file_row, file, INDEX), .optional = true, .target = SAVED_FILES},
     {FIELD(file_row, in_startup, BOOL)},
     {NAMED("open_count", file_row, count[FILE_OPEN], UINT64)},
     {NAMED("close_count", file_row, count[FILE_CLOSE], UINT64)},
@@ -254,40 +254,42 @@ static const struct field file_totals[] = {
 
 #define DEFINED(array, count)                                                                      \
     HOME_DEFINITIONS, offsetof(struct definitions, array), offsetof(struct definitions, count)
-#define SHEET(sheet) HOME_SHEET, offsetof(struct profile, sheet), 0
+#define PER_PROCESS(table) HOME_PROCESS_TABLE, offsetof(struct profile, table), 0
 
-const struct table_schema saved_tables[TABLE_COUNT] = {
-    [TABLE_TRACE] = {"trace", trace, sizeof(struct trace_row), HOME_OWN, 0, 0},
-    [TABLE_COMMENTS] = {"comments", comments, sizeof(char *), DEFINED(comments, comment_count)},
-    [TABLE_PROCESSES] = {"processes", processes, sizeof(struct process),
+const struct table_schema saved_tables[SAVED_TABLES] = {
+    [SAVED_TRACE] = {"trace", trace, sizeof(struct trace_row), HOME_OWN, 0, 0},
+    [SAVED_COMMENTS] = {"comments", comments, sizeof(char *), DEFINED(comments, comment_count)},
+    [SAVED_PROCESSES] = {"processes", processes, sizeof(struct process),
                          DEFINED(processes, process_count)},
-    [TABLE_GROUPS] = {"groups", groups, sizeof(struct function_group),
+    [SAVED_GROUPS] = {"groups", groups, sizeof(struct function_group),
                       DEFINED(groups, group_count)},
-    [TABLE_SOURCE_LINES] = {"source_lines", source_lines, sizeof(struct source_line),
+    [SAVED_SOURCE_LINES] = {"source_lines", source_lines, sizeof(struct source_line),
                             DEFINED(source_lines, source_line_count)},
-    [TABLE_FUNCTIONS] = {"functions", functions, sizeof(struct function),
+    [SAVED_FUNCTIONS] = {"functions", functions, sizeof(struct function),
                          DEFINED(functions, function_count)},
-    [TABLE_COUNTERS] = {"counters", counters, sizeof(struct counter),
+    [SAVED_COUNTERS] = {"counters", counters, sizeof(struct counter),
                         DEFINED(counters, counter_count)},
-    [TABLE_COLLECTIVES] = {"collectives", collectives, sizeof(struct collective),
+    [SAVED_COLLECTIVES] = {"collectives", collectives, sizeof(struct collective),
                            DEFINED(collectives, collective_count)},
-    [TABLE_COMMUNICATORS] = {"communicators", communicators, sizeof(struct communicator),
+    [SAVED_COMMUNICATORS] = {"communicators", communicators, sizeof(struct communicator),
                              DEFINED(communicators, communicator_count)},
-    [TABLE_FILES] = {"files", files, sizeof(struct io_file), DEFINED(files, file_count)},
-    [TABLE_DIAGNOSTICS] = {"diagnostics", diagnostics, sizeof(struct diagnostic), HOME_OWN, 0, 0},
-    [TABLE_PATHS] = {"paths", paths, sizeof(struct call_path), HOME_OWN, 0, 0},
-    [TABLE_CALLS] = {"calls", calls, sizeof(struct call_row), SHEET(calls)},
-    [TABLE_LIFETIMES] = {"lifetimes", lifetimes, sizeof(struct lifetime), SHEET(lifetimes)},
-    [TABLE_CALL_SITES] = {"call_sites", call_sites, sizeof(struct site_row), SHEET(sites)},
-    [TABLE_WAITS] = {"waits", waits, sizeof(struct wait_row), SHEET(waits)},
-    [TABLE_COUNTER_TOTALS] = {"counter_totals", counter_totals, sizeof(struct counter_row),
-                              SHEET(counters)},
-    [TABLE_COUNTED_CALLS] = {"counted_calls", counted_calls, sizeof(struct counted_row),
-                             SHEET(counted)},
-    [TABLE_MESSAGES] = {"messages", messages, sizeof(struct peer_row), SHEET(peers)},
-    [TABLE_MESSAGE_SIZES] = {"message_sizes", message_sizes, sizeof(struct size_row), SHEET(sizes)},
-    [TABLE_COLLECTIVE_TOTALS] = {"collective_totals", collective_totals,
-                                 sizeof(struct collective_row), SHEET(collectives)},
-    [TABLE_TRANSFERS] = {"transfers", transfers, sizeof(struct transfer_row), SHEET(transfers)},
-    [TABLE_FILE_TOTALS] = {"file_totals", file_totals, sizeof(struct file_row), SHEET(files)},
+    [SAVED_FILES] = {"files", files, sizeof(struct io_file), DEFINED(files, file_count)},
+    [SAVED_DIAGNOSTICS] = {"diagnostics", diagnostics, sizeof(struct diagnostic), HOME_OWN, 0, 0},
+    [SAVED_PATHS] = {"paths", paths, sizeof(struct call_path), HOME_OWN, 0, 0},
+    [SAVED_CALLS] = {"calls", calls, sizeof(struct call_row), PER_PROCESS(calls)},
+    [SAVED_LIFETIMES] = {"lifetimes", lifetimes, sizeof(struct lifetime), PER_PROCESS(lifetimes)},
+    [SAVED_CALL_SITES] = {"call_sites", call_sites, sizeof(struct site_row), PER_PROCESS(sites)},
+    [SAVED_WAITS] = {"waits", waits, sizeof(struct wait_row), PER_PROCESS(waits)},
+    [SAVED_COUNTER_TOTALS] = {"counter_totals", counter_totals, sizeof(struct counter_row),
+                              PER_PROCESS(counters)},
+    [SAVED_COUNTED_CALLS] = {"counted_calls", counted_calls, sizeof(struct counted_row),
+                             PER_PROCESS(counted)},
+    [SAVED_MESSAGES] = {"messages", messages, sizeof(struct peer_row), PER_PROCESS(peers)},
+    [SAVED_MESSAGE_SIZES] = {"message_sizes", message_sizes, sizeof(struct size_row),
+                             PER_PROCESS(sizes)},
+    [SAVED_COLLECTIVE_TOTALS] = {"collective_totals", collective_totals,
+                                 sizeof(struct collective_row), PER_PROCESS(collectives)},
+    [SAVED_TRANSFERS] = {"transfers", transfers, sizeof(struct transfer_row),
+                         PER_PROCESS(transfers)},
+    [SAVED_FILE_TOTALS] = {"file_totals", file_totals, sizeof(struct file_row), PER_PROCESS(files)},
 };

@@ -13,30 +13,30 @@ enum {
 
 /* In the order of the file.  */
 enum table_id {
-    TABLE_TRACE,
-    TABLE_COMMENTS,
-    TABLE_PROCESSES,
-    TABLE_GROUPS,
-    TABLE_SOURCE_LINES,
-    TABLE_FUNCTIONS,
-    TABLE_COUNTERS,
-    TABLE_COLLECTIVES,
-    TABLE_COMMUNICATORS,
-    TABLE_FILES,
-    TABLE_DIAGNOSTICS,
-    TABLE_PATHS,
-    TABLE_CALLS,
-    TABLE_LIFETIMES,
-    TABLE_CALL_SITES,
-    TABLE_WAITS,
-    TABLE_COUNTER_TOTALS,
-    TABLE_COUNTED_CALLS,
-    TABLE_MESSAGES,
-    TABLE_MESSAGE_SIZES,
-    TABLE_COLLECTIVE_TOTALS,
-    TABLE_TRANSFERS,
-    TABLE_FILE_TOTALS,
-    TABLE_COUNT
+    SAVED_TRACE,
+    SAVED_COMMENTS,
+    SAVED_PROCESSES,
+    SAVED_GROUPS,
+    SAVED_SOURCE_LINES,
+    SAVED_FUNCTIONS,
+    SAVED_COUNTERS,
+    SAVED_COLLECTIVES,
+    SAVED_COMMUNICATORS,
+    SAVED_FILES,
+    SAVED_DIAGNOSTICS,
+    SAVED_PATHS,
+    SAVED_CALLS,
+    SAVED_LIFETIMES,
+    SAVED_CALL_SITES,
+    SAVED_WAITS,
+    SAVED_COUNTER_TOTALS,
+    SAVED_COUNTED_CALLS,
+    SAVED_MESSAGES,
+    SAVED_MESSAGE_SIZES,
+    SAVED_COLLECTIVE_TOTALS,
+    SAVED_TRANSFERS,
+    SAVED_FILE_TOTALS,
+    SAVED_TABLES
 };
 
 enum field_type {
@@ -63,9 +63,9 @@ struct field {
 };
 
 enum table_home {
-    HOME_OWN,         /* the writer and the reader see to it */
-    HOME_DEFINITIONS, /* an array and its count */
-    HOME_SHEET,       /* of the profile; the first column is "process" */
+    HOME_OWN,           /* the writer and the reader see to it */
+    HOME_DEFINITIONS,   /* an array and its count */
+    HOME_PROCESS_TABLE, /* of the profile; the first column is "process" */
 };
 
 struct table_schema {
@@ -76,7 +76,7 @@ struct table_schema {
     size_t offset, count_offset;
 };
 
-/* The one row of TABLE_TRACE.  */
+/* The one row of SAVED_TRACE.  */
 struct trace_row {
     const char *path, *format, *creator;
     uint64_t ticks_per_second, origin, begin, end;
@@ -84,4 +84,4 @@ struct trace_row {
     bool resolution_assumed, from_summaries, has_waits;
 };
 
-extern const struct table_schema saved_tables[TABLE_COUNT];
+extern const struct table_schema saved_tables[SAVED_TABLES];

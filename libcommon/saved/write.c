@@ -7,7 +7,7 @@ struct writer {
     FILE *out;
     const struct profile *profile;
     const struct names *names;
-    uint32_t process; /* of a sheet's rows */
+    uint32_t process; /* of a per-process table's rows */
     uint32_t row;     /* how many the table has so far */
     GString *bytes;   /* the table's strings that are not UTF-8 */
 };
@@ -90,10 +90,10 @@ static void write_rows(struct writer *writer, const struct table_schema *table, 
 {
     for (size_t i = 0; i < count; i++, writer->row++) {
         (void)fputs_unlocked(writer->row ? ",\n[" : "\n[", writer->out);
-        if (table->home == HOME_SHEET)
+        if (table->home == HOME_PROCESS_TABLE)
             json_write_integer(writer->out, writer->process);
         for (const struct field *field = table->fields; field->key; field++) {
-            if (field > table->fields || table->home == HOME_SHEET)
+            if (field > table->fields || table->home == HOME_PROCESS_TABLE)
                 (void)putc_unlocked(',', writer->out);
             write_field(writer, field, (const char *)rows + i * table->row_size);
         }
@@ -105,9 +105,9 @@ static void write_own_rows(struct writer *writer, enum table_id id)
 {
     const struct profile *profile = writer->profile;
     const struct definitions *definitions = profile->definitions;
-    if (id == TABLE_PATHS) {
+    if (id == SAVED_PATHS) {
         write_rows(writer, &saved_tables[id], profile->paths, profile->path_count);
-    } else if (id == TABLE_TRACE) {
+    } else if (id == SAVED_TRACE) {
         struct trace_row row = {.path = definitions->path,
                                 .format = definitions->format,
                                 .creator = definitions->creator,
@@ -132,7 +132,7 @@ static void write_table(struct writer *writer, enum table_id id)
     const struct table_schema *table = &saved_tables[id];
     const struct definitions *definitions = writer->profile->definitions;
     (void)fprintf(writer->out, "\"%s\":{\"columns\":[%s", table->key,
-                  table->home == HOME_SHEET ? "\"process\"," : "");
+                  table->home == HOME_PROCESS_TABLE ? "\"process\"," : "");
     for (const struct field *field = table->fields; field->key; field++)
         (void)fprintf(writer->out, "\"%s\"%s", field->key, field[1].key ? "," : "],\"rows\":[");
     writer->row = 0;
@@ -143,10 +143,10 @@ static void write_table(struct writer *writer, enum table_id id)
         write_rows(writer, table, G_STRUCT_MEMBER(const void *, definitions, table->offset),
                    G_STRUCT_MEMBER(uint32_t, definitions, table->count_offset));
     } else {
-        const struct sheet *sheet = G_STRUCT_MEMBER_P(writer->profile, table->offset);
-        for (writer->process = 0; writer->process < sheet->process_count; writer->process++)
-            write_rows(writer, table, sheet->of[writer->process].data,
-                       sheet->of[writer->process].count);
+        const struct process_table *rows = G_STRUCT_MEMBER_P(writer->profile, table->offset);
+        for (writer->process = 0; writer->process < rows->process_count; writer->process++)
+            write_rows(writer, table, rows->of[writer->process].data,
+                       rows->of[writer->process].count);
     }
     if (writer->bytes->len)
         (void)fprintf(writer->out, "],\n\"bytes\":[%s", writer->bytes->str);
@@ -159,7 +159,7 @@ void saved_write(FILE *out, const struct profile *profile, const struct names *n
     g_autoptr(GString) bytes = g_string_new(NULL);
     struct writer writer = {.out = out, .profile = profile, .names = names, .bytes = bytes};
     (void)fprintf(out, "{\"format\":\"%s\",\"version\":%d,\n", SAVED_FORMAT, SAVED_VERSION);
-    for (enum table_id id = 0; id < TABLE_COUNT; id++)
+    for (enum table_id id = 0; id < SAVED_TABLES; id++)
         write_table(&writer, id);
     (void)fputs("\"report\":", out);
     saved_write_report(out, report);

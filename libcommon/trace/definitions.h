@@ -67,10 +67,10 @@ struct source_line {
     uint32_t line;
 };
 
-enum value_type {
-    VALUE_UNSIGNED,
-    VALUE_SIGNED,
-    VALUE_REAL
+enum counter_type {
+    COUNTER_UNSIGNED,
+    COUNTER_SIGNED,
+    COUNTER_REAL
 };
 
 /* The time that a sample speaks of.  */
@@ -88,7 +88,7 @@ struct counter {
     const char *group; /* may be empty */
     bool accumulates;  /* else it is a level, such as the memory in use */
     enum counter_scope scope;
-    enum value_type type;
+    enum counter_type type;
     unsigned bits; /* an integer counter wraps at this width */
 };
 

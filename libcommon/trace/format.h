@@ -3,7 +3,7 @@
 #pragma once
 
 #include "trace/trace.h"
-#include "util/courier.h"
+#include "util/serializer.h"
 
 /* Indexes the tables of what only some programs need, such as writing markers.  */
 enum format_id {
@@ -25,7 +25,7 @@ struct trace_format {
     void (*measure)(struct trace *trace); /* sets the sizes of the streams, if "open" does not */
     /* Packs TRACE, which has just been opened.  On a receiver, where TRACE is NULL, returns a copy
        without the diagnostics.  */
-    struct trace *(*carry)(struct courier *courier, const char *path, struct trace *trace);
+    struct trace *(*pack)(struct serializer *serializer, const char *path, struct trace *trace);
     void (*close)(struct trace *trace);
     void (*define_missing)(struct trace *trace, const struct missing_id *missing, size_t count);
     bool (*read_summaries)(const struct trace *trace, uint32_t stream, struct reading *reading,

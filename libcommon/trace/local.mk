@@ -1,10 +1,10 @@
 libcommon_a_SOURCES += \
 	%D%/batch.h \
-	%D%/bead-format.h \
-	%D%/bead.c \
-	%D%/bead.h \
-	%D%/beads.c \
-	%D%/beads.h \
+	%D%/record-format.h \
+	%D%/record.c \
+	%D%/record.h \
+	%D%/records.c \
+	%D%/records.h \
 	%D%/definitions.c \
 	%D%/definitions.h \
 	%D%/event.h \

@@ -22,47 +22,47 @@ struct trace *trace_open(const char *name, GError **error)
     return trace;
 }
 
-static struct trace *carry_trace(struct courier *courier, struct trace *trace)
+static struct trace *pack_trace(struct serializer *serializer, struct trace *trace)
 {
     g_autoptr(GStringChunk) strings = g_string_chunk_new(PATH_MAX);
     const char *path = trace ? trace->definitions->path : NULL;
-    carry_text(courier, &path, strings);
-    return locate_format(path)->carry(courier, path, trace);
+    pack_text(serializer, &path, strings);
+    return locate_format(path)->pack(serializer, path, trace);
 }
 
 /* A member that cannot see the trace would take all of its streams for damaged.  */
-static bool check_visible(struct team *team, const char *path, GError **error)
+static bool check_visible(struct ranks *ranks, const char *path, GError **error)
 {
     int number = access(path, R_OK) == 0 ? 0 : errno;
-    struct parcel leaders = {g_memdup2(&number, sizeof number), sizeof number};
-    team_broadcast(team, &leaders);
+    struct byte_buffer leaders = {g_memdup2(&number, sizeof number), sizeof number};
+    ranks_broadcast(ranks, &leaders);
     /* The trace of a killed run has no main file.  */
     bool visible = !number || *(const int *)leaders.data ||
                    fail(error,
                         _("%s: rank %u cannot read it (%s); every rank must see the trace under "
                           "the same name"),
-                        path, team_member(team), g_strerror(number));
+                        path, ranks_self(ranks), g_strerror(number));
     g_free(leaders.data);
-    return team_agree(team, visible, error);
+    return ranks_agree(ranks, visible, error);
 }
 
-struct trace *trace_open_together(struct team *team, const char *name, GError **error)
+struct trace *trace_open_together(struct ranks *ranks, const char *name, GError **error)
 {
-    struct trace *trace = team_leads(team) ? trace_open(name, error) : NULL;
-    if (!team_agree(team, trace || !team_leads(team), error) || team_size(team) == 1)
+    struct trace *trace = ranks_is_root(ranks) ? trace_open(name, error) : NULL;
+    if (!ranks_agree(ranks, trace || !ranks_is_root(ranks), error) || ranks_count(ranks) == 1)
         return trace;
-    struct parcel parcel = {0};
+    struct byte_buffer buffer = {0};
     if (trace) {
-        struct courier sender = {.packed = g_string_new(NULL)};
-        carry_trace(&sender, trace);
-        parcel.size = sender.packed->len;
-        parcel.data = g_string_free(sender.packed, FALSE);
+        struct serializer sender = {.packed = g_string_new(NULL)};
+        pack_trace(&sender, trace);
+        buffer.size = sender.packed->len;
+        buffer.data = g_string_free(sender.packed, FALSE);
     }
-    team_broadcast(team, &parcel);
+    ranks_broadcast(ranks, &buffer);
     if (!trace)
-        trace = carry_trace(&(struct courier){.next = parcel.data}, NULL);
-    g_free(parcel.data);
-    if (!check_visible(team, trace->definitions->path, error))
+        trace = pack_trace(&(struct serializer){.next = buffer.data}, NULL);
+    g_free(buffer.data);
+    if (!check_visible(ranks, trace->definitions->path, error))
         g_clear_pointer(&trace, trace_close);
     return trace;
 }

@@ -9,7 +9,7 @@
 #include "trace/definitions.h"
 #include "trace/event.h"
 #include "util/diagnostics.h"
-#include "util/team.h"
+#include "util/ranks.h"
 
 enum {
     TRACE_DEFAULT_BUFFER = 1 << 20
@@ -55,8 +55,8 @@ struct cursor {
 struct trace *trace_open(const char *name, GError **error);
 /* Quicker, for those who read no stream: the sizes of the streams may be 0.  */
 struct trace *trace_open_unmeasured(const char *name, GError **error);
-/* The same on every member of TEAM, but only the leader reads the master file and definitions.  */
-struct trace *trace_open_together(struct team *team, const char *name, GError **error);
+/* The same on every rank, but only the root reads the master file and definitions.  */
+struct trace *trace_open_together(struct ranks *ranks, const char *name, GError **error);
 void trace_close(struct trace *trace);
 
 /* Gives the ids in MISSING placeholders, and a warning.  This replaces trace->definitions and

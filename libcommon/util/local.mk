@@ -1,6 +1,6 @@
 libcommon_a_SOURCES += \
-	%D%/courier.c \
-	%D%/courier.h \
+	%D%/serializer.c \
+	%D%/serializer.h \
 	%D%/diagnostics.c \
 	%D%/diagnostics.h \
 	%D%/error.c \
@@ -27,8 +27,8 @@ libcommon_a_SOURCES += \
 	%D%/program.h \
 	%D%/progress.c \
 	%D%/progress.h \
-	%D%/team.c \
-	%D%/team.h \
+	%D%/ranks.c \
+	%D%/ranks.h \
 	%D%/text.c \
 	%D%/text.h \
 	%D%/workers.c \

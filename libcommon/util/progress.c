@@ -13,19 +13,19 @@ enum {
 struct progress {
     FILE *out;
     bool terminal;
-    struct team *team;
-    pthread_t owner; /* the one thread that may talk to the team */
+    struct ranks *ranks;
+    pthread_t owner; /* the one thread that may talk to the other ranks */
     pthread_mutex_t lock;
-    uint64_t total, done; /* on other members, what the leader has yet to hear of */
+    uint64_t total, done; /* on other members, what the root has yet to hear of */
     int64_t started, drawn;
 };
 
-struct progress *progress_new(FILE *out, bool terminal, struct team *team)
+struct progress *progress_new(FILE *out, bool terminal, struct ranks *ranks)
 {
     struct progress *progress = g_new0(struct progress, 1);
     progress->out = out;
     progress->terminal = terminal;
-    progress->team = team;
+    progress->ranks = ranks;
     progress->owner = pthread_self();
     pthread_mutex_init(&progress->lock, NULL);
     return progress;
@@ -59,7 +59,7 @@ static void draw(struct progress *progress, double share)
 {
     char percent[G_ASCII_DTOSTR_BUF_SIZE];
     progress->drawn = g_get_monotonic_time();
-    if (!team_leads(progress->team))
+    if (!ranks_is_root(progress->ranks))
         return;
     if (progress->terminal)
         draw_bar(progress, share);
@@ -72,11 +72,11 @@ static void draw(struct progress *progress, double share)
 /* Returns false once no member has more to tell.  */
 static bool update(struct progress *progress, bool last)
 {
-    struct team *team = progress->team;
-    uint64_t news = team ? team->tally(team, progress->done, last) : 0;
-    if (news == TALLY_ENDED || (last && !team))
+    struct ranks *ranks = progress->ranks;
+    uint64_t news = ranks ? ranks->add_progress(ranks, progress->done, last) : 0;
+    if (news == PROGRESS_ENDED || (last && !ranks))
         return false;
-    progress->done = team_leads(team) ? MIN(progress->done + news, progress->total) : 0;
+    progress->done = ranks_is_root(ranks) ? MIN(progress->done + news, progress->total) : 0;
     if (g_get_monotonic_time() - progress->drawn >= REDRAW_MICROSECONDS)
         draw(progress, (double)progress->done / (double)progress->total);
     return true;
@@ -99,7 +99,7 @@ void progress_advance(struct progress *progress, uint64_t bytes)
     pthread_mutex_lock(&progress->lock);
     progress->done = MIN(progress->done + bytes, progress->total);
     if (g_get_monotonic_time() - progress->drawn >= REDRAW_MICROSECONDS &&
-        (!progress->team || pthread_equal(pthread_self(), progress->owner)))
+        (!progress->ranks || pthread_equal(pthread_self(), progress->owner)))
         update(progress, false);
     pthread_mutex_unlock(&progress->lock);
 }
@@ -110,7 +110,7 @@ void progress_finish(struct progress *progress)
         return;
     while (update(progress, true))
         continue;
-    if (!team_leads(progress->team))
+    if (!ranks_is_root(progress->ranks))
         return;
     draw(progress, 1);
     (void)fputc('\n', progress->out);

@@ -5,12 +5,12 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "util/team.h"
+#include "util/ranks.h"
 
 struct progress;
 
-/* All members of TEAM start and finish together, on the thread that made this; the leader draws. */
-struct progress *progress_new(FILE *out, bool terminal, struct team *team);
+/* All members of RANKS start and finish together, on the thread that made this; the root draws. */
+struct progress *progress_new(FILE *out, bool terminal, struct ranks *ranks);
 void progress_free(struct progress *progress);
 
 void progress_start(struct progress *progress, uint64_t total_bytes);

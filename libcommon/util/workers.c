@@ -47,27 +47,27 @@ bool workers_run(unsigned workers, size_t jobs, job_function *run, void *data, G
 {
     struct pool pool = {.run = run, .data = data, .jobs = jobs};
     size_t wanted = MAX(MIN(workers, jobs), 1);
-    g_autofree struct worker *team = g_new0(struct worker, wanted);
+    g_autofree struct worker *ranks = g_new0(struct worker, wanted);
     unsigned started = 1;
     for (; started < wanted; started++) {
-        team[started] = (struct worker){.pool = &pool, .number = started};
+        ranks[started] = (struct worker){.pool = &pool, .number = started};
         /* Fewer threads than asked for still do all the jobs.  */
-        if (pthread_create(&team[started].thread, NULL, work, &team[started]) != 0)
+        if (pthread_create(&ranks[started].thread, NULL, work, &ranks[started]) != 0)
             break;
     }
-    team[0].pool = &pool;
-    work(&team[0]);
+    ranks[0].pool = &pool;
+    work(&ranks[0]);
 
     struct worker *first_failed = NULL;
     for (unsigned i = 0; i < started; i++) {
         if (i > 0)
-            pthread_join(team[i].thread, NULL);
-        if (team[i].error && (!first_failed || team[i].job < first_failed->job))
-            first_failed = &team[i];
+            pthread_join(ranks[i].thread, NULL);
+        if (ranks[i].error && (!first_failed || ranks[i].job < first_failed->job))
+            first_failed = &ranks[i];
     }
     if (first_failed)
         g_propagate_error(error, g_steal_pointer(&first_failed->error));
     for (unsigned i = 0; i < started; i++)
-        g_clear_error(&team[i].error);
+        g_clear_error(&ranks[i].error);
     return !atomic_load(&pool.failed);
 }

@@ -189,7 +189,7 @@ static void add_processes(struct builder *builder, struct member *member)
 static bool join_paths(struct catalog *catalog, GError **error)
 {
     struct profile joint = {.definitions = catalog->definitions};
-    sheet_init(&joint.calls, sizeof(struct call_row), catalog->member_count);
+    process_table_init(&joint.calls, sizeof(struct call_row), catalog->member_count);
     for (unsigned m = 0; m < catalog->member_count; m++) {
         const struct profile *profile = catalog->members[m].profile;
         struct call_row *rows = g_new0(struct call_row, profile->path_count);
@@ -207,7 +207,7 @@ static bool join_paths(struct catalog *catalog, GError **error)
     }
     catalog->paths = joint.paths;
     catalog->path_count = joint.path_count;
-    sheet_clear(&joint.calls);
+    process_table_clear(&joint.calls);
     return joined;
 }
 

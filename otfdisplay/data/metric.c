@@ -119,27 +119,27 @@ enum kind metric_kind(const struct metric *metric, enum unit unit)
     return metric->percent ? KIND_PERCENT : kind == KIND_SECONDS ? time_kinds[unit] : kind;
 }
 
-static struct value whole(uint128 integer)
+static struct metric_value whole(uint128 integer)
 {
     /* The conversion from 128 bits is slow.  */
-    return (struct value){integer <= UINT64_MAX ? (long double)(uint64_t)integer
-                                                : (long double)integer,
-                          true, integer};
+    return (struct metric_value){integer <= UINT64_MAX ? (long double)(uint64_t)integer
+                                                       : (long double)integer,
+                                 true, integer};
 }
 
-static struct value real(long double number)
+static struct metric_value real(long double number)
 {
-    return (struct value){.number = number};
+    return (struct metric_value){.number = number};
 }
 
-static struct value divide(long double dividend, long double divisor)
+static struct metric_value divide(long double dividend, long double divisor)
 {
     return real(divisor != 0 ? dividend / divisor : NAN);
 }
 
 /* Times are in ticks.  */
-static struct value plain_value(const struct metric *metric, const struct tallies *tallies,
-                                uint32_t key)
+static struct metric_value plain_value(const struct metric *metric, const struct tallies *tallies,
+                                       uint32_t key)
 {
     const struct tally *tally = &tallies->of[key];
     const struct spread *time = &tally->time[metric->flavour];
@@ -180,11 +180,11 @@ static struct value plain_value(const struct metric *metric, const struct tallie
     }
 }
 
-struct value metric_value(const struct metric *metric, enum unit unit,
-                          const struct tallies *tallies, uint32_t key)
+struct metric_value metric_value(const struct metric *metric, enum unit unit,
+                                 const struct tallies *tallies, uint32_t key)
 {
     const struct measure *measure = &measures[metric->measure];
-    struct value value = plain_value(metric, tallies, key);
+    struct metric_value value = plain_value(metric, tallies, key);
     if (metric->percent)
         return divide(value.number, plain_value(metric, tallies, tallies->total).number);
     if (measure->kind != KIND_SECONDS || unit == UNIT_TICKS)

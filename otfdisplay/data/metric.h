@@ -51,7 +51,7 @@ enum unit {
     UNIT_PERCENT
 };
 
-struct value {
+struct metric_value {
     long double number; /* NAN: blank */
     bool whole;         /* then "integer" is exact */
     uint128 integer;
@@ -67,5 +67,5 @@ char *metric_title(const struct metric *metric);
 enum kind metric_kind(const struct metric *metric, enum unit unit);
 
 /* Times are in UNIT.  A percentage is a fraction.  */
-struct value metric_value(const struct metric *metric, enum unit unit,
-                          const struct tallies *tallies, uint32_t key);
+struct metric_value metric_value(const struct metric *metric, enum unit unit,
+                                 const struct tallies *tallies, uint32_t key);

@@ -125,7 +125,7 @@ struct table *columns_begin(struct listing *listing, const char *key, const char
     return listing->table;
 }
 
-void columns_put_value(struct table *table, struct value value)
+void columns_put_value(struct table *table, struct metric_value value)
 {
     if (value.whole)
         table_integer(table, value.integer);

@@ -20,4 +20,4 @@ void columns_describe(struct listing *listing);
 /* All of these in turn, and the printing, for a view without columns of its own.  */
 void columns_print(struct listing *listing, const char *key, const char *title);
 
-void columns_put_value(struct table *table, struct value value);
+void columns_put_value(struct table *table, struct metric_value value);

@@ -184,12 +184,12 @@ static long double change(const struct listing *listing, const struct metric *me
            (in_seconds ? (double)listing->sides[0].ticks_per_second : 1);
 }
 
-struct value listing_value(const struct listing *listing, const struct metric *metric,
-                           unsigned side, uint32_t key)
+struct metric_value listing_value(const struct listing *listing, const struct metric *metric,
+                                  unsigned side, uint32_t key)
 {
     if (side == 0 || listing->comparison == COMPARE_ON)
         return metric_value(metric, listing->session->settings.unit, &listing->sides[side], key);
-    return (struct value){
+    return (struct metric_value){
         .number = change(listing, metric, side, key, listing->comparison == COMPARE_RATIO)};
 }
 

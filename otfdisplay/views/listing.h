@@ -61,8 +61,8 @@ void listing_tally_functions(struct listing *listing, bool without_startup);
 bool listing_has(const struct listing *listing, uint32_t key);
 
 /* What the column of METRIC for SIDE shows: in a comparison, perhaps the change.  */
-struct value listing_value(const struct listing *listing, const struct metric *metric,
-                           unsigned side, uint32_t key);
+struct metric_value listing_value(const struct listing *listing, const struct metric *metric,
+                                  unsigned side, uint32_t key);
 
 /* NAME must last as long as the listing.  The result is valid until the next is added.  */
 struct entry *listing_add(struct listing *listing, uint32_t key, const char *name);

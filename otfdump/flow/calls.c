@@ -14,7 +14,7 @@ static void free_stack(void *data)
     g_free(stack);
 }
 
-void calls_init(struct calls *calls, const struct bead_trace *trace, const uint8_t *verdicts,
+void calls_init(struct calls *calls, const struct record_trace *trace, const uint8_t *verdicts,
                 bool with_paths)
 {
     *calls = (struct calls){
@@ -54,13 +54,13 @@ static uint32_t deep_count(const struct stack *stack, uint32_t id)
     return count == NO_INDEX ? 0 : count;
 }
 
-bool calls_deepen(struct calls *calls, const struct bead *bead, GError **error)
+bool calls_deepen(struct calls *calls, const struct record *record, GError **error)
 {
     struct stack *stack = calls->current;
-    uint32_t id = (uint32_t)bead->values[0].number;
+    uint32_t id = (uint32_t)record->values[0].number;
     if (stack->top == SCAN_DEEPEST_STACK)
         return fail(error, _("%s:%" PRIu64 ": calls are nested deeper than the limit of %d"),
-                    calls->trace->files[bead->file].path, bead->line, SCAN_DEEPEST_STACK);
+                    calls->trace->files[record->file].path, record->line, SCAN_DEEPEST_STACK);
     if (stack->top + 1 == stack->capacity) {
         stack->capacity *= 2;
         stack->frames = g_renew(struct frame, stack->frames, stack->capacity);
@@ -70,7 +70,7 @@ bool calls_deepen(struct calls *calls, const struct bead *bead, GError **error)
     return true;
 }
 
-bool calls_extend_path(struct calls *calls, struct bead *bead, GError **error)
+bool calls_extend_path(struct calls *calls, struct record *record, GError **error)
 {
     struct frame *frame = &calls->current->frames[calls->current->top];
     if (frame->own & VERDICT_IGNORED)
@@ -78,18 +78,18 @@ bool calls_extend_path(struct calls *calls, struct bead *bead, GError **error)
     uint32_t caller = frame->path;
     uint64_t key =
         idmap_pair(caller, frame->function == NO_INDEX ? frame->id ^ 1U << 31 : frame->function);
-    bead->path = frame->path = idmap_get(&calls->path_indexes, key);
+    record->path = frame->path = idmap_get(&calls->path_indexes, key);
     if (frame->path != NO_INDEX)
         return true;
     if (calls->paths->len > SCAN_MOST_PATHS)
         return fail(error, _("%s:%" PRIu64 ": there are more call paths than the limit of %d"),
-                    calls->trace->files[bead->file].path, bead->line, SCAN_MOST_PATHS);
+                    calls->trace->files[record->file].path, record->line, SCAN_MOST_PATHS);
 
     const struct path *outer = &g_array_index(calls->paths, struct path, caller);
     bool recurs = caller && outer->id == frame->id && outer->function == frame->function;
     struct path path = {recurs ? outer->parent : caller, frame->id, frame->function,
                         recurs ? outer->repeats + 1 : 1, frame->around & VERDICT_POLLS};
-    bead->path = frame->path = calls->paths->len;
+    record->path = frame->path = calls->paths->len;
     idmap_set(&calls->path_indexes, key, frame->path);
     g_array_append_val(calls->paths, path);
     return true;
@@ -98,7 +98,7 @@ bool calls_extend_path(struct calls *calls, struct bead *bead, GError **error)
 static char *function_name(const struct calls *calls, const struct frame *frame)
 {
     return frame->function == NO_INDEX ? g_strdup_printf("<%u>", frame->id)
-                                       : g_strdup(calls->trace->entities[frame->function].name);
+                                       : g_strdup(calls->trace->defined[frame->function].name);
 }
 
 static struct place place_of(const struct calls *calls, uint32_t file, uint64_t line)
@@ -106,11 +106,11 @@ static struct place place_of(const struct calls *calls, uint32_t file, uint64_t 
     return (struct place){calls->trace->files[file].path, line};
 }
 
-/* The height of the call that the leave BEAD ends, or 0.  */
-static uint32_t find_call(const struct stack *stack, const struct bead *bead)
+/* The height of the call that the leave RECORD ends, or 0.  */
+static uint32_t find_call(const struct stack *stack, const struct record *record)
 {
-    uint32_t id = (uint32_t)bead->values[0].number, height = stack->top;
-    if (bead->values[0].type == DATUM_NONE)
+    uint32_t id = (uint32_t)record->values[0].number, height = stack->top;
+    if (record->values[0].type == VALUE_NONE)
         return height;
     if (!deep_count(stack, id))
         height = MIN(height, CALLS_SHALLOW - 1);
@@ -119,20 +119,22 @@ static uint32_t find_call(const struct stack *stack, const struct bead *bead)
     return height;
 }
 
-const struct frame *calls_unwind(struct calls *calls, const struct bead *bead)
+const struct frame *calls_unwind(struct calls *calls, const struct record *record)
 {
     static const struct frame outside = {.function = NO_INDEX};
     struct stack *stack = calls->current;
-    uint32_t height = find_call(stack, bead);
+    uint32_t height = find_call(stack, record);
     if (!height && calls->faults)
-        diagnostics_add(calls->faults, SEVERITY_WARNING, place_of(calls, bead->file, bead->line),
+        diagnostics_add(calls->faults, SEVERITY_WARNING,
+                        place_of(calls, record->file, record->line),
                         _("this leave matches no open call"));
     if (!height)
         return &outside;
     if (height < stack->top && calls->faults) {
         g_autofree char *left = function_name(calls, &stack->frames[height]);
         g_autofree char *inner = function_name(calls, &stack->frames[stack->top]);
-        diagnostics_add(calls->faults, SEVERITY_WARNING, place_of(calls, bead->file, bead->line),
+        diagnostics_add(calls->faults, SEVERITY_WARNING,
+                        place_of(calls, record->file, record->line),
                         _("'%s' is left while '%s' within it is still open"), left, inner);
     }
     for (; stack->top >= height; stack->top--) {

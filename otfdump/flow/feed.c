@@ -3,7 +3,7 @@
 #include "util/idmap.h"
 
 enum {
-    /* Little enough to stay in the CPU's cache beside the beads.  */
+    /* Little enough to stay in the CPU's cache beside the records.  */
     READ_BYTES = 128 << 10
 };
 
@@ -21,26 +21,26 @@ unsigned feed_sections(const struct settings *settings)
 /* Sets each stream that has known processes to whether any of them is selected.  */
 static void select_streams(const struct feed *feed, struct idmap *streams)
 {
-    for (uint32_t i = 0; feed->settings->processes && i < feed->trace->entity_count; i++) {
-        const struct entity *process = &feed->trace->entities[i];
-        if (process->kind == ENTITY_PROCESS && idmap_get(streams, process->stream) != true)
+    for (uint32_t i = 0; feed->settings->processes && i < feed->trace->defined_count; i++) {
+        const struct definition *process = &feed->trace->defined[i];
+        if (process->kind == DEFINITION_PROCESS && idmap_get(streams, process->stream) != true)
             idmap_set(streams, process->stream,
                       idlist_contains(feed->settings->processes, (uint32_t)process->id));
     }
 }
 
-static const struct bead_file *file_at(const struct feed *feed, size_t position)
+static const struct record_file *file_at(const struct feed *feed, size_t position)
 {
     return &feed->trace->files[g_array_index(feed->files, uint32_t, position)];
 }
 
 static int compare_sections(const void *a, const void *b, void *data)
 {
-    const struct bead_file *files = data;
+    const struct record_file *files = data;
     return COMPARE(files[*(const uint32_t *)a].section, files[*(const uint32_t *)b].section);
 }
 
-void feed_init(struct feed *feed, const struct settings *settings, const struct bead_trace *trace,
+void feed_init(struct feed *feed, const struct settings *settings, const struct record_trace *trace,
                unsigned sections, struct diagnostics *diagnostics)
 {
     *feed = (struct feed){.settings = settings,
@@ -53,7 +53,7 @@ void feed_init(struct feed *feed, const struct settings *settings, const struct 
     select_streams(feed, &streams);
     for (guint i = 0; i < trace->chosen->len; i++) {
         uint32_t index = g_array_index(trace->chosen, uint32_t, i);
-        const struct bead_file *file = &trace->files[index];
+        const struct record_file *file = &trace->files[index];
         if (sections >> file->section & 1 &&
             (file->section < SECTION_EVENTS || idmap_get(&streams, file->stream) != false))
             g_array_append_val(feed->files, index);
@@ -66,7 +66,7 @@ void feed_init(struct feed *feed, const struct settings *settings, const struct 
 
 static void end_stretch(struct feed *feed)
 {
-    g_clear_pointer(&feed->cursor, bead_cursor_close);
+    g_clear_pointer(&feed->cursor, record_cursor_close);
     g_clear_pointer(&feed->merge, merge_free);
 }
 
@@ -83,10 +83,10 @@ static void begin_stretch(struct feed *feed)
                                                       [SECTION_SNAPSHOTS] = "snapshots"};
     size_t start = feed->next++;
     const uint32_t *files = &g_array_index(feed->files, uint32_t, start);
-    const struct bead_file *first = file_at(feed, start);
+    const struct record_file *first = file_at(feed, start);
     if (!feed->settings->merge || !titles[first->section]) {
         feed->title = first->path;
-        feed->cursor = bead_cursor_open(feed->trace, *files, &feed->reading);
+        feed->cursor = record_cursor_open(feed->trace, *files, &feed->reading);
         return;
     }
     while (feed->next < feed->files->len && file_at(feed, feed->next)->section == first->section)
@@ -96,15 +96,15 @@ static void begin_stretch(struct feed *feed)
                             feed->settings->max_files);
 }
 
-bool feed_read(struct feed *feed, struct bead_block *block, GError **error)
+bool feed_read(struct feed *feed, struct record_block *block, GError **error)
 {
-    bead_block_reset(block);
+    record_block_reset(block);
     if (!feed->cursor && !feed->merge)
         begin_stretch(feed);
     bool ended = false;
     if (feed->merge && !merge_read(feed->merge, block, &ended, error))
         return false;
-    if (feed->cursor && !bead_cursor_read(feed->cursor, block, error))
+    if (feed->cursor && !record_cursor_read(feed->cursor, block, error))
         return false;
     if (ended || (feed->cursor && feed->cursor->ended))
         end_stretch(feed);

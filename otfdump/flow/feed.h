@@ -1,4 +1,4 @@
-/* The beads of a trace, block by block, in the order of the dump.  */
+/* The records of a trace, block by block, in the order of the dump.  */
 #pragma once
 
 #include "otfdump/flow/merge.h"
@@ -12,13 +12,13 @@ enum {
 
 struct feed {
     const struct settings *settings;
-    const struct bead_trace *trace;
-    struct bead_reading reading;
+    const struct record_trace *trace;
+    struct record_reading reading;
     GArray *files; /* uint32_t */
     size_t next;
 
     /* A stretch is one file, or several that are merged.  */
-    struct bead_cursor *cursor;
+    struct record_cursor *cursor;
     struct merge *merge;
     const char *title; /* of the stretch that the last block is from, until someone takes it */
 };
@@ -26,7 +26,7 @@ struct feed {
 /* Those that the options do not omit.  */
 unsigned feed_sections(const struct settings *settings);
 
-void feed_init(struct feed *feed, const struct settings *settings, const struct bead_trace *trace,
+void feed_init(struct feed *feed, const struct settings *settings, const struct record_trace *trace,
                unsigned sections, struct diagnostics *diagnostics);
 void feed_clear(struct feed *feed);
 
@@ -35,5 +35,5 @@ static inline bool feed_has_more(const struct feed *feed)
     return feed->cursor || feed->merge || feed->next < feed->files->len;
 }
 
-/* Replaces the beads of BLOCK with the next, which may be none.  */
-bool feed_read(struct feed *feed, struct bead_block *block, GError **error);
+/* Replaces the records of BLOCK with the next, which may be none.  */
+bool feed_read(struct feed *feed, struct record_block *block, GError **error);

@@ -8,8 +8,8 @@
 
 enum {
     /* A thread alone is fastest within its cache; several lose less by taking turns seldom.  */
-    BEADS_ALONE = 1024,
-    BEADS_TOGETHER = 4096,
+    RECORDS_ALONE = 1024,
+    RECORDS_TOGETHER = 4096,
     /* Waking a thread can take as long as a turn, so it tries this often before it sleeps.  */
     TRIES_AWAKE = 2000
 };
@@ -70,7 +70,7 @@ static void write_text(const struct style *style, struct page *page, const char 
     if (title && style->writer->heading && !style->settings->quiet)
         style->writer->heading(text, style, title);
     page->starts[0] = text->length;
-    style->writer->beads(text, style, page->block.beads, page->block.count, page->starts + 1);
+    style->writer->records(text, style, page->block.records, page->block.count, page->starts + 1);
 }
 
 static void deliver_in_turn(struct pipeline *line, const struct page *page, uint64_t number,
@@ -93,14 +93,14 @@ static bool work(void *data, size_t job, unsigned worker, GError **error)
     (void)job, (void)worker;
     struct pipeline *line = data;
     struct page page = {.starts = g_new(size_t, line->block_size + 1)};
-    bead_block_init(&page.block, line->block_size);
+    record_block_init(&page.block, line->block_size);
     for (struct turn turn = {0}; take(line, &page, &turn, error);) {
         if (!line->deliver)
             continue;
         write_text(line->style, &page, turn.title);
         deliver_in_turn(line, &page, turn.number, error);
     }
-    bead_block_clear(&page.block);
+    record_block_clear(&page.block);
     buffer_clear(&page.text);
     g_free(page.starts);
     return !*error;
@@ -112,13 +112,13 @@ bool pipeline_run(const struct style *style, struct sieve *sieve, unsigned secti
 {
     const struct settings *settings = style->settings;
     unsigned jobs = deliver ? settings->jobs : 1;
-    /* What is read past the last bead of --num may be damaged, so it must not depend on -j.  */
+    /* What is read past the last record of --num may be damaged, so it must not depend on -j.  */
     struct pipeline line = {.style = style,
                             .sieve = sieve,
                             .deliver = deliver,
                             .data = data,
-                            .block_size =
-                                jobs > 1 && !settings->has_numbers ? BEADS_TOGETHER : BEADS_ALONE,
+                            .block_size = jobs > 1 && !settings->has_numbers ? RECORDS_TOGETHER
+                                                                             : RECORDS_ALONE,
                             .reading = PTHREAD_MUTEX_INITIALIZER,
                             .delivering = PTHREAD_MUTEX_INITIALIZER,
                             .turn_passed = PTHREAD_COND_INITIALIZER};

@@ -6,12 +6,12 @@
 #include "otfdump/flow/sieve.h"
 
 struct page {
-    struct bead_block block;
+    struct record_block block;
     struct buffer text;
-    size_t *starts; /* of each bead's text, and then the end of the last */
+    size_t *starts; /* of each record's text, and then the end of the last */
 };
 
-/* Gets the pages that have beads, one at a time and in order.  */
+/* Gets the pages that have records, one at a time and in order.  */
 typedef bool deliver_function(void *data, const struct page *page, GError **error);
 
 /* One pass over the SECTIONS of STYLE's trace.  Without DELIVER, it only sifts.  */

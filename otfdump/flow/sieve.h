@@ -1,4 +1,4 @@
-/* Decides which beads are shown.  It must see all of a file's beads, in order.  */
+/* Decides which records are shown.  It must see all of a file's records, in order.  */
 #pragma once
 
 #include "otfdump/flow/calls.h"
@@ -6,25 +6,25 @@
 
 struct sieve {
     const struct settings *settings;
-    const struct bead_trace *trace;
+    const struct record_trace *trace;
     uint8_t *verdicts;
     struct calls calls;
-    bool *used; /* by entity: set for what the streams' beads name; may be NULL */
+    bool *used; /* by definition: set for what the streams' records name; may be NULL */
 
     bool filters; /* anything may be dropped */
     bool has_range;
     struct tick_range range;
     bool *wanted_kinds;
     uint64_t number; /* of the last record that --num counted */
-    bool finished;   /* no later bead can pass */
+    bool finished;   /* no later record can pass */
 };
 
 void sieve_init(struct sieve *sieve, const struct style *style);
 void sieve_clear(struct sieve *sieve);
 
-/* Gives the beads of BLOCK their depth, and takes out those that are not shown.  */
-bool sieve_block(struct sieve *sieve, struct bead_block *block, GError **error);
+/* Gives the records of BLOCK their depth, and takes out those that are not shown.  */
+bool sieve_block(struct sieve *sieve, struct record_block *block, GError **error);
 
-/* Calls NOTE for each entity that BEAD, of KIND, names in a field that -q shows.  */
-void sieve_each_name(const struct bead *bead, const struct bead_kind *kind,
-                     void (*note)(void *data, uint32_t entity), void *data);
+/* Calls NOTE for each definition that RECORD, of KIND, names in a field that -q shows.  */
+void sieve_each_name(const struct record *record, const struct record_kind *kind,
+                     void (*note)(void *data, uint32_t definition), void *data);

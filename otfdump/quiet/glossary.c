@@ -4,19 +4,19 @@
 
 struct entry {
     const char *line;        /* equal lines are one pointer */
-    uint32_t subject;        /* the entity without whose use it is left out, or NO_INDEX */
+    uint32_t subject;        /* the definition without whose use it is left out, or NO_INDEX */
     guint names, name_count; /* in the glossary's names */
     bool in_markers;
 };
 
 struct glossary {
-    const struct bead_trace *trace;
+    const struct record_trace *trace;
     GArray *entries;
-    GArray *names; /* entities, as uint32_t */
+    GArray *names; /* definitions, as uint32_t */
     GStringChunk *lines;
 };
 
-struct glossary *glossary_new(const struct bead_trace *trace)
+struct glossary *glossary_new(const struct record_trace *trace)
 {
     struct glossary *glossary = g_new(struct glossary, 1);
     *glossary =
@@ -33,34 +33,36 @@ void glossary_free(struct glossary *glossary)
     g_free(glossary);
 }
 
-static void note_name(void *names, uint32_t entity)
+static void note_name(void *names, uint32_t definition)
 {
-    g_array_append_val((GArray *)names, entity);
+    g_array_append_val((GArray *)names, definition);
 }
 
 /* A process counts as used even if it did nothing.  */
-static uint32_t subject_of(const struct bead_trace *trace, const struct bead *bead)
+static uint32_t subject_of(const struct record_trace *trace, const struct record *record)
 {
-    if (!(trace->kinds[bead->kind].fields[0].flags & BEAD_SUBJECT) ||
-        bead->values[0].type != DATUM_NAME)
+    if (!(trace->kinds[record->kind].fields[0].flags & RECORD_SUBJECT) ||
+        record->values[0].type != VALUE_NAME)
         return NO_INDEX;
-    uint32_t entity = bead->values[0].entity;
-    return entity != NO_INDEX && trace->entities[entity].kind == ENTITY_PROCESS ? NO_INDEX : entity;
+    uint32_t definition = record->values[0].definition;
+    return definition != NO_INDEX && trace->defined[definition].kind == DEFINITION_PROCESS
+               ? NO_INDEX
+               : definition;
 }
 
 bool glossary_add(void *data, const struct page *page, GError **error)
 {
     (void)error;
     struct glossary *glossary = data;
-    const struct bead_trace *trace = glossary->trace;
+    const struct record_trace *trace = glossary->trace;
     for (size_t i = 0; i < page->block.count; i++) {
-        const struct bead *bead = &page->block.beads[i];
+        const struct record *record = &page->block.records[i];
         g_autofree char *line =
             g_strndup(page->text.text + page->starts[i], page->starts[i + 1] - page->starts[i]);
         struct entry entry = {g_string_chunk_insert_const(glossary->lines, line),
-                              subject_of(trace, bead), glossary->names->len, 0,
-                              trace->files[bead->file].section == SECTION_MARKERS};
-        sieve_each_name(bead, &trace->kinds[bead->kind], note_name, glossary->names);
+                              subject_of(trace, record), glossary->names->len, 0,
+                              trace->files[record->file].section == SECTION_MARKERS};
+        sieve_each_name(record, &trace->kinds[record->kind], note_name, glossary->names);
         entry.name_count = glossary->names->len - entry.names;
         g_array_append_val(glossary->entries, entry);
     }
@@ -80,9 +82,9 @@ void glossary_spread_use(const struct glossary *glossary, bool *used)
         for (guint i = glossary->entries->len; i-- > 0;) {
             const struct entry *entry = &g_array_index(glossary->entries, struct entry, i);
             for (guint k = 0; k < entry->name_count && is_used(entry, used); k++) {
-                uint32_t entity = g_array_index(glossary->names, uint32_t, entry->names + k);
-                spread |= !used[entity];
-                used[entity] = true;
+                uint32_t definition = g_array_index(glossary->names, uint32_t, entry->names + k);
+                spread |= !used[definition];
+                used[definition] = true;
             }
         }
     }

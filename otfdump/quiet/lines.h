@@ -6,8 +6,8 @@
 #include <stdint.h>
 
 struct owner {
-    uint32_t id;     /* 0 for lines of no process */
-    uint32_t entity; /* or NO_INDEX */
+    uint32_t id;         /* 0 for lines of no process */
+    uint32_t definition; /* or NO_INDEX */
 };
 
 /* Takes whole lines.  */

@@ -72,11 +72,11 @@ static bool digest_lines(void *data, struct owner owner, const char *text, size_
 static bool split_page(struct quiet *quiet, const struct page *page, lines_function *take,
                        GError **error)
 {
-    const struct bead *beads = page->block.beads;
+    const struct record *records = page->block.records;
     for (size_t first = 0, end = 0; first < page->block.count; first = end) {
-        while (end < page->block.count && beads[end].process_id == beads[first].process_id)
+        while (end < page->block.count && records[end].process_id == records[first].process_id)
             end++;
-        if (!take(quiet, (struct owner){beads[first].process_id, beads[first].process},
+        if (!take(quiet, (struct owner){records[first].process_id, records[first].process},
                   page->text.text + page->starts[first], page->starts[end] - page->starts[first],
                   error))
             return false;
@@ -103,10 +103,10 @@ static bool print_or_spool(void *data, struct owner owner, const char *text, siz
 static bool print_page(void *data, const struct page *page, GError **error)
 {
     struct quiet *quiet = data;
-    if (page->block.beads[0].file != quiet->file &&
+    if (page->block.records[0].file != quiet->file &&
         !spool_drain(quiet->spool, print_lines, quiet, error))
         return false;
-    quiet->file = page->block.beads[0].file;
+    quiet->file = page->block.records[0].file;
     return split_page(quiet, page, print_or_spool, error);
 }
 
@@ -128,11 +128,11 @@ static unsigned shown_streams(const struct settings *settings)
 /* Learns what is used from the SECTIONS, whose faults are reported when they are shown.  */
 static bool survey(struct quiet *quiet, unsigned sections, GError **error)
 {
-    const struct bead_trace *trace = quiet->dump->trace;
+    const struct record_trace *trace = quiet->dump->trace;
     bool has_definitions = trace->whole && !quiet->dump->settings->skipped[SECTION_DEFINITIONS];
     /* A file of definitions that is named alone has no streams to go by.  */
     if (!trace->whole && trace->files[trace->file_count - 1].section == SECTION_DEFINITIONS)
-        memset(quiet->used, true, trace->entity_count);
+        memset(quiet->used, true, trace->defined_count);
     struct diagnostics *unheard = diagnostics_new();
     bool done = !has_definitions || pass(quiet, sections, unheard, NULL, NULL, error);
     diagnostics_free(unheard);
@@ -206,7 +206,7 @@ static bool print_digests(struct quiet *quiet, GError **error)
          node = g_tree_node_next(node)) {
         const struct digest *digest = g_tree_node_value(node);
         name.length = 0;
-        text_put_name(&name, quiet->dump->style, digest->owner.entity, digest->owner.id);
+        text_put_name(&name, quiet->dump->style, digest->owner.definition, digest->owner.id);
         buffer_put_char(&name, '\n');
         style_mask_lines(&name, quiet->dump->style, 0);
         done = print_digest(quiet, digest->checksum, name.text, name.length - 1, error);
@@ -232,15 +232,15 @@ static bool print_processes(struct quiet *quiet, GError **error)
 /* A misspelt pattern would leave a counter unguarded.  */
 static void check_kept_counters(struct dump *dump)
 {
-    const struct bead_trace *trace = dump->trace;
+    const struct record_trace *trace = dump->trace;
     const GPtrArray *patterns = dump->settings->kept_counters;
     for (guint i = 0; i < patterns->len && trace->file_count; i++) {
         const char *pattern = patterns->pdata[i];
         bool found = false;
-        for (uint32_t k = 0; k < trace->entity_count && !found; k++) {
-            g_autofree char *name = g_utf8_make_valid(trace->entities[k].name, -1);
-            found =
-                trace->entities[k].kind == ENTITY_COUNTER && g_pattern_match_simple(pattern, name);
+        for (uint32_t k = 0; k < trace->defined_count && !found; k++) {
+            g_autofree char *name = g_utf8_make_valid(trace->defined[k].name, -1);
+            found = trace->defined[k].kind == DEFINITION_COUNTER &&
+                    g_pattern_match_simple(pattern, name);
         }
         if (!found)
             diagnostics_add(dump->diagnostics, SEVERITY_WARNING,
@@ -251,17 +251,17 @@ static void check_kept_counters(struct dump *dump)
 
 bool dump_quietly(struct dump *dump, GError **error)
 {
-    const struct bead_trace *trace = dump->trace;
+    const struct record_trace *trace = dump->trace;
     struct quiet quiet = {.dump = dump,
-                          .used = g_new0(bool, trace->entity_count + 1),
+                          .used = g_new0(bool, trace->defined_count + 1),
                           .digests = g_tree_new_full(owner_compare_ids, NULL, NULL, free_digest),
                           .tally = tally_new(dump->style),
                           .spool = spool_new()};
     sieve_init(&quiet.sieve, dump->style);
     check_kept_counters(dump);
-    for (uint32_t i = 0; i < trace->entity_count; i++) {
-        const struct entity *process = &trace->entities[i];
-        if (process->kind == ENTITY_PROCESS &&
+    for (uint32_t i = 0; i < trace->defined_count; i++) {
+        const struct definition *process = &trace->defined[i];
+        if (process->kind == DEFINITION_PROCESS &&
             process->id < idmap_get(&quiet.first_processes, process->stream))
             idmap_set(&quiet.first_processes, process->stream, (uint32_t)process->id);
     }

@@ -40,50 +40,51 @@ static bool is_named_by(const GPtrArray *patterns, const char *name)
     return matches_any((const char *const *)patterns->pdata, patterns->len, name);
 }
 
-static unsigned judge(const struct settings *settings, const struct entity *entity)
+static unsigned judge(const struct settings *settings, const struct definition *definition)
 {
-    g_autofree char *name = g_utf8_make_valid(entity->name, -1);
+    g_autofree char *name = g_utf8_make_valid(definition->name, -1);
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    g_autofree char *base = entity->is_path ? g_path_get_basename(name) : NULL;
+    g_autofree char *base = definition->is_path ? g_path_get_basename(name) : NULL;
     bool ignored =
         is_named_by(settings->ignored, name) || (base && is_named_by(settings->ignored, base));
     unsigned verdict = ignored ? VERDICT_IGNORED : 0;
-    switch (entity->kind) {
-    case ENTITY_FUNCTION:
+    switch (definition->kind) {
+    case DEFINITION_FUNCTION:
         if (settings->unordered &&
-            (entity->role == ROLE_POLLING || matches_any(other_polls, SIZE_MAX, lower)))
+            (definition->role == ROLE_POLLING || matches_any(other_polls, SIZE_MAX, lower)))
             verdict |= VERDICT_POLLS;
         if (g_strv_contains(allocators, name))
             verdict |= VERDICT_ALLOCATES;
-        return verdict | (entity->role == ROLE_STARTUP ? VERDICT_STARTS_UP : 0U) |
-               (entity->does_io ? VERDICT_DOES_IO : 0U);
-    case ENTITY_KEY:
+        return verdict | (definition->role == ROLE_STARTUP ? VERDICT_STARTS_UP : 0U) |
+               (definition->does_io ? VERDICT_DOES_IO : 0U);
+    case DEFINITION_KEY:
         return verdict | (matches_any(varying_keys, SIZE_MAX, lower) ? VERDICT_VARIES : 0U) |
                (g_str_equal(lower, "return_value") ? VERDICT_RESULT : 0U);
-    case ENTITY_COUNTER:
+    case DEFINITION_COUNTER:
         return is_named_by(settings->kept_counters, name) ? VERDICT_KEPT : 0;
-    case ENTITY_FILE:
+    case DEFINITION_FILE:
         return verdict;
     default:
         return 0;
     }
 }
 
-uint8_t *stable_verdicts(const struct settings *settings, const struct bead_trace *trace)
+uint8_t *stable_verdicts(const struct settings *settings, const struct record_trace *trace)
 {
-    uint8_t *verdicts = g_new0(uint8_t, trace->entity_count + 1);
-    for (uint32_t i = 0; i < trace->entity_count; i++)
-        verdicts[i] = (uint8_t)judge(settings, &trace->entities[i]);
+    uint8_t *verdicts = g_new0(uint8_t, trace->defined_count + 1);
+    for (uint32_t i = 0; i < trace->defined_count; i++)
+        verdicts[i] = (uint8_t)judge(settings, &trace->defined[i]);
     return verdicts;
 }
 
-static bool is_judged(const struct datum *name, const uint8_t *verdicts, enum verdict verdict)
+static bool is_judged(const struct value *name, const uint8_t *verdicts, enum verdict verdict)
 {
-    return name->type == DATUM_NAME && name->entity != NO_INDEX && verdicts[name->entity] & verdict;
+    return name->type == VALUE_NAME && name->definition != NO_INDEX &&
+           verdicts[name->definition] & verdict;
 }
 
 /* Keeps the pairs whose names have VERDICT, or with WANTED false those that do not.  */
-static void keep_pairs(struct datum *pairs, const uint8_t *verdicts, enum verdict verdict,
+static void keep_pairs(struct value *pairs, const uint8_t *verdicts, enum verdict verdict,
                        bool wanted)
 {
     uint32_t kept = 0;
@@ -97,12 +98,12 @@ static void keep_pairs(struct datum *pairs, const uint8_t *verdicts, enum verdic
 }
 
 /* Where Linux puts heaps, libraries and stacks; no count or size comes near.  */
-static bool is_address(const struct datum *value)
+static bool is_address(const struct value *value)
 {
-    return value->type == DATUM_UNSIGNED && value->number >> 46 && !(value->number >> 48);
+    return value->type == VALUE_UNSIGNED && value->number >> 46 && !(value->number >> 48);
 }
 
-static bool is_varying_comment(const struct datum *comment)
+static bool is_varying_comment(const struct value *comment)
 {
     g_autofree char *copy = g_strndup(comment->text, comment->length);
     const char *text = copy;
@@ -114,76 +115,77 @@ static bool is_varying_comment(const struct datum *comment)
     return false;
 }
 
-static bool has_main_stable_field(const struct bead_kind *kind)
+static bool has_main_stable_field(const struct record_kind *kind)
 {
     for (unsigned i = 0; i < kind->field_count; i++)
-        if (!(kind->fields[i].flags & (BEAD_VARIES | BEAD_DETAIL)))
+        if (!(kind->fields[i].flags & (RECORD_VARIES | RECORD_DETAIL)))
             return true;
     return false;
 }
 
-static bool keep_counters(struct bead *bead, const struct bead_kind *kind, const uint8_t *verdicts)
+static bool keep_counters(struct record *record, const struct record_kind *kind,
+                          const uint8_t *verdicts)
 {
-    struct datum *last = &bead->values[kind->field_count - 1];
-    if (last->type != DATUM_PAIRS)
-        return is_judged(&bead->values[0], verdicts, VERDICT_KEPT);
+    struct value *last = &record->values[kind->field_count - 1];
+    if (last->type != VALUE_PAIRS)
+        return is_judged(&record->values[0], verdicts, VERDICT_KEPT);
     keep_pairs(last, verdicts, VERDICT_KEPT, true);
     return last->length;
 }
 
 /* What is not defined has nothing but its id, which depends on the order of definition.  */
-static void withhold_undefined(struct bead *bead, const struct bead_kind *kind)
+static void withhold_undefined(struct record *record, const struct record_kind *kind)
 {
     for (unsigned i = 0; i < kind->field_count; i++)
-        if (bead->values[i].type == DATUM_NAME && bead->values[i].entity == NO_INDEX)
-            bead->values[i].type = DATUM_WITHHELD;
+        if (record->values[i].type == VALUE_NAME && record->values[i].definition == NO_INDEX)
+            record->values[i].type = VALUE_WITHHELD;
 }
 
-static void withhold_counts(struct bead *bead, const struct bead_kind *kind)
+static void withhold_counts(struct record *record, const struct record_kind *kind)
 {
     for (unsigned i = 0; i < kind->field_count; i++)
-        if (bead->values[i].type == DATUM_UNSIGNED)
-            bead->values[i].type = DATUM_WITHHELD;
+        if (record->values[i].type == VALUE_UNSIGNED)
+            record->values[i].type = VALUE_WITHHELD;
 }
 
-bool stable_reduce(struct bead *bead, const struct bead_trace *trace, const uint8_t *verdicts,
+bool stable_reduce(struct record *record, const struct record_trace *trace, const uint8_t *verdicts,
                    unsigned around)
 {
-    const struct bead_kind *kind = &trace->kinds[bead->kind];
-    enum bead_section section = trace->files[bead->file].section;
-    for (uint32_t i = 0; i < bead->keys.length; i += 2) {
-        struct datum *pair = &bead->keys.items[i];
+    const struct record_kind *kind = &trace->kinds[record->kind];
+    enum record_section section = trace->files[record->file].section;
+    for (uint32_t i = 0; i < record->keys.length; i += 2) {
+        struct value *pair = &record->keys.items[i];
         if (is_judged(&pair[0], verdicts, VERDICT_VARIES) || is_address(&pair[1]) ||
             (around & VERDICT_ALLOCATES && is_judged(&pair[0], verdicts, VERDICT_RESULT)))
-            pair[1].type = DATUM_WITHHELD;
+            pair[1].type = VALUE_WITHHELD;
     }
     /* In the other records, the id is all that tells one function or peer from another.  */
     if (section == SECTION_DEFINITIONS || kind->trait == TRAIT_FILE ||
         kind->trait == TRAIT_EMPTY_POLL)
-        withhold_undefined(bead, kind);
-    if (section == SECTION_SUMMARIES && is_judged(&bead->values[0], verdicts, VERDICT_POLLS))
-        withhold_counts(bead, kind);
+        withhold_undefined(record, kind);
+    if (section == SECTION_SUMMARIES && is_judged(&record->values[0], verdicts, VERDICT_POLLS))
+        withhold_counts(record, kind);
     switch (kind->trait) {
     case TRAIT_SNAPSHOT:
     case TRAIT_VARIES:
         return false;
     case TRAIT_COUNTER:
-        return keep_counters(bead, kind, verdicts);
+        return keep_counters(record, kind, verdicts);
     case TRAIT_FILE:
         /* A begin that names no file could not be ignored with its end, which says it all.  */
         return !(around & VERDICT_STARTS_UP) && has_main_stable_field(kind);
     case TRAIT_COMMENT:
-        return !is_varying_comment(&bead->values[0]);
+        return !is_varying_comment(&record->values[0]);
     default:
         return true;
     }
 }
 
-bool stable_ignore(struct bead *bead, const struct bead_kind *kind, const uint8_t *verdicts)
+bool stable_ignore(struct record *record, const struct record_kind *kind, const uint8_t *verdicts)
 {
-    keep_pairs(&bead->keys, verdicts, VERDICT_IGNORED, false);
+    keep_pairs(&record->keys, verdicts, VERDICT_IGNORED, false);
     for (unsigned i = 0; i < kind->field_count; i++)
-        if (is_judged(&bead->values[i], verdicts, VERDICT_IGNORED))
+        if (is_judged(&record->values[i], verdicts, VERDICT_IGNORED))
             return false;
     return true;
 }

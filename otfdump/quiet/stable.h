@@ -4,7 +4,7 @@
 
 #include "otfdump/settings.h"
 
-/* What the settings and the rules of -q make of an entity.  */
+/* What the settings and the rules of -q make of a definition.  */
 enum verdict {
     VERDICT_IGNORED = 1,
     VERDICT_KEPT = 2,   /* a counter that -q keeps */
@@ -16,16 +16,16 @@ enum verdict {
     VERDICT_RESULT = 128,   /* a key that holds a function's result */
 };
 
-/* By entity.  Free the result with g_free.  */
-uint8_t *stable_verdicts(const struct settings *settings, const struct bead_trace *trace);
+/* By definition.  Free the result with g_free.  */
+uint8_t *stable_verdicts(const struct settings *settings, const struct record_trace *trace);
 
 /* Matches what changes within names and texts, such as an address.  */
 GRegex *stable_varying_text(void);
 
-/* Takes what changes out of BEAD, which is of TRACE.  AROUND has the verdicts on the calls that it
-   begins, ends or is in.  Returns false if that is all of it.  */
-bool stable_reduce(struct bead *bead, const struct bead_trace *trace, const uint8_t *verdicts,
+/* Takes what changes out of RECORD, which is of TRACE.  AROUND has the verdicts on the calls that
+   it begins, ends or is in.  Returns false if that is all of it.  */
+bool stable_reduce(struct record *record, const struct record_trace *trace, const uint8_t *verdicts,
                    unsigned around);
 
-/* Takes what --ignore names out of BEAD.  Returns false if that is all of it.  */
-bool stable_ignore(struct bead *bead, const struct bead_kind *kind, const uint8_t *verdicts);
+/* Takes what --ignore names out of RECORD.  Returns false if that is all of it.  */
+bool stable_ignore(struct record *record, const struct record_kind *kind, const uint8_t *verdicts);

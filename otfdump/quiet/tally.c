@@ -21,7 +21,7 @@ struct tally {
     const struct style *style;
     GTree *sheaves; /* by process id */
     GStringChunk *lines;
-    struct owner last;  /* the process of the last bead... */
+    struct owner last;  /* the process of the last record... */
     struct sheaf *open; /* ...and the sheaf that it counts towards */
 };
 
@@ -63,22 +63,22 @@ void tally_free(struct tally *tally)
 }
 
 /* The outermost ancestor of PROCESS.  One whose ancestors go round in a circle stands alone.  */
-static struct owner rank_of(const struct bead_trace *trace, struct owner process)
+static struct owner rank_of(const struct record_trace *trace, struct owner process)
 {
-    uint32_t entity = process.entity;
-    for (uint32_t steps = 0; entity != NO_INDEX && steps <= trace->entity_count; steps++) {
-        if (trace->entities[entity].parent == NO_INDEX)
-            return (struct owner){(uint32_t)trace->entities[entity].id, entity};
-        entity = trace->entities[entity].parent;
+    uint32_t definition = process.definition;
+    for (uint32_t steps = 0; definition != NO_INDEX && steps <= trace->defined_count; steps++) {
+        if (trace->defined[definition].parent == NO_INDEX)
+            return (struct owner){(uint32_t)trace->defined[definition].id, definition};
+        definition = trace->defined[definition].parent;
     }
     return process;
 }
 
-static struct sheaf *sheaf_of(struct tally *tally, const struct bead *bead)
+static struct sheaf *sheaf_of(struct tally *tally, const struct record *record)
 {
-    if (tally->open && tally->last.id == bead->process_id)
+    if (tally->open && tally->last.id == record->process_id)
         return tally->open;
-    tally->last = (struct owner){bead->process_id, bead->process};
+    tally->last = (struct owner){record->process_id, record->process};
     struct owner rank = rank_of(tally->style->trace, tally->last);
     tally->open = g_tree_lookup(tally->sheaves, GUINT_TO_POINTER(rank.id));
     if (!tally->open) {
@@ -95,14 +95,14 @@ bool tally_add(void *data, const struct page *page, GError **error)
     (void)error;
     struct tally *tally = data;
     for (size_t i = 0; i < page->block.count; i++) {
-        const struct bead *bead = &page->block.beads[i];
-        struct mark key = {.path = bead->path,
+        const struct record *record = &page->block.records[i];
+        struct mark key = {.path = record->path,
                            .line = page->text.text + page->starts[i],
                            .length = page->starts[i + 1] - page->starts[i]};
-        GHashTable *marks = sheaf_of(tally, bead)->marks;
+        GHashTable *marks = sheaf_of(tally, record)->marks;
         struct mark *mark = g_hash_table_lookup(marks, &key);
         if (!mark) {
-            enum bead_trait trait = tally->style->trace->kinds[bead->kind].trait;
+            enum record_trait trait = tally->style->trace->kinds[record->kind].trait;
             key.is_call = trait == TRAIT_ENTER || trait == TRAIT_LEAVE;
             key.line = g_string_chunk_insert_len(tally->lines, key.line, (gssize)key.length);
             mark = g_memdup2(&key, sizeof key);
@@ -149,7 +149,7 @@ static GTree *spell_marks(const struct tally *tally, const struct sheaf *sheaf, 
         struct mark *mark = g_memdup2(key, sizeof *mark);
         mark->polls = mark->is_call && g_array_index(paths, struct path, mark->path).polls;
         line.length = 0;
-        text_put_name(&line, tally->style, sheaf->owner.entity, sheaf->owner.id);
+        text_put_name(&line, tally->style, sheaf->owner.definition, sheaf->owner.id);
         buffer_put_char(&line, ' ');
         put_path(&line, tally->style, paths, mark->path);
         buffer_put_char(&line, ' ');

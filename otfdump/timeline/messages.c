@@ -73,8 +73,8 @@ static int compare_line(const void *line, const void *end)
 
 static void join(void *data, const struct message_pair *pair)
 {
-    const struct sheet *sheet = data;
-    const struct rows *from = &sheet->of[pair->sender], *to = &sheet->of[pair->receiver];
+    const struct process_table *table = data;
+    const struct rows *from = &table->of[pair->sender], *to = &table->of[pair->receiver];
     struct end *sends = from->data, *receives = to->data;
     struct end *send = bsearch(&pair->send_line, sends, from->count, sizeof *send, compare_line);
     struct end *receive =
@@ -98,7 +98,7 @@ bool messages_read(struct trace *trace, const struct scan_options *options,
     struct collection both[] = {{.collector = &collector}, match_collection(MATCH_FOR_FAULTS)};
     bool done = scan_events(trace, options, both, G_N_ELEMENTS(both), result, error);
     if (done)
-        match_list_pairs(trace->definitions, options, result, &both[1], join, both[0].sheets);
+        match_list_pairs(trace->definitions, options, result, &both[1], join, both[0].tables);
     collection_clear(&both[1]);
     *ends = both[0];
     return done;
@@ -136,15 +136,15 @@ static uint64_t weight_of(const struct timeline *timeline, const struct end *end
 
 void messages_write(struct timeline *timeline, const struct collection *ends)
 {
-    const struct sheet *sheet = ends->sheets;
+    const struct process_table *table = ends->tables;
     uint64_t flow = 0;
-    for (uint32_t process = 0; process < sheet->process_count; process++) {
-        FOR_EACH_ROW (struct end, end, sheet, process) {
+    for (uint32_t process = 0; process < table->process_count; process++) {
+        FOR_EACH_ROW (struct end, end, table, process) {
             bool is_paired = end->partner != NO_INDEX;
             if (is_paired && !end->is_send)
                 continue;
             const struct end *other =
-                is_paired ? (const struct end *)sheet->of[end->peer].data + end->partner : end;
+                is_paired ? (const struct end *)table->of[end->peer].data + end->partner : end;
             uint64_t weight = MAX(weight_of(timeline, end), weight_of(timeline, other));
             flow += is_paired;
             if (!timeline_admits(timeline, ITEM_MESSAGE, weight))

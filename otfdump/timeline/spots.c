@@ -1,8 +1,8 @@
-/* Markers, as instants.  Only beads have them.  */
+/* Markers, as instants.  Only records have them.  */
 #include "otfdump/timeline/timeline.h"
 
 enum {
-    BLOCK_BEADS = 256
+    BLOCK_RECORDS = 256
 };
 
 struct spot {
@@ -20,29 +20,30 @@ static void spot_clear(void *data)
 }
 
 /* The formats agree on the names of the fields, though not on their order.  */
-static void add_spot(GArray *spots, const struct bead_trace *trace, const struct bead *bead)
+static void add_spot(GArray *spots, const struct record_trace *trace, const struct record *record)
 {
-    const struct bead_kind *kind = &trace->kinds[bead->kind];
+    const struct record_kind *kind = &trace->kinds[record->kind];
     if (strcmp(kind->name, "marker") != 0)
         return;
     struct spot spot = {0};
     for (unsigned i = 0; i < kind->field_count; i++) {
-        const struct datum *value = &bead->values[i];
+        const struct value *value = &record->values[i];
         const char *field = kind->fields[i].name;
-        const struct entity *entity = value->type == DATUM_NAME && value->entity != NO_INDEX
-                                          ? &trace->entities[value->entity]
-                                          : NULL;
-        if (value->type == DATUM_TIME) {
+        const struct definition *definition =
+            value->type == VALUE_NAME && value->definition != NO_INDEX
+                ? &trace->defined[value->definition]
+                : NULL;
+        if (value->type == VALUE_TIME) {
             spot.time = value->number;
-        } else if (value->type == DATUM_TEXT && !spot.text) {
+        } else if (value->type == VALUE_TEXT && !spot.text) {
             spot.text = g_strndup(value->text, value->length);
         } else if (strcmp(field, "duration") == 0) {
             spot.duration = value->number;
-        } else if (entity && entity->kind == ENTITY_PROCESS) {
+        } else if (definition && definition->kind == DEFINITION_PROCESS) {
             spot.has_process = true;
-            spot.process_id = (uint32_t)entity->id;
-        } else if (entity && !spot.name && strcmp(field, "marker") == 0) {
-            spot.name = g_strdup(entity->name);
+            spot.process_id = (uint32_t)definition->id;
+        } else if (definition && !spot.name && strcmp(field, "marker") == 0) {
+            spot.name = g_strdup(definition->name);
         }
     }
     g_array_append_val(spots, spot);
@@ -50,27 +51,27 @@ static void add_spot(GArray *spots, const struct bead_trace *trace, const struct
 
 GArray *spots_read(const struct dump *dump, GError **error)
 {
-    const struct bead_trace *trace = dump->trace;
-    struct bead_reading reading = {TRACE_DEFAULT_BUFFER, false, dump->diagnostics};
+    const struct record_trace *trace = dump->trace;
+    struct record_reading reading = {TRACE_DEFAULT_BUFFER, false, dump->diagnostics};
     g_autoptr(GArray) spots = g_array_new(FALSE, FALSE, sizeof(struct spot));
     g_array_set_clear_func(spots, spot_clear);
-    struct bead_block block;
-    bead_block_init(&block, BLOCK_BEADS);
+    struct record_block block;
+    record_block_init(&block, BLOCK_RECORDS);
     bool done = true;
     for (uint32_t file = 0; done && file < trace->file_count; file++) {
         if (trace->files[file].section != SECTION_MARKERS ||
             dump->settings->skipped[SECTION_MARKERS])
             continue;
-        struct bead_cursor *cursor = bead_cursor_open(trace, file, &reading);
+        struct record_cursor *cursor = record_cursor_open(trace, file, &reading);
         while (done && !cursor->ended) {
-            bead_block_reset(&block);
-            done = bead_cursor_read(cursor, &block, error);
+            record_block_reset(&block);
+            done = record_cursor_read(cursor, &block, error);
             for (size_t i = 0; i < block.count; i++)
-                add_spot(spots, trace, &block.beads[i]);
+                add_spot(spots, trace, &block.records[i]);
         }
-        bead_cursor_close(cursor);
+        record_cursor_close(cursor);
     }
-    bead_block_clear(&block);
+    record_block_clear(&block);
     return done ? g_steal_pointer(&spots) : NULL;
 }
 

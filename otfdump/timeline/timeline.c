@@ -136,7 +136,7 @@ static struct interval interval_of(const struct dump *dump)
         return dump->settings->interval;
     const struct definitions *definitions = dump->trace->trace->definitions;
     struct tick_range ticks = dump->settings->ticks;
-    uint64_t origin = bead_trace_origin(dump->trace);
+    uint64_t origin = record_trace_origin(dump->trace);
     return (struct interval){true, true,
                              definitions_seconds(definitions, MAX(ticks.from, origin) - origin),
                              definitions_seconds(definitions, MAX(ticks.to, origin) - origin)};

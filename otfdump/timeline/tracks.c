@@ -103,9 +103,9 @@ static void write_sample(const struct tracker *tracker, const struct held_sample
     }
     timeline_put_text(timeline, ",\"args\":{", *counter->unit ? counter->unit : "value");
     buffer_put_char(&timeline->text, ':');
-    if (counter->type == VALUE_REAL)
+    if (counter->type == COUNTER_REAL)
         buffer_put_real(&timeline->text, held->sample.as_real, false);
-    else if (counter->type == VALUE_SIGNED)
+    else if (counter->type == COUNTER_SIGNED)
         buffer_put_signed(&timeline->text, held->sample.as_signed);
     else
         buffer_put_unsigned(&timeline->text, held->sample.as_unsigned);
@@ -117,7 +117,7 @@ static void write_sample(const struct tracker *tracker, const struct held_sample
 static void add_sample(struct tracker *tracker, const struct sample *sample, uint64_t time)
 {
     const struct counter *counters = tracker->shared.timeline->definitions->counters;
-    if (counters[sample->counter].type == VALUE_REAL && !isfinite(sample->as_real))
+    if (counters[sample->counter].type == COUNTER_REAL && !isfinite(sample->as_real))
         return;
     struct held_sample next = {time, *sample};
     uint32_t index = idmap_get(&tracker->held_indexes, sample->counter);

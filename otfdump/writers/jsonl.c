@@ -1,4 +1,4 @@
-/* Beads as JSON objects, one on each line.  */
+/* Records as JSON objects, one on each line.  */
 
 #include <math.h>
 
@@ -22,7 +22,7 @@ static void quote(struct buffer *out, const char *text, size_t length)
     buffer_put_char(out, '"');
 }
 
-static void put_kind(struct buffer *out, const struct style *style, const struct bead_kind *kind)
+static void put_kind(struct buffer *out, const struct style *style, const struct record_kind *kind)
 {
     (void)style;
     buffer_put_string(out, "\"kind\":");
@@ -30,7 +30,7 @@ static void put_kind(struct buffer *out, const struct style *style, const struct
     buffer_put_string(out, ",\"fields\":{");
 }
 
-static void put_field(struct buffer *out, const struct style *style, const struct bead_kind *kind,
+static void put_field(struct buffer *out, const struct style *style, const struct record_kind *kind,
                       unsigned field)
 {
     (void)style;
@@ -38,10 +38,11 @@ static void put_field(struct buffer *out, const struct style *style, const struc
     buffer_put_char(out, ':');
 }
 
-static void put_name(struct buffer *out, const struct style *style, uint32_t entity, uint64_t id)
+static void put_name(struct buffer *out, const struct style *style, uint32_t definition,
+                     uint64_t id)
 {
-    if (entity != NO_INDEX) {
-        buffer_put_piece(out, &style->names[entity]);
+    if (definition != NO_INDEX) {
+        buffer_put_piece(out, &style->names[definition]);
         return;
     }
     buffer_put_string(out, "\"<");
@@ -49,13 +50,13 @@ static void put_name(struct buffer *out, const struct style *style, uint32_t ent
     buffer_put_string(out, ">\"");
 }
 
-static void put_value(struct buffer *out, const struct style *style, const struct datum *value,
+static void put_value(struct buffer *out, const struct style *style, const struct value *value,
                       bool is_path);
 
-static void put_items(struct buffer *out, const struct style *style, const struct datum *value,
+static void put_items(struct buffer *out, const struct style *style, const struct value *value,
                       bool is_path)
 {
-    bool is_list = value->type == DATUM_LIST;
+    bool is_list = value->type == VALUE_LIST;
     buffer_put_char(out, is_list ? '[' : '{');
     for (uint32_t i = 0; i < value->length; i++) {
         if (i)
@@ -65,25 +66,25 @@ static void put_items(struct buffer *out, const struct style *style, const struc
     buffer_put_char(out, is_list ? ']' : '}');
 }
 
-static void put_value(struct buffer *out, const struct style *style, const struct datum *value,
+static void put_value(struct buffer *out, const struct style *style, const struct value *value,
                       bool is_path)
 {
-    bool is_real = value->type == DATUM_FLOAT || value->type == DATUM_DOUBLE;
-    if (value->type == DATUM_UNSIGNED)
+    bool is_real = value->type == VALUE_FLOAT || value->type == VALUE_DOUBLE;
+    if (value->type == VALUE_UNSIGNED)
         buffer_put_unsigned(out, value->number);
-    else if (value->type == DATUM_SIGNED)
+    else if (value->type == VALUE_SIGNED)
         buffer_put_signed(out, value->integer);
     else if (is_real && isfinite(value->real))
-        buffer_put_real(out, value->real, value->type == DATUM_FLOAT);
-    else if (value->type == DATUM_TIME)
+        buffer_put_real(out, value->real, value->type == VALUE_FLOAT);
+    else if (value->type == VALUE_TIME)
         style_put_time(out, style, value->number);
-    else if (value->type == DATUM_NAME)
-        put_name(out, style, value->entity, value->number);
-    else if (value->type == DATUM_WORD || value->type == DATUM_BYTES)
+    else if (value->type == VALUE_NAME)
+        put_name(out, style, value->definition, value->number);
+    else if (value->type == VALUE_WORD || value->type == VALUE_BYTES)
         quote(out, value->text, value->length);
-    else if (value->type == DATUM_TEXT)
+    else if (value->type == VALUE_TEXT)
         style_put_text(out, style, value->text, value->length, is_path);
-    else if (datum_has_items(value))
+    else if (value_has_items(value))
         put_items(out, style, value, is_path);
     else
         buffer_put_string(out, "null");
@@ -96,25 +97,25 @@ static void put_number(struct buffer *out, const char *label, uint64_t number)
 }
 
 /* The members that change from run to run, each with its comma.  */
-static void put_place(struct buffer *out, const struct style *style, const struct bead *bead)
+static void put_place(struct buffer *out, const struct style *style, const struct record *record)
 {
     buffer_put_string(out, "\"file\":");
-    buffer_put_piece(out, &style->paths[bead->file]);
-    put_number(out, ",\"index\":", bead->index);
+    buffer_put_piece(out, &style->paths[record->file]);
+    put_number(out, ",\"index\":", record->index);
     if (style->trace->has_bytes)
-        put_number(out, ",\"offset\":", bead->offset);
-    if (bead->has_time) {
+        put_number(out, ",\"offset\":", record->offset);
+    if (record->has_time) {
         buffer_put_string(out, ",\"time\":");
-        style_put_time(out, style, bead->time);
+        style_put_time(out, style, record->time);
     }
-    if (bead->has_process) {
-        put_number(out, ",\"depth\":", bead->depth);
-        put_number(out, ",\"process-id\":", bead->process_id);
+    if (record->has_process) {
+        put_number(out, ",\"depth\":", record->depth);
+        put_number(out, ",\"process-id\":", record->process_id);
     }
     buffer_put_char(out, ',');
 }
 
-static void put_stored(struct buffer *out, const struct bead_bytes *bytes)
+static void put_stored(struct buffer *out, const struct record_bytes *bytes)
 {
     put_number(out, ",\"stored\":{\"block-offset\":", bytes->block_offset);
     put_number(out, ",\"block-size\":", bytes->block_size);
@@ -128,7 +129,7 @@ static void put_stored(struct buffer *out, const struct bead_bytes *bytes)
     buffer_put_string(out, "]}");
 }
 
-static void put_hex(struct buffer *out, const struct bead_bytes *bytes)
+static void put_hex(struct buffer *out, const struct record_bytes *bytes)
 {
     buffer_put_string(out, ",\"hex\":\"");
     for (size_t i = 0; i < bytes->line_count; i++)
@@ -137,15 +138,15 @@ static void put_hex(struct buffer *out, const struct bead_bytes *bytes)
     buffer_put_char(out, '"');
 }
 
-static void put_bead(struct buffer *out, const struct style *style, const struct bead *bead)
+static void put_record(struct buffer *out, const struct style *style, const struct record *record)
 {
-    const struct outline *outline = &style->outlines[bead->kind];
+    const struct outline *outline = &style->outlines[record->kind];
     buffer_put_char(out, '{');
     if (!style->settings->quiet)
-        put_place(out, style, bead);
-    if (bead->has_process) {
+        put_place(out, style, record);
+    if (record->has_process) {
         buffer_put_string(out, "\"process\":");
-        put_name(out, style, bead->process, bead->process_id);
+        put_name(out, style, record->process, record->process_id);
         buffer_put_char(out, ',');
     }
     buffer_put_piece(out, &outline->opening);
@@ -154,30 +155,30 @@ static void put_bead(struct buffer *out, const struct style *style, const struct
         if (i)
             buffer_put_char(out, ',');
         buffer_put_piece(out, &field->label);
-        if (style->trace->kinds[bead->kind].fields[field->index].flags & BEAD_OWN_ID)
-            buffer_put_unsigned(out, bead->values[field->index].number);
+        if (style->trace->kinds[record->kind].fields[field->index].flags & RECORD_OWN_ID)
+            buffer_put_unsigned(out, record->values[field->index].number);
         else
-            put_value(out, style, &bead->values[field->index], field->is_path);
+            put_value(out, style, &record->values[field->index], field->is_path);
     }
     buffer_put_char(out, '}');
-    if (bead->keys.length && style->with_keys) {
+    if (record->keys.length && style->with_keys) {
         buffer_put_string(out, ",\"keys\":");
-        put_items(out, style, &bead->keys, false);
+        put_items(out, style, &record->keys, false);
     }
-    if (style_shows_stored(style, bead))
-        put_stored(out, bead->bytes);
+    if (style_shows_stored(style, record))
+        put_stored(out, record->bytes);
     if (style->settings->hex)
-        put_hex(out, bead->bytes);
+        put_hex(out, record->bytes);
     buffer_put_string(out, "}\n");
 }
 
-static void put_beads(struct buffer *out, const struct style *style, const struct bead *beads,
-                      size_t count, size_t *ends)
+static void put_records(struct buffer *out, const struct style *style, const struct record *records,
+                        size_t count, size_t *ends)
 {
     for (size_t i = 0; i < count; i++) {
-        put_bead(out, style, &beads[i]);
+        put_record(out, style, &records[i]);
         ends[i] = out->length;
     }
 }
 
-const struct writer jsonl_writer = {"jsonl", quote, put_kind, put_field, NULL, put_beads};
+const struct writer jsonl_writer = {"jsonl", quote, put_kind, put_field, NULL, put_records};

@@ -58,11 +58,11 @@ void style_mask_lines(struct buffer *out, const struct style *style, size_t star
 static void outline_kinds(struct style *style, struct buffer *scratch)
 {
     bool quiet = style->settings->quiet;
-    unsigned hidden = BEAD_CONTEXT | (quiet ? BEAD_VARIES | BEAD_OWN_ID : 0U) |
-                      (style->detailed ? 0U : BEAD_DETAIL);
+    unsigned hidden = RECORD_CONTEXT | (quiet ? RECORD_VARIES | RECORD_OWN_ID : 0U) |
+                      (style->detailed ? 0U : RECORD_DETAIL);
     style->outlines = g_new0(struct outline, style->trace->kind_count);
     for (uint32_t k = 0; k < style->trace->kind_count; k++) {
-        const struct bead_kind *kind = &style->trace->kinds[k];
+        const struct record_kind *kind = &style->trace->kinds[k];
         struct outline *outline = &style->outlines[k];
         style->writer->kind(scratch, style, kind);
         outline->opening = piece_take(scratch);
@@ -71,7 +71,7 @@ static void outline_kinds(struct style *style, struct buffer *scratch)
                 continue;
             style->writer->field(scratch, style, kind, i);
             outline->fields[outline->count++] = (struct shown_field){
-                i, quiet && kind->fields[i].flags & BEAD_PATH, piece_take(scratch)};
+                i, quiet && kind->fields[i].flags & RECORD_PATH, piece_take(scratch)};
         }
         outline->is_bare_call =
             (kind->trait == TRAIT_ENTER || kind->trait == TRAIT_LEAVE) && outline->count == 1;
@@ -79,39 +79,39 @@ static void outline_kinds(struct style *style, struct buffer *scratch)
 }
 
 /* The names of the functions that only their source location tells apart.  */
-static GHashTable *find_shared_names(const struct bead_trace *trace)
+static GHashTable *find_shared_names(const struct record_trace *trace)
 {
     g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
     GHashTable *shared = g_hash_table_new(g_str_hash, g_str_equal);
-    for (uint32_t i = 0; i < trace->entity_count; i++) {
-        const struct entity *entity = &trace->entities[i];
-        if (entity->kind != ENTITY_FUNCTION)
+    for (uint32_t i = 0; i < trace->defined_count; i++) {
+        const struct definition *definition = &trace->defined[i];
+        if (definition->kind != DEFINITION_FUNCTION)
             continue;
-        const struct entity *first = g_hash_table_lookup(firsts, entity->name);
+        const struct definition *first = g_hash_table_lookup(firsts, definition->name);
         if (!first)
-            g_hash_table_insert(firsts, (char *)entity->name, (void *)entity);
-        else if (g_strcmp0(first->source, entity->source) != 0)
-            g_hash_table_add(shared, (char *)entity->name);
+            g_hash_table_insert(firsts, (char *)definition->name, (void *)definition);
+        else if (g_strcmp0(first->source, definition->source) != 0)
+            g_hash_table_add(shared, (char *)definition->name);
     }
     return shared;
 }
 
-static void name_entities(struct style *style, struct buffer *scratch)
+static void name_definitions(struct style *style, struct buffer *scratch)
 {
     bool quiet = style->settings->quiet;
     g_autoptr(GHashTable) shared = quiet ? find_shared_names(style->trace) : NULL;
-    style->names = g_new0(struct piece, style->trace->entity_count);
-    for (uint32_t i = 0; i < style->trace->entity_count; i++) {
-        const struct entity *entity = &style->trace->entities[i];
+    style->names = g_new0(struct piece, style->trace->defined_count);
+    for (uint32_t i = 0; i < style->trace->defined_count; i++) {
+        const struct definition *definition = &style->trace->defined[i];
         g_autofree char *qualified = NULL;
-        if (quiet && entity->source && g_hash_table_contains(shared, entity->name)) {
-            g_autofree char *source = g_path_get_basename(entity->source);
-            qualified = g_strdup_printf("%s (%s)", entity->name, source);
+        if (quiet && definition->source && g_hash_table_contains(shared, definition->name)) {
+            g_autofree char *source = g_path_get_basename(definition->source);
+            qualified = g_strdup_printf("%s (%s)", definition->name, source);
         }
-        const char *name = qualified ? qualified : entity->name;
-        style_put_text(scratch, style, name, strlen(name), quiet && entity->is_path);
+        const char *name = qualified ? qualified : definition->name;
+        style_put_text(scratch, style, name, strlen(name), quiet && definition->is_path);
         style->names[i] = piece_take(scratch);
-        if (entity->kind == ENTITY_PROCESS && style->settings->merge)
+        if (definition->kind == DEFINITION_PROCESS && style->settings->merge)
             style->process_width =
                 MAX(style->process_width, MIN(style->names[i].length, WIDEST_PROCESS));
     }
@@ -123,7 +123,7 @@ static bool wants_colour(void)
     return !(refusal && *refusal) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
-struct style *style_new(const struct settings *settings, const struct bead_trace *trace,
+struct style *style_new(const struct settings *settings, const struct record_trace *trace,
                         bool terminal)
 {
     bool is_text = settings->writer == &text_writer;
@@ -142,7 +142,7 @@ struct style *style_new(const struct settings *settings, const struct bead_trace
         .text_masks = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
     };
     if (settings->seconds || settings->interval.has_from || settings->interval.has_to)
-        style->origin = bead_trace_origin(trace);
+        style->origin = record_trace_origin(trace);
     if (settings->quiet)
         g_ptr_array_add(style->text_masks, stable_varying_text());
     /* A mask on whole lines could break the syntax of any other format.  */
@@ -151,7 +151,7 @@ struct style *style_new(const struct settings *settings, const struct bead_trace
 
     struct buffer scratch = {0};
     outline_kinds(style, &scratch);
-    name_entities(style, &scratch);
+    name_definitions(style, &scratch);
     style->paths = g_new(struct piece, trace->file_count);
     for (uint32_t i = 0; i < trace->file_count; i++) {
         style->writer->quote(&scratch, trace->files[i].path, strlen(trace->files[i].path));
@@ -168,7 +168,7 @@ void style_free(struct style *style)
         for (unsigned i = 0; i < style->outlines[k].count; i++)
             g_free(style->outlines[k].fields[i].label.text);
     }
-    for (uint32_t i = 0; i < style->trace->entity_count; i++)
+    for (uint32_t i = 0; i < style->trace->defined_count; i++)
         g_free(style->names[i].text);
     for (uint32_t i = 0; i < style->trace->file_count; i++)
         g_free(style->paths[i].text);

@@ -1,4 +1,4 @@
-/* How the beads of one trace are shown: everything that can be worked out before the first.  */
+/* How the records of one trace are shown: everything that can be worked out before the first.  */
 #pragma once
 
 #include "otfdump/settings.h"
@@ -13,12 +13,12 @@ struct outline {
         unsigned index;
         bool is_path; /* and is to be cut to its base name */
         struct piece label;
-    } fields[BEAD_FIELDS];
+    } fields[RECORD_FIELDS];
 };
 
 struct style {
     const struct settings *settings;
-    const struct bead_trace *trace;
+    const struct record_trace *trace;
     const struct writer *writer;
     uint64_t origin; /* the time of the first event, if the settings need it */
     bool colour;
@@ -26,13 +26,13 @@ struct style {
     bool with_ids, with_keys, with_arrays, with_process;
 
     struct outline *outlines; /* by kind */
-    struct piece *names;      /* by entity, quoted */
+    struct piece *names;      /* by definition, quoted */
     struct piece *paths;      /* by file, quoted */
     size_t process_width;     /* to which a process's name is padded */
     GPtrArray *text_masks;    /* GRegex, for each name and text */
 };
 
-struct style *style_new(const struct settings *settings, const struct bead_trace *trace,
+struct style *style_new(const struct settings *settings, const struct record_trace *trace,
                         bool terminal);
 void style_free(struct style *style);
 
@@ -44,8 +44,8 @@ void style_put_time(struct buffer *out, const struct style *style, uint64_t time
 /* Applies --mask to the lines of text that OUT has from START on.  */
 void style_mask_lines(struct buffer *out, const struct style *style, size_t start);
 
-/* Whether BEAD is in a compressed file, and its stored form is wanted.  */
-static inline bool style_shows_stored(const struct style *style, const struct bead *bead)
+/* Whether RECORD is in a compressed file, and its stored form is wanted.  */
+static inline bool style_shows_stored(const struct style *style, const struct record *record)
 {
-    return bead->bytes && style->settings->stored && bead->bytes->block_size;
+    return record->bytes && style->settings->stored && record->bytes->block_size;
 }

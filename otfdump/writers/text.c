@@ -1,4 +1,4 @@
-/* Beads as lines for people, grep and diff.  */
+/* Records as lines for people, grep and diff.  */
 
 #include "otfdump/writers/text.h"
 
@@ -40,7 +40,7 @@ static inline void paint(struct buffer *out, const struct style *style, const ch
         buffer_put_string(out, colour);
 }
 
-static void put_kind(struct buffer *out, const struct style *style, const struct bead_kind *kind)
+static void put_kind(struct buffer *out, const struct style *style, const struct record_kind *kind)
 {
     static const char *const colours[TRAIT_BAD + 1] = {
         [TRAIT_ENTER] = "\033[32m", [TRAIT_LEAVE] = "\033[34m", [TRAIT_COUNTER] = "\033[36m",
@@ -50,7 +50,7 @@ static void put_kind(struct buffer *out, const struct style *style, const struct
     paint(out, style, PLAIN);
 }
 
-static void put_field(struct buffer *out, const struct style *style, const struct bead_kind *kind,
+static void put_field(struct buffer *out, const struct style *style, const struct record_kind *kind,
                       unsigned field)
 {
     const char *name = kind->fields[field].name;
@@ -75,30 +75,30 @@ static void put_heading(struct buffer *out, const struct style *style, const cha
     buffer_put_char(out, '\n');
 }
 
-static inline void put_name(struct buffer *out, const struct style *style, uint32_t entity,
+static inline void put_name(struct buffer *out, const struct style *style, uint32_t definition,
                             uint64_t id)
 {
-    if (G_LIKELY(entity != NO_INDEX))
-        buffer_put_piece(out, &style->names[entity]);
-    if (G_UNLIKELY(entity == NO_INDEX || style->with_ids)) {
+    if (G_LIKELY(definition != NO_INDEX))
+        buffer_put_piece(out, &style->names[definition]);
+    if (G_UNLIKELY(definition == NO_INDEX || style->with_ids)) {
         buffer_put_char(out, '<');
         buffer_put_unsigned(out, id);
         buffer_put_char(out, '>');
     }
 }
 
-void text_put_name(struct buffer *out, const struct style *style, uint32_t entity, uint64_t id)
+void text_put_name(struct buffer *out, const struct style *style, uint32_t definition, uint64_t id)
 {
-    put_name(out, style, entity, id);
+    put_name(out, style, definition, id);
 }
 
-static void put_value(struct buffer *out, const struct style *style, const struct datum *value,
+static void put_value(struct buffer *out, const struct style *style, const struct value *value,
                       bool is_path);
 
-static void put_items(struct buffer *out, const struct style *style, const struct datum *value,
+static void put_items(struct buffer *out, const struct style *style, const struct value *value,
                       bool is_path)
 {
-    bool is_list = value->type == DATUM_LIST;
+    bool is_list = value->type == VALUE_LIST;
     buffer_put_char(out, is_list ? '[' : '{');
     for (uint32_t i = 0; i < value->length; i++) {
         if (i)
@@ -108,7 +108,7 @@ static void put_items(struct buffer *out, const struct style *style, const struc
     buffer_put_char(out, is_list ? ']' : '}');
 }
 
-static void put_array(struct buffer *out, const struct style *style, const struct datum *value)
+static void put_array(struct buffer *out, const struct style *style, const struct value *value)
 {
     buffer_put_string(out, "bytes[");
     buffer_put_unsigned(out, value->length / 2);
@@ -119,43 +119,43 @@ static void put_array(struct buffer *out, const struct style *style, const struc
     }
 }
 
-static void put_value(struct buffer *out, const struct style *style, const struct datum *value,
+static void put_value(struct buffer *out, const struct style *style, const struct value *value,
                       bool is_path)
 {
     switch (value->type) {
-    case DATUM_NONE:
+    case VALUE_NONE:
         buffer_put_string(out, "none");
         break;
-    case DATUM_UNSIGNED:
+    case VALUE_UNSIGNED:
         buffer_put_unsigned(out, value->number);
         break;
-    case DATUM_SIGNED:
+    case VALUE_SIGNED:
         buffer_put_signed(out, value->integer);
         break;
-    case DATUM_FLOAT:
-    case DATUM_DOUBLE:
-        buffer_put_real(out, value->real, value->type == DATUM_FLOAT);
+    case VALUE_FLOAT:
+    case VALUE_DOUBLE:
+        buffer_put_real(out, value->real, value->type == VALUE_FLOAT);
         break;
-    case DATUM_TIME:
+    case VALUE_TIME:
         style_put_time(out, style, value->number);
         break;
-    case DATUM_NAME:
-        put_name(out, style, value->entity, value->number);
+    case VALUE_NAME:
+        put_name(out, style, value->definition, value->number);
         break;
-    case DATUM_WORD:
+    case VALUE_WORD:
         buffer_put(out, value->text, value->length);
         break;
-    case DATUM_TEXT:
+    case VALUE_TEXT:
         style_put_text(out, style, value->text, value->length, is_path);
         break;
-    case DATUM_BYTES:
+    case VALUE_BYTES:
         put_array(out, style, value);
         break;
-    case DATUM_LIST:
-    case DATUM_PAIRS:
+    case VALUE_LIST:
+    case VALUE_PAIRS:
         put_items(out, style, value, is_path);
         break;
-    case DATUM_WITHHELD:
+    case VALUE_WITHHELD:
         buffer_put_char(out, '*');
         break;
     }
@@ -168,68 +168,69 @@ static inline void put_spaces(struct buffer *out, size_t count)
 }
 
 /* Everything before the kind.  */
-static inline void put_place(struct buffer *out, const struct style *style, const struct bead *bead)
+static inline void put_place(struct buffer *out, const struct style *style,
+                             const struct record *record)
 {
     if (!style->settings->quiet) {
         paint(out, style, FAINT);
-        buffer_put_unsigned(out, bead->index);
+        buffer_put_unsigned(out, record->index);
         buffer_put_char(out, ' ');
         if (style->with_ids && style->trace->has_bytes) {
             buffer_put_char(out, '@');
-            buffer_put_unsigned(out, bead->offset);
+            buffer_put_unsigned(out, record->offset);
             buffer_put_char(out, ' ');
         }
-        if (bead->has_time) {
-            style_put_time(out, style, bead->time);
+        if (record->has_time) {
+            style_put_time(out, style, record->time);
             buffer_put_char(out, ' ');
         }
         paint(out, style, PLAIN);
     }
-    if (bead->has_process && style->with_process) {
+    if (record->has_process && style->with_process) {
         size_t start = out->length;
-        put_name(out, style, bead->process, bead->process_id);
+        put_name(out, style, record->process, record->process_id);
         size_t width = out->length - start;
         put_spaces(out, 1 + MAX(style->process_width, width) - width);
     }
     if (style->settings->quiet)
         return;
-    put_spaces(out, 2 * MIN(bead->depth, DEEPEST_INDENT));
-    if (G_UNLIKELY(bead->depth > DEEPEST_INDENT)) {
+    put_spaces(out, 2 * MIN(record->depth, DEEPEST_INDENT));
+    if (G_UNLIKELY(record->depth > DEEPEST_INDENT)) {
         buffer_put_char(out, '[');
-        buffer_put_unsigned(out, bead->depth);
+        buffer_put_unsigned(out, record->depth);
         buffer_put_string(out, "] ");
     }
 }
 
 static inline void put_decoded(struct buffer *out, const struct style *style,
-                               const struct bead *bead)
+                               const struct record *record)
 {
-    const struct outline *outline = &style->outlines[bead->kind];
-    put_place(out, style, bead);
+    const struct outline *outline = &style->outlines[record->kind];
+    put_place(out, style, record);
     buffer_put_piece(out, &outline->opening);
     for (unsigned i = 0; i < outline->count; i++) {
         const struct shown_field *field = &outline->fields[i];
-        const struct datum *value = &bead->values[field->index];
-        if (value->type == DATUM_NONE && !style->with_ids)
+        const struct value *value = &record->values[field->index];
+        if (value->type == VALUE_NONE && !style->with_ids)
             continue;
         buffer_put_piece(out, &field->label);
-        if (value->type != DATUM_NAME)
+        if (value->type != VALUE_NAME)
             put_value(out, style, value, field->is_path);
-        else if (!field->index && style->trace->kinds[bead->kind].fields[0].flags & BEAD_OWN_ID)
+        else if (!field->index && style->trace->kinds[record->kind].fields[0].flags & RECORD_OWN_ID)
             buffer_put_unsigned(out, value->number);
         else
-            put_name(out, style, value->entity, value->number);
+            put_name(out, style, value->definition, value->number);
     }
-    if (bead->keys.length && style->with_keys) {
+    if (record->keys.length && style->with_keys) {
         buffer_put_string(out, " keys=");
-        put_items(out, style, &bead->keys, false);
+        put_items(out, style, &record->keys, false);
     }
     buffer_put_char(out, '\n');
 }
 
-static void put_stored(struct buffer *out, const struct style *style, const struct bead *bead)
+static void put_stored(struct buffer *out, const struct style *style, const struct record *record)
 {
-    const struct bead_bytes *bytes = bead->bytes;
+    const struct record_bytes *bytes = record->bytes;
     const struct {
         const char *label;
         uint64_t value;
@@ -237,7 +238,7 @@ static void put_stored(struct buffer *out, const struct style *style, const stru
                  {" block-size=", bytes->block_size},
                  {" text-offset=", bytes->block_text_offset},
                  {" text-size=", bytes->block_text_size}};
-    put_place(out, style, bead);
+    put_place(out, style, record);
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
         buffer_put_string(out, facts[i].label);
         buffer_put_unsigned(out, facts[i].value);
@@ -249,7 +250,7 @@ static void put_stored(struct buffer *out, const struct style *style, const stru
     buffer_put_char(out, '\n');
 }
 
-static void put_hex(struct buffer *out, const struct bead_line *line)
+static void put_hex(struct buffer *out, const struct record_line *line)
 {
     for (size_t row = 0; row < line->length; row += HEX_ROW) {
         const char *text = line->text + row;
@@ -269,15 +270,15 @@ static void put_hex(struct buffer *out, const struct bead_line *line)
     }
 }
 
-static void put_bead(struct buffer *out, const struct style *style, const struct bead *bead)
+static void put_record(struct buffer *out, const struct style *style, const struct record *record)
 {
-    bool stored = style_shows_stored(style, bead);
+    bool stored = style_shows_stored(style, record);
     if (!stored || style->settings->decoded)
-        put_decoded(out, style, bead);
+        put_decoded(out, style, record);
     if (stored)
-        put_stored(out, style, bead);
-    for (size_t i = 0; style->settings->hex && i < bead->bytes->line_count; i++)
-        put_hex(out, &bead->bytes->lines[i]);
+        put_stored(out, style, record);
+    for (size_t i = 0; style->settings->hex && i < record->bytes->line_count; i++)
+        put_hex(out, &record->bytes->lines[i]);
 }
 
 static inline char *store_piece(char *at, const struct piece *piece)
@@ -293,27 +294,28 @@ struct odometers {
 };
 
 /* A short cut for what makes up nearly all of a dump: an enter or leave in the plainest form.
-   Returns false, having written nothing, for any other bead.  */
-static inline bool put_usual_bead(struct buffer *out, const struct style *style,
-                                  const struct bead *bead, struct odometers *odometers)
+   Returns false, having written nothing, for any other record.  */
+static inline bool put_usual_record(struct buffer *out, const struct style *style,
+                                    const struct record *record, struct odometers *odometers)
 {
     static char padding[PIECE_STRIDE];
     static const struct piece nothing = {padding, 0};
-    const struct outline *outline = &style->outlines[bead->kind];
-    if (!outline->is_bare_call || bead->process == NO_INDEX || !bead->has_time ||
-        bead->depth > DEEPEST_INDENT)
+    const struct outline *outline = &style->outlines[record->kind];
+    if (!outline->is_bare_call || record->process == NO_INDEX || !record->has_time ||
+        record->depth > DEEPEST_INDENT)
         return false;
-    bool is_named = bead->values->type == DATUM_NAME;
-    if (is_named && bead->values->entity == NO_INDEX)
+    bool is_named = record->values->type == VALUE_NAME;
+    if (is_named && record->values->definition == NO_INDEX)
         return false;
-    const struct piece *process = &style->names[bead->process];
-    const struct piece *function = is_named ? &style->names[bead->values->entity] : &nothing;
-    size_t gap = 1 + MAX(style->process_width, process->length) - process->length + 2 * bead->depth;
+    const struct piece *process = &style->names[record->process];
+    const struct piece *function = is_named ? &style->names[record->values->definition] : &nothing;
+    size_t gap =
+        1 + MAX(style->process_width, process->length) - process->length + 2 * record->depth;
 
     char *at = buffer_reserve(out, USUAL_ROOM + process->length + function->length);
-    at = odometer_store_count(&odometers->index, at, bead->index);
+    at = odometer_store_count(&odometers->index, at, record->index);
     *at++ = ' ';
-    at = odometer_store_time(&odometers->time, at, bead->time);
+    at = odometer_store_time(&odometers->time, at, record->time);
     *at++ = ' ';
     at = store_piece(at, process);
     memset(at, ' ', 3 * DEEPEST_INDENT);
@@ -325,8 +327,8 @@ static inline bool put_usual_bead(struct buffer *out, const struct style *style,
     return true;
 }
 
-static void put_beads(struct buffer *out, const struct style *style, const struct bead *beads,
-                      size_t count, size_t *ends)
+static void put_records(struct buffer *out, const struct style *style, const struct record *records,
+                        size_t count, size_t *ends)
 {
     const struct settings *settings = style->settings;
     bool is_plainest = !style->detailed && !style->with_keys && !style->colour &&
@@ -335,12 +337,12 @@ static void put_beads(struct buffer *out, const struct style *style, const struc
     struct odometers odometers = {0};
     for (size_t i = 0; i < count; i++) {
         size_t start = out->length;
-        if (!is_plainest || !put_usual_bead(out, style, &beads[i], &odometers))
-            put_bead(out, style, &beads[i]);
+        if (!is_plainest || !put_usual_record(out, style, &records[i], &odometers))
+            put_record(out, style, &records[i]);
         if (masks)
             style_mask_lines(out, style, start);
         ends[i] = out->length;
     }
 }
 
-const struct writer text_writer = {"text", quote, put_kind, put_field, put_heading, put_beads};
+const struct writer text_writer = {"text", quote, put_kind, put_field, put_heading, put_records};

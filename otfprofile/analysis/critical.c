@@ -50,7 +50,7 @@ static void add_functions(const struct analysis *analysis, struct section *secti
     }
 }
 
-static uint64_t ticks_on(const struct sheet *critical, uint32_t process)
+static uint64_t ticks_on(const struct process_table *critical, uint32_t process)
 {
     uint64_t ticks = 0;
     FOR_EACH_ROW (struct critical_row, row, critical, process)
@@ -59,7 +59,7 @@ static uint64_t ticks_on(const struct sheet *critical, uint32_t process)
 }
 
 static void add_processes(const struct analysis *analysis, struct section *section,
-                          const struct sheet *critical, uint64_t length)
+                          const struct process_table *critical, uint64_t length)
 {
     struct ranking top = {.limit = MOST_PROCESSES};
     for (uint32_t process = 0; process < critical->process_count; process++)

@@ -186,7 +186,8 @@ static void add_places(const struct analysis *analysis, struct section *section,
     }
 }
 
-static struct partition *chart_parts(const struct analysis *analysis, const struct sheet *awaited)
+static struct partition *chart_parts(const struct analysis *analysis,
+                                     const struct process_table *awaited)
 {
     g_autofree bool *involved = g_new0(bool, awaited->process_count);
     for (uint32_t process = 0; process < awaited->process_count; process++)
@@ -201,7 +202,7 @@ static struct partition *chart_parts(const struct analysis *analysis, const stru
 }
 
 static void add_chart(const struct analysis *analysis, struct section *section,
-                      const struct sheet *awaited)
+                      const struct process_table *awaited)
 {
     struct partition *parts = chart_parts(analysis, awaited);
     g_autofree double *cells = g_new0(double, (size_t)parts->count * parts->count);

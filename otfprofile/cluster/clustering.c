@@ -10,7 +10,7 @@
 /* Distances within this part of the mean's length are a tie, which rounding must not decide.  */
 #define TIE 1e-12
 
-static uint32_t most_typical(const struct ranks *ranks, struct subset cluster,
+static uint32_t most_typical(const struct rank_set *ranks, struct subset cluster,
                              const struct point *mean)
 {
     uint32_t typical = cluster.members[0];
@@ -28,7 +28,7 @@ static uint32_t most_typical(const struct ranks *ranks, struct subset cluster,
 }
 
 /* Sets COMPANIONS to the processes of KIND in the family of POINT, other than its head.  */
-static void list_companions(const struct ranks *ranks, uint32_t point, enum process_kind kind,
+static void list_companions(const struct rank_set *ranks, uint32_t point, enum process_kind kind,
                             GArray *companions)
 {
     struct subset family = ranks->families.groups[point];
@@ -44,7 +44,7 @@ static void list_companions(const struct ranks *ranks, uint32_t point, enum proc
    itself: nothing of a dropped rank may stay.  */
 static void assign_stand_ins(struct clustering *clustering, uint32_t cluster)
 {
-    const struct ranks *ranks = clustering->ranks;
+    const struct rank_set *ranks = clustering->ranks;
     struct subset members = clustering->clusters.groups[cluster];
     uint32_t typical = clustering->typical[cluster];
     g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -77,7 +77,7 @@ static struct grouping find_clusters(struct space *space, const struct method *m
     return grouping_of_labels(labels, space->count);
 }
 
-struct clustering *clustering_new(const struct ranks *ranks, const struct method *method)
+struct clustering *clustering_new(const struct rank_set *ranks, const struct method *method)
 {
     const struct definitions *definitions = ranks->profile->definitions;
     struct grouping clusters = find_clusters(ranks->space, method);
@@ -126,7 +126,7 @@ double clustering_looseness(const struct clustering *clustering)
 char *clustering_format_members(const struct clustering *clustering, uint32_t cluster,
                                 size_t longest)
 {
-    const struct ranks *ranks = clustering->ranks;
+    const struct rank_set *ranks = clustering->ranks;
     struct subset members = clustering->clusters.groups[cluster];
     g_autofree uint32_t *ids = g_new(uint32_t, members.count);
     for (uint32_t i = 0; i < members.count; i++)

@@ -15,7 +15,7 @@ struct method {
 };
 
 struct clustering {
-    const struct ranks *ranks;
+    const struct rank_set *ranks;
     struct grouping clusters; /* of points */
     struct point *means;      /* by cluster */
     uint32_t *typical;        /* by cluster: the point nearest to the mean */
@@ -23,7 +23,7 @@ struct clustering {
     uint32_t *stand_in;
 };
 
-struct clustering *clustering_new(const struct ranks *ranks, const struct method *method);
+struct clustering *clustering_new(const struct rank_set *ranks, const struct method *method);
 void clustering_free(struct clustering *clustering);
 
 /* The mean overlap distance of the ranks from their representatives.  */

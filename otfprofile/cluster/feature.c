@@ -16,7 +16,7 @@ struct state {
     struct method method;
     const char *shrunk_name;
 
-    struct ranks *ranks;
+    struct rank_set *ranks;
     struct clustering *clustering; /* NULL unless wanted */
     struct cluster_groups groups;
 };
@@ -102,7 +102,7 @@ static bool analyse(void *data, const struct collection *collection, GError **er
     struct state *state = data;
     if (!state->wanted)
         return true;
-    state->ranks = ranks_new(state->job->profile, state->hard);
+    state->ranks = rank_set_new(state->job->profile, state->hard);
     state->clustering = clustering_new(state->ranks, &state->method);
     job_end_phase(state->job, _("Clustering"));
     return true;
@@ -163,7 +163,7 @@ static void clear(void *data)
     struct state *state = data;
     cluster_groups_clear(&state->groups);
     clustering_free(state->clustering);
-    ranks_free(state->ranks);
+    rank_set_free(state->ranks);
 }
 
 const struct feature cluster_feature = {

@@ -19,7 +19,7 @@ static char *label_of(const struct clustering *clustering, uint32_t cluster)
 struct cluster_groups cluster_groups_set(const struct clustering *clustering,
                                          struct analysis_options *options)
 {
-    const struct ranks *ranks = clustering->ranks;
+    const struct rank_set *ranks = clustering->ranks;
     uint32_t count = clustering->clusters.count;
     uint32_t process_count = ranks->profile->definitions->process_count;
     uint32_t named = count <= options->groups ? count : options->groups - 1;

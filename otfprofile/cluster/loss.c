@@ -50,7 +50,7 @@ static void compare_totals(struct loss *loss, uint32_t function_count)
 
 struct loss loss_measure(const struct clustering *clustering, const struct trace *trace)
 {
-    const struct ranks *ranks = clustering->ranks;
+    const struct rank_set *ranks = clustering->ranks;
     const struct definitions *definitions = ranks->profile->definitions;
     g_autofree uint32_t *weights = g_new0(uint32_t, definitions->process_count);
     for (uint32_t i = 0; i < definitions->process_count; i++)

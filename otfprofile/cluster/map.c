@@ -22,7 +22,7 @@ static void write_line(const struct map *map, uint32_t kept)
 /* The line of the ranks, then those of their threads.  */
 static void write_cluster(const struct map *map, uint32_t cluster)
 {
-    const struct ranks *ranks = map->clustering->ranks;
+    const struct rank_set *ranks = map->clustering->ranks;
     uint32_t typical = map->clustering->typical[cluster];
     struct subset family = ranks->families.groups[typical];
     write_line(map, ranks->heads[typical]);
@@ -33,7 +33,7 @@ static void write_cluster(const struct map *map, uint32_t cluster)
 
 void map_write(FILE *out, const struct clustering *clustering, bool by_hard_groups)
 {
-    const struct ranks *ranks = clustering->ranks;
+    const struct rank_set *ranks = clustering->ranks;
     uint32_t process_count = ranks->profile->definitions->process_count;
     struct map map = {out, clustering, grouping_of_labels(clustering->stand_in, process_count)};
 

@@ -25,7 +25,7 @@ static struct grouping find_families(const struct profile *profile, uint32_t *he
 }
 
 /* The exclusive ticks of a family, or its CALLS.  */
-static struct point add_up(const struct ranks *ranks, struct subtotaller *subtotaller,
+static struct point add_up(const struct rank_set *ranks, struct subtotaller *subtotaller,
                            struct subset family, bool calls)
 {
     for (uint32_t i = 0; i < family.count; i++) {
@@ -41,7 +41,7 @@ static struct point add_up(const struct ranks *ranks, struct subtotaller *subtot
     return space_take(ranks->space, 1);
 }
 
-static void find_hard_groups(struct ranks *ranks, struct subtotaller *subtotaller)
+static void find_hard_groups(struct rank_set *ranks, struct subtotaller *subtotaller)
 {
     g_autoptr(GHashTable) numbers =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
@@ -61,10 +61,10 @@ static void find_hard_groups(struct ranks *ranks, struct subtotaller *subtotalle
     }
 }
 
-struct ranks *ranks_new(const struct profile *profile, bool by_calls)
+struct rank_set *rank_set_new(const struct profile *profile, bool by_calls)
 {
     const struct definitions *definitions = profile->definitions;
-    struct ranks *ranks = g_new0(struct ranks, 1);
+    struct rank_set *ranks = g_new0(struct rank_set, 1);
     ranks->profile = profile;
     ranks->heads = g_new(uint32_t, definitions->process_count);
     ranks->families = find_families(profile, ranks->heads);
@@ -85,7 +85,7 @@ struct ranks *ranks_new(const struct profile *profile, bool by_calls)
     return ranks;
 }
 
-void ranks_free(struct ranks *ranks)
+void rank_set_free(struct rank_set *ranks)
 {
     if (!ranks)
         return;

@@ -5,7 +5,7 @@
 #include "metric/profile.h"
 #include "otfprofile/cluster/grouping.h"
 
-struct ranks {
+struct rank_set {
     const struct profile *profile;
     /* For each point, the processes with a stream under one rank, of which some were read.  */
     struct grouping families;
@@ -16,5 +16,5 @@ struct ranks {
 };
 
 /* With BY_CALLS, only points with equal numbers of calls of each function share a hard group.  */
-struct ranks *ranks_new(const struct profile *profile, bool by_calls);
-void ranks_free(struct ranks *ranks);
+struct rank_set *rank_set_new(const struct profile *profile, bool by_calls);
+void rank_set_free(struct rank_set *ranks);

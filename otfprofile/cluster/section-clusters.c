@@ -55,7 +55,7 @@ static struct table *add_list(const struct cluster_report *context, const char *
                               size_t longest_members)
 {
     const struct clustering *clustering = context->clustering;
-    const struct ranks *ranks = clustering->ranks;
+    const struct rank_set *ranks = clustering->ranks;
     uint32_t count = clustering->clusters.count, shown = MIN(count, most);
     bool shrunk = context->trace->definitions->shrunk_from > 0;
     struct table *table = section_table(context->section, key, _("Clusters"));

@@ -72,7 +72,7 @@ static void add_functions(const struct cluster_report *context, const struct los
 
 static void add_other_counts(const struct cluster_report *context)
 {
-    const struct ranks *ranks = context->clustering->ranks;
+    const struct rank_set *ranks = context->clustering->ranks;
     struct table *table = NULL;
     struct method method = *context->method;
     for (size_t i = 0; i < G_N_ELEMENTS(other_counts) && other_counts[i] < ranks->space->count;

@@ -10,8 +10,8 @@ enum {
 };
 
 enum {
-    SHEET_RUNS,  /* struct bin_run */
-    SHEET_TICKS, /* uint64_t: the bins of the runs, one run after another */
+    TABLE_RUNS,  /* struct bin_run */
+    TABLE_TICKS, /* uint64_t: the bins of the runs, one run after another */
 };
 
 /* Consecutive bins of one series.  */
@@ -171,8 +171,8 @@ static void finish(void *state, G_GNUC_UNUSED const struct track *track, struct 
         g_array_append_val(runs, run);
         g_array_append_vals(kept, ticks + from, run.count);
     }
-    results[SHEET_RUNS] = rows_take(runs);
-    results[SHEET_TICKS] = rows_take(kept);
+    results[TABLE_RUNS] = rows_take(runs);
+    results[TABLE_TICKS] = rows_take(kept);
     g_array_unref(binner->ticks);
     g_array_unref(binner->series);
     g_array_unref(binner->lanes_after);
@@ -181,7 +181,7 @@ static void finish(void *state, G_GNUC_UNUSED const struct track *track, struct 
 
 const struct collector bin_collector = {
     .state_size = sizeof(struct binner),
-    .row_sizes = {[SHEET_RUNS] = sizeof(struct bin_run), [SHEET_TICKS] = sizeof(uint64_t)},
+    .row_sizes = {[TABLE_RUNS] = sizeof(struct bin_run), [TABLE_TICKS] = sizeof(uint64_t)},
     .begin = begin,
     .consume = consume,
     .finish = finish,
@@ -203,8 +203,8 @@ struct bin_axis bin_axis_of(const struct profile *profile)
 void bins_add_process(const struct collection *bins, const struct bin_axis *axis, uint32_t process,
                       const uint32_t *places, uint128 *ticks)
 {
-    const uint64_t *own = bins->sheets[SHEET_TICKS].of[process].data;
-    FOR_EACH_ROW (struct bin_run, run, &bins->sheets[SHEET_RUNS], process) {
+    const uint64_t *own = bins->tables[TABLE_TICKS].of[process].data;
+    FOR_EACH_ROW (struct bin_run, run, &bins->tables[TABLE_RUNS], process) {
         uint128 *sums = &ticks[(size_t)places[run->series] * axis->count];
         for (uint64_t bin = run->first; bin < run->first + run->count; bin++)
             sums[(bin << run->shift >> axis->shift) - axis->first] += *own++;
@@ -213,9 +213,9 @@ void bins_add_process(const struct collection *bins, const struct bin_axis *axis
 
 void bins_total_series(const struct collection *bins, uint128 *totals)
 {
-    for (uint32_t process = 0; process < bins->sheets[SHEET_RUNS].process_count; process++) {
-        const uint64_t *own = bins->sheets[SHEET_TICKS].of[process].data;
-        FOR_EACH_ROW (struct bin_run, run, &bins->sheets[SHEET_RUNS], process)
+    for (uint32_t process = 0; process < bins->tables[TABLE_RUNS].process_count; process++) {
+        const uint64_t *own = bins->tables[TABLE_TICKS].of[process].data;
+        FOR_EACH_ROW (struct bin_run, run, &bins->tables[TABLE_RUNS], process)
             for (unsigned i = 0; i < run->count; i++)
                 totals[run->series] += *own++;
     }

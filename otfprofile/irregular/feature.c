@@ -139,8 +139,8 @@ static bool prepare(void *state, struct collection *collection, GError **error)
                     job->trace->definitions->path);
     collection->collector = &timing_collector;
     collection->settings = &irregular->timing;
-    struct team *team = job->settings.scan.team;
-    return team_agree(team, !team_leads(team) || prepare_writing(irregular, error), error);
+    struct ranks *ranks = job->settings.scan.ranks;
+    return ranks_agree(ranks, !ranks_is_root(ranks) || prepare_writing(irregular, error), error);
 }
 
 static bool analyse(void *state, const struct collection *collection, GError **error)

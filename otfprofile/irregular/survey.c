@@ -64,18 +64,18 @@ static void add_kind(struct subject *subject, const struct kind_row *kind)
 static void add_process(struct gathering *gathering, uint32_t process)
 {
     struct survey *survey = gathering->survey;
-    const struct sheet *sheets = gathering->timing->sheets;
+    const struct process_table *tables = gathering->timing->tables;
     const struct call_row *rows = survey->profile->calls.of[process].data;
-    const uint8_t *packed = sheets[SHEET_DISTRIBUTIONS].of[process].data;
-    g_autofree uint32_t *subjects = g_new0(uint32_t, sheets[SHEET_KINDS].of[process].count);
+    const uint8_t *packed = tables[TABLE_DISTRIBUTIONS].of[process].data;
+    g_autofree uint32_t *subjects = g_new0(uint32_t, tables[TABLE_KINDS].of[process].count);
     uint32_t *next = subjects;
-    FOR_EACH_ROW (struct kind_row, kind, &sheets[SHEET_KINDS], process) {
+    FOR_EACH_ROW (struct kind_row, kind, &tables[TABLE_KINDS], process) {
         *next = find_subject(gathering, &rows[kind->row], kind->flags);
         struct subject *subject = survey->subjects->pdata[*next++];
         packed = distribution_merge(&subject->durations, packed);
         add_kind(subject, kind);
     }
-    FOR_EACH_ROW (struct call, local, &sheets[SHEET_IRREGULAR], process) {
+    FOR_EACH_ROW (struct call, local, &tables[TABLE_IRREGULAR], process) {
         struct call call = *local;
         call.row = rows[local->row].path;
         call.kind = subjects[local->kind];

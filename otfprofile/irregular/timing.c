@@ -215,9 +215,9 @@ static void finish(void *state, const struct track *track, struct rows *results)
         g_clear_pointer(&kind->longest.calls, g_array_unref);
     }
     keep_worst(harvest.irregular);
-    results[SHEET_KINDS] = rows_take(harvest.kinds);
-    results[SHEET_DISTRIBUTIONS] = rows_take(harvest.bytes);
-    results[SHEET_IRREGULAR] = rows_take(harvest.irregular);
+    results[TABLE_KINDS] = rows_take(harvest.kinds);
+    results[TABLE_DISTRIBUTIONS] = rows_take(harvest.bytes);
+    results[TABLE_IRREGULAR] = rows_take(harvest.irregular);
     g_ptr_array_unref(timing->kinds);
     g_array_unref(timing->rows);
     idmap_clear(&timing->by_function);
@@ -225,9 +225,9 @@ static void finish(void *state, const struct track *track, struct rows *results)
 
 const struct collector timing_collector = {
     .state_size = sizeof(struct timing),
-    .row_sizes = {[SHEET_KINDS] = sizeof(struct kind_row),
-                  [SHEET_DISTRIBUTIONS] = 1,
-                  [SHEET_IRREGULAR] = sizeof(struct call)},
+    .row_sizes = {[TABLE_KINDS] = sizeof(struct kind_row),
+                  [TABLE_DISTRIBUTIONS] = 1,
+                  [TABLE_IRREGULAR] = sizeof(struct call)},
     .begin = begin,
     .consume = consume,
     .finish = finish,

@@ -16,10 +16,10 @@ struct timing_settings {
     bool by_path;
 };
 
-enum timing_sheet {
-    SHEET_KINDS,         /* struct kind_row */
-    SHEET_DISTRIBUTIONS, /* bytes: the packed distribution of each of those, in their order */
-    SHEET_IRREGULAR      /* struct call, as calls_compare_losses sorts them */
+enum timing_table {
+    TABLE_KINDS,         /* struct kind_row */
+    TABLE_DISTRIBUTIONS, /* bytes: the packed distribution of each of those, in their order */
+    TABLE_IRREGULAR      /* struct call, as calls_compare_losses sorts them */
 };
 
 enum kind_flag {

@@ -25,7 +25,7 @@ static bool prepare(void *data, struct collection *collection, GError **error)
     return true;
 }
 
-static bool confer(void *data, struct collection *collection, GError **error)
+static bool after_scan(void *data, struct collection *collection, GError **error)
 {
     (void)error;
     struct state *state = data;
@@ -52,6 +52,6 @@ const struct feature json_feature = {
     .options = options,
     .state_size = sizeof(struct state),
     .prepare = prepare,
-    .confer = confer,
+    .after_scan = after_scan,
     .write = write_profile,
 };

@@ -43,7 +43,7 @@ static bool prepare(void *data, struct collection *collection, GError **error)
     return true;
 }
 
-static bool confer(void *data, struct collection *collection, GError **error)
+static bool after_scan(void *data, struct collection *collection, GError **error)
 {
     struct state *state = data;
     struct job *job = state->job;
@@ -75,7 +75,7 @@ const struct feature waits_feature = {
     .state_size = sizeof(struct state),
     .check = check,
     .prepare = prepare,
-    .confer = confer,
+    .after_scan = after_scan,
     .write_csv = write_csv,
     .clear = clear,
 };

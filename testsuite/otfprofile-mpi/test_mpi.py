@@ -189,5 +189,5 @@ def test_success_is_silent_but_for_progress():
 
 @pytest.mark.unsanitized
 def test_message_over_2_gib():
-    result = mpi.mpirun(2, program=BUILD / "testsuite" / "otfprofile-mpi" / "big-parcel")
+    result = mpi.mpirun(2, program=BUILD / "testsuite" / "otfprofile-mpi" / "big-buffer")
     assert result.stdout.split() == [str(2**31 + 40), "0"]

@@ -233,9 +233,9 @@ static void (*const writers[FILE_KIND_COUNT])(OTF_WStream *stream, enum file_kin
 
 static char *describe_line(const struct line *line)
 {
-    const struct record_type *type = &record_types[line->record];
+    const struct otf1_record_type *type = &otf1_record_types[line->parsed];
     for (size_t i = 0; type->fields[i].name; i++) {
-        const struct value *value = &line->values[i];
+        const struct metric_value *value = &line->values[i];
         if (type->fields[i].type == FIELD_STRING) {
             note_text(type->fields[i].name, value->text, value->length);
         } else if (type->fields[i].type == FIELD_LIST) {
@@ -265,14 +265,14 @@ static void compare_file(enum file_kind file, bool *seen)
         context[line.kind] = line.values[0].number;
         if (line.kind != LINE_RECORD)
             continue;
-        if (line.record != KEY_VALUE) {
+        if (line.parsed != KEY_VALUE) {
             note_number("@time", context[LINE_TIME]);
             note_number("@process", context[LINE_PROCESS]);
         }
         g_autofree char *description = describe_line(&line);
         ck_assert_uint_lt(count, expected[file]->len);
         ck_assert_str_eq(description, expected[file]->pdata[count++]);
-        seen[line.record] = true;
+        seen[line.parsed] = true;
     }
     ck_assert_uint_eq(count, expected[file]->len);
     ck_assert_int_eq(diagnostics_worst(reading.diagnostics), SEVERITY_NONE);
@@ -292,16 +292,16 @@ START_TEST(every_field_comes_back)
     }
     OTF_WStream_close(stream);
     /* libotf cannot be given the fields of these: see the fixed lines.  */
-    bool seen[RECORD_KIND_COUNT] = {[DEFINE_VERSION] = true,
-                                    [DEFINE_UNIQUE_ID] = true,
-                                    [RECORD_OLD_FILE_BEGIN] = true,
-                                    [RECORD_OLD_FILE_END] = true};
+    bool seen[OTF1_KIND_COUNT] = {[DEFINE_VERSION] = true,
+                                  [DEFINE_UNIQUE_ID] = true,
+                                  [OTF1_OLD_FILE_BEGIN] = true,
+                                  [OTF1_OLD_FILE_END] = true};
     for (enum file_kind file = 0; file < FILE_KIND_COUNT; file++) {
         compare_file(file, seen);
         g_ptr_array_unref(expected[file]);
     }
-    for (size_t kind = 0; kind < RECORD_KIND_COUNT; kind++)
-        ck_assert_msg(seen[kind], "no %s was written", record_types[kind].name);
+    for (size_t kind = 0; kind < OTF1_KIND_COUNT; kind++)
+        ck_assert_msg(seen[kind], "no %s was written", otf1_record_types[kind].name);
     otf_sample_end(&sample);
 }
 END_TEST

@@ -31,61 +31,61 @@ struct otf1_cursor {
 };
 
 /* A record on its way into a batch.  */
-struct record {
+struct parsed_line {
     struct otf1_cursor *cursor;
     struct context *context;
-    const struct value *values;
+    const struct metric_value *values;
     struct position at;
     struct batch *batch;
 };
 
-static uint64_t number(const struct record *record, size_t field)
+static uint64_t number(const struct parsed_line *parsed, size_t field)
 {
-    return record->values[field].number;
+    return parsed->values[field].number;
 }
 
 /* Nothing counts by source line, so one that is not defined is no loss.  */
-static uint32_t source_line(const struct record *record, size_t field)
+static uint32_t source_line(const struct parsed_line *parsed, size_t field)
 {
     const struct token *token =
-        number(record, field)
-            ? tokens_find(&record->context->trace->tokens, TOKEN_SOURCE_LINE,
-                          record->context->stream_id, (uint32_t)number(record, field))
+        number(parsed, field)
+            ? tokens_find(&parsed->context->trace->tokens, TOKEN_SOURCE_LINE,
+                          parsed->context->stream_id, (uint32_t)number(parsed, field))
             : NULL;
     return token ? token->index : NO_INDEX;
 }
 
-static uint32_t function(const struct record *record)
+static uint32_t function(const struct parsed_line *parsed)
 {
-    uint32_t index = context_index(record->context, TOKEN_FUNCTION, number(record, 0));
-    id_cache_set(&record->cursor->fast.functions, (uint32_t)number(record, 0), index);
+    uint32_t index = context_index(parsed->context, TOKEN_FUNCTION, number(parsed, 0));
+    id_cache_set(&parsed->cursor->fast.functions, (uint32_t)number(parsed, 0), index);
     return index;
 }
 
-static void add_enter(const struct record *record)
+static void add_enter(const struct parsed_line *parsed)
 {
-    batch_add(record->batch, &record->at, EVENT_ENTER, function(record));
-    uint32_t site = source_line(record, 1);
+    batch_add(parsed->batch, &parsed->at, EVENT_ENTER, function(parsed));
+    uint32_t site = source_line(parsed, 1);
     if (site != NO_INDEX)
-        batch_add(record->batch, &record->at, EVENT_CALL_SITE, site);
+        batch_add(parsed->batch, &parsed->at, EVENT_CALL_SITE, site);
 }
 
-static void add_leave(const struct record *record)
+static void add_leave(const struct parsed_line *parsed)
 {
-    batch_add(record->batch, &record->at, EVENT_LEAVE,
-              number(record, 0) ? function(record) : NO_INDEX);
+    batch_add(parsed->batch, &parsed->at, EVENT_LEAVE,
+              number(parsed, 0) ? function(parsed) : NO_INDEX);
 }
 
-static void add_other(const struct record *record)
+static void add_other(const struct parsed_line *parsed)
 {
-    batch_add(record->batch, &record->at, EVENT_OTHER, NO_INDEX);
+    batch_add(parsed->batch, &parsed->at, EVENT_OTHER, NO_INDEX);
 }
 
-static void add_counter(const struct record *record)
+static void add_counter(const struct parsed_line *parsed)
 {
-    const struct token *token = context_token(record->context, TOKEN_COUNTER, number(record, 0));
+    const struct token *token = context_token(parsed->context, TOKEN_COUNTER, number(parsed, 0));
     struct sample sample = {.counter = token ? token->index : NO_INDEX,
-                            .as_unsigned = number(record, 1)};
+                            .as_unsigned = number(parsed, 1)};
     if (token && (token->detail & COUNTER_TYPE_MASK) == COUNTER_TYPE_FLOAT) {
         union {
             uint32_t bits;
@@ -93,194 +93,195 @@ static void add_counter(const struct record *record)
         } single = {(uint32_t)sample.as_unsigned};
         sample.as_real = single.real;
     } else {
-        id_cache_set(&record->cursor->fast.counters, (uint32_t)number(record, 0), sample.counter);
+        id_cache_set(&parsed->cursor->fast.counters, (uint32_t)number(parsed, 0), sample.counter);
     }
-    batch_add_sample(record->batch, &record->at, sample);
+    batch_add_sample(parsed->batch, &parsed->at, sample);
 }
 
-static struct operation message(const struct record *record, enum operation_kind kind)
+static struct operation message(const struct parsed_line *parsed, enum operation_kind kind)
 {
-    struct operation operation = operation_at(kind, record->at.time);
-    operation.peer = context_peer(record->context, number(record, 0));
-    *(kind == OPERATION_SEND ? &operation.sent : &operation.received) = number(record, 1);
-    operation.tag = (uint32_t)number(record, 2);
+    struct operation operation = operation_at(kind, parsed->at.time);
+    operation.peer = context_peer(parsed->context, number(parsed, 0));
+    *(kind == OPERATION_SEND ? &operation.sent : &operation.received) = number(parsed, 1);
+    operation.tag = (uint32_t)number(parsed, 2);
     operation.communicator =
-        context_reference(record->context, TOKEN_COMMUNICATOR, number(record, 3));
-    operation.source_line = source_line(record, 4);
+        context_reference(parsed->context, TOKEN_COMMUNICATOR, number(parsed, 3));
+    operation.source_line = source_line(parsed, 4);
     return operation;
 }
 
-static void add_send(const struct record *record)
+static void add_send(const struct parsed_line *parsed)
 {
-    struct operation send = message(record, OPERATION_SEND);
-    if (record->cursor->has_received_time)
-        send.end = MAX(send.begin, record->cursor->received_time);
-    batch_add_operation(record->batch, &record->at, &send);
+    struct operation send = message(parsed, OPERATION_SEND);
+    if (parsed->cursor->has_received_time)
+        send.end = MAX(send.begin, parsed->cursor->received_time);
+    batch_add_operation(parsed->batch, &parsed->at, &send);
 }
 
-static void add_receive(const struct record *record)
+static void add_receive(const struct parsed_line *parsed)
 {
-    struct operation receive = message(record, OPERATION_RECEIVE);
-    batch_add_operation(record->batch, &record->at, &receive);
+    struct operation receive = message(parsed, OPERATION_RECEIVE);
+    batch_add_operation(parsed->batch, &parsed->at, &receive);
 }
 
 /* Its communicator, root and bytes start at the field FIRST.  */
-static struct operation collective(const struct record *record, size_t first)
+static struct operation collective(const struct parsed_line *parsed, size_t first)
 {
-    struct operation operation = operation_at(OPERATION_COLLECTIVE, record->at.time);
-    operation.subject = context_index(record->context, TOKEN_COLLECTIVE, number(record, 0));
+    struct operation operation = operation_at(OPERATION_COLLECTIVE, parsed->at.time);
+    operation.subject = context_index(parsed->context, TOKEN_COLLECTIVE, number(parsed, 0));
     operation.communicator =
-        context_reference(record->context, TOKEN_COMMUNICATOR, number(record, first));
-    operation.peer = context_peer(record->context, number(record, first + 1));
-    operation.sent = number(record, first + 2);
-    operation.received = number(record, first + 3);
-    operation.source_line = source_line(record, 6);
+        context_reference(parsed->context, TOKEN_COMMUNICATOR, number(parsed, first));
+    operation.peer = context_peer(parsed->context, number(parsed, first + 1));
+    operation.sent = number(parsed, first + 2);
+    operation.received = number(parsed, first + 3);
+    operation.source_line = source_line(parsed, 6);
     return operation;
 }
 
-static void add_whole_collective(const struct record *record)
+static void add_whole_collective(const struct parsed_line *parsed)
 {
-    struct operation operation = collective(record, 1);
-    operation.end = add_saturating(operation.begin, number(record, 5));
-    batch_add_operation(record->batch, &record->at, &operation);
+    struct operation operation = collective(parsed, 1);
+    operation.end = add_saturating(operation.begin, number(parsed, 5));
+    batch_add_operation(parsed->batch, &parsed->at, &operation);
 }
 
-static void begin_operation(const struct record *record, uint32_t family, uint64_t match,
+static void begin_operation(const struct parsed_line *parsed, uint32_t family, uint64_t match,
                             const struct operation *operation)
 {
-    if (!pending_begin(&record->cursor->pending,
-                       (struct pending_key){match, record->at.process, family}, operation))
-        text_report(&record->context->text, SEVERITY_WARNING,
+    if (!pending_begin(&parsed->cursor->pending,
+                       (struct pending_key){match, parsed->at.process, family}, operation))
+        text_report(&parsed->context->text, SEVERITY_WARNING,
                     _("an earlier operation with this matching id never ended; dropped that one"));
-    add_other(record);
+    add_other(parsed);
 }
 
-static bool end_operation(const struct record *record, uint32_t family, uint64_t match,
+static bool end_operation(const struct parsed_line *parsed, uint32_t family, uint64_t match,
                           struct operation *operation)
 {
-    bool begun = pending_end(&record->cursor->pending,
-                             (struct pending_key){match, record->at.process, family}, operation);
-    operation->end = record->at.time;
+    bool begun = pending_end(&parsed->cursor->pending,
+                             (struct pending_key){match, parsed->at.process, family}, operation);
+    operation->end = parsed->at.time;
     return begun;
 }
 
-static void begin_collective(const struct record *record)
+static void begin_collective(const struct parsed_line *parsed)
 {
-    struct operation operation = collective(record, 2);
-    begin_operation(record, FAMILY_COLLECTIVE, number(record, 1), &operation);
+    struct operation operation = collective(parsed, 2);
+    begin_operation(parsed, FAMILY_COLLECTIVE, number(parsed, 1), &operation);
 }
 
-static void end_collective(const struct record *record)
+static void end_collective(const struct parsed_line *parsed)
 {
     struct operation operation;
-    if (end_operation(record, FAMILY_COLLECTIVE, number(record, 0), &operation)) {
-        batch_add_operation(record->batch, &record->at, &operation);
+    if (end_operation(parsed, FAMILY_COLLECTIVE, number(parsed, 0), &operation)) {
+        batch_add_operation(parsed->batch, &parsed->at, &operation);
         return;
     }
-    text_report(&record->context->text, SEVERITY_WARNING,
+    text_report(&parsed->context->text, SEVERITY_WARNING,
                 _("this collective ends but never began; ignored it"));
-    add_other(record);
+    add_other(parsed);
 }
 
 /* Completes OPERATION from the fields for its action and bytes, which start at FIRST.  */
-static void add_file_action(const struct record *record, struct operation *operation, size_t first)
+static void add_file_action(const struct parsed_line *parsed, struct operation *operation,
+                            size_t first)
 {
     static const uint8_t kinds[] = {OPERATION_FILE_OPEN, OPERATION_FILE_CLOSE, OPERATION_FILE_READ,
                                     OPERATION_FILE_WRITE, OPERATION_FILE_SEEK};
-    uint64_t action = number(record, first) & FILE_ACTION_MASK;
+    uint64_t action = number(parsed, first) & FILE_ACTION_MASK;
     operation->kind = action < G_N_ELEMENTS(kinds) ? kinds[action] : OPERATION_FILE_OTHER;
-    operation->subject = context_index(record->context, TOKEN_FILE, number(record, 0));
-    if (number(record, first) & FILE_FAILED_FLAG)
+    operation->subject = context_index(parsed->context, TOKEN_FILE, number(parsed, 0));
+    if (number(parsed, first) & FILE_FAILED_FLAG)
         operation->flags |= OPERATION_FAILED;
     else if (operation->kind == OPERATION_FILE_READ)
-        operation->received = number(record, first + 1);
+        operation->received = number(parsed, first + 1);
     else if (operation->kind == OPERATION_FILE_WRITE)
-        operation->sent = number(record, first + 1);
-    batch_add_operation(record->batch, &record->at, operation);
+        operation->sent = number(parsed, first + 1);
+    batch_add_operation(parsed->batch, &parsed->at, operation);
 }
 
-static void add_whole_file_operation(const struct record *record)
+static void add_whole_file_operation(const struct parsed_line *parsed)
 {
-    struct operation operation = operation_at(OPERATION_FILE_OTHER, record->at.time);
-    operation.end = add_saturating(operation.begin, number(record, 4));
-    operation.source_line = source_line(record, 5);
-    add_file_action(record, &operation, 2);
+    struct operation operation = operation_at(OPERATION_FILE_OTHER, parsed->at.time);
+    operation.end = add_saturating(operation.begin, number(parsed, 4));
+    operation.source_line = source_line(parsed, 5);
+    add_file_action(parsed, &operation, 2);
 }
 
-static void begin_file_operation(const struct record *record)
+static void begin_file_operation(const struct parsed_line *parsed)
 {
-    struct operation operation = operation_at(OPERATION_FILE_OTHER, record->at.time);
-    operation.source_line = source_line(record, 1);
-    begin_operation(record, FAMILY_FILE, number(record, 0), &operation);
+    struct operation operation = operation_at(OPERATION_FILE_OTHER, parsed->at.time);
+    operation.source_line = source_line(parsed, 1);
+    begin_operation(parsed, FAMILY_FILE, number(parsed, 0), &operation);
 }
 
-static void end_file_operation_at(const struct record *record, size_t action_field)
+static void end_file_operation_at(const struct parsed_line *parsed, size_t action_field)
 {
-    struct operation operation = operation_at(OPERATION_FILE_OTHER, record->at.time);
-    if (!end_operation(record, FAMILY_FILE, number(record, 1), &operation))
-        text_report(&record->context->text, SEVERITY_WARNING,
+    struct operation operation = operation_at(OPERATION_FILE_OTHER, parsed->at.time);
+    if (!end_operation(parsed, FAMILY_FILE, number(parsed, 1), &operation))
+        text_report(&parsed->context->text, SEVERITY_WARNING,
                     _("this file operation ends but never began; counted it without time"));
-    add_file_action(record, &operation, action_field);
+    add_file_action(parsed, &operation, action_field);
 }
 
-static void end_file_operation(const struct record *record)
+static void end_file_operation(const struct parsed_line *parsed)
 {
-    end_file_operation_at(record, 3);
+    end_file_operation_at(parsed, 3);
 }
 
-static void end_old_file_operation(const struct record *record)
+static void end_old_file_operation(const struct parsed_line *parsed)
 {
-    end_file_operation_at(record, 2);
+    end_file_operation_at(parsed, 2);
 }
 
-static void add_transfer(const struct record *record, enum operation_kind kind)
+static void add_transfer(const struct parsed_line *parsed, enum operation_kind kind)
 {
-    struct operation operation = operation_at(kind, record->at.time);
-    operation.peer = context_peer(record->context, number(record, 1));
+    struct operation operation = operation_at(kind, parsed->at.time);
+    operation.peer = context_peer(parsed->context, number(parsed, 1));
     operation.communicator =
-        context_reference(record->context, TOKEN_COMMUNICATOR, number(record, 2));
-    operation.tag = (uint32_t)number(record, 3);
-    *(kind == OPERATION_PUT ? &operation.sent : &operation.received) = number(record, 4);
-    operation.source_line = source_line(record, 5);
-    batch_add_operation(record->batch, &record->at, &operation);
+        context_reference(parsed->context, TOKEN_COMMUNICATOR, number(parsed, 2));
+    operation.tag = (uint32_t)number(parsed, 3);
+    *(kind == OPERATION_PUT ? &operation.sent : &operation.received) = number(parsed, 4);
+    operation.source_line = source_line(parsed, 5);
+    batch_add_operation(parsed->batch, &parsed->at, &operation);
 }
 
-static void add_put(const struct record *record)
+static void add_put(const struct parsed_line *parsed)
 {
-    add_transfer(record, OPERATION_PUT);
+    add_transfer(parsed, OPERATION_PUT);
 }
 
-static void add_get(const struct record *record)
+static void add_get(const struct parsed_line *parsed)
 {
-    add_transfer(record, OPERATION_GET);
+    add_transfer(parsed, OPERATION_GET);
 }
 
 /* Snapshots have none: they are not events.  */
-static void (*const handlers[RECORD_KIND_COUNT])(const struct record *record) = {
-    [RECORD_ENTER] = add_enter,
-    [RECORD_LEAVE] = add_leave,
-    [RECORD_SEND] = add_send,
-    [RECORD_RECEIVE] = add_receive,
-    [RECORD_COUNTER] = add_counter,
-    [RECORD_COLLECTIVE] = add_whole_collective,
-    [RECORD_COLLECTIVE_BEGIN] = begin_collective,
-    [RECORD_COLLECTIVE_END] = end_collective,
-    [RECORD_FILE_OPERATION] = add_whole_file_operation,
-    [RECORD_FILE_BEGIN] = begin_file_operation,
-    [RECORD_FILE_END] = end_file_operation,
-    [RECORD_OLD_FILE_BEGIN] = begin_file_operation,
-    [RECORD_OLD_FILE_END] = end_old_file_operation,
-    [RECORD_PUT] = add_put,
-    [RECORD_PUT_REMOTE_END] = add_put,
-    [RECORD_GET] = add_get,
-    [RECORD_TRANSFER_END] = add_other,
-    [RECORD_PROCESS_BEGIN] = add_other,
-    [RECORD_PROCESS_END] = add_other,
-    [RECORD_COMMENT] = add_other,
-    [RECORD_NO_OP] = add_other,
+static void (*const handlers[OTF1_KIND_COUNT])(const struct parsed_line *parsed) = {
+    [OTF1_ENTER] = add_enter,
+    [OTF1_LEAVE] = add_leave,
+    [OTF1_SEND] = add_send,
+    [OTF1_RECEIVE] = add_receive,
+    [OTF1_COUNTER] = add_counter,
+    [OTF1_COLLECTIVE] = add_whole_collective,
+    [OTF1_COLLECTIVE_BEGIN] = begin_collective,
+    [OTF1_COLLECTIVE_END] = end_collective,
+    [OTF1_FILE_OPERATION] = add_whole_file_operation,
+    [OTF1_FILE_BEGIN] = begin_file_operation,
+    [OTF1_FILE_END] = end_file_operation,
+    [OTF1_OLD_FILE_BEGIN] = begin_file_operation,
+    [OTF1_OLD_FILE_END] = end_old_file_operation,
+    [OTF1_PUT] = add_put,
+    [OTF1_PUT_REMOTE_END] = add_put,
+    [OTF1_GET] = add_get,
+    [OTF1_TRANSFER_END] = add_other,
+    [OTF1_PROCESS_BEGIN] = add_other,
+    [OTF1_PROCESS_END] = add_other,
+    [OTF1_COMMENT] = add_other,
+    [OTF1_NO_OP] = add_other,
 };
 
-static void note_key_value(struct otf1_cursor *cursor, const struct value *values)
+static void note_key_value(struct otf1_cursor *cursor, const struct metric_value *values)
 {
     cursor->has_keys = true;
     if (values[1].number != KEY_TYPE_U64 || cursor->has_received_time)
@@ -322,13 +323,13 @@ static void read_general(struct otf1_cursor *cursor, struct batch *batch)
         cursor->fast.time_length = CLAMP((size_t)(context->text.next - start), 2, 17);
     if (line.kind != LINE_RECORD)
         return;
-    if (usable && line.record == KEY_VALUE) {
+    if (usable && line.parsed == KEY_VALUE) {
         note_key_value(cursor, line.values);
         return;
     }
-    if (usable && handlers[line.record])
-        handlers[line.record](
-            &(struct record){cursor, context, line.values, position(context), batch});
+    if (usable && handlers[line.parsed])
+        handlers[line.parsed](
+            &(struct parsed_line){cursor, context, line.values, position(context), batch});
     cursor->has_keys = cursor->has_received_time = false;
 }
 

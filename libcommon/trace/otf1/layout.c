@@ -174,16 +174,16 @@ bool layout_read(struct layout *layout, const char *path, struct diagnostics *di
     return true;
 }
 
-void layout_carry(struct courier *courier, struct layout *layout, const char *path)
+void layout_pack(struct serializer *serializer, struct layout *layout, const char *path)
 {
-    if (courier_delivers(courier))
+    if (serializer_unpacks(serializer))
         layout_init(layout, path);
-    carry_value(courier, &layout->has_master);
-    carry_value(courier, &layout->unified);
-    carry_value(courier, &layout->global);
-    carry_array(courier, layout->streams);
-    carry_array(courier, layout->unlisted);
-    carry_array(courier, layout->members);
+    pack_value(serializer, &layout->has_master);
+    pack_value(serializer, &layout->unified);
+    pack_value(serializer, &layout->global);
+    pack_array(serializer, layout->streams);
+    pack_array(serializer, layout->unlisted);
+    pack_array(serializer, layout->members);
 }
 
 void layout_clear(struct layout *layout)

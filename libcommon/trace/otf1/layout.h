@@ -1,10 +1,10 @@
 /* Which files an OTF trace has, and which processes each stream holds.  */
 #pragma once
 
-#include "trace/otf1/records.h"
-#include "util/courier.h"
+#include "trace/otf1/record-table.h"
 #include "util/diagnostics.h"
 #include "util/idmap.h"
+#include "util/serializer.h"
 
 enum file_form {
     FORM_ABSENT,
@@ -38,7 +38,7 @@ struct layout {
 /* Reads the master file at PATH and lists its directory.  Clear LAYOUT after a failure too.  */
 bool layout_read(struct layout *layout, const char *path, struct diagnostics *diagnostics,
                  GError **error);
-void layout_carry(struct courier *courier, struct layout *layout, const char *path);
+void layout_pack(struct serializer *serializer, struct layout *layout, const char *path);
 void layout_clear(struct layout *layout);
 
 /* Moves the stream ID from the unlisted ones to the others, if it is there and has events.  */

@@ -1,7 +1,7 @@
 /* The general decoder: any line of an OTF file, by the table of records.  */
 #pragma once
 
-#include "trace/otf1/records.h"
+#include "trace/otf1/record-table.h"
 #include "trace/otf1/text.h"
 #include "util/idmap.h"
 
@@ -14,7 +14,7 @@ enum line_kind {
 };
 
 /* An optional field that is absent has zeros.  */
-struct value {
+struct metric_value {
     uint64_t number; /* for a list, its length; for digits, the last sixteen */
     /* Within the line: a string without its quotes, a list, or digits.  */
     const char *text;
@@ -23,8 +23,8 @@ struct value {
 
 struct line {
     enum line_kind kind;
-    enum record_kind record;
-    struct value values[RECORD_FIELDS]; /* a time or process is the first */
+    enum otf1_kind parsed;
+    struct metric_value values[OTF1_FIELDS]; /* a time or process is the first */
 };
 
 /* The value of a lower-case hexadecimal digit, else -1.  */
@@ -54,4 +54,4 @@ void line_decode(struct line_decoder *decoder, const char *start, const char *en
 void line_read(struct line_decoder *decoder, struct text *text, struct line *line);
 
 /* Stores the list->number members of LIST in MEMBERS.  */
-void value_members(const struct value *list, uint32_t *members);
+void value_members(const struct metric_value *list, uint32_t *members);

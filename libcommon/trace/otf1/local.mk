@@ -1,12 +1,12 @@
 libcommon_a_SOURCES += \
-	%D%/bead-cursor.c \
-	%D%/bead-cursor.h \
-	%D%/bead-kinds.c \
-	%D%/bead-kinds.h \
-	%D%/bead-trace.c \
-	%D%/bead-trace.h \
-	%D%/bead-values.c \
-	%D%/bead-values.h \
+	%D%/record-cursor.c \
+	%D%/record-cursor.h \
+	%D%/record-kinds.c \
+	%D%/record-kinds.h \
+	%D%/record-trace.c \
+	%D%/record-trace.h \
+	%D%/record-values.c \
+	%D%/record-values.h \
 	%D%/context.c \
 	%D%/context.h \
 	%D%/events.c \
@@ -29,8 +29,8 @@ libcommon_a_SOURCES += \
 	%D%/notes.h \
 	%D%/otf1.c \
 	%D%/otf1.h \
-	%D%/records.c \
-	%D%/records.h \
+	%D%/record-table.c \
+	%D%/record-table.h \
 	%D%/resolve.c \
 	%D%/resolve.h \
 	%D%/rewrite-definitions.c \

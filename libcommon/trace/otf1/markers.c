@@ -8,7 +8,7 @@
 
 enum {
     /* More than a record takes besides its text.  */
-    RECORD_ROOM = 1024
+    OTF1_ROOM = 1024
 };
 
 /* The marker types of a trace.  */
@@ -57,7 +57,7 @@ static bool visit_lines(const char *path, line_visitor *visit, void *data)
 static bool is_marker(const struct line *line)
 {
     return line->kind == LINE_RECORD &&
-           (line->record == MARKER_DEFINITION || line->record == MARKER_SPOT);
+           (line->parsed == MARKER_DEFINITION || line->parsed == MARKER_SPOT);
 }
 
 static void note_type(void *data, const struct line *line, const char *start, size_t length)
@@ -67,9 +67,9 @@ static void note_type(void *data, const struct line *line, const char *start, si
     if (!is_marker(line))
         return;
     uint32_t id = (uint32_t)line->values[0].number;
-    const struct value *name = &line->values[1];
+    const struct metric_value *name = &line->values[1];
     types->highest = MAX(types->highest, id);
-    if (line->record == MARKER_DEFINITION && types->our_name &&
+    if (line->parsed == MARKER_DEFINITION && types->our_name &&
         name->length == strlen(types->our_name) &&
         memcmp(name->text, types->our_name, name->length) == 0) {
         if (!types->ours.count)
@@ -113,7 +113,7 @@ static void write_set(const struct definitions *definitions, const struct marker
         longest = MAX(longest, strlen(set->markers[i].text));
     OTF_FileManager *files = OTF_FileManager_open(1);
     OTF_WStream *stream = OTF_WStream_open(stem, 0, files);
-    OTF_WStream_setBufferSizes(stream, (uint32_t)MAX(longest + RECORD_ROOM, TRACE_DEFAULT_BUFFER));
+    OTF_WStream_setBufferSizes(stream, (uint32_t)MAX(longest + OTF1_ROOM, TRACE_DEFAULT_BUFFER));
     OTF_WStream_writeDefMarker(stream, id, set->type, OTF_MARKER_TYPE_HINT);
     for (const struct marker *marker = set->markers; marker < set->markers + set->count; marker++)
         OTF_WStream_writeMarker(stream, marker->time, definitions->processes[marker->process].id,

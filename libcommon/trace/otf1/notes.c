@@ -13,7 +13,7 @@ static const struct {
     [NOTE_MEMBERS] = {"OTFUTILS::MEMBERS", 1, UINT32_MAX},
 };
 
-bool note_parse(const struct value *comment, struct note *note)
+bool note_parse(const struct metric_value *comment, struct note *note)
 {
     g_autofree char *text = g_strndup(comment->length ? comment->text : "", comment->length);
     char *rest = text;
@@ -27,7 +27,8 @@ bool note_parse(const struct value *comment, struct note *note)
                                     &note->numbers[i], NULL))
             return false;
     if (rest)
-        note->name = (struct value){.text = comment->text + (rest - text), .length = strlen(rest)};
+        note->name =
+            (struct metric_value){.text = comment->text + (rest - text), .length = strlen(rest)};
     return true;
 }
 

@@ -177,15 +177,16 @@ static struct trace *open_trace(const char *path, GError **error)
     return common;
 }
 
-static struct trace *carry_trace(struct courier *courier, const char *path, struct trace *common)
+static struct trace *pack_trace(struct serializer *serializer, const char *path,
+                                struct trace *common)
 {
     struct otf1_trace *trace = common ? (struct otf1_trace *)common : new_trace();
-    layout_carry(courier, &trace->layout, path);
-    tokens_carry(courier, &trace->tokens);
-    carry_value(courier, &trace->common.stream_count);
-    carry_value(courier, &trace->common.has_events);
-    carry_value(courier, &trace->common.has_summaries);
-    if (courier_delivers(courier))
+    layout_pack(serializer, &trace->layout, path);
+    tokens_pack(serializer, &trace->tokens);
+    pack_value(serializer, &trace->common.stream_count);
+    pack_value(serializer, &trace->common.has_events);
+    pack_value(serializer, &trace->common.has_summaries);
+    if (serializer_unpacks(serializer))
         publish(trace);
     return &trace->common;
 }
@@ -214,7 +215,7 @@ const struct trace_format otf1_format = {
     .suffix = ".otf",
     .open = open_trace,
     .measure = measure_streams,
-    .carry = carry_trace,
+    .pack = pack_trace,
     .close = close_trace,
     .define_missing = define_missing,
     .read_summaries = otf1_read_summaries,

@@ -153,11 +153,11 @@ static void fill_function_entry(const struct resolver *resolver, const struct to
 static void fill_counter(const struct resolver *resolver, const struct token *token, void *element)
 {
     static const struct {
-        enum value_type type;
+        enum counter_type type;
         unsigned bits;
-    } types[16] = {
-        {VALUE_UNSIGNED, 64}, {VALUE_SIGNED, 64}, {VALUE_UNSIGNED, 32},   {VALUE_SIGNED, 32},
-        {VALUE_UNSIGNED, 16}, {VALUE_SIGNED, 16}, [8] = {VALUE_REAL, 32}, [9] = {VALUE_REAL, 64}};
+    } types[16] = {{COUNTER_UNSIGNED, 64},   {COUNTER_SIGNED, 64},    {COUNTER_UNSIGNED, 32},
+                   {COUNTER_SIGNED, 32},     {COUNTER_UNSIGNED, 16},  {COUNTER_SIGNED, 16},
+                   [8] = {COUNTER_REAL, 32}, [9] = {COUNTER_REAL, 64}};
     static const enum counter_scope scopes[] = {SCOPE_START, SCOPE_POINT, SCOPE_LAST, SCOPE_NEXT};
     unsigned type = (token->detail & COUNTER_TYPE_MASK) >> 5;
     *(struct counter *)element = (struct counter){

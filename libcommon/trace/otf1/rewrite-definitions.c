@@ -11,7 +11,7 @@ struct rewriter {
     struct idmap removed_groups;
     bool *defined; /* for each process, whether its definition was written */
     /* The kinds of record in the files before this one, and in those up to here.  */
-    bool earlier[RECORD_KIND_COUNT], met[RECORD_KIND_COUNT];
+    bool earlier[OTF1_KIND_COUNT], met[OTF1_KIND_COUNT];
 };
 
 /* Processes and their groups share one range of ids.  */
@@ -22,24 +22,24 @@ static bool is_removed(const struct rewriter *rewriter, uint64_t id)
                                : rewriter->plan->fates[process] == FATE_REMOVED;
 }
 
-static bool judge_process(struct rewriter *rewriter, struct sieved *record)
+static bool judge_process(struct rewriter *rewriter, struct sieved *parsed)
 {
-    const struct value *values = record->line.values;
+    const struct metric_value *values = parsed->line.values;
     uint32_t id = (uint32_t)values[0].number;
     uint32_t process = definitions_find_process(rewriter->definitions, id);
     if (process == NO_INDEX || is_removed(rewriter, id))
         return false;
     rewriter->defined[process] = true;
     if (values[2].number && is_removed(rewriter, values[2].number))
-        g_string_printf(record->text, "DP%xNM\"%s\"\n", id,
+        g_string_printf(parsed->text, "DP%xNM\"%s\"\n", id,
                         rewriter->definitions->processes[process].name);
     return true;
 }
 
 /* Takes what is removed out of the record's list.  Returns false if that empties it.  */
-static bool judge_members(struct rewriter *rewriter, struct sieved *record)
+static bool judge_members(struct rewriter *rewriter, struct sieved *parsed)
 {
-    const struct value *list = &record->line.values[1];
+    const struct metric_value *list = &parsed->line.values[1];
     g_autofree uint32_t *members = g_new(uint32_t, list->number);
     value_members(list, members);
     uint64_t count = 0;
@@ -52,53 +52,53 @@ static bool judge_members(struct rewriter *rewriter, struct sieved *record)
     }
     if (count == list->number)
         return true;
-    g_string_printf(record->text, "%s%" PRIx64 "M", record_types[record->line.record].keyword,
-                    record->line.values[0].number);
+    g_string_printf(parsed->text, "%s%" PRIx64 "M", otf1_record_types[parsed->line.parsed].keyword,
+                    parsed->line.values[0].number);
     for (uint64_t i = 0; i < count; i++)
-        g_string_append_printf(record->text, "%x,", members[i]);
-    if (record->line.record == DEFINE_PROCESS_GROUP) {
-        const struct value *name = &record->line.values[2];
-        g_string_append_printf(record->text, "NM\"%.*s\"\n", (int)name->length, name->text);
+        g_string_append_printf(parsed->text, "%x,", members[i]);
+    if (parsed->line.parsed == DEFINE_PROCESS_GROUP) {
+        const struct metric_value *name = &parsed->line.values[2];
+        g_string_append_printf(parsed->text, "NM\"%.*s\"\n", (int)name->length, name->text);
         note_format(&(struct note){NOTE_MEMBERS,
-                                   {record->line.values[0].number},
+                                   {parsed->line.values[0].number},
                                    {.text = lost->str, .length = lost->len}},
-                    record->text);
+                    parsed->text);
     } else {
-        g_string_append_c(record->text, '\n');
+        g_string_append_c(parsed->text, '\n');
     }
     return count > 0;
 }
 
-static bool judge_group(struct rewriter *rewriter, struct sieved *record)
+static bool judge_group(struct rewriter *rewriter, struct sieved *parsed)
 {
-    bool stays = judge_members(rewriter, record);
+    bool stays = judge_members(rewriter, parsed);
     if (stays)
-        idmap_remove(&rewriter->removed_groups, record->line.values[0].number);
+        idmap_remove(&rewriter->removed_groups, parsed->line.values[0].number);
     else
-        idmap_set(&rewriter->removed_groups, record->line.values[0].number, 0);
+        idmap_set(&rewriter->removed_groups, parsed->line.values[0].number, 0);
     return stays;
 }
 
-static bool judge_attributes(struct rewriter *rewriter, struct sieved *record)
+static bool judge_attributes(struct rewriter *rewriter, struct sieved *parsed)
 {
-    return !is_removed(rewriter, record->line.values[0].number);
+    return !is_removed(rewriter, parsed->line.values[0].number);
 }
 
 /* Notes are written anew from the plan, but those of a group share its lot.  */
-static bool judge_comment(struct rewriter *rewriter, struct sieved *record)
+static bool judge_comment(struct rewriter *rewriter, struct sieved *parsed)
 {
     struct note note;
-    return !note_parse(&record->line.values[0], &note) ||
+    return !note_parse(&parsed->line.values[0], &note) ||
            (note.kind == NOTE_MEMBERS && !is_removed(rewriter, note.numbers[0]));
 }
 
 /* The plan knows only of substitutes for processes that lack their records.  */
-static bool judge_substitutes(struct rewriter *rewriter, struct sieved *record)
+static bool judge_substitutes(struct rewriter *rewriter, struct sieved *parsed)
 {
-    const struct value *list = &record->line.values[1];
+    const struct metric_value *list = &parsed->line.values[1];
     g_autofree uint32_t *ids = g_new(uint32_t, list->number + 1);
     value_members(list, ids);
-    ids[list->number] = (uint32_t)record->line.values[0].number;
+    ids[list->number] = (uint32_t)parsed->line.values[0].number;
     for (uint64_t i = 0; i <= list->number; i++) {
         uint32_t process = definitions_find_process(rewriter->definitions, ids[i]);
         if (process == NO_INDEX ||
@@ -109,18 +109,18 @@ static bool judge_substitutes(struct rewriter *rewriter, struct sieved *record)
 }
 
 /* The new id is a digest, so that the same input gives the same bytes.  */
-static bool judge_unique_id(struct rewriter *rewriter, struct sieved *record)
+static bool judge_unique_id(struct rewriter *rewriter, struct sieved *parsed)
 {
-    g_autoptr(GString) facts = g_string_new(record->text->str);
+    g_autoptr(GString) facts = g_string_new(parsed->text->str);
     for (uint32_t i = 0; i < rewriter->definitions->process_count; i++)
         g_string_append_printf(facts, "%d %x,", rewriter->plan->fates[i],
                                rewriter->plan->representatives[i]);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, facts->str, -1);
-    g_string_printf(record->text, "DUI%.16s\n", digest + strspn(digest, "0"));
+    g_string_printf(parsed->text, "DUI%.16s\n", digest + strspn(digest, "0"));
     return true;
 }
 
-static bool (*const judges[RECORD_KIND_COUNT])(struct rewriter *, struct sieved *) = {
+static bool (*const judges[OTF1_KIND_COUNT])(struct rewriter *, struct sieved *) = {
     [DEFINE_UNIQUE_ID] = judge_unique_id,
     [DEFINE_COMMENT] = judge_comment,
     [DEFINE_PROCESS] = judge_process,
@@ -130,25 +130,25 @@ static bool (*const judges[RECORD_KIND_COUNT])(struct rewriter *, struct sieved 
     [DEFINE_COUNTER_ASSIGNMENT] = judge_members,
 };
 
-static bool judge_kept(void *data, struct sieved *record)
+static bool judge_kept(void *data, struct sieved *parsed)
 {
     struct rewriter *rewriter = data;
-    enum record_kind kind = record->line.record;
+    enum otf1_kind kind = parsed->line.parsed;
     if (kind == DEFINE_UNIQUE_ID && rewriter->met[kind])
         return false;
     rewriter->met[kind] = true;
-    return !judges[kind] || judges[kind](rewriter, record);
+    return !judges[kind] || judges[kind](rewriter, parsed);
 }
 
 /* A stream may use what only another defines, so a dropped stream leaves that to all.  */
-static bool judge_dropped(void *data, struct sieved *record)
+static bool judge_dropped(void *data, struct sieved *parsed)
 {
     const struct rewriter *rewriter = data;
-    enum record_kind kind = record->line.record;
+    enum otf1_kind kind = parsed->line.parsed;
     enum token_kind token_kind = tokens_kind_of(kind);
-    uint64_t id = record->line.values[0].number;
+    uint64_t id = parsed->line.values[0].number;
     struct note note;
-    if (kind == DEFINE_COMMENT && note_parse(&record->line.values[0], &note) &&
+    if (kind == DEFINE_COMMENT && note_parse(&parsed->line.values[0], &note) &&
         note.kind == NOTE_MEMBERS) {
         token_kind = TOKEN_COMMUNICATOR;
         id = note.numbers[0];
@@ -158,9 +158,9 @@ static bool judge_dropped(void *data, struct sieved *record)
     if (token_kind != TOKEN_KIND_COUNT) {
         const struct token *token =
             tokens_find(&rewriter->trace->tokens, token_kind, 0, (uint32_t)id);
-        needed = token && g_strcmp0(token->place.file, record->place.file) == 0;
+        needed = token && g_strcmp0(token->place.file, parsed->place.file) == 0;
     }
-    return needed && judge_kept(data, record);
+    return needed && judge_kept(data, parsed);
 }
 
 static bool sieve_stream(struct rewriter *rewriter, const struct stream_files *files,

@@ -7,11 +7,11 @@ struct markers {
     struct idmap types; /* those written */
 };
 
-static bool judge_marker(void *data, struct sieved *record)
+static bool judge_marker(void *data, struct sieved *parsed)
 {
     struct markers *markers = data;
-    const struct value *values = record->line.values;
-    if (record->line.record == MARKER_DEFINITION) {
+    const struct metric_value *values = parsed->line.values;
+    if (parsed->line.parsed == MARKER_DEFINITION) {
         bool known = idmap_get(&markers->types, values[0].number) != NO_INDEX;
         idmap_set(&markers->types, values[0].number, 0);
         return !known;

@@ -14,10 +14,10 @@ bool sieve_file(const char *path, enum file_kind kind, sieve_judge *judge, void 
     text_open(&text, path, &reading);
     enum text_status status;
     while ((status = text_fill(&text, error)) == TEXT_READY) {
-        struct sieved record = {.text = copy};
+        struct sieved parsed = {.text = copy};
         const char *start = text.next;
-        line_read(&decoder, &text, &record.line);
-        if (record.line.kind != LINE_RECORD)
+        line_read(&decoder, &text, &parsed.line);
+        if (parsed.line.kind != LINE_RECORD)
             continue;
         /* libotf rejects a CR where an optional field could follow.  */
         const char *end = text.next - 1;
@@ -25,12 +25,12 @@ bool sieve_file(const char *path, enum file_kind kind, sieve_judge *judge, void 
             end--;
         g_string_append_c(g_string_append_len(g_string_truncate(copy, 0), start, end - start),
                           '\n');
-        if (record.line.record == KEY_VALUE) {
+        if (parsed.line.parsed == KEY_VALUE) {
             g_string_append(key_values, copy->str);
             continue;
         }
-        record.place = text_place(&text);
-        if (judge(data, &record)) {
+        parsed.place = text_place(&text);
+        if (judge(data, &parsed)) {
             (void)fputs(key_values->str, out);
             (void)fputs(copy->str, out);
         }

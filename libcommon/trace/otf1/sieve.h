@@ -12,7 +12,7 @@ struct sieved {
 };
 
 /* Whether RECORD is to be written.  */
-typedef bool sieve_judge(void *data, struct sieved *record);
+typedef bool sieve_judge(void *data, struct sieved *parsed);
 
 /* Passes the records of PATH to JUDGE, and writes those that it accepts to OUT.  Any damage is a
    failure.  */

@@ -28,7 +28,7 @@ static const struct {
 
 /* Which of a record's fields fill a token.  The first is the id, so 0 means none.  */
 static const struct shape {
-    enum record_kind record;
+    enum otf1_kind parsed;
     enum token_kind kind;
     uint8_t name, owner, detail, members, unit, overriding_owner;
 } shapes[] = {
@@ -48,10 +48,10 @@ static const struct shape {
     {DEFINE_KEY, TOKEN_KEY, .detail = 1, .name = 2},
 };
 
-enum token_kind tokens_kind_of(enum record_kind record)
+enum token_kind tokens_kind_of(enum otf1_kind parsed)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
-        if (shapes[i].record == record)
+        if (shapes[i].parsed == parsed)
             return shapes[i].kind;
     return TOKEN_KIND_COUNT;
 }
@@ -64,7 +64,7 @@ struct reader {
     struct idmap substitutes, attributes; /* the links that this file has made */
 };
 
-static const char *keep(struct tokens *tokens, const struct value *value)
+static const char *keep(struct tokens *tokens, const struct metric_value *value)
 {
     g_autofree char *text = g_strndup(value->length ? value->text : "", value->length);
     return g_string_chunk_insert_const(tokens->strings, text);
@@ -96,7 +96,7 @@ void tokens_add_placeholder(struct tokens *tokens, enum token_kind kind, uint32_
             &(struct token){.id = id, .name = placeholder_name(tokens, kind, id), .unit = ""});
 }
 
-static uint32_t *copy_members(const struct value *list)
+static uint32_t *copy_members(const struct metric_value *list)
 {
     uint32_t *members = g_new(uint32_t, list->number);
     value_members(list, members);
@@ -104,11 +104,11 @@ static uint32_t *copy_members(const struct value *list)
 }
 
 static void define_token(struct reader *reader, const struct shape *shape,
-                         const struct value *values)
+                         const struct metric_value *values)
 {
-    static const struct value none = {0};
+    static const struct metric_value none = {0};
     struct tokens *tokens = reader->tokens;
-    const struct value *name = shape->name ? &values[shape->name] : &none;
+    const struct metric_value *name = shape->name ? &values[shape->name] : &none;
     struct token token = {
         .id = (uint32_t)values[0].number,
         /* A process is the same in every stream.  */
@@ -146,7 +146,7 @@ static void add_link(GArray *links, struct idmap *known, struct link link)
     g_array_append_val(links, link);
 }
 
-static void define_substitutes(struct reader *reader, const struct value *values)
+static void define_substitutes(struct reader *reader, const struct metric_value *values)
 {
     g_autofree uint32_t *members = copy_members(&values[1]);
     for (uint64_t i = 0; i < values[1].number; i++) {
@@ -155,7 +155,7 @@ static void define_substitutes(struct reader *reader, const struct value *values
     }
 }
 
-static void define_version(struct tokens *tokens, const struct value *values)
+static void define_version(struct tokens *tokens, const struct metric_value *values)
 {
     if (tokens->version_name)
         return;
@@ -168,7 +168,7 @@ static void define_version(struct tokens *tokens, const struct value *values)
 static void define_noted_process(struct reader *reader, const struct note *note)
 {
     static const struct shape shape = {DEFINE_PROCESS, TOKEN_PROCESS, .name = 1};
-    struct value values[] = {{.number = note->numbers[0]}, note->name};
+    struct metric_value values[] = {{.number = note->numbers[0]}, note->name};
     define_token(reader, &shape, values);
     tokens_find(reader->tokens, TOKEN_PROCESS, 0, (uint32_t)note->numbers[0])->owner =
         (uint32_t)note->numbers[1];
@@ -188,7 +188,7 @@ static void restore_members(struct reader *reader, const struct note *note)
         group->members[group->member_count++] = (uint32_t)id;
 }
 
-static void define_comment(struct reader *reader, const struct value *text)
+static void define_comment(struct reader *reader, const struct metric_value *text)
 {
     struct tokens *tokens = reader->tokens;
     struct note note;
@@ -203,24 +203,24 @@ static void define_comment(struct reader *reader, const struct value *text)
     }
 }
 
-static void define(struct reader *reader, enum record_kind record, const struct value *values)
+static void define(struct reader *reader, enum otf1_kind parsed, const struct metric_value *values)
 {
     struct tokens *tokens = reader->tokens;
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
-        if (shapes[i].record == record)
+        if (shapes[i].parsed == parsed)
             define_token(reader, &shapes[i], values);
 
-    if (record == DEFINE_VERSION) {
+    if (parsed == DEFINE_VERSION) {
         define_version(tokens, values);
-    } else if (record == DEFINE_CREATOR && !tokens->creator) {
+    } else if (parsed == DEFINE_CREATOR && !tokens->creator) {
         tokens->creator = keep(tokens, &values[0]);
-    } else if (record == DEFINE_COMMENT) {
+    } else if (parsed == DEFINE_COMMENT) {
         define_comment(reader, &values[0]);
-    } else if (record == DEFINE_RESOLUTION && !tokens->ticks_per_second) {
+    } else if (parsed == DEFINE_RESOLUTION && !tokens->ticks_per_second) {
         tokens->ticks_per_second = values[0].number;
-    } else if (record == DEFINE_SUBSTITUTES) {
+    } else if (parsed == DEFINE_SUBSTITUTES) {
         define_substitutes(reader, values);
-    } else if (record == DEFINE_ATTRIBUTES_OF) {
+    } else if (parsed == DEFINE_ATTRIBUTES_OF) {
         struct link link = {(uint32_t)values[0].number, (uint32_t)values[1].number, reader->stream};
         add_link(tokens->attributes, &reader->attributes, link);
     }
@@ -245,7 +245,7 @@ static bool read_file(struct tokens *tokens, const struct layout *layout,
         struct line line;
         line_read(&decoder, &reader.text, &line);
         if (line.kind == LINE_RECORD)
-            define(&reader, line.record, line.values);
+            define(&reader, line.parsed, line.values);
     }
     if (!stream->id && !reader.text.line && !reader.text.source.damaged)
         text_report(&reader.text, SEVERITY_DAMAGE, _("is empty; going on without it"));
@@ -295,39 +295,40 @@ bool tokens_read(struct tokens *tokens, const struct layout *layout,
     return true;
 }
 
-static void carry_table(struct courier *courier, struct token_table *table, GStringChunk *strings)
+static void pack_table(struct serializer *serializer, struct token_table *table,
+                       GStringChunk *strings)
 {
-    carry_idmap(courier, &table->local);
-    carry_idmap(courier, &table->fallback);
-    carry_array(courier, table->tokens);
+    pack_idmap(serializer, &table->local);
+    pack_idmap(serializer, &table->fallback);
+    pack_array(serializer, table->tokens);
     for (guint i = 0; i < table->tokens->len; i++) {
         struct token *token = &g_array_index(table->tokens, struct token, i);
-        carry_text(courier, &token->place.file, strings);
-        carry_text(courier, &token->name, strings);
-        carry_text(courier, &token->unit, strings);
-        carry_block(courier, &token->members, token->member_count * sizeof *token->members);
+        pack_text(serializer, &token->place.file, strings);
+        pack_text(serializer, &token->name, strings);
+        pack_text(serializer, &token->unit, strings);
+        pack_block(serializer, &token->members, token->member_count * sizeof *token->members);
     }
 }
 
-void tokens_carry(struct courier *courier, struct tokens *tokens)
+void tokens_pack(struct serializer *serializer, struct tokens *tokens)
 {
-    if (courier_delivers(courier))
+    if (serializer_unpacks(serializer))
         tokens_init(tokens);
     for (size_t kind = 0; kind < TOKEN_KIND_COUNT; kind++)
-        carry_table(courier, &tokens->tables[kind], tokens->strings);
-    carry_array(courier, tokens->attributes);
-    carry_array(courier, tokens->substitutes);
+        pack_table(serializer, &tokens->tables[kind], tokens->strings);
+    pack_array(serializer, tokens->attributes);
+    pack_array(serializer, tokens->substitutes);
     guint comments = tokens->comments->len;
-    carry_value(courier, &comments);
+    pack_value(serializer, &comments);
     g_ptr_array_set_size(tokens->comments, (int)comments);
     for (guint i = 0; i < comments; i++)
-        carry_text(courier, (const char **)&tokens->comments->pdata[i], tokens->strings);
-    carry_text(courier, &tokens->creator, tokens->strings);
-    carry_text(courier, &tokens->version_name, tokens->strings);
-    carry_text(courier, &tokens->main_file, tokens->strings);
-    carry_value(courier, &tokens->version);
-    carry_value(courier, &tokens->ticks_per_second);
-    carry_value(courier, &tokens->shrunk_from);
+        pack_text(serializer, (const char **)&tokens->comments->pdata[i], tokens->strings);
+    pack_text(serializer, &tokens->creator, tokens->strings);
+    pack_text(serializer, &tokens->version_name, tokens->strings);
+    pack_text(serializer, &tokens->main_file, tokens->strings);
+    pack_value(serializer, &tokens->version);
+    pack_value(serializer, &tokens->ticks_per_second);
+    pack_value(serializer, &tokens->shrunk_from);
 }
 
 void tokens_clear(struct tokens *tokens)

@@ -61,11 +61,11 @@ struct tokens {
 /* Reads the global definitions, then each stream's.  Clear TOKENS after a failure too.  */
 bool tokens_read(struct tokens *tokens, const struct layout *layout,
                  struct diagnostics *diagnostics, GError **error);
-void tokens_carry(struct courier *courier, struct tokens *tokens);
+void tokens_pack(struct serializer *serializer, struct tokens *tokens);
 void tokens_clear(struct tokens *tokens);
 
 /* The kind of token that RECORD defines, or TOKEN_KIND_COUNT.  */
-enum token_kind tokens_kind_of(enum record_kind record);
+enum token_kind tokens_kind_of(enum otf1_kind parsed);
 
 /* What ID means in the stream STREAM, or NULL.  Valid until a token of that kind is added.  */
 static inline struct token *tokens_find(const struct tokens *tokens, enum token_kind kind,

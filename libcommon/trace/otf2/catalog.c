@@ -310,23 +310,23 @@ void catalog_read(struct catalog *catalog, struct otf2_archive *archive,
     catalog_sort(catalog);
 }
 
-void catalog_carry(struct courier *courier, struct catalog *catalog, const char *anchor)
+void catalog_pack(struct serializer *serializer, struct catalog *catalog, const char *anchor)
 {
-    if (courier_delivers(courier))
+    if (serializer_unpacks(serializer))
         catalog_init(catalog, anchor);
     for (size_t kind = 0; kind < ENTRY_KIND_COUNT; kind++) {
-        carry_idmap(courier, &catalog->positions[kind]);
-        carry_array(courier, catalog->entries[kind]);
+        pack_idmap(serializer, &catalog->positions[kind]);
+        pack_array(serializer, catalog->entries[kind]);
         for (guint i = 0; i < catalog->entries[kind]->len; i++) {
             struct entry *entry = &g_array_index(catalog->entries[kind], struct entry, i);
-            carry_string(courier, &entry->text);
-            carry_block(courier, &entry->members, entry->member_count * sizeof *entry->members);
+            pack_string(serializer, &entry->text);
+            pack_block(serializer, &entry->members, entry->member_count * sizeof *entry->members);
         }
     }
-    carry_value(courier, &catalog->damaged);
-    carry_value(courier, &catalog->ticks_per_second);
-    carry_value(courier, &catalog->clock_offset);
-    carry_value(courier, &catalog->clock_length);
+    pack_value(serializer, &catalog->damaged);
+    pack_value(serializer, &catalog->ticks_per_second);
+    pack_value(serializer, &catalog->clock_offset);
+    pack_value(serializer, &catalog->clock_length);
 }
 
 void catalog_clear(struct catalog *catalog)

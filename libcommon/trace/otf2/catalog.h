@@ -3,7 +3,7 @@
 #pragma once
 
 #include "trace/otf2/library.h"
-#include "util/courier.h"
+#include "util/serializer.h"
 
 enum entry_kind {
     ENTRY_STRING,
@@ -82,7 +82,7 @@ struct catalog {
 /* Of an id that is defined twice, the first definition holds.  */
 void catalog_read(struct catalog *catalog, struct otf2_archive *archive,
                   struct diagnostics *diagnostics);
-void catalog_carry(struct courier *courier, struct catalog *catalog, const char *anchor);
+void catalog_pack(struct serializer *serializer, struct catalog *catalog, const char *anchor);
 void catalog_clear(struct catalog *catalog);
 
 /* Defines ID, with no name, unless it is defined.  Returns whether it did.  Call catalog_sort after

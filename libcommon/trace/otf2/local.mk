@@ -5,13 +5,13 @@ if HAVE_OTF2
 libcommon_a_SOURCES += \
 	%D%/anchor.c \
 	%D%/anchor.h \
-	%D%/bead-cursor.c \
-	%D%/bead-records.c \
-	%D%/bead-records.h \
-	%D%/bead-rows.h \
-	%D%/bead-trace.c \
-	%D%/bead-trace.h \
-	%D%/bead-values.c \
+	%D%/record-cursor.c \
+	%D%/record-table.c \
+	%D%/record-table.h \
+	%D%/record-rows.h \
+	%D%/record-trace.c \
+	%D%/record-trace.h \
+	%D%/record-values.c \
 	%D%/catalog.c \
 	%D%/catalog.h \
 	%D%/cursor.c \

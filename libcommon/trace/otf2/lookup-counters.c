@@ -17,12 +17,12 @@ static double scale_of(const struct entry *member)
     return pow(member->member.base == OTF2_BASE_BINARY ? 2 : 10, (double)member->member.exponent);
 }
 
-static enum value_type type_of(const struct entry *member)
+static enum counter_type type_of(const struct entry *member)
 {
     uint32_t type = member->member.type;
     if (member->member.exponent || type == OTF2_TYPE_DOUBLE || type == OTF2_TYPE_FLOAT)
-        return VALUE_REAL;
-    return type >= OTF2_TYPE_INT8 && type <= OTF2_TYPE_INT64 ? VALUE_SIGNED : VALUE_UNSIGNED;
+        return COUNTER_REAL;
+    return type >= OTF2_TYPE_INT8 && type <= OTF2_TYPE_INT64 ? COUNTER_SIGNED : COUNTER_UNSIGNED;
 }
 
 static enum counter_scope scope_of(uint32_t mode)

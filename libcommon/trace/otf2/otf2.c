@@ -216,18 +216,19 @@ static struct trace *open_trace(const char *path, GError **error)
     return &trace->common;
 }
 
-static struct trace *carry_trace(struct courier *courier, const char *path, struct trace *common)
+static struct trace *pack_trace(struct serializer *serializer, const char *path,
+                                struct trace *common)
 {
     struct otf2_trace *trace = common ? (struct otf2_trace *)common : new_trace();
-    carry_string(courier, &trace->anchor);
-    carry_string(courier, &trace->version);
-    carry_string(courier, &trace->creator);
-    carry_string(courier, &trace->description);
-    carry_array(courier, trace->sizes);
-    carry_idmap(courier, &trace->size_places);
-    shrinking_carry(courier, &trace->shrinking);
-    catalog_carry(courier, &trace->catalog, path);
-    if (courier_delivers(courier))
+    pack_string(serializer, &trace->anchor);
+    pack_string(serializer, &trace->version);
+    pack_string(serializer, &trace->creator);
+    pack_string(serializer, &trace->description);
+    pack_array(serializer, trace->sizes);
+    pack_idmap(serializer, &trace->size_places);
+    shrinking_pack(serializer, &trace->shrinking);
+    catalog_pack(serializer, &trace->catalog, path);
+    if (serializer_unpacks(serializer))
         publish(trace);
     return &trace->common;
 }
@@ -267,7 +268,7 @@ const struct trace_format otf2_format = {
     .suffix = ".otf2",
     .inner_suffix = ".evt",
     .open = open_trace,
-    .carry = carry_trace,
+    .pack = pack_trace,
     .close = close_trace,
     .define_missing = define_missing,
     .cursor_open = otf2_cursor_open,

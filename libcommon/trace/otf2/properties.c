@@ -77,13 +77,13 @@ void shrinking_read(struct shrinking *shrinking, const struct otf2_archive *arch
     shrinking->ranks = (uint32_t)ranks;
 }
 
-void shrinking_carry(struct courier *courier, struct shrinking *shrinking)
+void shrinking_pack(struct serializer *serializer, struct shrinking *shrinking)
 {
-    if (courier_delivers(courier))
+    if (serializer_unpacks(serializer))
         shrinking->dropped = idlist_new();
-    carry_value(courier, &shrinking->ranks);
-    carry_array(courier, shrinking->dropped->merged);
-    carry_idmap(courier, &shrinking->representatives);
+    pack_value(serializer, &shrinking->ranks);
+    pack_array(serializer, shrinking->dropped->merged);
+    pack_idmap(serializer, &shrinking->representatives);
 }
 
 void shrinking_clear(struct shrinking *shrinking)

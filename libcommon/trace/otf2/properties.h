@@ -2,8 +2,8 @@
 #pragma once
 
 #include "trace/otf2/library.h"
-#include "util/courier.h"
 #include "util/idlist.h"
+#include "util/serializer.h"
 
 #define PROPERTY_PREFIX "OTFUTILS::"
 /* How many ranks the run had.  */
@@ -33,5 +33,5 @@ struct shrinking {
 
 void shrinking_read(struct shrinking *shrinking, const struct otf2_archive *archive,
                     struct diagnostics *diagnostics);
-void shrinking_carry(struct courier *courier, struct shrinking *shrinking);
+void shrinking_pack(struct serializer *serializer, struct shrinking *shrinking);
 void shrinking_clear(struct shrinking *shrinking);

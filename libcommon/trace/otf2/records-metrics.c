@@ -24,7 +24,7 @@ static void add_value(struct otf2_cursor *cursor, const struct metric_slot *slot
 {
     const struct counter *counter = &cursor->lookup->definitions->counters[slot->counter];
     struct sample sample = {.counter = slot->counter, .as_unsigned = value.unsigned_int};
-    if (counter->type == VALUE_REAL) {
+    if (counter->type == COUNTER_REAL) {
         sample.as_real = as_real(type, value) * slot->scale;
     } else if (is_real(type)) {
         double whole = rint(value.floating_point);

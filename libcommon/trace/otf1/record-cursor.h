@@ -1,41 +1,42 @@
-/* The cursor over the beads of one OTF file.  */
+/* The cursor over the records of one OTF file.  */
 #pragma once
 
-#include "trace/otf1/bead-trace.h"
+#include "trace/otf1/record-trace.h"
 #include "trace/otf1/z-blocks.h"
 
 enum {
     KNOWN_FUNCTIONS = 512
 };
 
-struct otf1_bead_cursor {
-    struct bead_cursor common;
-    const struct otf1_bead_trace *trace;
-    const struct bead_file *file;
+struct otf1_record_cursor {
+    struct record_cursor common;
+    const struct otf1_record_trace *trace;
+    const struct record_file *file;
     uint32_t stream; /* its id; 0 for a global file */
     struct reading reading;
     struct text text;
     struct line_decoder decoder;
     struct z_block z_block;
 
-    struct bead next;       /* the index, time and process of the next bead */
+    struct record next;     /* the index, time and process of the next record */
     bool has_context;       /* this kind of file has time and process lines */
     bool after_gap;         /* lines were lost, and no time line has come since */
     unsigned context_lines; /* since the last record */
     uint64_t record_time;   /* of that record */
 
     /* What waits for its record.  These point into the block that is being filled.  */
-    GArray *keys;       /* struct datum */
-    GArray *lines;      /* struct bead_line */
+    GArray *keys;       /* struct value */
+    GArray *lines;      /* struct record_line */
     GString *array;     /* the digits of the last key's bytes */
     bool array_is_open; /* the next line may continue them */
 
     struct known_function {
-        uint32_t id, entity; /* an id of 0 is an empty slot */
+        uint32_t id, definition; /* an id of 0 is an empty slot */
     } functions[KNOWN_FUNCTIONS];
 };
 
-void otf1_bead_cursor_start(struct bead_cursor *common);
-bool otf1_bead_cursor_read(struct bead_cursor *common, struct bead_block *block, GError **error);
-void otf1_bead_cursor_rest(struct bead_cursor *common);
-void otf1_bead_cursor_clear(struct bead_cursor *common);
+void otf1_record_cursor_start(struct record_cursor *common);
+bool otf1_record_cursor_read(struct record_cursor *common, struct record_block *block,
+                             GError **error);
+void otf1_record_cursor_rest(struct record_cursor *common);
+void otf1_record_cursor_clear(struct record_cursor *common);

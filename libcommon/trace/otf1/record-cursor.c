@@ -1,40 +1,40 @@
-#include "trace/otf1/bead-cursor.h"
+#include "trace/otf1/record-cursor.h"
 
-#include "trace/otf1/bead-values.h"
+#include "trace/otf1/record-values.h"
 #include "util/i18n.h"
 
-void otf1_bead_cursor_start(struct bead_cursor *common)
+void otf1_record_cursor_start(struct record_cursor *common)
 {
     static const enum file_kind kinds[SECTION_COUNT] = {[SECTION_DEFINITIONS] = FILE_DEFINITIONS,
                                                         [SECTION_MARKERS] = FILE_MARKERS,
                                                         [SECTION_EVENTS] = FILE_EVENTS,
                                                         [SECTION_SUMMARIES] = FILE_SUMMARIES,
                                                         [SECTION_SNAPSHOTS] = FILE_SNAPSHOTS};
-    struct otf1_bead_cursor *cursor = (struct otf1_bead_cursor *)common;
-    const struct bead_file *file = &common->trace->files[common->file];
-    cursor->trace = (const struct otf1_bead_trace *)common->trace;
+    struct otf1_record_cursor *cursor = (struct otf1_record_cursor *)common;
+    const struct record_file *file = &common->trace->files[common->file];
+    cursor->trace = (const struct otf1_record_trace *)common->trace;
     cursor->file = file;
     cursor->stream = file->stream == NO_INDEX ? 0 : file->stream;
     cursor->reading = (struct reading){.buffer_size = common->reading.buffer_size,
                                        .diagnostics = common->reading.diagnostics};
     cursor->decoder.file = kinds[file->section];
     cursor->has_context = file->section >= SECTION_EVENTS;
-    cursor->next = (struct bead){.file = common->file, .process = NO_INDEX};
-    cursor->keys = g_array_new(FALSE, FALSE, sizeof(struct datum));
-    cursor->lines = g_array_new(FALSE, FALSE, sizeof(struct bead_line));
+    cursor->next = (struct record){.file = common->file, .process = NO_INDEX};
+    cursor->keys = g_array_new(FALSE, FALSE, sizeof(struct value));
+    cursor->lines = g_array_new(FALSE, FALSE, sizeof(struct record_line));
     cursor->array = g_string_new(NULL);
     text_open(&cursor->text, file->path, &cursor->reading);
     cursor->text.lenient = file->section == SECTION_MASTER;
 }
 
-void otf1_bead_cursor_rest(struct bead_cursor *common)
+void otf1_record_cursor_rest(struct record_cursor *common)
 {
-    source_release_descriptor(&((struct otf1_bead_cursor *)common)->text.source);
+    source_release_descriptor(&((struct otf1_record_cursor *)common)->text.source);
 }
 
-void otf1_bead_cursor_clear(struct bead_cursor *common)
+void otf1_record_cursor_clear(struct record_cursor *common)
 {
-    struct otf1_bead_cursor *cursor = (struct otf1_bead_cursor *)common;
+    struct otf1_record_cursor *cursor = (struct otf1_record_cursor *)common;
     text_close(&cursor->text);
     line_decoder_clear(&cursor->decoder);
     g_array_unref(cursor->keys);
@@ -42,100 +42,102 @@ void otf1_bead_cursor_clear(struct bead_cursor *common)
     g_string_free(cursor->array, TRUE);
 }
 
-static uint64_t offset_of(const struct otf1_bead_cursor *cursor, const char *start)
+static uint64_t offset_of(const struct otf1_record_cursor *cursor, const char *start)
 {
     return cursor->text.block_offset + (size_t)(start - cursor->text.buffer);
 }
 
-static inline void set_time(struct otf1_bead_cursor *cursor, uint64_t time)
+static inline void set_time(struct otf1_record_cursor *cursor, uint64_t time)
 {
     if (time == UINT64_MAX)
         text_report(&cursor->text, SEVERITY_DAMAGE, _("this is not a valid time stamp"));
     else if (time < cursor->next.time && cursor->next.time != UINT64_MAX)
-        bead_report_backwards(&cursor->common, cursor->text.line, cursor->next.time - time);
+        record_report_backwards(&cursor->common, cursor->text.line, cursor->next.time - time);
     cursor->next.time = time;
     cursor->next.has_time = true;
     cursor->after_gap = false;
     cursor->context_lines++;
 }
 
-static inline void set_process(struct otf1_bead_cursor *cursor, uint32_t id)
+static inline void set_process(struct otf1_record_cursor *cursor, uint32_t id)
 {
     cursor->context_lines++;
     if (cursor->next.has_process && cursor->next.process_id == id)
         return;
     cursor->next.has_process = true;
     cursor->next.process_id = id;
-    cursor->next.process = otf1_name(cursor, "process", TOKEN_PROCESS, id).entity;
+    cursor->next.process = otf1_name(cursor, "process", TOKEN_PROCESS, id).definition;
 }
 
-/* Keeps the line that was just taken, which begins at START, for its bead.  */
-static void keep_line(struct otf1_bead_cursor *cursor, struct bead_block *block, const char *start)
+/* Keeps the line that was just taken, which begins at START, for its record.  */
+static void keep_line(struct otf1_record_cursor *cursor, struct record_block *block,
+                      const char *start)
 {
     size_t length = (size_t)(cursor->text.next - start);
-    struct bead_line line = {offset_of(cursor, start),
-                             datum_text(block, DATUM_TEXT, start, length).text, length};
+    struct record_line line = {offset_of(cursor, start),
+                               value_from_text(block, VALUE_TEXT, start, length).text, length};
     g_array_append_val(cursor->lines, line);
 }
 
-static struct bead_bytes *take_bytes(struct otf1_bead_cursor *cursor, struct bead_block *block,
-                                     uint64_t offset)
+static struct record_bytes *take_bytes(struct otf1_record_cursor *cursor,
+                                       struct record_block *block, uint64_t offset)
 {
     struct z_block *home = &cursor->z_block;
     if (cursor->text.source.inflater)
         z_block_seek(home, cursor->file->path, offset);
-    size_t size = cursor->lines->len * sizeof(struct bead_line);
-    struct bead_bytes *bytes = bead_block_allocate(block, sizeof *bytes + size);
-    *bytes = (struct bead_bytes){home->offset, home->size, home->text_offset, home->text_size,
-                                 cursor->lines->len};
+    size_t size = cursor->lines->len * sizeof(struct record_line);
+    struct record_bytes *bytes = record_block_allocate(block, sizeof *bytes + size);
+    *bytes = (struct record_bytes){home->offset, home->size, home->text_offset, home->text_size,
+                                   cursor->lines->len};
     memcpy(bytes->lines, cursor->lines->data, size);
     g_array_set_size(cursor->lines, 0);
     return bytes;
 }
 
-/* Makes a bead of the line that was just taken, which begins at START.  */
-static inline struct bead *add_bead(struct otf1_bead_cursor *cursor, struct bead_block *block,
-                                    const char *start, unsigned kind, struct datum *values)
+/* Makes a record of the line that was just taken, which begins at START.  */
+static inline struct record *add_record(struct otf1_record_cursor *cursor,
+                                        struct record_block *block, const char *start,
+                                        unsigned kind, struct value *values)
 {
-    struct bead *bead = &block->beads[block->count++];
-    *bead = cursor->next;
-    bead->offset = offset_of(cursor, start);
-    bead->line = cursor->text.line;
-    bead->kind = (uint16_t)kind;
-    bead->values = values;
+    struct record *record = &block->records[block->count++];
+    *record = cursor->next;
+    record->offset = offset_of(cursor, start);
+    record->line = cursor->text.line;
+    record->kind = (uint16_t)kind;
+    record->values = values;
     if (cursor->keys->len)
-        bead->keys = otf1_take_keys(cursor, block);
+        record->keys = otf1_take_keys(cursor, block);
     if (cursor->common.reading.with_bytes) {
         keep_line(cursor, block, start);
-        bead->bytes = take_bytes(cursor, block, bead->offset);
+        record->bytes = take_bytes(cursor, block, record->offset);
     }
     cursor->next.index++;
-    cursor->record_time = bead->time;
+    cursor->record_time = record->time;
     cursor->context_lines = 0;
-    return bead;
+    return record;
 }
 
-static void add_bad(struct otf1_bead_cursor *cursor, struct bead_block *block, const char *start,
-                    const char *end)
+static void add_bad(struct otf1_record_cursor *cursor, struct record_block *block,
+                    const char *start, const char *end)
 {
-    struct datum *text = datum_items(block, DATUM_LIST, 1).items;
-    *text = datum_text(block, DATUM_TEXT, start, (size_t)(end - start));
-    add_bead(cursor, block, start, KIND_BAD, text);
+    struct value *text = value_with_items(block, VALUE_LIST, 1).items;
+    *text = value_from_text(block, VALUE_TEXT, start, (size_t)(end - start));
+    add_record(cursor, block, start, KIND_BAD, text);
 }
 
-static void add_record(struct otf1_bead_cursor *cursor, struct bead_block *block, const char *start,
-                       const struct line *line)
+static void add_parsed(struct otf1_record_cursor *cursor, struct record_block *block,
+                       const char *start, const struct line *line)
 {
-    struct bead *bead =
-        add_bead(cursor, block, start, line->record, otf1_record_values(cursor, block, line));
-    if (line->record == MARKER_SPOT) {
-        const struct datum *process = &bead->values[2];
-        bead->time = bead->values[1].number;
-        bead->has_time = true;
-        bead->has_process = process->type == DATUM_NAME;
-        bead->process_id = (uint32_t)process->number;
-        bead->process = bead->has_process ? process->entity : NO_INDEX;
-    } else if (cursor->has_context && !(bead->has_time && bead->has_process) &&
+    struct record *record =
+        add_record(cursor, block, start, line->parsed, otf1_record_values(cursor, block, line));
+    if (line->parsed == MARKER_SPOT) {
+        const struct value *process = &record->values[2];
+        record->time = record->values[1].number;
+        record->has_time = true;
+        record->has_process = process->type == VALUE_NAME;
+        record->process_id = (uint32_t)process->number;
+        record->process = record->has_process ? process->definition : NO_INDEX;
+    } else if (cursor->has_context && !(record->has_time && record->has_process) &&
                !cursor->after_gap) {
         text_report(&cursor->text, SEVERITY_DAMAGE,
                     _("no time and process come before this record"));
@@ -143,17 +145,17 @@ static void add_record(struct otf1_bead_cursor *cursor, struct bead_block *block
 }
 
 /* Whether a line of the master file is a fault was decided when the trace was opened.  */
-static void read_master_line(struct otf1_bead_cursor *cursor, struct bead_block *block)
+static void read_master_line(struct otf1_record_cursor *cursor, struct record_block *block)
 {
     const char *end = NULL, *start = text_take_line(&cursor->text, &end);
-    struct datum *values = otf1_stream_values(cursor, block, start, end);
+    struct value *values = otf1_stream_values(cursor, block, start, end);
     if (values)
-        add_bead(cursor, block, start, KIND_STREAM, values);
+        add_record(cursor, block, start, KIND_STREAM, values);
     else if (start + strspn(start, " \t\r") != end)
         add_bad(cursor, block, start, end);
 }
 
-static void read_line(struct otf1_bead_cursor *cursor, struct bead_block *block)
+static void read_line(struct otf1_record_cursor *cursor, struct record_block *block)
 {
     const char *end = NULL, *start = text_take_line(&cursor->text, &end);
     struct line line;
@@ -165,12 +167,12 @@ static void read_line(struct otf1_bead_cursor *cursor, struct bead_block *block)
     } else if (line.kind == LINE_BAD) {
         text_report(&cursor->text, SEVERITY_DAMAGE, _("cannot parse this line"));
         add_bad(cursor, block, start, end);
-    } else if (line.kind == LINE_RECORD && line.record == KEY_VALUE) {
+    } else if (line.kind == LINE_RECORD && line.parsed == KEY_VALUE) {
         otf1_add_key(cursor, block, &line);
         if (cursor->common.reading.with_bytes)
             keep_line(cursor, block, start);
     } else if (line.kind == LINE_RECORD) {
-        add_record(cursor, block, start, &line);
+        add_parsed(cursor, block, start, &line);
     }
 }
 
@@ -198,17 +200,17 @@ static inline unsigned read_eight(const char *at, uint64_t *number)
     return count;
 }
 
-static inline struct datum function_name(struct otf1_bead_cursor *cursor, uint32_t id)
+static inline struct value function_name(struct otf1_record_cursor *cursor, uint32_t id)
 {
     struct known_function *known = &cursor->functions[id % KNOWN_FUNCTIONS];
     if (G_UNLIKELY(known->id != id))
-        *known =
-            (struct known_function){id, otf1_name(cursor, "function", TOKEN_FUNCTION, id).entity};
-    return datum_name(id, known->entity);
+        *known = (struct known_function){
+            id, otf1_name(cursor, "function", TOKEN_FUNCTION, id).definition};
+    return value_from_name(id, known->definition);
 }
 
 /* Takes the line at text.next if it is a time and nothing else.  */
-static inline void read_usual_time(struct otf1_bead_cursor *cursor)
+static inline void read_usual_time(struct otf1_record_cursor *cursor)
 {
     const char *at = cursor->text.next;
     uint64_t high = 0, low = 0;
@@ -221,7 +223,7 @@ static inline void read_usual_time(struct otf1_bead_cursor *cursor)
 }
 
 /* The same for a process.  */
-static inline void read_usual_process(struct otf1_bead_cursor *cursor)
+static inline void read_usual_process(struct otf1_record_cursor *cursor)
 {
     const char *at = cursor->text.next;
     uint64_t id = 0;
@@ -234,7 +236,7 @@ static inline void read_usual_process(struct otf1_bead_cursor *cursor)
 }
 
 /* The same for an enter or a leave.  Returns whether it took one.  */
-static inline bool read_usual_call(struct otf1_bead_cursor *cursor, struct bead_block *block)
+static inline bool read_usual_call(struct otf1_record_cursor *cursor, struct record_block *block)
 {
     const char *at = cursor->text.next;
     bool enters = *at == 'E';
@@ -246,27 +248,27 @@ static inline bool read_usual_call(struct otf1_bead_cursor *cursor, struct bead_
         return false;
     cursor->text.next = at + digits + 2;
     cursor->text.line++;
-    struct datum *values = bead_block_allocate(block, 2 * sizeof *values);
-    values[0] = values[1] = (struct datum){.type = DATUM_NONE};
+    struct value *values = record_block_allocate(block, 2 * sizeof *values);
+    values[0] = values[1] = (struct value){.type = VALUE_NONE};
     if (id)
         values[0] = function_name(cursor, (uint32_t)id);
-    add_bead(cursor, block, at, enters ? RECORD_ENTER : RECORD_LEAVE, values);
+    add_record(cursor, block, at, enters ? OTF1_ENTER : OTF1_LEAVE, values);
     return true;
 }
 
 /* A short cut for what makes up nearly all events, as libotf writes them.  What follows a block of
    text has no LF, so it is never taken for a line.  Returns whether it took any.  */
-static bool read_usual_lines(struct otf1_bead_cursor *cursor, struct bead_block *block)
+static bool read_usual_lines(struct otf1_record_cursor *cursor, struct record_block *block)
 {
     uint64_t before = cursor->text.line;
     do {
         read_usual_time(cursor);
         read_usual_process(cursor);
-    } while (read_usual_call(cursor, block) && bead_block_has_room(block));
+    } while (read_usual_call(cursor, block) && record_block_has_room(block));
     return cursor->text.line > before;
 }
 
-static void check_ending(struct otf1_bead_cursor *cursor)
+static void check_ending(struct otf1_record_cursor *cursor)
 {
     const uint32_t *version = cursor->trace->tokens->version;
     bool always_closed = version[0] > 1 || (version[0] == 1 && version[1] >= 12);
@@ -281,12 +283,13 @@ static void check_ending(struct otf1_bead_cursor *cursor)
                     _("the file is cut short after this line; using what comes before"));
 }
 
-bool otf1_bead_cursor_read(struct bead_cursor *common, struct bead_block *block, GError **error)
+bool otf1_record_cursor_read(struct record_cursor *common, struct record_block *block,
+                             GError **error)
 {
-    struct otf1_bead_cursor *cursor = (struct otf1_bead_cursor *)common;
+    struct otf1_record_cursor *cursor = (struct otf1_record_cursor *)common;
     struct text *text = &cursor->text;
-    enum bead_section section = cursor->file->section;
-    while (bead_block_has_room(block) || cursor->keys->len) {
+    enum record_section section = cursor->file->section;
+    while (record_block_has_room(block) || cursor->keys->len) {
         enum text_status status = text_fill(text, error);
         if (status == TEXT_FAILED)
             return false;

@@ -1,4 +1,4 @@
-#include "trace/otf2/bead-trace.h"
+#include "trace/otf2/record-trace.h"
 
 #include <inttypes.h>
 
@@ -11,17 +11,17 @@ enum {
 
 struct census {
     struct recipient recipient;
-    struct otf2_bead_trace *trace;
+    struct otf2_record_trace *trace;
 };
 
-static const char *keep(struct otf2_bead_trace *trace, char *taken)
+static const char *keep(struct otf2_record_trace *trace, char *taken)
 {
     g_autofree char *text = taken;
     return g_string_chunk_insert(trace->strings, text);
 }
 
 /* "MpiSend" becomes "mpi-send".  */
-static const char *kind_name(struct otf2_bead_trace *trace, const char *name)
+static const char *kind_name(struct otf2_record_trace *trace, const char *name)
 {
     GString *spelled = g_string_new(NULL);
     for (const char *at = name; *at; at++) {
@@ -32,44 +32,45 @@ static const char *kind_name(struct otf2_bead_trace *trace, const char *name)
     return keep(trace, g_string_free(spelled, FALSE));
 }
 
-static void describe_kinds(struct otf2_bead_trace *trace)
+static void describe_kinds(struct otf2_record_trace *trace)
 {
-    trace->kinds = g_new0(struct bead_kind, otf2_record_count);
+    trace->kinds = g_new0(struct record_kind, otf2_record_count);
     for (unsigned row = 0; row < otf2_record_count; row++) {
         const struct otf2_record *record = &otf2_records[row];
-        struct bead_kind *kind = &trace->kinds[row];
+        struct record_kind *kind = &trace->kinds[row];
         kind->name = kind_name(trace, record->name);
         kind->trait = record->trait;
         kind->number = record->number;
         for (const struct parameter *parameter = record->parameters; parameter->name; parameter++)
             if (parameter->form != FORM_HIDDEN)
                 kind->fields[kind->field_count++] =
-                    (struct bead_field){parameter->name, parameter->flags};
+                    (struct record_field){parameter->name, parameter->flags};
     }
 }
 
-static void describe_region(struct otf2_bead_trace *trace, uint64_t id, struct entity *entity)
+static void describe_region(struct otf2_record_trace *trace, uint64_t id,
+                            struct definition *definition)
 {
     const struct otf2_trace *archive = trace->archive;
     const struct definitions *definitions = archive->common.definitions;
     const struct entry *region = catalog_find(&archive->catalog, ENTRY_REGION, id);
     uint32_t index = idmap_get(&archive->lookup.function_of_region, id);
-    entity->kind = ENTITY_FUNCTION;
-    entity->name = catalog_name(&archive->catalog, ENTRY_REGION, id);
+    definition->kind = DEFINITION_FUNCTION;
+    definition->name = catalog_name(&archive->catalog, ENTRY_REGION, id);
     if (!region || index == NO_INDEX)
         return;
     const struct function *function = &definitions->functions[index];
-    entity->role = function->role;
-    entity->does_io = region->region.role == OTF2_REGION_ROLE_FILE_IO ||
-                      region->region.role == OTF2_REGION_ROLE_FILE_IO_METADATA;
+    definition->role = function->role;
+    definition->does_io = region->region.role == OTF2_REGION_ROLE_FILE_IO ||
+                          region->region.role == OTF2_REGION_ROLE_FILE_IO_METADATA;
     if (function->source != NO_INDEX) {
         const struct source_line *source = &definitions->source_lines[function->source];
-        entity->source = keep(trace, g_strdup_printf("%s:%u", source->file, source->line));
+        definition->source = keep(trace, g_strdup_printf("%s:%u", source->file, source->line));
     }
 }
 
 /* A metric has no name, so it goes by those of its members.  */
-static const char *metric_name(struct otf2_bead_trace *trace, uint64_t id)
+static const char *metric_name(struct otf2_record_trace *trace, uint64_t id)
 {
     const struct catalog *catalog = &trace->archive->catalog;
     const struct entry *metric = catalog_find(catalog, ENTRY_METRIC, id);
@@ -84,7 +85,7 @@ static const char *metric_name(struct otf2_bead_trace *trace, uint64_t id)
 
 /* Score-P leaves groups and communicators nameless, so they go by their ranks.  A long list is
    cut, and a checksum of the whole keeps it apart from others.  */
-static const char *group_name(struct otf2_bead_trace *trace, uint64_t id)
+static const char *group_name(struct otf2_record_trace *trace, uint64_t id)
 {
     const struct entry *group = catalog_find(&trace->archive->catalog, ENTRY_GROUP, id);
     if (group && group->group.type == OTF2_GROUP_TYPE_COMM_SELF)
@@ -103,13 +104,13 @@ static const char *group_name(struct otf2_bead_trace *trace, uint64_t id)
     return keep(trace, g_strdup_printf("{%.*s,...#%.8s}", (int)listed, ranks->str, sum));
 }
 
-static const char *known_group_name(const struct otf2_bead_trace *trace, uint64_t id)
+static const char *known_group_name(const struct otf2_record_trace *trace, uint64_t id)
 {
-    uint32_t group = idmap_get(&trace->entity_of[OF_GROUP], id);
-    return group == NO_INDEX ? "" : g_array_index(trace->entities, struct entity, group).name;
+    uint32_t group = idmap_get(&trace->definition_of[OF_GROUP], id);
+    return group == NO_INDEX ? "" : g_array_index(trace->defined, struct definition, group).name;
 }
 
-static const char *communicator_name(struct otf2_bead_trace *trace, uint64_t id)
+static const char *communicator_name(struct otf2_record_trace *trace, uint64_t id)
 {
     const struct entry *entry = catalog_find(&trace->archive->catalog, ENTRY_COMMUNICATOR, id);
     if (!entry)
@@ -118,68 +119,70 @@ static const char *communicator_name(struct otf2_bead_trace *trace, uint64_t id)
                                    known_group_name(trace, entry->communicator.other_group), NULL));
 }
 
-static struct entity describe(struct otf2_bead_trace *trace, const struct parameter *parameters,
-                              const union argument *arguments)
+static struct definition describe(struct otf2_record_trace *trace,
+                                  const struct parameter *parameters,
+                                  const union argument *arguments)
 {
-    static const enum entity_kind kinds[OF_NOTHING] = {[OF_ATTRIBUTE] = ENTITY_KEY,
-                                                       [OF_MEMBER] = ENTITY_COUNTER,
-                                                       [OF_FILE] = ENTITY_FILE,
-                                                       [OF_HANDLE] = ENTITY_FILE};
+    static const enum definition_kind kinds[OF_NOTHING] = {[OF_ATTRIBUTE] = DEFINITION_KEY,
+                                                           [OF_MEMBER] = DEFINITION_COUNTER,
+                                                           [OF_FILE] = DEFINITION_FILE,
+                                                           [OF_HANDLE] = DEFINITION_FILE};
     const struct catalog *catalog = &trace->archive->catalog;
     enum family family = parameters[0].family;
-    struct entity entity = {.kind = kinds[family],
-                            .id = arguments[0].number,
-                            .name = "",
-                            .is_path = parameters[1].flags & BEAD_PATH,
-                            .parent = NO_INDEX,
-                            .stream = NO_INDEX};
+    struct definition definition = {.kind = kinds[family],
+                                    .id = arguments[0].number,
+                                    .name = "",
+                                    .is_path = parameters[1].flags & RECORD_PATH,
+                                    .parent = NO_INDEX,
+                                    .stream = NO_INDEX};
     if (parameters[1].form == FORM_REFERENCE && parameters[1].family == OF_STRING)
-        entity.name = catalog_text(catalog, (OTF2_StringRef)arguments[1].number);
+        definition.name = catalog_text(catalog, (OTF2_StringRef)arguments[1].number);
     if (family == OF_REGION || family == OF_CONTEXT)
-        describe_region(trace, arguments[family == OF_CONTEXT].number, &entity);
+        describe_region(trace, arguments[family == OF_CONTEXT].number, &definition);
     else if (family == OF_CALL_PATH)
-        entity.name = catalog_name(catalog, ENTRY_REGION, arguments[2].number);
+        definition.name = catalog_name(catalog, ENTRY_REGION, arguments[2].number);
     else if (family == OF_SOURCE || family == OF_CALL_SITE)
-        entity.name = keep(trace, g_strdup_printf("%s:%" PRIu64, entity.name, arguments[2].number));
-    else if (family == OF_GROUP && !*entity.name)
-        entity.name = group_name(trace, entity.id);
-    else if (family == OF_COMMUNICATOR && !*entity.name)
-        entity.name = communicator_name(trace, entity.id);
+        definition.name =
+            keep(trace, g_strdup_printf("%s:%" PRIu64, definition.name, arguments[2].number));
+    else if (family == OF_GROUP && !*definition.name)
+        definition.name = group_name(trace, definition.id);
+    else if (family == OF_COMMUNICATOR && !*definition.name)
+        definition.name = communicator_name(trace, definition.id);
     else if (family == OF_METRIC)
-        entity.name = metric_name(trace, entity.id);
+        definition.name = metric_name(trace, definition.id);
     else if (family == OF_MARKER)
-        entity.name =
+        definition.name =
             keep(trace, g_strjoin(": ", arguments[1].pointer, arguments[2].pointer, NULL));
-    return entity;
+    return definition;
 }
 
 static void count_in(struct recipient *recipient, const struct arrival *arrival)
 {
-    struct otf2_bead_trace *trace = ((struct census *)recipient)->trace;
+    struct otf2_record_trace *trace = ((struct census *)recipient)->trace;
     const struct parameter *parameters = otf2_records[arrival->row].parameters;
-    if (!(parameters[0].flags & BEAD_OWN_ID))
+    if (!(parameters[0].flags & RECORD_OWN_ID))
         return;
-    struct idmap *known = &trace->entity_of[parameters[0].family];
+    struct idmap *known = &trace->definition_of[parameters[0].family];
     if (idmap_get(known, arrival->arguments[0].number) != NO_INDEX)
         return;
-    struct entity entity = describe(trace, parameters, arrival->arguments);
-    idmap_set(known, arrival->arguments[0].number, trace->entities->len);
-    g_array_append_val(trace->entities, entity);
+    struct definition definition = describe(trace, parameters, arrival->arguments);
+    idmap_set(known, arrival->arguments[0].number, trace->defined->len);
+    g_array_append_val(trace->defined, definition);
 }
 
-static bool add_entities(struct otf2_bead_trace *trace, GError **error)
+static bool add_definitions(struct otf2_record_trace *trace, GError **error)
 {
-    /* The processes come first, so that their indexes are their entities.  */
+    /* The processes come first, so that their indexes are their definitions.  */
     const struct definitions *definitions = trace->archive->common.definitions;
     for (uint32_t i = 0; i < definitions->process_count; i++) {
         const struct process *process = &definitions->processes[i];
-        struct entity entity = {.kind = ENTITY_PROCESS,
-                                .id = process->id,
-                                .name = process->name,
-                                .parent = process->parent,
-                                .stream = i};
-        idmap_set(&trace->entity_of[OF_LOCATION], process->native_id, i);
-        g_array_append_val(trace->entities, entity);
+        struct definition definition = {.kind = DEFINITION_PROCESS,
+                                        .id = process->id,
+                                        .name = process->name,
+                                        .parent = process->parent,
+                                        .stream = i};
+        idmap_set(&trace->definition_of[OF_LOCATION], process->native_id, i);
+        g_array_append_val(trace->defined, definition);
     }
     struct otf2_archive archive;
     if (!otf2_open_archive(&archive, trace->archive->anchor, error))
@@ -193,17 +196,17 @@ static bool add_entities(struct otf2_bead_trace *trace, GError **error)
     return true;
 }
 
-static void add_file(struct otf2_bead_trace *trace, char *path, enum bead_section section,
+static void add_file(struct otf2_record_trace *trace, char *path, enum record_section section,
                      uint32_t stream)
 {
-    struct bead_file file = {keep(trace, path), section, stream};
+    struct record_file file = {keep(trace, path), section, stream};
     bool is_optional =
         section == SECTION_MARKERS || (section == SECTION_DEFINITIONS && stream != NO_INDEX);
     if (!is_optional || g_file_test(file.path, G_FILE_TEST_EXISTS))
         g_array_append_val(trace->files, file);
 }
 
-static void add_files(struct otf2_bead_trace *trace)
+static void add_files(struct otf2_record_trace *trace)
 {
     const char *anchor = trace->archive->anchor;
     const struct definitions *definitions = trace->archive->common.definitions;
@@ -219,36 +222,36 @@ static void add_files(struct otf2_bead_trace *trace)
     }
 }
 
-static void publish(struct otf2_bead_trace *trace)
+static void publish(struct otf2_record_trace *trace)
 {
-    struct bead_trace *common = &trace->common;
+    struct record_trace *common = &trace->common;
     common->kinds = trace->kinds;
     common->kind_count = otf2_record_count;
-    common->entities = (const struct entity *)trace->entities->data;
-    common->entity_count = trace->entities->len;
-    common->files = (const struct bead_file *)trace->files->data;
+    common->defined = (const struct definition *)trace->defined->data;
+    common->defined_count = trace->defined->len;
+    common->files = (const struct record_file *)trace->files->data;
     common->file_count = trace->files->len;
     common->ticks_per_second = trace->archive->common.definitions->ticks_per_second;
 }
 
-static bool describe_trace(struct otf2_bead_trace *trace, const struct trace *archive,
+static bool describe_trace(struct otf2_record_trace *trace, const struct trace *archive,
                            GError **error)
 {
     trace->archive = (const struct otf2_trace *)archive;
     trace->callbacks = otf2_delivering_callbacks();
-    trace->entities = g_array_new(FALSE, FALSE, sizeof(struct entity));
-    trace->files = g_array_new(FALSE, FALSE, sizeof(struct bead_file));
+    trace->defined = g_array_new(FALSE, FALSE, sizeof(struct definition));
+    trace->files = g_array_new(FALSE, FALSE, sizeof(struct record_file));
     trace->strings = g_string_chunk_new(4096);
     describe_kinds(trace);
     add_files(trace);
-    bool done = add_entities(trace, error);
+    bool done = add_definitions(trace, error);
     publish(trace);
     return done;
 }
 
-static bool open_whole(struct bead_trace *common, GError **error)
+static bool open_whole(struct record_trace *common, GError **error)
 {
-    return describe_trace((struct otf2_bead_trace *)common, common->trace, error);
+    return describe_trace((struct otf2_record_trace *)common, common->trace, error);
 }
 
 /* A global file stands beside the anchor, and a location's in the directory of that name.  */
@@ -263,9 +266,9 @@ static char *anchor_of(const char *name)
     return g_strconcat(real ? real : directory, ".otf2", NULL);
 }
 
-static bool open_part(struct bead_trace *common, const char *name, GError **error)
+static bool open_part(struct record_trace *common, const char *name, GError **error)
 {
-    struct otf2_bead_trace *trace = (struct otf2_bead_trace *)common;
+    struct otf2_record_trace *trace = (struct otf2_record_trace *)common;
     g_autofree char *anchor = anchor_of(name);
     if (!g_file_test(anchor, G_FILE_TEST_EXISTS))
         return fail(error, _("%s: libotf2 cannot read this file without its anchor file, %s"), name,
@@ -275,7 +278,7 @@ static bool open_part(struct bead_trace *common, const char *name, GError **erro
         return false;
     g_autofree char *base = g_path_get_basename(name);
     for (uint32_t i = 0; i < common->file_count; i++) {
-        struct bead_file file = common->files[i];
+        struct record_file file = common->files[i];
         g_autofree char *candidate = g_path_get_basename(file.path);
         if (strcmp(candidate, base) == 0) {
             g_array_append_val(trace->files, file);
@@ -292,31 +295,31 @@ static bool is_part(const char *name)
            g_str_has_suffix(name, ".marker");
 }
 
-static void clear(struct bead_trace *common)
+static void clear(struct record_trace *common)
 {
-    struct otf2_bead_trace *trace = (struct otf2_bead_trace *)common;
+    struct otf2_record_trace *trace = (struct otf2_record_trace *)common;
     if (!trace->archive)
         return;
     if (!common->trace)
         trace_close((struct trace *)&trace->archive->common);
     OTF2_EvtReaderCallbacks_Delete(trace->callbacks);
     for (size_t i = 0; i < OF_NOTHING; i++)
-        idmap_clear(&trace->entity_of[i]);
-    g_array_unref(trace->entities);
+        idmap_clear(&trace->definition_of[i]);
+    g_array_unref(trace->defined);
     g_array_unref(trace->files);
     g_string_chunk_free(trace->strings);
     g_free(trace->kinds);
 }
 
-const struct bead_format otf2_bead_format = {
+const struct record_format otf2_record_format = {
     .is_part = is_part,
-    .trace_size = sizeof(struct otf2_bead_trace),
+    .trace_size = sizeof(struct otf2_record_trace),
     .open_whole = open_whole,
     .open_part = open_part,
     .clear = clear,
-    .cursor_size = sizeof(struct otf2_bead_cursor),
-    .cursor_start = otf2_bead_cursor_start,
-    .cursor_read = otf2_bead_cursor_read,
-    .cursor_rest = otf2_bead_cursor_rest,
-    .cursor_clear = otf2_bead_cursor_clear,
+    .cursor_size = sizeof(struct otf2_record_cursor),
+    .cursor_start = otf2_record_cursor_start,
+    .cursor_read = otf2_record_cursor_read,
+    .cursor_rest = otf2_record_cursor_rest,
+    .cursor_clear = otf2_record_cursor_clear,
 };

@@ -13,7 +13,7 @@ enum file_kind {
     FILE_KIND_COUNT
 };
 
-enum record_kind {
+enum otf1_kind {
     DEFINE_VERSION,
     DEFINE_UNIQUE_ID,
     DEFINE_CREATOR,
@@ -38,27 +38,27 @@ enum record_kind {
     DEFINE_KEY,
     DEFINE_SAMPLE_POINT,
 
-    RECORD_ENTER,
-    RECORD_LEAVE,
-    RECORD_SEND,
-    RECORD_RECEIVE,
-    RECORD_COUNTER,
-    RECORD_COLLECTIVE,
-    RECORD_COLLECTIVE_BEGIN,
-    RECORD_COLLECTIVE_END,
-    RECORD_FILE_OPERATION,
-    RECORD_FILE_BEGIN,
-    RECORD_FILE_END,
-    RECORD_OLD_FILE_BEGIN,
-    RECORD_OLD_FILE_END,
-    RECORD_PUT,
-    RECORD_PUT_REMOTE_END,
-    RECORD_GET,
-    RECORD_TRANSFER_END,
-    RECORD_PROCESS_BEGIN,
-    RECORD_PROCESS_END,
-    RECORD_COMMENT,
-    RECORD_NO_OP,
+    OTF1_ENTER,
+    OTF1_LEAVE,
+    OTF1_SEND,
+    OTF1_RECEIVE,
+    OTF1_COUNTER,
+    OTF1_COLLECTIVE,
+    OTF1_COLLECTIVE_BEGIN,
+    OTF1_COLLECTIVE_END,
+    OTF1_FILE_OPERATION,
+    OTF1_FILE_BEGIN,
+    OTF1_FILE_END,
+    OTF1_OLD_FILE_BEGIN,
+    OTF1_OLD_FILE_END,
+    OTF1_PUT,
+    OTF1_PUT_REMOTE_END,
+    OTF1_GET,
+    OTF1_TRANSFER_END,
+    OTF1_PROCESS_BEGIN,
+    OTF1_PROCESS_END,
+    OTF1_COMMENT,
+    OTF1_NO_OP,
 
     SNAPSHOT_COMMENT,
     SNAPSHOT_CALL,
@@ -82,7 +82,7 @@ enum record_kind {
 
     /* Not a record of its own: it belongs to the next one.  */
     KEY_VALUE,
-    RECORD_KIND_COUNT
+    OTF1_KIND_COUNT
 };
 
 enum field_type {
@@ -139,17 +139,17 @@ struct field {
 };
 
 enum {
-    RECORD_FIELDS = 9
+    OTF1_FIELDS = 9
 };
 
-struct record_type {
+struct otf1_record_type {
     const char *name;
     unsigned files; /* a bit for each enum file_kind that may hold it */
     const char *keyword, *long_keyword;
-    struct field fields[RECORD_FIELDS + 1]; /* up to one without a name */
+    struct field fields[OTF1_FIELDS + 1]; /* up to one without a name */
 };
 
-extern const struct record_type record_types[RECORD_KIND_COUNT];
+extern const struct otf1_record_type otf1_record_types[OTF1_KIND_COUNT];
 
 /* The types of key-values that the reader tells apart.  */
 enum {

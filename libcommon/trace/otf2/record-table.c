@@ -1,9 +1,9 @@
-#include "trace/otf2/bead-records.h"
+#include "trace/otf2/record-table.h"
 
 #include <OTF_Definitions.h>
 
-#include "trace/otf2/bead-rows.h"
 #include "trace/otf2/editing.h"
+#include "trace/otf2/record-rows.h"
 #include "util/i18n.h"
 
 /* clang-format off */
@@ -15,12 +15,12 @@
 #define AS_POINTER(argument) {.pointer = (argument)}
 #define AS_VALUE(argument)   {.number = (argument).uint64}
 
-#define TOKEN (BEAD_VARIES | BEAD_DETAIL)
+#define TOKEN (RECORD_VARIES | RECORD_DETAIL)
 #define SCALAR(type, label, shape, with) (type, AS_NUMBER, label, FORM_##shape, .flags = (with))
 #define U32(label, with)  SCALAR(uint32_t, label, UNSIGNED, with)
 #define U64(label, with)  SCALAR(uint64_t, label, UNSIGNED, with)
 #define I64(label)        SCALAR(int64_t, label, SIGNED, 0)
-#define TIME(label, with) SCALAR(uint64_t, label, TIME, BEAD_VARIES | (with))
+#define TIME(label, with) SCALAR(uint64_t, label, TIME, RECORD_VARIES | (with))
 #define RANK(label)       SCALAR(uint32_t, label, RANK, 0)
 #define LENGTH(type)      SCALAR(type, "", HIDDEN, 0)
 #define REAL(label)       (double, AS_REAL, label, FORM_REAL, .flags = 0)
@@ -74,11 +74,11 @@ enum {
     WITH_ARGUMENTS(ENUMERATE)
 };
 
-#define OTF_NO_RECORD BEAD_UNNUMBERED
+#define OTF_NO_RECORD RECORD_UNNUMBERED
 #define BARE_ROW(name, trait, libotf) {#name, TRAIT_##trait, OTF_##libotf##_RECORD, {{0}}},
 #define ROW(name, trait, libotf, ...) \
     {#name, TRAIT_##trait, OTF_##libotf##_RECORD, .parameters = {EACH(DESCRIBE, __VA_ARGS__)}},
-#define VARYING_TEXT(label) (const char *, AS_POINTER, label, FORM_TEXT, .flags = BEAD_VARIES)
+#define VARYING_TEXT(label) (const char *, AS_POINTER, label, FORM_TEXT, .flags = RECORD_VARIES)
 
 const struct otf2_record otf2_records[] = {
     ROW(Anchor, NONE, DEFVERSION, TEXT("version"), TEXT("creator"), TEXT("description"),

@@ -1,4 +1,4 @@
-#include "trace/bead-format.h"
+#include "trace/record-format.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -9,43 +9,43 @@
 #include "util/i18n.h"
 #include "util/idmap.h"
 
-static const struct bead_format *const formats[FORMAT_COUNT] = {
-    [FORMAT_OTF1] = &otf1_bead_format,
+static const struct record_format *const formats[FORMAT_COUNT] = {
+    [FORMAT_OTF1] = &otf1_record_format,
 #ifdef HAVE_OTF2
-    [FORMAT_OTF2] = &otf2_bead_format,
+    [FORMAT_OTF2] = &otf2_record_format,
 #endif
 };
 
 enum {
     /* For a look at the start of a file.  */
-    GLANCE_BEADS = 16,
+    GLANCE_RECORDS = 16,
     GLANCE_BYTES = 4096
 };
 
-struct bead_faults {
+struct record_faults {
     struct idmap undefined;
 };
 
-static struct bead_trace *new_trace(const struct bead_format *format)
+static struct record_trace *new_trace(const struct record_format *format)
 {
-    struct bead_trace *trace = g_malloc0(format->trace_size);
+    struct record_trace *trace = g_malloc0(format->trace_size);
     trace->format = format;
     trace->chosen = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     trace->diagnostics = diagnostics_new();
     return trace;
 }
 
-static struct bead_trace *open_whole(const char *name, GError **error)
+static struct record_trace *open_whole(const char *name, GError **error)
 {
     struct trace *events = trace_open(name, error);
     if (!events)
         return NULL;
-    struct bead_trace *trace = new_trace(formats[events->format->id]);
+    struct record_trace *trace = new_trace(formats[events->format->id]);
     trace->trace = events;
     trace->whole = true;
     diagnostics_merge(trace->diagnostics, events->diagnostics);
     if (!trace->format->open_whole(trace, error)) {
-        bead_trace_close(trace);
+        record_trace_close(trace);
         return NULL;
     }
     for (uint32_t i = 0; i < trace->file_count; i++)
@@ -54,14 +54,14 @@ static struct bead_trace *open_whole(const char *name, GError **error)
 }
 
 /* Adds to STREAMS those of the processes that descend from one in the stream ROOT.  */
-static void find_descendants(const struct bead_trace *trace, uint32_t root, struct idmap *streams)
+static void find_descendants(const struct record_trace *trace, uint32_t root, struct idmap *streams)
 {
-    g_autofree bool *in_family = g_new0(bool, trace->entity_count + 1);
+    g_autofree bool *in_family = g_new0(bool, trace->defined_count + 1);
     for (bool grew = true; grew;) {
         grew = false;
-        for (uint32_t i = 0; i < trace->entity_count; i++) {
-            const struct entity *process = &trace->entities[i];
-            if (process->kind != ENTITY_PROCESS || in_family[i])
+        for (uint32_t i = 0; i < trace->defined_count; i++) {
+            const struct definition *process = &trace->defined[i];
+            if (process->kind != DEFINITION_PROCESS || in_family[i])
                 continue;
             in_family[i] = process->stream == root ||
                            (process->parent != NO_INDEX && in_family[process->parent]);
@@ -72,20 +72,20 @@ static void find_descendants(const struct bead_trace *trace, uint32_t root, stru
     }
 }
 
-static struct bead_trace *open_part(const struct bead_format *format, const char *name,
-                                    GError **error)
+static struct record_trace *open_part(const struct record_format *format, const char *name,
+                                      GError **error)
 {
     if (access(name, R_OK) != 0) {
         fail_errno(error, name, errno);
         return NULL;
     }
-    struct bead_trace *trace = new_trace(format);
+    struct record_trace *trace = new_trace(format);
     if (!format->open_part(trace, name, error)) {
-        bead_trace_close(trace);
+        record_trace_close(trace);
         return NULL;
     }
     uint32_t last = trace->file_count - 1;
-    const struct bead_file *named = &trace->files[last];
+    const struct record_file *named = &trace->files[last];
     g_array_append_val(trace->chosen, last);
     struct idmap streams = {0};
     if (named->stream != NO_INDEX)
@@ -98,7 +98,7 @@ static struct bead_trace *open_part(const struct bead_format *format, const char
     return trace;
 }
 
-struct bead_trace *bead_trace_open(const char *name, GError **error)
+struct record_trace *record_trace_open(const char *name, GError **error)
 {
     for (size_t i = 0; i < FORMAT_COUNT; i++)
         if (formats[i] && formats[i]->is_part(name) && !g_file_test(name, G_FILE_TEST_IS_DIR))
@@ -106,7 +106,7 @@ struct bead_trace *bead_trace_open(const char *name, GError **error)
     return open_whole(name, error);
 }
 
-void bead_trace_close(struct bead_trace *trace)
+void record_trace_close(struct record_trace *trace)
 {
     if (!trace)
         return;
@@ -117,16 +117,16 @@ void bead_trace_close(struct bead_trace *trace)
     g_free(trace);
 }
 
-struct bead_cursor *bead_cursor_open(const struct bead_trace *trace, uint32_t file,
-                                     const struct bead_reading *reading)
+struct record_cursor *record_cursor_open(const struct record_trace *trace, uint32_t file,
+                                         const struct record_reading *reading)
 {
-    struct bead_cursor *cursor = g_malloc0(trace->format->cursor_size);
-    *cursor = (struct bead_cursor){trace, file, *reading, false, g_new0(struct bead_faults, 1)};
+    struct record_cursor *cursor = g_malloc0(trace->format->cursor_size);
+    *cursor = (struct record_cursor){trace, file, *reading, false, g_new0(struct record_faults, 1)};
     trace->format->cursor_start(cursor);
     return cursor;
 }
 
-void bead_cursor_close(struct bead_cursor *cursor)
+void record_cursor_close(struct record_cursor *cursor)
 {
     if (!cursor)
         return;
@@ -136,58 +136,59 @@ void bead_cursor_close(struct bead_cursor *cursor)
     g_free(cursor);
 }
 
-bool bead_cursor_read(struct bead_cursor *cursor, struct bead_block *block, GError **error)
+bool record_cursor_read(struct record_cursor *cursor, struct record_block *block, GError **error)
 {
     return cursor->ended || cursor->trace->format->cursor_read(cursor, block, error);
 }
 
-void bead_cursor_rest(struct bead_cursor *cursor)
+void record_cursor_rest(struct record_cursor *cursor)
 {
     cursor->trace->format->cursor_rest(cursor);
 }
 
 /* UINT64_MAX if FILE has no event.  */
-static uint64_t first_time(const struct bead_trace *trace, uint32_t file, struct bead_block *block)
+static uint64_t first_time(const struct record_trace *trace, uint32_t file,
+                           struct record_block *block)
 {
-    struct bead_reading reading = {.buffer_size = GLANCE_BYTES, .diagnostics = diagnostics_new()};
-    struct bead_cursor *cursor = bead_cursor_open(trace, file, &reading);
+    struct record_reading reading = {.buffer_size = GLANCE_BYTES, .diagnostics = diagnostics_new()};
+    struct record_cursor *cursor = record_cursor_open(trace, file, &reading);
     uint64_t time = UINT64_MAX;
     while (time == UINT64_MAX && !cursor->ended) {
-        bead_block_reset(block);
-        if (!bead_cursor_read(cursor, block, NULL))
+        record_block_reset(block);
+        if (!record_cursor_read(cursor, block, NULL))
             break;
         for (size_t i = 0; i < block->count && time == UINT64_MAX; i++) {
-            enum bead_trait trait = trace->kinds[block->beads[i].kind].trait;
-            if (block->beads[i].has_time && trait != TRAIT_SNAPSHOT && trait != TRAIT_BAD)
-                time = block->beads[i].time;
+            enum record_trait trait = trace->kinds[block->records[i].kind].trait;
+            if (block->records[i].has_time && trait != TRAIT_SNAPSHOT && trait != TRAIT_BAD)
+                time = block->records[i].time;
         }
     }
-    bead_cursor_close(cursor);
+    record_cursor_close(cursor);
     diagnostics_free(reading.diagnostics);
     return time;
 }
 
-uint64_t bead_trace_origin(const struct bead_trace *trace)
+uint64_t record_trace_origin(const struct record_trace *trace)
 {
-    struct bead_block block;
-    bead_block_init(&block, GLANCE_BEADS);
+    struct record_block block;
+    record_block_init(&block, GLANCE_RECORDS);
     uint64_t origin = UINT64_MAX;
     for (uint32_t i = 0; i < trace->file_count; i++) {
         uint64_t time =
             trace->files[i].section == SECTION_EVENTS ? first_time(trace, i, &block) : UINT64_MAX;
         origin = MIN(origin, time);
     }
-    bead_block_clear(&block);
+    record_block_clear(&block);
     return origin == UINT64_MAX ? 0 : origin;
 }
 
-static struct place place_of(const struct bead_cursor *cursor, uint64_t line)
+static struct place place_of(const struct record_cursor *cursor, uint64_t line)
 {
     return (struct place){cursor->trace->files[cursor->file].path, line};
 }
 
-void bead_report_undefined(struct bead_cursor *cursor, uint64_t line, const char *field,
-                           uint32_t family, uint64_t id, const char *definitions)
+void record_report_undefined(struct record_cursor *cursor, uint64_t line, const char *field,
+                             uint32_t family, uint64_t id, const char *definitions)
 {
     uint64_t key = id ^ (uint64_t)family << 56;
     if (idmap_get(&cursor->faults->undefined, key) != NO_INDEX)
@@ -198,7 +199,7 @@ void bead_report_undefined(struct bead_cursor *cursor, uint64_t line, const char
                     definitions);
 }
 
-void bead_report_backwards(struct bead_cursor *cursor, uint64_t line, uint64_t ticks)
+void record_report_backwards(struct record_cursor *cursor, uint64_t line, uint64_t ticks)
 {
     diagnostics_add(cursor->reading.diagnostics, SEVERITY_DAMAGE, place_of(cursor, line),
                     P_("time runs backwards by %" PRIu64 " tick",
@@ -206,7 +207,8 @@ void bead_report_backwards(struct bead_cursor *cursor, uint64_t line, uint64_t t
                     ticks);
 }
 
-void bead_report_no_definitions(struct bead_trace *trace, const char *name, const char *definitions)
+void record_report_no_definitions(struct record_trace *trace, const char *name,
+                                  const char *definitions)
 {
     diagnostics_add(trace->diagnostics, SEVERITY_WARNING, (struct place){name, 0},
                     _("cannot find its definitions, %s; showing ids instead of names"),

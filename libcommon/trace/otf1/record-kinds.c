@@ -1,32 +1,32 @@
-#include "trace/otf1/bead-kinds.h"
+#include "trace/otf1/record-kinds.h"
 
 #include <OTF_Definitions.h>
 
 /* clang-format off */
-#define NAME(of, with) {.type = DATUM_NAME, .flags = (with), .family = (of)}
-#define WORDS(...)     {.type = DATUM_WORD, \
+#define NAME(of, with) {.type = VALUE_NAME, .flags = (with), .family = (of)}
+#define WORDS(...)     {.type = VALUE_WORD, \
                         .vocabulary = (const struct vocabulary[]){__VA_ARGS__, {0}}}
 #define ONE_OF(words)  WORDS({UINT64_MAX, words, false})
 
 const struct meaning otf1_meanings[MEANING_COUNT] = {
-    [MEANS_ITSELF] = {.type = DATUM_UNSIGNED},
-    [MEANS_PATH] = {.type = DATUM_TEXT, .flags = BEAD_PATH},
-    [MEANS_TIME] = {.type = DATUM_TIME, .flags = BEAD_VARIES},
-    [MEANS_VARYING] = {.type = DATUM_UNSIGNED, .flags = BEAD_VARIES},
-    [MEANS_HANDLE] = {.type = DATUM_UNSIGNED, .flags = BEAD_VARIES | BEAD_DETAIL},
-    [MEANS_SAMPLE] = {.type = DATUM_UNSIGNED},
+    [MEANS_ITSELF] = {.type = VALUE_UNSIGNED},
+    [MEANS_PATH] = {.type = VALUE_TEXT, .flags = RECORD_PATH},
+    [MEANS_TIME] = {.type = VALUE_TIME, .flags = RECORD_VARIES},
+    [MEANS_VARYING] = {.type = VALUE_UNSIGNED, .flags = RECORD_VARIES},
+    [MEANS_HANDLE] = {.type = VALUE_UNSIGNED, .flags = RECORD_VARIES | RECORD_DETAIL},
+    [MEANS_SAMPLE] = {.type = VALUE_UNSIGNED},
 
     [MEANS_PROCESS] = NAME(TOKEN_PROCESS, 0),
-    [MEANS_COMMUNICATOR] = NAME(TOKEN_COMMUNICATOR, BEAD_DETAIL),
+    [MEANS_COMMUNICATOR] = NAME(TOKEN_COMMUNICATOR, RECORD_DETAIL),
     [MEANS_PROCESS_OR_GROUP] = NAME(FAMILY_PROCESS_OR_GROUP, 0),
-    [MEANS_RECORDER] = NAME(FAMILY_PROCESS_OR_GROUP, BEAD_VARIES),
+    [MEANS_RECORDER] = NAME(FAMILY_PROCESS_OR_GROUP, RECORD_VARIES),
     [MEANS_ATTRIBUTE_LIST] = NAME(TOKEN_ATTRIBUTE_LIST, 0),
     [MEANS_FUNCTION] = NAME(TOKEN_FUNCTION, 0),
     [MEANS_FUNCTION_GROUP] = NAME(TOKEN_FUNCTION_GROUP, 0),
     [MEANS_COLLECTIVE] = NAME(TOKEN_COLLECTIVE, 0),
     [MEANS_COUNTER] = NAME(TOKEN_COUNTER, 0),
     [MEANS_COUNTER_GROUP] = NAME(TOKEN_COUNTER_GROUP, 0),
-    [MEANS_SOURCE_LINE] = NAME(TOKEN_SOURCE_LINE, BEAD_DETAIL),
+    [MEANS_SOURCE_LINE] = NAME(TOKEN_SOURCE_LINE, RECORD_DETAIL),
     [MEANS_SOURCE_FILE] = NAME(TOKEN_SOURCE_FILE, 0),
     [MEANS_FILE] = NAME(TOKEN_FILE, 0),
     [MEANS_FILE_GROUP] = NAME(TOKEN_FILE_GROUP, 0),
@@ -53,8 +53,8 @@ const struct meaning otf1_meanings[MEANING_COUNT] = {
 
 static const struct {
     int number;
-    enum bead_trait trait;
-} natures[RECORD_KIND_COUNT] = {
+    enum record_trait trait;
+} natures[OTF1_KIND_COUNT] = {
     [DEFINE_VERSION] = AS(DEFVERSION, NONE),
     [DEFINE_UNIQUE_ID] = AS(DEFUNIQUEID, VARIES),
     [DEFINE_CREATOR] = AS(DEFCREATOR, NONE),
@@ -79,27 +79,27 @@ static const struct {
     [DEFINE_KEY] = AS(DEFKEYVALUE, NONE),
     [DEFINE_SAMPLE_POINT] = AS(DEFAUXSAMPLEPOINT, VARIES),
 
-    [RECORD_ENTER] = AS(ENTER, ENTER),
-    [RECORD_LEAVE] = AS(LEAVE, LEAVE),
-    [RECORD_SEND] = AS(SEND, NONE),
-    [RECORD_RECEIVE] = AS(RECEIVE, NONE),
-    [RECORD_COUNTER] = AS(COUNTER, COUNTER),
-    [RECORD_COLLECTIVE] = AS(COLLOP, NONE),
-    [RECORD_COLLECTIVE_BEGIN] = AS(BEGINCOLLOP, NONE),
-    [RECORD_COLLECTIVE_END] = AS(ENDCOLLOP, NONE),
-    [RECORD_FILE_OPERATION] = AS(FILEOPERATION, FILE),
-    [RECORD_FILE_BEGIN] = AS(BEGINFILEOP, FILE),
-    [RECORD_FILE_END] = AS(ENDFILEOP, FILE),
-    [RECORD_OLD_FILE_BEGIN] = AS(BEGINFILEOP, FILE),
-    [RECORD_OLD_FILE_END] = AS(ENDFILEOP, FILE),
-    [RECORD_PUT] = AS(RMAPUT, NONE),
-    [RECORD_PUT_REMOTE_END] = AS(RMAPUTRE, NONE),
-    [RECORD_GET] = AS(RMAGET, NONE),
-    [RECORD_TRANSFER_END] = AS(RMAEND, NONE),
-    [RECORD_PROCESS_BEGIN] = AS(BEGINPROCESS, NONE),
-    [RECORD_PROCESS_END] = AS(ENDPROCESS, NONE),
-    [RECORD_COMMENT] = AS(EVENTCOMMENT, NONE),
-    [RECORD_NO_OP] = AS(NOOP, NONE),
+    [OTF1_ENTER] = AS(ENTER, ENTER),
+    [OTF1_LEAVE] = AS(LEAVE, LEAVE),
+    [OTF1_SEND] = AS(SEND, NONE),
+    [OTF1_RECEIVE] = AS(RECEIVE, NONE),
+    [OTF1_COUNTER] = AS(COUNTER, COUNTER),
+    [OTF1_COLLECTIVE] = AS(COLLOP, NONE),
+    [OTF1_COLLECTIVE_BEGIN] = AS(BEGINCOLLOP, NONE),
+    [OTF1_COLLECTIVE_END] = AS(ENDCOLLOP, NONE),
+    [OTF1_FILE_OPERATION] = AS(FILEOPERATION, FILE),
+    [OTF1_FILE_BEGIN] = AS(BEGINFILEOP, FILE),
+    [OTF1_FILE_END] = AS(ENDFILEOP, FILE),
+    [OTF1_OLD_FILE_BEGIN] = AS(BEGINFILEOP, FILE),
+    [OTF1_OLD_FILE_END] = AS(ENDFILEOP, FILE),
+    [OTF1_PUT] = AS(RMAPUT, NONE),
+    [OTF1_PUT_REMOTE_END] = AS(RMAPUTRE, NONE),
+    [OTF1_GET] = AS(RMAGET, NONE),
+    [OTF1_TRANSFER_END] = AS(RMAEND, NONE),
+    [OTF1_PROCESS_BEGIN] = AS(BEGINPROCESS, NONE),
+    [OTF1_PROCESS_END] = AS(ENDPROCESS, NONE),
+    [OTF1_COMMENT] = AS(EVENTCOMMENT, NONE),
+    [OTF1_NO_OP] = AS(NOOP, NONE),
 
     [SNAPSHOT_COMMENT] = AS(SNAPSHOTCOMMENT, SNAPSHOT),
     [SNAPSHOT_CALL] = AS(ENTERSNAPSHOT, SNAPSHOT),
@@ -123,29 +123,29 @@ static const struct {
 };
 /* clang-format on */
 
-static void describe_record(enum record_kind record, struct bead_kind *kind)
+static void describe_record(enum otf1_kind parsed, struct record_kind *kind)
 {
-    const struct record_type *type = &record_types[record];
-    *kind = (struct bead_kind){
-        .name = type->name, .trait = natures[record].trait, .number = natures[record].number};
+    const struct otf1_record_type *type = &otf1_record_types[parsed];
+    *kind = (struct record_kind){
+        .name = type->name, .trait = natures[parsed].trait, .number = natures[parsed].number};
     for (const struct field *field = type->fields; field->name; field++) {
         unsigned flags = otf1_meanings[field->meaning].flags;
-        if (record == MARKER_SPOT &&
+        if (parsed == MARKER_SPOT &&
             (field->meaning == MEANS_TIME || field->meaning == MEANS_PROCESS))
-            flags |= BEAD_CONTEXT;
-        kind->fields[kind->field_count++] = (struct bead_field){field->name, flags};
+            flags |= RECORD_CONTEXT;
+        kind->fields[kind->field_count++] = (struct record_field){field->name, flags};
     }
-    bool defines = type->files == 1U << FILE_DEFINITIONS || record == MARKER_DEFINITION;
-    if (defines && otf1_meanings[type->fields[0].meaning].type == DATUM_NAME)
+    bool defines = type->files == 1U << FILE_DEFINITIONS || parsed == MARKER_DEFINITION;
+    if (defines && otf1_meanings[type->fields[0].meaning].type == VALUE_NAME)
         kind->fields[0].flags =
-            BEAD_SUBJECT | (g_strcmp0(type->fields[0].name, "id") == 0 ? BEAD_OWN_ID : 0U);
+            RECORD_SUBJECT | (g_strcmp0(type->fields[0].name, "id") == 0 ? RECORD_OWN_ID : 0U);
 }
 
-void otf1_describe_kinds(struct bead_kind kinds[KIND_COUNT])
+void otf1_describe_kinds(struct record_kind kinds[KIND_COUNT])
 {
-    for (enum record_kind record = 0; record < RECORD_KIND_COUNT; record++)
-        describe_record(record, &kinds[record]);
-    kinds[KIND_BAD] = (struct bead_kind){"bad", TRAIT_BAD, OTF_UNKNOWN_RECORD, 1, {{"text", 0}}};
-    kinds[KIND_STREAM] = (struct bead_kind){
-        "stream", TRAIT_VARIES, BEAD_UNNUMBERED, 2, {{"id", 0}, {"processes", 0}}};
+    for (enum otf1_kind parsed = 0; parsed < OTF1_KIND_COUNT; parsed++)
+        describe_record(parsed, &kinds[parsed]);
+    kinds[KIND_BAD] = (struct record_kind){"bad", TRAIT_BAD, OTF_UNKNOWN_RECORD, 1, {{"text", 0}}};
+    kinds[KIND_STREAM] = (struct record_kind){
+        "stream", TRAIT_VARIES, RECORD_UNNUMBERED, 2, {{"id", 0}, {"processes", 0}}};
 }

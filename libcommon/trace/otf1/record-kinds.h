@@ -1,12 +1,12 @@
-/* OTF's table of records, as kinds of beads.  */
+/* OTF's table of records, as kinds of records.  */
 #pragma once
 
-#include "trace/bead.h"
 #include "trace/otf1/tokens.h"
+#include "trace/record.h"
 
 /* A kind is an enum record_kind, or one of these.  */
 enum {
-    KIND_BAD = RECORD_KIND_COUNT,
+    KIND_BAD = OTF1_KIND_COUNT,
     KIND_STREAM, /* of the master file */
     KIND_COUNT
 };
@@ -18,7 +18,7 @@ enum {
 };
 
 struct meaning {
-    enum datum_type type;
+    enum value_type type;
     unsigned flags;
     uint32_t family;                     /* for a name */
     const struct vocabulary *vocabulary; /* for a word */
@@ -26,4 +26,4 @@ struct meaning {
 
 extern const struct meaning otf1_meanings[MEANING_COUNT];
 
-void otf1_describe_kinds(struct bead_kind kinds[KIND_COUNT]);
+void otf1_describe_kinds(struct record_kind kinds[KIND_COUNT]);

@@ -1,4 +1,4 @@
-#include "otfprofile/mpi/mpi-team.h"
+#include "otfprofile/mpi/mpi-ranks.h"
 
 #include <mpi.h>
 #include <pthread.h>
@@ -11,19 +11,19 @@ enum tag {
     TAG_TALLY
 };
 
-/* MPI counts in an int, so a parcel travels in pieces.  */
+/* MPI counts in an int, so a buffer travels in pieces.  */
 enum {
     PIECE_SIZE = 1 << 30
 };
 
-struct mpi_team {
-    struct team common;
+struct mpi_ranks {
+    struct ranks common;
     unsigned tallies_ended; /* how many members have sent their last */
 };
 
 static int rank_of(unsigned member)
 {
-    return member == NO_MEMBER ? MPI_PROC_NULL : (int)member;
+    return member == NO_RANK ? MPI_PROC_NULL : (int)member;
 }
 
 struct piece {
@@ -31,21 +31,22 @@ struct piece {
     int size, partner;
 };
 
-static struct piece piece_at(struct parcel parcel, size_t offset, unsigned partner)
+static struct piece piece_at(struct byte_buffer buffer, size_t offset, unsigned partner)
 {
-    if (offset >= parcel.size)
+    if (offset >= buffer.size)
         return (struct piece){NULL, 0, MPI_PROC_NULL};
-    return (struct piece){(char *)parcel.data + offset, (int)MIN(parcel.size - offset, PIECE_SIZE),
+    return (struct piece){(char *)buffer.data + offset, (int)MIN(buffer.size - offset, PIECE_SIZE),
                           rank_of(partner)};
 }
 
-static struct parcel swap(struct team *team, unsigned to, struct parcel sent, unsigned from)
+static struct byte_buffer swap(struct ranks *ranks, unsigned to, struct byte_buffer sent,
+                               unsigned from)
 {
-    (void)team;
+    (void)ranks;
     uint64_t sent_size = sent.size, received_size = 0;
     MPI_Sendrecv(&sent_size, 1, MPI_UINT64_T, rank_of(to), TAG_SIZE, &received_size, 1,
                  MPI_UINT64_T, rank_of(from), TAG_SIZE, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    struct parcel received = {g_malloc(received_size), received_size};
+    struct byte_buffer received = {g_malloc(received_size), received_size};
     for (size_t offset = 0; offset < MAX(sent.size, received.size); offset += PIECE_SIZE) {
         struct piece out = piece_at(sent, offset, to), in = piece_at(received, offset, from);
         MPI_Sendrecv(out.data, out.size, MPI_BYTE, out.partner, TAG_PIECE, in.data, in.size,
@@ -62,26 +63,26 @@ static bool tally_has_come(void)
     return found;
 }
 
-static uint64_t tally(struct team *common, uint64_t done, bool last)
+static uint64_t add_progress(struct ranks *common, uint64_t done, bool last)
 {
-    struct mpi_team *team = (struct mpi_team *)common;
+    struct mpi_ranks *ranks = (struct mpi_ranks *)common;
     struct {
         uint64_t done, last;
     } news = {done, last};
-    if (!team_leads(common)) {
+    if (!ranks_is_root(common)) {
         MPI_Send(&news, 2, MPI_UINT64_T, 0, TAG_TALLY, MPI_COMM_WORLD);
-        return last ? TALLY_ENDED : 0;
+        return last ? PROGRESS_ENDED : 0;
     }
-    if (last && team->tallies_ended == common->size - 1) {
-        team->tallies_ended = 0;
-        return TALLY_ENDED;
+    if (last && ranks->tallies_ended == common->size - 1) {
+        ranks->tallies_ended = 0;
+        return PROGRESS_ENDED;
     }
     uint64_t sum = 0;
     for (bool waiting = last; waiting || tally_has_come(); waiting = false) {
         MPI_Recv(&news, 2, MPI_UINT64_T, MPI_ANY_SOURCE, TAG_TALLY, MPI_COMM_WORLD,
                  MPI_STATUS_IGNORE);
         sum += news.done;
-        team->tallies_ended += (unsigned)news.last;
+        ranks->tallies_ended += (unsigned)news.last;
     }
     return sum;
 }
@@ -94,9 +95,9 @@ static void die_slowly(int number)
     (void)raise(number);
 }
 
-/* Once one rank has died of mpirun's signal, it kills the rest outright.  The leader needs a moment
+/* Once one rank has died of mpirun's signal, it kills the rest outright.  The root needs a moment
    to remove its temporary files.  */
-static void outlive_leader(void)
+static void outlive_root(void)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++) {
         struct sigaction action;
@@ -108,7 +109,7 @@ static void outlive_leader(void)
     }
 }
 
-struct team *mpi_team_join(int *argc, char ***argv)
+struct ranks *mpi_ranks_join(int *argc, char ***argv)
 {
     /* MPI's own threads inherit this mask, and so leave signals to the guard of the outputs.  */
     sigset_t fatal, before;
@@ -123,14 +124,14 @@ struct team *mpi_team_join(int *argc, char ***argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     if (rank)
-        outlive_leader();
-    struct mpi_team *team = g_new0(struct mpi_team, 1);
-    team->common = (struct team){(unsigned)rank, (unsigned)size, swap, tally};
-    return &team->common;
+        outlive_root();
+    struct mpi_ranks *ranks = g_new0(struct mpi_ranks, 1);
+    ranks->common = (struct ranks){(unsigned)rank, (unsigned)size, swap, add_progress};
+    return &ranks->common;
 }
 
-void mpi_team_leave(struct team *team)
+void mpi_ranks_leave(struct ranks *ranks)
 {
-    g_free(team);
+    g_free(ranks);
     MPI_Finalize();
 }

@@ -1,50 +1,50 @@
-/* The cursor over the beads of one file of an OTF2 archive.  */
+/* The cursor over the records of one file of an OTF2 archive.  */
 
-#include "trace/otf2/bead-trace.h"
+#include "trace/otf2/record-trace.h"
 
 enum {
-    HELD_CHUNK_BEADS = 256
+    HELD_CHUNK_RECORDS = 256
 };
 
-static struct otf2_bead_cursor *cursor_of(struct recipient *recipient)
+static struct otf2_record_cursor *cursor_of(struct recipient *recipient)
 {
-    return (struct otf2_bead_cursor *)((char *)recipient -
-                                       offsetof(struct otf2_bead_cursor, recipient));
+    return (struct otf2_record_cursor *)((char *)recipient -
+                                         offsetof(struct otf2_record_cursor, recipient));
 }
 
-static void make_bead(struct otf2_bead_cursor *cursor, struct bead *bead,
-                      const struct arrival *arrival)
+static void make_record(struct otf2_record_cursor *cursor, struct record *record,
+                        const struct arrival *arrival)
 {
     cursor->next.line++;
-    *bead = cursor->next;
-    bead->kind = (uint16_t)arrival->row;
-    otf2_bead_fill(cursor, bead, arrival);
+    *record = cursor->next;
+    record->kind = (uint16_t)arrival->row;
+    otf2_record_fill(cursor, record, arrival);
     cursor->next.index++;
 }
 
 static void take_event(struct recipient *recipient, const struct arrival *arrival)
 {
-    struct otf2_bead_cursor *cursor = cursor_of(recipient);
+    struct otf2_record_cursor *cursor = cursor_of(recipient);
     if (arrival->time < cursor->next.time && cursor->next.time != OTF2_UNDEFINED_TIMESTAMP)
-        bead_report_backwards(&cursor->common, cursor->next.line + 1,
-                              cursor->next.time - arrival->time);
+        record_report_backwards(&cursor->common, cursor->next.line + 1,
+                                cursor->next.time - arrival->time);
     cursor->next.time = arrival->time;
-    make_bead(cursor, &cursor->block->beads[cursor->block->count++], arrival);
+    make_record(cursor, &cursor->block->records[cursor->block->count++], arrival);
 }
 
 static void hold(struct recipient *recipient, const struct arrival *arrival)
 {
-    struct otf2_bead_cursor *cursor = cursor_of(recipient);
-    struct bead bead;
-    make_bead(cursor, &bead, arrival);
-    if (otf2_records[arrival->row].parameters[0].flags & BEAD_CONTEXT) {
-        bead.time = bead.values[0].number;
-        bead.has_time = true;
+    struct otf2_record_cursor *cursor = cursor_of(recipient);
+    struct record record;
+    make_record(cursor, &record, arrival);
+    if (otf2_records[arrival->row].parameters[0].flags & RECORD_CONTEXT) {
+        record.time = record.values[0].number;
+        record.has_time = true;
     }
-    g_array_append_val(cursor->held, bead);
+    g_array_append_val(cursor->held, record);
 }
 
-static void hold_properties(struct otf2_bead_cursor *cursor)
+static void hold_properties(struct otf2_record_cursor *cursor)
 {
     uint32_t count = 0;
     g_autofree char **names = NULL;
@@ -57,7 +57,7 @@ static void hold_properties(struct otf2_bead_cursor *cursor)
     }
 }
 
-static void hold_anchor(struct otf2_bead_cursor *cursor)
+static void hold_anchor(struct otf2_record_cursor *cursor)
 {
     const struct otf2_trace *trace = cursor->trace->archive;
     OTF2_Reader *reader = cursor->archive.reader;
@@ -83,13 +83,13 @@ static void hold_anchor(struct otf2_bead_cursor *cursor)
     hold_properties(cursor);
 }
 
-static void hold_file(struct otf2_bead_cursor *cursor)
+static void hold_file(struct otf2_record_cursor *cursor)
 {
     struct diagnostics *diagnostics = cursor->common.reading.diagnostics;
     cursor->recipient.take = hold;
-    cursor->held = g_array_new(FALSE, FALSE, sizeof(struct bead));
+    cursor->held = g_array_new(FALSE, FALSE, sizeof(struct record));
     cursor->block = &cursor->held_values;
-    bead_block_init(cursor->block, HELD_CHUNK_BEADS);
+    record_block_init(cursor->block, HELD_CHUNK_RECORDS);
     if (cursor->file->section == SECTION_MASTER)
         hold_anchor(cursor);
     else if (cursor->file->section == SECTION_MARKERS)
@@ -101,7 +101,7 @@ static void hold_file(struct otf2_bead_cursor *cursor)
         otf2_deliver_definitions(&cursor->archive, &cursor->recipient, diagnostics);
 }
 
-static void open_events(struct otf2_bead_cursor *cursor)
+static void open_events(struct otf2_record_cursor *cursor)
 {
     struct diagnostics *diagnostics = cursor->common.reading.diagnostics;
     cursor->recipient.take = take_event;
@@ -114,19 +114,19 @@ static void open_events(struct otf2_bead_cursor *cursor)
                      cursor->trace->callbacks, &cursor->recipient, diagnostics);
 }
 
-void otf2_bead_cursor_start(struct bead_cursor *common)
+void otf2_record_cursor_start(struct record_cursor *common)
 {
-    struct otf2_bead_cursor *cursor = (struct otf2_bead_cursor *)common;
-    cursor->trace = (const struct otf2_bead_trace *)common->trace;
+    struct otf2_record_cursor *cursor = (struct otf2_record_cursor *)common;
+    cursor->trace = (const struct otf2_record_trace *)common->trace;
     cursor->file = &common->trace->files[common->file];
-    cursor->next = (struct bead){.file = common->file, .process = NO_INDEX};
+    cursor->next = (struct record){.file = common->file, .process = NO_INDEX};
     if (cursor->file->stream != NO_INDEX)
         cursor->process =
             &cursor->trace->archive->common.definitions->processes[cursor->file->stream];
 }
 
 /* libotf2 cannot give up a descriptor and keep its reader, so a new one seeks the old place.  */
-static void resume(struct otf2_bead_cursor *cursor)
+static void resume(struct otf2_record_cursor *cursor)
 {
     struct otf2_events *events = &cursor->events;
     cursor->resting = false;
@@ -135,21 +135,22 @@ static void resume(struct otf2_bead_cursor *cursor)
         return;
     OTF2_EvtReader_SetCallbacks(events->reader, cursor->trace->callbacks, &cursor->recipient);
     if (OTF2_EvtReader_Seek(events->reader, events->position + 1) != OTF2_SUCCESS)
-        otf2_bead_cursor_rest(&cursor->common);
+        otf2_record_cursor_rest(&cursor->common);
 }
 
-void otf2_bead_cursor_rest(struct bead_cursor *common)
+void otf2_record_cursor_rest(struct record_cursor *common)
 {
-    struct otf2_bead_cursor *cursor = (struct otf2_bead_cursor *)common;
+    struct otf2_record_cursor *cursor = (struct otf2_record_cursor *)common;
     if (!cursor->events.reader)
         return;
     OTF2_Reader_CloseEvtReader(cursor->archive.reader, g_steal_pointer(&cursor->events.reader));
     cursor->resting = true;
 }
 
-bool otf2_bead_cursor_read(struct bead_cursor *common, struct bead_block *block, GError **error)
+bool otf2_record_cursor_read(struct record_cursor *common, struct record_block *block,
+                             GError **error)
 {
-    struct otf2_bead_cursor *cursor = (struct otf2_bead_cursor *)common;
+    struct otf2_record_cursor *cursor = (struct otf2_record_cursor *)common;
     otf2_library_prepare();
     if (!cursor->archive.reader) {
         if (!otf2_open_archive(&cursor->archive, cursor->trace->archive->anchor, error))
@@ -163,20 +164,21 @@ bool otf2_bead_cursor_read(struct bead_cursor *common, struct bead_block *block,
         common->ended = !otf2_events_read(&cursor->events, block->capacity - block->count);
         return true;
     }
-    while (cursor->held_taken < cursor->held->len && bead_block_has_room(block)) {
-        const struct bead *bead = &g_array_index(cursor->held, struct bead, cursor->held_taken++);
-        bead_block_copy(block, bead, &cursor->trace->kinds[bead->kind]);
+    while (cursor->held_taken < cursor->held->len && record_block_has_room(block)) {
+        const struct record *record =
+            &g_array_index(cursor->held, struct record, cursor->held_taken++);
+        record_block_copy(block, record, &cursor->trace->kinds[record->kind]);
     }
     common->ended = cursor->held_taken == cursor->held->len;
     return true;
 }
 
-void otf2_bead_cursor_clear(struct bead_cursor *common)
+void otf2_record_cursor_clear(struct record_cursor *common)
 {
-    struct otf2_bead_cursor *cursor = (struct otf2_bead_cursor *)common;
+    struct otf2_record_cursor *cursor = (struct otf2_record_cursor *)common;
     if (cursor->held) {
         g_array_unref(cursor->held);
-        bead_block_clear(&cursor->held_values);
+        record_block_clear(&cursor->held_values);
     }
     otf2_events_close(&cursor->events);
     otf2_close_archive(&cursor->archive);

@@ -1,17 +1,17 @@
 /* From the arguments of a callback to typed values.  */
 
-#include "trace/otf2/bead-trace.h"
+#include "trace/otf2/record-trace.h"
 
-static const struct datum none = {.type = DATUM_NONE};
+static const struct value none = {.type = VALUE_NONE};
 
-static struct datum text(struct otf2_bead_cursor *cursor, const char *string)
+static struct value text(struct otf2_record_cursor *cursor, const char *string)
 {
-    return string ? datum_text(cursor->block, DATUM_TEXT, string, strlen(string)) : none;
+    return string ? value_from_text(cursor->block, VALUE_TEXT, string, strlen(string)) : none;
 }
 
-static struct datum process_name(const struct otf2_bead_cursor *cursor, uint32_t process)
+static struct value process_name(const struct otf2_record_cursor *cursor, uint32_t process)
 {
-    return datum_name(cursor->trace->common.entities[process].id, process);
+    return value_from_name(cursor->trace->common.defined[process].id, process);
 }
 
 static bool is_undefined(enum family family, uint64_t id)
@@ -21,46 +21,46 @@ static bool is_undefined(enum family family, uint64_t id)
     return id >= (family == OF_IO_PARADIGM ? OTF2_UNDEFINED_IO_PARADIGM : OTF2_UNDEFINED_UINT32);
 }
 
-static struct datum reference(struct otf2_bead_cursor *cursor, const char *field,
+static struct value reference(struct otf2_record_cursor *cursor, const char *field,
                               enum family family, uint64_t id)
 {
-    const struct otf2_bead_trace *trace = cursor->trace;
+    const struct otf2_record_trace *trace = cursor->trace;
     const struct catalog *catalog = &trace->archive->catalog;
     if (family == OF_NOTHING)
-        return datum_number(DATUM_UNSIGNED, id);
+        return value_from_number(VALUE_UNSIGNED, id);
     if (is_undefined(family, id))
         return none;
     /* The ids in a location's own definitions are not the global ones.  */
     if (cursor->process && cursor->file->section == SECTION_DEFINITIONS)
-        return datum_name(id, NO_INDEX);
+        return value_from_name(id, NO_INDEX);
     if (family == OF_STRING && catalog_find(catalog, ENTRY_STRING, id))
         return text(cursor, catalog_text(catalog, (OTF2_StringRef)id));
-    uint32_t entity = idmap_get(&trace->entity_of[family], id);
-    if (entity == NO_INDEX)
-        bead_report_undefined(&cursor->common, cursor->next.line, field, family, id,
-                              family == OF_MARKER ? cursor->file->path : catalog->path);
-    return family == OF_LOCATION && entity != NO_INDEX ? process_name(cursor, entity)
-                                                       : datum_name(id, entity);
+    uint32_t definition = idmap_get(&trace->definition_of[family], id);
+    if (definition == NO_INDEX)
+        record_report_undefined(&cursor->common, cursor->next.line, field, family, id,
+                                family == OF_MARKER ? cursor->file->path : catalog->path);
+    return family == OF_LOCATION && definition != NO_INDEX ? process_name(cursor, definition)
+                                                           : value_from_name(id, definition);
 }
 
-static struct datum typed(struct otf2_bead_cursor *cursor, const char *field, OTF2_Type type,
+static struct value typed(struct otf2_record_cursor *cursor, const char *field, OTF2_Type type,
                           OTF2_AttributeValue value)
 {
     const uint64_t unsigneds[] = {value.uint8, value.uint16, value.uint32, value.uint64};
     if (type >= OTF2_TYPE_UINT8 && type <= OTF2_TYPE_UINT64)
-        return datum_number(DATUM_UNSIGNED, unsigneds[type - OTF2_TYPE_UINT8]);
+        return value_from_number(VALUE_UNSIGNED, unsigneds[type - OTF2_TYPE_UINT8]);
     if (type >= OTF2_TYPE_INT8 && type <= OTF2_TYPE_INT64)
-        return datum_signed(unsigneds[type - OTF2_TYPE_INT8], 8U << (type - OTF2_TYPE_INT8));
+        return value_from_signed(unsigneds[type - OTF2_TYPE_INT8], 8U << (type - OTF2_TYPE_INT8));
     if (type == OTF2_TYPE_FLOAT || type == OTF2_TYPE_DOUBLE)
-        return type == OTF2_TYPE_FLOAT ? datum_real(value.uint32, 32)
-                                       : datum_real(value.uint64, 64);
+        return type == OTF2_TYPE_FLOAT ? value_from_real(value.uint32, 32)
+                                       : value_from_real(value.uint64, 64);
     if (type < OTF2_TYPE_STRING || type > OTF2_TYPE_LOCATION_GROUP)
         return none;
     return reference(cursor, field, (enum family)(type - OTF2_TYPE_STRING),
                      type == OTF2_TYPE_LOCATION ? value.uint64 : value.uint32);
 }
 
-static const struct sides *communicator_of(const struct otf2_bead_cursor *cursor,
+static const struct sides *communicator_of(const struct otf2_record_cursor *cursor,
                                            const struct arrival *arrival)
 {
     const struct otf2_trace *archive = cursor->trace->archive;
@@ -78,8 +78,8 @@ static const struct sides *communicator_of(const struct otf2_bead_cursor *cursor
 }
 
 /* A rank whose process is not known stays a number.  */
-static struct datum rank_value(const struct otf2_bead_cursor *cursor, const struct arrival *arrival,
-                               uint64_t rank)
+static struct value rank_value(const struct otf2_record_cursor *cursor,
+                               const struct arrival *arrival, uint64_t rank)
 {
     const struct sides *sides = communicator_of(cursor, arrival);
     if (rank == OTF2_COLLECTIVE_ROOT_NONE)
@@ -92,34 +92,34 @@ static struct datum rank_value(const struct otf2_bead_cursor *cursor, const stru
         peer = ranks->processes[rank];
     else if (ranks && ranks->self && !rank && !sides->second)
         peer = own;
-    return peer == NO_INDEX ? datum_number(DATUM_UNSIGNED, rank) : process_name(cursor, peer);
+    return peer == NO_INDEX ? value_from_number(VALUE_UNSIGNED, rank) : process_name(cursor, peer);
 }
 
-static struct datum references(struct otf2_bead_cursor *cursor, const struct parameter *parameter,
+static struct value references(struct otf2_record_cursor *cursor, const struct parameter *parameter,
                                const union argument *argument)
 {
     const uint32_t *ids = argument->pointer;
-    struct datum list = datum_items(cursor->block, DATUM_LIST, argument[-1].number);
+    struct value list = value_with_items(cursor->block, VALUE_LIST, argument[-1].number);
     for (uint32_t i = 0; i < list.length; i++)
         list.items[i] = reference(cursor, parameter->name, parameter->family, ids[i]);
     return list;
 }
 
-static struct datum members(struct otf2_bead_cursor *cursor, const struct arrival *arrival,
+static struct value members(struct otf2_record_cursor *cursor, const struct arrival *arrival,
                             const union argument *argument)
 {
     static const enum family families[] = {OF_NOTHING, OF_LOCATION, OF_REGION, OF_METRIC,
                                            OF_LOCATION};
     uint64_t type = arrival->arguments[2].number;
     const uint64_t *ids = argument->pointer;
-    struct datum list = datum_items(cursor->block, DATUM_LIST, argument[-1].number);
+    struct value list = value_with_items(cursor->block, VALUE_LIST, argument[-1].number);
     for (uint32_t i = 0; i < list.length; i++)
         list.items[i] = reference(
             cursor, "members", type < G_N_ELEMENTS(families) ? families[type] : OF_NOTHING, ids[i]);
     return list;
 }
 
-static struct datum samples(struct otf2_bead_cursor *cursor, const struct arrival *arrival,
+static struct value samples(struct otf2_record_cursor *cursor, const struct arrival *arrival,
                             const union argument *argument)
 {
     const struct catalog *catalog = &cursor->trace->archive->catalog;
@@ -128,23 +128,23 @@ static struct datum samples(struct otf2_bead_cursor *cursor, const struct arriva
         metric ? catalog_find(catalog, ENTRY_METRIC, metric->metric.class) : NULL;
     const OTF2_Type *types = argument[-1].pointer;
     const OTF2_MetricValue *values = argument->pointer;
-    struct datum pairs = datum_items(cursor->block, DATUM_PAIRS, 2 * argument[-2].number);
+    struct value pairs = value_with_items(cursor->block, VALUE_PAIRS, 2 * argument[-2].number);
     for (uint32_t i = 0; i < pairs.length / 2; i++) {
-        struct datum name = class && i < class->member_count
+        struct value name = class && i < class->member_count
                                 ? reference(cursor, "values", OF_MEMBER, class->members[i])
                                 : none;
-        pairs.items[2 * i] = name.type == DATUM_NAME ? name : datum_name(i, NO_INDEX);
+        pairs.items[2 * i] = name.type == VALUE_NAME ? name : value_from_name(i, NO_INDEX);
         pairs.items[2 * i + 1] = typed(cursor, "values", types[i],
                                        (OTF2_AttributeValue){.uint64 = values[i].unsigned_int});
     }
     return pairs;
 }
 
-static struct datum properties(struct otf2_bead_cursor *cursor, const union argument *argument)
+static struct value properties(struct otf2_record_cursor *cursor, const union argument *argument)
 {
     const OTF2_Type *types = argument[-1].pointer;
     const OTF2_AttributeValue *values = argument->pointer;
-    struct datum list = datum_items(cursor->block, DATUM_LIST, argument[-3].number);
+    struct value list = value_with_items(cursor->block, VALUE_LIST, argument[-3].number);
     for (uint32_t i = 0; i < list.length; i++)
         list.items[i] = typed(cursor, "properties", types[i], values[i]);
     return list;
@@ -152,41 +152,41 @@ static struct datum properties(struct otf2_bead_cursor *cursor, const union argu
 
 static void add_mapping(uint64_t local, uint64_t global, void *data)
 {
-    struct datum *pairs = data;
-    pairs->items[pairs->length++] = datum_name(local, NO_INDEX);
-    pairs->items[pairs->length++] = datum_number(DATUM_UNSIGNED, global);
+    struct value *pairs = data;
+    pairs->items[pairs->length++] = value_from_name(local, NO_INDEX);
+    pairs->items[pairs->length++] = value_from_number(VALUE_UNSIGNED, global);
 }
 
-static struct datum mapping(struct otf2_bead_cursor *cursor, const OTF2_IdMap *map)
+static struct value mapping(struct otf2_record_cursor *cursor, const OTF2_IdMap *map)
 {
     uint64_t size = 0;
     OTF2_IdMap_GetSize(map, &size);
-    struct datum pairs = datum_items(cursor->block, DATUM_PAIRS, 2 * size);
+    struct value pairs = value_with_items(cursor->block, VALUE_PAIRS, 2 * size);
     pairs.length = 0;
     OTF2_IdMap_Traverse(map, add_mapping, &pairs);
     return pairs;
 }
 
-static struct datum value_of(struct otf2_bead_cursor *cursor, const struct arrival *arrival,
+static struct value value_of(struct otf2_record_cursor *cursor, const struct arrival *arrival,
                              const struct parameter *parameter, const union argument *argument)
 {
     switch (parameter->form) {
     case FORM_SIGNED:
         return argument->number == (uint64_t)OTF2_UNDEFINED_INT64
                    ? none
-                   : datum_number(DATUM_SIGNED, argument->number);
+                   : value_from_number(VALUE_SIGNED, argument->number);
     case FORM_REAL:
-        return datum_number(DATUM_DOUBLE, argument->number);
+        return value_from_number(VALUE_DOUBLE, argument->number);
     case FORM_TIME:
-        return datum_number(DATUM_TIME, argument->number);
+        return value_from_number(VALUE_TIME, argument->number);
     case FORM_WORDS:
-        return datum_words(cursor->block, parameter->vocabulary, argument->number);
+        return value_from_words(cursor->block, parameter->vocabulary, argument->number);
     case FORM_TEXT:
         return text(cursor, argument->pointer);
     case FORM_REFERENCE: {
-        struct datum name = reference(cursor, parameter->name, parameter->family, argument->number);
+        struct value name = reference(cursor, parameter->name, parameter->family, argument->number);
         /* Only its own definition shows a location's id rather than its process's.  */
-        if (parameter->flags & BEAD_OWN_ID)
+        if (parameter->flags & RECORD_OWN_ID)
             name.number = argument->number;
         return name;
     }
@@ -213,37 +213,37 @@ static struct datum value_of(struct otf2_bead_cursor *cursor, const struct arriv
     default:
         return argument->number == OTF2_UNDEFINED_UINT64
                    ? none
-                   : datum_number(DATUM_UNSIGNED, argument->number);
+                   : value_from_number(VALUE_UNSIGNED, argument->number);
     }
 }
 
-static struct datum keys(struct otf2_bead_cursor *cursor, const OTF2_AttributeList *list)
+static struct value keys(struct otf2_record_cursor *cursor, const OTF2_AttributeList *list)
 {
     uint32_t count = list ? OTF2_AttributeList_GetNumberOfElements(list) : 0;
     if (!count)
         return none;
-    struct datum pairs = datum_items(cursor->block, DATUM_PAIRS, 2 * (size_t)count);
+    struct value pairs = value_with_items(cursor->block, VALUE_PAIRS, 2 * (size_t)count);
     for (uint32_t i = 0; i < count; i++) {
         OTF2_AttributeRef id = 0;
         OTF2_Type type = OTF2_TYPE_NONE;
         OTF2_AttributeValue value = {0};
         OTF2_AttributeList_GetAttributeByIndex(list, i, &id, &type, &value);
-        struct datum name = reference(cursor, "key", OF_ATTRIBUTE, id);
-        pairs.items[2 * i] = name.type == DATUM_NAME ? name : datum_name(id, NO_INDEX);
+        struct value name = reference(cursor, "key", OF_ATTRIBUTE, id);
+        pairs.items[2 * i] = name.type == VALUE_NAME ? name : value_from_name(id, NO_INDEX);
         pairs.items[2 * i + 1] = typed(cursor, "value", type, value);
     }
     return pairs;
 }
 
-void otf2_bead_fill(struct otf2_bead_cursor *cursor, struct bead *bead,
-                    const struct arrival *arrival)
+void otf2_record_fill(struct otf2_record_cursor *cursor, struct record *record,
+                      const struct arrival *arrival)
 {
     const struct parameter *parameters = otf2_records[arrival->row].parameters;
-    struct datum *value = bead_block_allocate(
+    struct value *value = record_block_allocate(
         cursor->block, cursor->trace->kinds[arrival->row].field_count * sizeof *value);
-    bead->values = value;
+    record->values = value;
     for (size_t i = 0; parameters[i].name; i++)
         if (parameters[i].form != FORM_HIDDEN)
             *value++ = value_of(cursor, arrival, &parameters[i], &arrival->arguments[i]);
-    bead->keys = keys(cursor, arrival->attributes);
+    record->keys = keys(cursor, arrival->attributes);
 }

@@ -1,4 +1,4 @@
-#include "trace/otf1/records.h"
+#include "trace/otf1/record-table.h"
 
 #include <stddef.h>
 
@@ -58,7 +58,7 @@
                      FIELD("seeks", U64, "NSK", "NUMSEEK"), FIELD("read", U64, "BR", "BYTESREAD"), \
                      FIELD("written", U64, "BW", "BYTESWRITE")
 
-const struct record_type record_types[RECORD_KIND_COUNT] = {
+const struct otf1_record_type otf1_record_types[OTF1_KIND_COUNT] = {
     [DEFINE_VERSION] = {"version", DEFINITIONS, "DV", "DEFVERSION",
         {FIRST("major", U32), FIELD("minor", U32, ".", "."), FIELD("sub", U32, ".", "."),
          FIRST("name", STRING)}},
@@ -109,40 +109,40 @@ const struct record_type record_types[RECORD_KIND_COUNT] = {
     [DEFINE_SAMPLE_POINT] = {"sample-point", DEFINITIONS, "DAUX", "DEFAUXSAMPLEPOINT",
         {FIRST("time", WIDE(TIME)), FIELD("kind", A(POINT_KIND), "Y", "TYPE")}},
 
-    [RECORD_ENTER] = {"enter", EVENTS, "E", "ENTER", {FIRST("function", A(FUNCTION)), SOURCE}},
-    [RECORD_LEAVE] = {"leave", EVENTS, "L", "LEAVE",
+    [OTF1_ENTER] = {"enter", EVENTS, "E", "ENTER", {FIRST("function", A(FUNCTION)), SOURCE}},
+    [OTF1_LEAVE] = {"leave", EVENTS, "L", "LEAVE",
         {OPTIONAL("function", A(FUNCTION), NULL, NULL, NULL), SOURCE}},
-    [RECORD_SEND] = {"send", EVENTS, "S", "SEND", {FIRST("receiver", A(PROCESS)), MESSAGE}},
-    [RECORD_RECEIVE] = {"receive", EVENTS, "R", "RECEIVE", {FIRST("sender", A(PROCESS)), MESSAGE}},
-    [RECORD_COUNTER] = {"counter", EVENTS, "CNT", "COUNTER",
+    [OTF1_SEND] = {"send", EVENTS, "S", "SEND", {FIRST("receiver", A(PROCESS)), MESSAGE}},
+    [OTF1_RECEIVE] = {"receive", EVENTS, "R", "RECEIVE", {FIRST("sender", A(PROCESS)), MESSAGE}},
+    [OTF1_COUNTER] = {"counter", EVENTS, "CNT", "COUNTER",
         {FIRST("counter", A(COUNTER)), FIELD("value", WIDE(SAMPLE), "V", "VALUE")}},
-    [RECORD_COLLECTIVE] = {"collective", EVENTS, "COP", "COLLOP",
+    [OTF1_COLLECTIVE] = {"collective", EVENTS, "COP", "COLLOP",
         {FIRST("collective", A(COLLECTIVE)), COMMUNICATOR, ROOT, SENT(32), RECEIVED(32),
          DURATION, SOURCE}},
-    [RECORD_COLLECTIVE_BEGIN] = {"collective-begin", EVENTS, "COPB", "COLLOPBEGIN",
+    [OTF1_COLLECTIVE_BEGIN] = {"collective-begin", EVENTS, "COPB", "COLLOPBEGIN",
         {FIRST("collective", A(COLLECTIVE)), MATCH, COMMUNICATOR, ROOT, SENT(64),
          RECEIVED(64), SOURCE}},
-    [RECORD_COLLECTIVE_END] = {"collective-end", EVENTS, "COPE", "COLLOPEND",
+    [OTF1_COLLECTIVE_END] = {"collective-end", EVENTS, "COPE", "COLLOPEND",
         {FIRST("match", WIDE(HANDLE))}},
-    [RECORD_FILE_OPERATION] = {"file-operation", EVENTS, "F", "FILEOP",
+    [OTF1_FILE_OPERATION] = {"file-operation", EVENTS, "F", "FILEOP",
         {FIRST("file", A(FILE)), HANDLE, ACTION, DURATION, SOURCE}},
-    [RECORD_FILE_BEGIN] = {"file-begin", EVENTS, "FA", "FILEOPBEGINNEW",
+    [OTF1_FILE_BEGIN] = {"file-begin", EVENTS, "FA", "FILEOPBEGINNEW",
         {FIRST("match", WIDE(HANDLE)), SOURCE}},
-    [RECORD_FILE_END] = {"file-end", EVENTS, "FF", "FILEOPENDNEW",
+    [OTF1_FILE_END] = {"file-end", EVENTS, "FF", "FILEOPENDNEW",
         {FIRST("file", A(FILE)), FILE_MATCH, HANDLE, ACTION, SOURCE}},
-    [RECORD_OLD_FILE_BEGIN] = {"file-begin", EVENTS, "FB", "FILEOPBEGIN",
+    [OTF1_OLD_FILE_BEGIN] = {"file-begin", EVENTS, "FB", "FILEOPBEGIN",
         {FIRST("match", WIDE(HANDLE)), SOURCE}},
-    [RECORD_OLD_FILE_END] = {"file-end", EVENTS, "FE", "FILEOPEND",
+    [OTF1_OLD_FILE_END] = {"file-end", EVENTS, "FE", "FILEOPEND",
         {FIRST("file", A(FILE)), MATCH, ACTION, SOURCE}},
-    [RECORD_PUT] = {"put", EVENTS, "T", "TRMAPUT", {TRANSFER}},
-    [RECORD_PUT_REMOTE_END] = {"put-remote-end", EVENTS, "U", "URMAPUTRE", {TRANSFER}},
-    [RECORD_GET] = {"get", EVENTS, "G", "GRMAGET", {TRANSFER}},
-    [RECORD_TRANSFER_END] = {"transfer-end", EVENTS, "M", "MRMAEND",
+    [OTF1_PUT] = {"put", EVENTS, "T", "TRMAPUT", {TRANSFER}},
+    [OTF1_PUT_REMOTE_END] = {"put-remote-end", EVENTS, "U", "URMAPUTRE", {TRANSFER}},
+    [OTF1_GET] = {"get", EVENTS, "G", "GRMAGET", {TRANSFER}},
+    [OTF1_TRANSFER_END] = {"transfer-end", EVENTS, "M", "MRMAEND",
         {FIRST("remote", A(PROCESS)), COMMUNICATOR, TAG, SOURCE}},
-    [RECORD_PROCESS_BEGIN] = {"process-begin", EVENTS, "PB", "PROCESSBEGIN", {{0}}},
-    [RECORD_PROCESS_END] = {"process-end", EVENTS, "PE", "PROCESSEND", {{0}}},
-    [RECORD_COMMENT] = {"comment", EVENTS, "#", "#EVTCOMMENT", {TEXT}},
-    [RECORD_NO_OP] = {"no-op", EVENTS, "N", "NOOP", {{0}}},
+    [OTF1_PROCESS_BEGIN] = {"process-begin", EVENTS, "PB", "PROCESSBEGIN", {{0}}},
+    [OTF1_PROCESS_END] = {"process-end", EVENTS, "PE", "PROCESSEND", {{0}}},
+    [OTF1_COMMENT] = {"comment", EVENTS, "#", "#EVTCOMMENT", {TEXT}},
+    [OTF1_NO_OP] = {"no-op", EVENTS, "N", "NOOP", {{0}}},
 
     [SNAPSHOT_COMMENT] = {"snapshot-comment", SNAPSHOTS, "TC", "TCOMMENT", {TEXT}},
     [SNAPSHOT_CALL] = {"open-call", SNAPSHOTS, "TE", "TENTER",

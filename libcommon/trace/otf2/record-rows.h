@@ -1,10 +1,10 @@
-/* OTF2's records, for bead-records.c to make both a table and callbacks from.  A row has libotf2's
+/* OTF2's records, for record-table.c to make both a table and callbacks from.  A row has libotf2's
    name, the trait, the counterpart in libotf, and the arguments of the callback.  The compiler
    checks their types against libotf2's.  */
 #pragma once
 
 /* clang-format off */
-#define COMM           REF(COMMUNICATOR, "communicator", BEAD_DETAIL)
+#define COMM           REF(COMMUNICATOR, "communicator", RECORD_DETAIL)
 #define WINDOW         REF(WINDOW, "window", 0)
 #define HANDLE         REF(HANDLE, "handle", 0)
 #define TEAM           REF(COMMUNICATOR, "team", 0)
@@ -22,11 +22,11 @@
 #define THREAD         REF(COMMUNICATOR, "contingent", 0), U64("sequence", TOKEN)
 #define COLLECTIVE     OPERATION, COMM, RANK("root"), VOLUMES
 #define NAME           REF(STRING, "name", 0)
-#define PATH(name)     REF(STRING, name, BEAD_PATH)
-#define DESCRIPTION    REF(STRING, "description", BEAD_DETAIL)
-#define HOST(name)     REF(NODE, name, BEAD_VARIES)
-#define ID(family)     LINK(OF_##family, "id", BEAD_SUBJECT | BEAD_OWN_ID)
-#define ABOUT(family, name) LINK(OF_##family, name, BEAD_SUBJECT)
+#define PATH(name)     REF(STRING, name, RECORD_PATH)
+#define DESCRIPTION    REF(STRING, "description", RECORD_DETAIL)
+#define HOST(name)     REF(NODE, name, RECORD_VARIES)
+#define ID(family)     LINK(OF_##family, "id", RECORD_SUBJECT | RECORD_OWN_ID)
+#define ABOUT(family, name) LINK(OF_##family, name, RECORD_SUBJECT)
 #define PROPERTY       NAME, TYPE, TYPED("value")
 
 #define TYPE ONE_OF("type", "none u8 u16 u32 u64 i8 i16 i32 i64 float double string attribute " \
@@ -83,7 +83,7 @@
     X(OmpTaskCreate, NONE, NO, U64("task", TOKEN)) \
     X(OmpTaskSwitch, NONE, NO, U64("task", TOKEN)) \
     X(OmpTaskComplete, NONE, NO, U64("task", TOKEN)) \
-    X(Metric, COUNTER, COUNTER, REF(METRIC, "metric", BEAD_DETAIL), LENGTH(uint8_t), \
+    X(Metric, COUNTER, COUNTER, REF(METRIC, "metric", RECORD_DETAIL), LENGTH(uint8_t), \
       HIDDEN(OTF2_Type), ARRAY(OTF2_MetricValue, "values", SAMPLES, NOTHING, 0)) \
     X(ParameterString, NONE, NO, PARAMETER, REF(STRING, "value", 0)) \
     X(ParameterInt, NONE, NO, PARAMETER, I64("value")) \
@@ -123,7 +123,7 @@
     X(CallingContextEnter, ENTER, ENTER, CONTEXT, U32("unwind-distance", TOKEN)) \
     X(CallingContextLeave, LEAVE, LEAVE, CONTEXT) \
     X(CallingContextSample, VARIES, NO, CONTEXT, U32("unwind-distance", TOKEN), \
-      REF(GENERATOR, "generator", BEAD_DETAIL)) \
+      REF(GENERATOR, "generator", RECORD_DETAIL)) \
     X(IoCreateHandle, FILE, FILEOPERATION, HANDLE, ACCESS, FLAGS("creation", "create truncate " \
       "directory exclusive no-controlling-terminal no-follow path temporary-file largefile " \
       "no-seek unique"), STATUS) \
@@ -143,18 +143,18 @@
     X(IoReleaseLock, FILE, FILEOPERATION, HANDLE, LOCK_TYPE) \
     X(IoTryLock, EMPTY_POLL, FILEOPERATION, HANDLE, LOCK_TYPE) \
     X(ProgramBegin, NONE, BEGINPROCESS, PATH("program"), LENGTH(uint32_t), \
-      ARRAY(uint32_t, "arguments", REFERENCES, STRING, BEAD_PATH)) \
+      ARRAY(uint32_t, "arguments", REFERENCES, STRING, RECORD_PATH)) \
     X(ProgramEnd, NONE, ENDPROCESS, I64("status"))
 
 #define GLOBAL_DEFINITIONS(X) \
     X(ClockProperties, VARIES, DEFTIMERRESOLUTION, U64("ticks-per-second", 0), TIME("first", 0), \
-      U64("length", 0), U64("real-time", BEAD_DETAIL)) \
+      U64("length", 0), U64("real-time", RECORD_DETAIL)) \
     X(Paradigm, NONE, NO, PARADIGM, NAME, \
       ONE_OF("class", "process thread-fork-join thread-create-wait accelerator")) \
     X(ParadigmProperty, NONE, NO, PARADIGM, \
       ONE_OF("property", "comm-name-template rma-win-name-template rma-only"), TYPE, \
       TYPED("value")) \
-    X(IoParadigm, NONE, DEFFILEGROUP, IO_PARADIGM("id", BEAD_SUBJECT | BEAD_OWN_ID), \
+    X(IoParadigm, NONE, DEFFILEGROUP, IO_PARADIGM("id", RECORD_SUBJECT | RECORD_OWN_ID), \
       REF(STRING, "identification", 0), NAME, ONE_OF("class", "serial parallel"), \
       FLAGS("flags", "os"), LENGTH(uint8_t), HIDDEN(OTF2_IoParadigmProperty), HIDDEN(OTF2_Type), \
       ARRAY(OTF2_AttributeValue, "properties", PROPERTIES, NOTHING, 0))
@@ -171,14 +171,14 @@
       ONE_OF("type", "unknown process accelerator"), HOST("node"), \
       REF(LOCATION_GROUP, "creator", 0)) \
     X(LocationGroupProperty, NONE, NO, ABOUT(LOCATION_GROUP, "group"), PROPERTY) \
-    X(Location, NONE, DEFPROCESS, LOCATION("id", BEAD_SUBJECT | BEAD_OWN_ID), NAME, \
-      ONE_OF("type", "unknown cpu-thread accelerator-stream metric"), U64("events", BEAD_VARIES), \
+    X(Location, NONE, DEFPROCESS, LOCATION("id", RECORD_SUBJECT | RECORD_OWN_ID), NAME, \
+      ONE_OF("type", "unknown cpu-thread accelerator-stream metric"), U64("events", RECORD_VARIES), \
       REF(LOCATION_GROUP, "group", 0)) \
-    X(LocationProperty, NONE, NO, LOCATION("location", BEAD_SUBJECT), PROPERTY) \
+    X(LocationProperty, NONE, NO, LOCATION("location", RECORD_SUBJECT), PROPERTY) \
     X(Region, NONE, DEFFUNCTION, ID(REGION), NAME, \
-      REF(STRING, "canonical-name", BEAD_DETAIL | BEAD_PATH), DESCRIPTION, REGION_ROLE, PARADIGM, \
-      FLAGS("flags", "dynamic phase"), REF(STRING, "file", BEAD_DETAIL | BEAD_PATH), \
-      U32("first-line", BEAD_DETAIL), U32("last-line", BEAD_DETAIL)) \
+      REF(STRING, "canonical-name", RECORD_DETAIL | RECORD_PATH), DESCRIPTION, REGION_ROLE, PARADIGM, \
+      FLAGS("flags", "dynamic phase"), REF(STRING, "file", RECORD_DETAIL | RECORD_PATH), \
+      U32("first-line", RECORD_DETAIL), U32("last-line", RECORD_DETAIL)) \
     X(Callsite, NONE, NO, ID(CALL_SITE), PATH("file"), U32("line", 0), REF(REGION, "entered", 0), \
       REF(REGION, "left", 0)) \
     X(Callpath, NONE, NO, ID(CALL_PATH), REF(CALL_PATH, "parent", 0), REF(REGION, "region", 0)) \
@@ -232,7 +232,7 @@
 #define MARKERS(X) \
     X(DefMarker, NONE, DEFMARKER, ID(MARKER), TEXT("group"), TEXT("category"), \
       ONE_OF("severity", "none low medium high")) \
-    X(Marker, NONE, MARKER, TIME("time", BEAD_CONTEXT), U64("duration", BEAD_VARIES), \
+    X(Marker, NONE, MARKER, TIME("time", RECORD_CONTEXT), U64("duration", RECORD_VARIES), \
       REF(MARKER, "marker", 0), \
       ONE_OF("scope", "global location location-group system-tree-node group communicator"), \
       SCOPED("of", OF_NOTHING, OF_LOCATION, OF_LOCATION_GROUP, OF_NOTHING, OF_GROUP, \

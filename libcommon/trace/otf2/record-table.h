@@ -1,8 +1,8 @@
 /* The table of OTF2's records, and libotf2's callbacks for all of them.  Private to trace/.  */
 #pragma once
 
-#include "trace/bead.h"
 #include "trace/otf2/library.h"
+#include "trace/record.h"
 
 /* What an id refers to.  */
 enum family {
@@ -72,9 +72,9 @@ union argument {
 
 struct otf2_record {
     const char *name; /* libotf2's, such as "MpiSend" */
-    enum bead_trait trait;
+    enum record_trait trait;
     int number;
-    struct parameter parameters[BEAD_FIELDS + 1]; /* up to one without a name */
+    struct parameter parameters[RECORD_FIELDS + 1]; /* up to one without a name */
 };
 
 /* Rows that no callback delivers.  */

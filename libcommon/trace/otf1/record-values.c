@@ -1,0 +1,167 @@
+#include "trace/otf1/record-values.h"
+
+#include "trace/otf1/resolve.h"
+#include "util/plain.h"
+
+struct value otf1_name(struct otf1_record_cursor *cursor, const char *field, uint32_t family,
+                       uint64_t id)
+{
+    const struct otf1_record_trace *trace = cursor->trace;
+    uint32_t definition = otf1_find_definition(trace, family, cursor->stream, (uint32_t)id);
+    /* Until vtunify has run, a peer is a rank, and no process is defined outside its stream.  */
+    bool expected = trace->has_definitions && (trace->layout->unified || family != TOKEN_PROCESS);
+    if (definition == NO_INDEX && expected)
+        record_report_undefined(&cursor->common, cursor->text.line, field, family, id,
+                                family == FAMILY_MARKER ? cursor->file->path
+                                                        : trace->tokens->main_file);
+    return value_from_name(id, definition);
+}
+
+static struct value number_value(struct otf1_record_cursor *cursor, struct record_block *block,
+                                 const struct field *field, uint64_t number)
+{
+    const struct meaning *meaning = &otf1_meanings[field->meaning];
+    if (meaning->type == VALUE_WORD)
+        return value_from_words(block, meaning->vocabulary, number);
+    if (meaning->type != VALUE_NAME)
+        return value_from_number(meaning->type, number);
+    /* 0 refers to nothing, unless it must refer to something or has been given a meaning.  */
+    if (!number &&
+        (field->optional || field->meaning == MEANS_PROCESS ||
+         (field->meaning != MEANS_FUNCTION &&
+          otf1_find_definition(cursor->trace, meaning->family, cursor->stream, 0) == NO_INDEX)))
+        return (struct value){.type = VALUE_NONE};
+    return otf1_name(cursor, field->name, meaning->family, number);
+}
+
+static struct value list_value(struct otf1_record_cursor *cursor, struct record_block *block,
+                               const struct field *field, const struct metric_value *value)
+{
+    g_autofree uint32_t *members = g_new(uint32_t, value->number);
+    value_members(value, members);
+    struct value list = value_with_items(block, VALUE_LIST, value->number);
+    for (uint32_t i = 0; i < list.length; i++)
+        list.items[i] = number_value(cursor, block, field, members[i]);
+    return list;
+}
+
+static struct value sample_value(const struct otf1_record_cursor *cursor,
+                                 const struct value *counter, uint64_t bits)
+{
+    enum {
+        TYPE_SIGNED = 0x20,
+        TYPE_DOUBLE = 0x120
+    };
+    uint32_t type = 0;
+    if (counter->type == VALUE_NAME && counter->definition != NO_INDEX)
+        type = otf1_definition_token(cursor->trace, TOKEN_COUNTER, counter->definition)->detail &
+               COUNTER_TYPE_MASK;
+    if (type == COUNTER_TYPE_FLOAT || type == TYPE_DOUBLE)
+        return value_from_real(bits, type == TYPE_DOUBLE ? 64 : 32);
+    return value_from_number(type & TYPE_SIGNED ? VALUE_SIGNED : VALUE_UNSIGNED, bits);
+}
+
+struct value *otf1_record_values(struct otf1_record_cursor *cursor, struct record_block *block,
+                                 const struct line *line)
+{
+    const struct record_kind *kind = &cursor->trace->kinds[line->parsed];
+    struct value *data = record_block_allocate(block, kind->field_count * sizeof *data);
+    for (unsigned i = 0; i < kind->field_count; i++) {
+        const struct field *field = &otf1_record_types[line->parsed].fields[i];
+        const struct metric_value *value = &line->values[i];
+        if (field->type == FIELD_STRING)
+            data[i] = value->text ? value_from_text(block, VALUE_TEXT, value->text, value->length)
+                                  : (struct value){.type = VALUE_NONE};
+        else if (field->type == FIELD_LIST)
+            data[i] = list_value(cursor, block, field, value);
+        else if (field->meaning == MEANS_SAMPLE)
+            data[i] = sample_value(cursor, &data[i - 1], value->number);
+        else
+            data[i] = number_value(cursor, block, field, value->number);
+    }
+    return data;
+}
+
+static bool parse_id(char *text, uint64_t *id)
+{
+    return g_ascii_string_to_unsigned(g_strstrip(text), 16, 1, UINT32_MAX, id, NULL);
+}
+
+struct value *otf1_stream_values(struct otf1_record_cursor *cursor, struct record_block *block,
+                                 const char *start, const char *end)
+{
+    g_autofree char *line = g_strndup(start, (size_t)(end - start));
+    g_auto(GStrv) halves = g_strsplit(line + plain_mark_length(line), ":", 2);
+    uint64_t id = 0;
+    if (g_strv_length(halves) != 2 || !parse_id(halves[0], &id))
+        return NULL;
+    g_auto(GStrv) members = g_strsplit(halves[1], ",", -1);
+    struct value *data = value_with_items(block, VALUE_LIST, 2).items;
+    data[0] = value_from_number(VALUE_UNSIGNED, id);
+    data[1] = value_with_items(block, VALUE_LIST, g_strv_length(members));
+    data[1].length = 0;
+    for (char **member = members; *member; member++) {
+        if (parse_id(*member, &id))
+            data[1].items[data[1].length++] = value_from_name(
+                id, otf1_find_definition(cursor->trace, TOKEN_PROCESS, 0, (uint32_t)id));
+        else if (**member)
+            return NULL;
+    }
+    return data;
+}
+
+static struct value scalar_value(uint64_t type, uint64_t bits)
+{
+    static const struct {
+        enum value_type type;
+        unsigned width;
+    } types[KEY_TYPE_BYTES] = {{VALUE_UNSIGNED, 8},  {VALUE_SIGNED, 8},    {VALUE_UNSIGNED, 8},
+                               {VALUE_SIGNED, 16},   {VALUE_UNSIGNED, 16}, {VALUE_SIGNED, 32},
+                               {VALUE_UNSIGNED, 32}, {VALUE_SIGNED, 64},   {VALUE_UNSIGNED, 64},
+                               {VALUE_FLOAT, 32},    {VALUE_DOUBLE, 64}};
+    if (types[type].type == VALUE_UNSIGNED)
+        return value_from_number(VALUE_UNSIGNED, bits);
+    return types[type].type == VALUE_SIGNED ? value_from_signed(bits, types[type].width)
+                                            : value_from_real(bits, types[type].width);
+}
+
+/* Gives the last key the bytes that were gathered for it.  */
+static void close_array(struct otf1_record_cursor *cursor, struct record_block *block)
+{
+    if (cursor->array_is_open)
+        g_array_index(cursor->keys, struct value, cursor->keys->len - 1) =
+            value_from_text(block, VALUE_BYTES, cursor->array->str, cursor->array->len);
+    g_string_truncate(cursor->array, 0);
+    cursor->array_is_open = false;
+}
+
+void otf1_add_key(struct otf1_record_cursor *cursor, struct record_block *block,
+                  const struct line *line)
+{
+    uint64_t key = line->values[0].number, type = line->values[1].number;
+    const struct metric_value *value = &line->values[2];
+    GArray *keys = cursor->keys;
+    if (!cursor->array_is_open || type != KEY_TYPE_BYTES ||
+        g_array_index(keys, struct value, keys->len - 2).number != key) {
+        close_array(cursor, block);
+        struct value pair[2] = {otf1_name(cursor, "key", TOKEN_KEY, key)};
+        if (type != KEY_TYPE_BYTES)
+            pair[1] = scalar_value(type, value->number);
+        g_array_append_vals(keys, pair, 2);
+    }
+    if (type != KEY_TYPE_BYTES)
+        return;
+    g_string_append_len(cursor->array, value->text, (gssize)value->length);
+    cursor->array_is_open = true;
+    if (line->values[3].number <= value->length / 2)
+        close_array(cursor, block);
+}
+
+struct value otf1_take_keys(struct otf1_record_cursor *cursor, struct record_block *block)
+{
+    close_array(cursor, block);
+    struct value pairs = value_with_items(block, VALUE_PAIRS, cursor->keys->len);
+    memcpy(pairs.items, cursor->keys->data, pairs.length * sizeof *pairs.items);
+    g_array_set_size(cursor->keys, 0);
+    return pairs;
+}
