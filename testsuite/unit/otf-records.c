@@ -233,9 +233,9 @@ static void (*const writers[FILE_KIND_COUNT])(OTF_WStream *stream, enum file_kin
 
 static char *describe_line(const struct line *line)
 {
-    const struct otf1_record_type *type = &otf1_record_types[line->parsed];
+    const struct otf1_record_type *type = &otf1_record_types[line->type];
     for (size_t i = 0; type->fields[i].name; i++) {
-        const struct metric_value *value = &line->values[i];
+        const struct field_value *value = &line->values[i];
         if (type->fields[i].type == FIELD_STRING) {
             note_text(type->fields[i].name, value->text, value->length);
         } else if (type->fields[i].type == FIELD_LIST) {
@@ -265,14 +265,14 @@ static void compare_file(enum file_kind file, bool *seen)
         context[line.kind] = line.values[0].number;
         if (line.kind != LINE_RECORD)
             continue;
-        if (line.parsed != KEY_VALUE) {
+        if (line.type != KEY_VALUE) {
             note_number("@time", context[LINE_TIME]);
             note_number("@process", context[LINE_PROCESS]);
         }
         g_autofree char *description = describe_line(&line);
         ck_assert_uint_lt(count, expected[file]->len);
         ck_assert_str_eq(description, expected[file]->pdata[count++]);
-        seen[line.parsed] = true;
+        seen[line.type] = true;
     }
     ck_assert_uint_eq(count, expected[file]->len);
     ck_assert_int_eq(diagnostics_worst(reading.diagnostics), SEVERITY_NONE);

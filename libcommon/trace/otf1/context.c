@@ -125,11 +125,11 @@ bool context_read_line(struct context *context, struct line *line)
     }
     context->record_time = context->time;
     context->context_lines = 0;
-    if (line->parsed != KEY_VALUE && !(context->has_time && context->has_process))
+    if (line->type != KEY_VALUE && !(context->has_time && context->has_process))
         text_report(&context->text, SEVERITY_DAMAGE,
                     _("no time and process come before this record; skipped it"));
     else if (!context->text.after_gap)
-        return line->parsed == KEY_VALUE || context->process != NO_INDEX;
+        return line->type == KEY_VALUE || context->process != NO_INDEX;
     return false;
 }
 

@@ -34,7 +34,7 @@ struct otf1_cursor {
 struct parsed_line {
     struct otf1_cursor *cursor;
     struct context *context;
-    const struct metric_value *values;
+    const struct field_value *values;
     struct position at;
     struct batch *batch;
 };
@@ -281,7 +281,7 @@ static void (*const handlers[OTF1_KIND_COUNT])(const struct parsed_line *parsed)
     [OTF1_NO_OP] = add_other,
 };
 
-static void note_key_value(struct otf1_cursor *cursor, const struct metric_value *values)
+static void note_key_value(struct otf1_cursor *cursor, const struct field_value *values)
 {
     cursor->has_keys = true;
     if (values[1].number != KEY_TYPE_U64 || cursor->has_received_time)
@@ -323,12 +323,12 @@ static void read_general(struct otf1_cursor *cursor, struct batch *batch)
         cursor->fast.time_length = CLAMP((size_t)(context->text.next - start), 2, 17);
     if (line.kind != LINE_RECORD)
         return;
-    if (usable && line.parsed == KEY_VALUE) {
+    if (usable && line.type == KEY_VALUE) {
         note_key_value(cursor, line.values);
         return;
     }
-    if (usable && handlers[line.parsed])
-        handlers[line.parsed](
+    if (usable && handlers[line.type])
+        handlers[line.type](
             &(struct parsed_line){cursor, context, line.values, position(context), batch});
     cursor->has_keys = cursor->has_received_time = false;
 }

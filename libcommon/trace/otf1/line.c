@@ -41,7 +41,7 @@ static const char *read_number(const char *at, size_t most_digits, uint64_t *num
     return after == at ? NULL : after;
 }
 
-static const char *read_string(const char *at, const char *end, struct metric_value *value)
+static const char *read_string(const char *at, const char *end, struct field_value *value)
 {
     const char *quote = *at == '"' ? memchr(at + 1, '"', (size_t)(end - at)) : NULL;
     if (!quote)
@@ -51,7 +51,7 @@ static const char *read_string(const char *at, const char *end, struct metric_va
     return memchr(value->text, '\0', value->length) ? NULL : quote + 1;
 }
 
-static const char *read_list(const char *at, struct metric_value *value)
+static const char *read_list(const char *at, struct field_value *value)
 {
     value->text = at;
     for (uint64_t member; hex_digit_value(*at) >= 0; value->number++) {
@@ -65,7 +65,7 @@ static const char *read_list(const char *at, struct metric_value *value)
 }
 
 static const char *read_value(enum field_type type, const char *at, const char *end,
-                              struct metric_value *value)
+                              struct field_value *value)
 {
     switch (type) {
     case FIELD_32:
@@ -106,10 +106,10 @@ static const char *read_keyword(const struct field *field, const char *at)
 }
 
 static const char *read_fields(const struct field *field, const char *at, const char *end,
-                               struct metric_value *value)
+                               struct field_value *value)
 {
     for (; at && field->name; field++, value++) {
-        *value = (struct metric_value){0};
+        *value = (struct field_value){0};
         const char *start = read_keyword(field, skip_blanks(at));
         if (start)
             at = read_value(field->type, skip_blanks(start), end, value);
@@ -152,7 +152,7 @@ static const char *read_record_kind(struct line_decoder *decoder, const char *st
     return at;
 }
 
-static bool is_valid_key_value(const struct metric_value *values)
+static bool is_valid_key_value(const struct field_value *values)
 {
     uint64_t type = values[1].number;
     size_t digits = values[2].length;
@@ -164,10 +164,10 @@ static bool is_valid_key_value(const struct metric_value *values)
 static const char *read_record(struct line_decoder *decoder, const char *at, const char *end,
                                struct line *line)
 {
-    at = read_record_kind(decoder, at, &line->parsed);
+    at = read_record_kind(decoder, at, &line->type);
     if (at)
-        at = read_fields(otf1_record_types[line->parsed].fields, at, end, line->values);
-    return at && (line->parsed != KEY_VALUE || is_valid_key_value(line->values)) ? at : NULL;
+        at = read_fields(otf1_record_types[line->type].fields, at, end, line->values);
+    return at && (line->type != KEY_VALUE || is_valid_key_value(line->values)) ? at : NULL;
 }
 
 void line_decode(struct line_decoder *decoder, const char *start, const char *end,
@@ -205,7 +205,7 @@ void line_decoder_clear(struct line_decoder *decoder)
     idmap_clear(&decoder->keywords);
 }
 
-void value_members(const struct metric_value *list, uint32_t *members)
+void value_members(const struct field_value *list, uint32_t *members)
 {
     const char *at = list->text;
     for (uint64_t i = 0, member; i < list->number; i++) {

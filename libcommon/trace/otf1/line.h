@@ -14,7 +14,7 @@ enum line_kind {
 };
 
 /* An optional field that is absent has zeros.  */
-struct metric_value {
+struct field_value {
     uint64_t number; /* for a list, its length; for digits, the last sixteen */
     /* Within the line: a string without its quotes, a list, or digits.  */
     const char *text;
@@ -23,8 +23,8 @@ struct metric_value {
 
 struct line {
     enum line_kind kind;
-    enum otf1_kind parsed;
-    struct metric_value values[OTF1_FIELDS]; /* a time or process is the first */
+    enum otf1_kind type;
+    struct field_value values[OTF1_FIELDS]; /* a time or process is the first */
 };
 
 /* The value of a lower-case hexadecimal digit, else -1.  */
@@ -54,4 +54,4 @@ void line_decode(struct line_decoder *decoder, const char *start, const char *en
 void line_read(struct line_decoder *decoder, struct text *text, struct line *line);
 
 /* Stores the list->number members of LIST in MEMBERS.  */
-void value_members(const struct metric_value *list, uint32_t *members);
+void value_members(const struct field_value *list, uint32_t *members);

@@ -57,7 +57,7 @@ static bool visit_lines(const char *path, line_visitor *visit, void *data)
 static bool is_marker(const struct line *line)
 {
     return line->kind == LINE_RECORD &&
-           (line->parsed == MARKER_DEFINITION || line->parsed == MARKER_SPOT);
+           (line->type == MARKER_DEFINITION || line->type == MARKER_OCCURRENCE);
 }
 
 static void note_type(void *data, const struct line *line, const char *start, size_t length)
@@ -67,9 +67,9 @@ static void note_type(void *data, const struct line *line, const char *start, si
     if (!is_marker(line))
         return;
     uint32_t id = (uint32_t)line->values[0].number;
-    const struct metric_value *name = &line->values[1];
+    const struct field_value *name = &line->values[1];
     types->highest = MAX(types->highest, id);
-    if (line->parsed == MARKER_DEFINITION && types->our_name &&
+    if (line->type == MARKER_DEFINITION && types->our_name &&
         name->length == strlen(types->our_name) &&
         memcmp(name->text, types->our_name, name->length) == 0) {
         if (!types->ours.count)

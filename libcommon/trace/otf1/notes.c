@@ -13,7 +13,7 @@ static const struct {
     [NOTE_MEMBERS] = {"OTFUTILS::MEMBERS", 1, UINT32_MAX},
 };
 
-bool note_parse(const struct metric_value *comment, struct note *note)
+bool note_parse(const struct field_value *comment, struct note *note)
 {
     g_autofree char *text = g_strndup(comment->length ? comment->text : "", comment->length);
     char *rest = text;
@@ -28,7 +28,7 @@ bool note_parse(const struct metric_value *comment, struct note *note)
             return false;
     if (rest)
         note->name =
-            (struct metric_value){.text = comment->text + (rest - text), .length = strlen(rest)};
+            (struct field_value){.text = comment->text + (rest - text), .length = strlen(rest)};
     return true;
 }
 

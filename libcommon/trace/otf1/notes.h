@@ -15,11 +15,11 @@ enum note_kind {
 struct note {
     enum note_kind kind;
     uint64_t numbers[2];
-    struct metric_value name;
+    struct field_value name;
 };
 
 /* Whether the text of a COMMENT is a note, which then points into it.  */
-bool note_parse(const struct metric_value *comment, struct note *note);
+bool note_parse(const struct field_value *comment, struct note *note);
 
 /* Appends the line of NOTE to TEXT.  */
 void note_format(const struct note *note, GString *text);

@@ -129,8 +129,8 @@ static void add_parsed(struct otf1_record_cursor *cursor, struct record_block *b
                        const char *start, const struct line *line)
 {
     struct record *record =
-        add_record(cursor, block, start, line->parsed, otf1_record_values(cursor, block, line));
-    if (line->parsed == MARKER_SPOT) {
+        add_record(cursor, block, start, line->type, otf1_record_values(cursor, block, line));
+    if (line->type == MARKER_OCCURRENCE) {
         const struct value *process = &record->values[2];
         record->time = record->values[1].number;
         record->has_time = true;
@@ -167,7 +167,7 @@ static void read_line(struct otf1_record_cursor *cursor, struct record_block *bl
     } else if (line.kind == LINE_BAD) {
         text_report(&cursor->text, SEVERITY_DAMAGE, _("cannot parse this line"));
         add_bad(cursor, block, start, end);
-    } else if (line.kind == LINE_RECORD && line.parsed == KEY_VALUE) {
+    } else if (line.kind == LINE_RECORD && line.type == KEY_VALUE) {
         otf1_add_key(cursor, block, &line);
         if (cursor->common.reading.with_bytes)
             keep_line(cursor, block, start);

@@ -119,7 +119,7 @@ static const struct {
     [TOTAL_FILE_GROUP] = AS(FILEGROUPOPERATIONSUMMARY, FILE),
 
     [MARKER_DEFINITION] = AS(DEFMARKER, NONE),
-    [MARKER_SPOT] = AS(MARKER, NONE),
+    [MARKER_OCCURRENCE] = AS(MARKER, NONE),
 };
 /* clang-format on */
 
@@ -130,7 +130,7 @@ static void describe_record(enum otf1_kind parsed, struct record_kind *kind)
         .name = type->name, .trait = natures[parsed].trait, .number = natures[parsed].number};
     for (const struct field *field = type->fields; field->name; field++) {
         unsigned flags = otf1_meanings[field->meaning].flags;
-        if (parsed == MARKER_SPOT &&
+        if (parsed == MARKER_OCCURRENCE &&
             (field->meaning == MEANS_TIME || field->meaning == MEANS_PROCESS))
             flags |= RECORD_CONTEXT;
         kind->fields[kind->field_count++] = (struct record_field){field->name, flags};

@@ -182,7 +182,7 @@ const struct otf1_record_type otf1_record_types[OTF1_KIND_COUNT] = {
 
     [MARKER_DEFINITION] = {"marker-definition", MARKERS, "MD", "MARKERDEF",
         {ID(MARKER), NAME, FIELD("severity", A(SEVERITY), "Y", "TYPE")}},
-    [MARKER_SPOT] = {"marker", MARKERS, "MS", "MARKERSPOT",
+    [MARKER_OCCURRENCE] = {"marker", MARKERS, "MS", "MARKERSPOT",
         {FIRST("marker", A(MARKER)), FIELD("time", WIDE(TIME), "T", "TIME"),
          FIELD("process", A(PROCESS), "P", "PROCESS"),
          FIELD("text", STRING, "V", "VALUE")}},

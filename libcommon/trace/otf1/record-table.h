@@ -78,7 +78,7 @@ enum otf1_kind {
     TOTAL_FILE_GROUP,
 
     MARKER_DEFINITION,
-    MARKER_SPOT,
+    MARKER_OCCURRENCE,
 
     /* Not a record of its own: it belongs to the next one.  */
     KEY_VALUE,

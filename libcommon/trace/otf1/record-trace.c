@@ -162,7 +162,7 @@ static void add_tokens(struct otf1_record_trace *trace)
 }
 
 static void add_marker(struct otf1_record_trace *trace, uint32_t stream,
-                       const struct metric_value *values)
+                       const struct field_value *values)
 {
     uint32_t id = (uint32_t)values[0].number;
     const uint64_t keys[] = {idmap_pair(stream, id), id};
@@ -188,7 +188,7 @@ static void add_markers(struct otf1_record_trace *trace, const struct record_fil
     while (text_fill(&text, NULL) == TEXT_READY) {
         struct line line;
         line_read(&decoder, &text, &line);
-        if (line.kind == LINE_RECORD && line.parsed == MARKER_DEFINITION)
+        if (line.kind == LINE_RECORD && line.type == MARKER_DEFINITION)
             add_marker(trace, file->stream == NO_INDEX ? 0 : file->stream, line.values);
     }
     text_close(&text);

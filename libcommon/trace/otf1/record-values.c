@@ -35,7 +35,7 @@ static struct value number_value(struct otf1_record_cursor *cursor, struct recor
 }
 
 static struct value list_value(struct otf1_record_cursor *cursor, struct record_block *block,
-                               const struct field *field, const struct metric_value *value)
+                               const struct field *field, const struct field_value *value)
 {
     g_autofree uint32_t *members = g_new(uint32_t, value->number);
     value_members(value, members);
@@ -64,11 +64,11 @@ static struct value sample_value(const struct otf1_record_cursor *cursor,
 struct value *otf1_record_values(struct otf1_record_cursor *cursor, struct record_block *block,
                                  const struct line *line)
 {
-    const struct record_kind *kind = &cursor->trace->kinds[line->parsed];
+    const struct record_kind *kind = &cursor->trace->kinds[line->type];
     struct value *data = record_block_allocate(block, kind->field_count * sizeof *data);
     for (unsigned i = 0; i < kind->field_count; i++) {
-        const struct field *field = &otf1_record_types[line->parsed].fields[i];
-        const struct metric_value *value = &line->values[i];
+        const struct field *field = &otf1_record_types[line->type].fields[i];
+        const struct field_value *value = &line->values[i];
         if (field->type == FIELD_STRING)
             data[i] = value->text ? value_from_text(block, VALUE_TEXT, value->text, value->length)
                                   : (struct value){.type = VALUE_NONE};
@@ -139,7 +139,7 @@ void otf1_add_key(struct otf1_record_cursor *cursor, struct record_block *block,
                   const struct line *line)
 {
     uint64_t key = line->values[0].number, type = line->values[1].number;
-    const struct metric_value *value = &line->values[2];
+    const struct field_value *value = &line->values[2];
     GArray *keys = cursor->keys;
     if (!cursor->array_is_open || type != KEY_TYPE_BYTES ||
         g_array_index(keys, struct value, keys->len - 2).number != key) {

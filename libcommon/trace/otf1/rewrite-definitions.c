@@ -24,7 +24,7 @@ static bool is_removed(const struct rewriter *rewriter, uint64_t id)
 
 static bool judge_process(struct rewriter *rewriter, struct sieved *parsed)
 {
-    const struct metric_value *values = parsed->line.values;
+    const struct field_value *values = parsed->line.values;
     uint32_t id = (uint32_t)values[0].number;
     uint32_t process = definitions_find_process(rewriter->definitions, id);
     if (process == NO_INDEX || is_removed(rewriter, id))
@@ -39,7 +39,7 @@ static bool judge_process(struct rewriter *rewriter, struct sieved *parsed)
 /* Takes what is removed out of the record's list.  Returns false if that empties it.  */
 static bool judge_members(struct rewriter *rewriter, struct sieved *parsed)
 {
-    const struct metric_value *list = &parsed->line.values[1];
+    const struct field_value *list = &parsed->line.values[1];
     g_autofree uint32_t *members = g_new(uint32_t, list->number);
     value_members(list, members);
     uint64_t count = 0;
@@ -52,12 +52,12 @@ static bool judge_members(struct rewriter *rewriter, struct sieved *parsed)
     }
     if (count == list->number)
         return true;
-    g_string_printf(parsed->text, "%s%" PRIx64 "M", otf1_record_types[parsed->line.parsed].keyword,
+    g_string_printf(parsed->text, "%s%" PRIx64 "M", otf1_record_types[parsed->line.type].keyword,
                     parsed->line.values[0].number);
     for (uint64_t i = 0; i < count; i++)
         g_string_append_printf(parsed->text, "%x,", members[i]);
-    if (parsed->line.parsed == DEFINE_PROCESS_GROUP) {
-        const struct metric_value *name = &parsed->line.values[2];
+    if (parsed->line.type == DEFINE_PROCESS_GROUP) {
+        const struct field_value *name = &parsed->line.values[2];
         g_string_append_printf(parsed->text, "NM\"%.*s\"\n", (int)name->length, name->text);
         note_format(&(struct note){NOTE_MEMBERS,
                                    {parsed->line.values[0].number},
@@ -95,7 +95,7 @@ static bool judge_comment(struct rewriter *rewriter, struct sieved *parsed)
 /* The plan knows only of substitutes for processes that lack their records.  */
 static bool judge_substitutes(struct rewriter *rewriter, struct sieved *parsed)
 {
-    const struct metric_value *list = &parsed->line.values[1];
+    const struct field_value *list = &parsed->line.values[1];
     g_autofree uint32_t *ids = g_new(uint32_t, list->number + 1);
     value_members(list, ids);
     ids[list->number] = (uint32_t)parsed->line.values[0].number;
@@ -133,7 +133,7 @@ static bool (*const judges[OTF1_KIND_COUNT])(struct rewriter *, struct sieved *)
 static bool judge_kept(void *data, struct sieved *parsed)
 {
     struct rewriter *rewriter = data;
-    enum otf1_kind kind = parsed->line.parsed;
+    enum otf1_kind kind = parsed->line.type;
     if (kind == DEFINE_UNIQUE_ID && rewriter->met[kind])
         return false;
     rewriter->met[kind] = true;
@@ -144,7 +144,7 @@ static bool judge_kept(void *data, struct sieved *parsed)
 static bool judge_dropped(void *data, struct sieved *parsed)
 {
     const struct rewriter *rewriter = data;
-    enum otf1_kind kind = parsed->line.parsed;
+    enum otf1_kind kind = parsed->line.type;
     enum token_kind token_kind = tokens_kind_of(kind);
     uint64_t id = parsed->line.values[0].number;
     struct note note;

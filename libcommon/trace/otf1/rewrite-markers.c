@@ -10,8 +10,8 @@ struct markers {
 static bool judge_marker(void *data, struct sieved *parsed)
 {
     struct markers *markers = data;
-    const struct metric_value *values = parsed->line.values;
-    if (parsed->line.parsed == MARKER_DEFINITION) {
+    const struct field_value *values = parsed->line.values;
+    if (parsed->line.type == MARKER_DEFINITION) {
         bool known = idmap_get(&markers->types, values[0].number) != NO_INDEX;
         idmap_set(&markers->types, values[0].number, 0);
         return !known;

@@ -69,7 +69,7 @@ static bool check_earlier_master(const struct staging *staging, GError **error)
 static bool find_stream_bytes(void *data, struct sieved *parsed)
 {
     struct note note;
-    if (parsed->line.parsed == DEFINE_COMMENT && note_parse(&parsed->line.values[0], &note) &&
+    if (parsed->line.type == DEFINE_COMMENT && note_parse(&parsed->line.values[0], &note) &&
         note.kind == NOTE_STREAM_BYTES)
         *(struct note *)data = note;
     return false;

@@ -25,7 +25,7 @@ bool sieve_file(const char *path, enum file_kind kind, sieve_judge *judge, void 
             end--;
         g_string_append_c(g_string_append_len(g_string_truncate(copy, 0), start, end - start),
                           '\n');
-        if (parsed.line.parsed == KEY_VALUE) {
+        if (parsed.line.type == KEY_VALUE) {
             g_string_append(key_values, copy->str);
             continue;
         }

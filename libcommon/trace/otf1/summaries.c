@@ -2,7 +2,7 @@
 
 #include "trace/otf1/context.h"
 
-static void set_traffic(struct summary *summary, const struct metric_value *values)
+static void set_traffic(struct summary *summary, const struct field_value *values)
 {
     summary->sends = values[0].number;
     summary->receives = values[1].number;
@@ -10,7 +10,7 @@ static void set_traffic(struct summary *summary, const struct metric_value *valu
     summary->received = values[3].number;
 }
 
-static void set_file_totals(struct summary *summary, const struct metric_value *values)
+static void set_file_totals(struct summary *summary, const struct field_value *values)
 {
     summary->opens = values[0].number;
     summary->closes = values[1].number;
@@ -25,22 +25,22 @@ static void set_file_totals(struct summary *summary, const struct metric_value *
    means "all".  */
 static bool convert(struct context *context, const struct line *line, struct summary *summary)
 {
-    const struct metric_value *values = line->values;
-    if (line->parsed == TOTAL_FUNCTION) {
+    const struct field_value *values = line->values;
+    if (line->type == TOTAL_FUNCTION) {
         summary->kind = SUMMARY_FUNCTION;
         summary->subject = context_index(context, TOKEN_FUNCTION, values[0].number);
         summary->calls = values[1].number;
         summary->exclusive = values[2].number;
         summary->inclusive = values[3].number;
-    } else if (line->parsed == TOTAL_MESSAGES && !values[1].number && !values[2].number) {
+    } else if (line->type == TOTAL_MESSAGES && !values[1].number && !values[2].number) {
         summary->kind = SUMMARY_MESSAGES;
         summary->subject = context_reference(context, TOKEN_PROCESS, values[0].number);
         set_traffic(summary, values + 3);
-    } else if (line->parsed == TOTAL_COLLECTIVES && !values[0].number && values[1].number) {
+    } else if (line->type == TOTAL_COLLECTIVES && !values[0].number && values[1].number) {
         summary->kind = SUMMARY_COLLECTIVE;
         summary->subject = context_index(context, TOKEN_COLLECTIVE, values[1].number);
         set_traffic(summary, values + 2);
-    } else if (line->parsed == TOTAL_FILE && values[0].number) {
+    } else if (line->type == TOTAL_FILE && values[0].number) {
         summary->kind = SUMMARY_FILE;
         summary->subject = context_index(context, TOKEN_FILE, values[0].number);
         set_file_totals(summary, values + 1);

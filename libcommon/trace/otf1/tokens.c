@@ -28,7 +28,7 @@ static const struct {
 
 /* Which of a record's fields fill a token.  The first is the id, so 0 means none.  */
 static const struct shape {
-    enum otf1_kind parsed;
+    enum otf1_kind type;
     enum token_kind kind;
     uint8_t name, owner, detail, members, unit, overriding_owner;
 } shapes[] = {
@@ -48,10 +48,10 @@ static const struct shape {
     {DEFINE_KEY, TOKEN_KEY, .detail = 1, .name = 2},
 };
 
-enum token_kind tokens_kind_of(enum otf1_kind parsed)
+enum token_kind tokens_kind_of(enum otf1_kind type)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
-        if (shapes[i].parsed == parsed)
+        if (shapes[i].type == type)
             return shapes[i].kind;
     return TOKEN_KIND_COUNT;
 }
@@ -64,7 +64,7 @@ struct reader {
     struct idmap substitutes, attributes; /* the links that this file has made */
 };
 
-static const char *keep(struct tokens *tokens, const struct metric_value *value)
+static const char *keep(struct tokens *tokens, const struct field_value *value)
 {
     g_autofree char *text = g_strndup(value->length ? value->text : "", value->length);
     return g_string_chunk_insert_const(tokens->strings, text);
@@ -96,7 +96,7 @@ void tokens_add_placeholder(struct tokens *tokens, enum token_kind kind, uint32_
             &(struct token){.id = id, .name = placeholder_name(tokens, kind, id), .unit = ""});
 }
 
-static uint32_t *copy_members(const struct metric_value *list)
+static uint32_t *copy_members(const struct field_value *list)
 {
     uint32_t *members = g_new(uint32_t, list->number);
     value_members(list, members);
@@ -104,11 +104,11 @@ static uint32_t *copy_members(const struct metric_value *list)
 }
 
 static void define_token(struct reader *reader, const struct shape *shape,
-                         const struct metric_value *values)
+                         const struct field_value *values)
 {
-    static const struct metric_value none = {0};
+    static const struct field_value none = {0};
     struct tokens *tokens = reader->tokens;
-    const struct metric_value *name = shape->name ? &values[shape->name] : &none;
+    const struct field_value *name = shape->name ? &values[shape->name] : &none;
     struct token token = {
         .id = (uint32_t)values[0].number,
         /* A process is the same in every stream.  */
@@ -146,7 +146,7 @@ static void add_link(GArray *links, struct idmap *known, struct link link)
     g_array_append_val(links, link);
 }
 
-static void define_substitutes(struct reader *reader, const struct metric_value *values)
+static void define_substitutes(struct reader *reader, const struct field_value *values)
 {
     g_autofree uint32_t *members = copy_members(&values[1]);
     for (uint64_t i = 0; i < values[1].number; i++) {
@@ -155,7 +155,7 @@ static void define_substitutes(struct reader *reader, const struct metric_value 
     }
 }
 
-static void define_version(struct tokens *tokens, const struct metric_value *values)
+static void define_version(struct tokens *tokens, const struct field_value *values)
 {
     if (tokens->version_name)
         return;
@@ -168,7 +168,7 @@ static void define_version(struct tokens *tokens, const struct metric_value *val
 static void define_noted_process(struct reader *reader, const struct note *note)
 {
     static const struct shape shape = {DEFINE_PROCESS, TOKEN_PROCESS, .name = 1};
-    struct metric_value values[] = {{.number = note->numbers[0]}, note->name};
+    struct field_value values[] = {{.number = note->numbers[0]}, note->name};
     define_token(reader, &shape, values);
     tokens_find(reader->tokens, TOKEN_PROCESS, 0, (uint32_t)note->numbers[0])->owner =
         (uint32_t)note->numbers[1];
@@ -188,7 +188,7 @@ static void restore_members(struct reader *reader, const struct note *note)
         group->members[group->member_count++] = (uint32_t)id;
 }
 
-static void define_comment(struct reader *reader, const struct metric_value *text)
+static void define_comment(struct reader *reader, const struct field_value *text)
 {
     struct tokens *tokens = reader->tokens;
     struct note note;
@@ -203,24 +203,24 @@ static void define_comment(struct reader *reader, const struct metric_value *tex
     }
 }
 
-static void define(struct reader *reader, enum otf1_kind parsed, const struct metric_value *values)
+static void define(struct reader *reader, enum otf1_kind type, const struct field_value *values)
 {
     struct tokens *tokens = reader->tokens;
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
-        if (shapes[i].parsed == parsed)
+        if (shapes[i].type == type)
             define_token(reader, &shapes[i], values);
 
-    if (parsed == DEFINE_VERSION) {
+    if (type == DEFINE_VERSION) {
         define_version(tokens, values);
-    } else if (parsed == DEFINE_CREATOR && !tokens->creator) {
+    } else if (type == DEFINE_CREATOR && !tokens->creator) {
         tokens->creator = keep(tokens, &values[0]);
-    } else if (parsed == DEFINE_COMMENT) {
+    } else if (type == DEFINE_COMMENT) {
         define_comment(reader, &values[0]);
-    } else if (parsed == DEFINE_RESOLUTION && !tokens->ticks_per_second) {
+    } else if (type == DEFINE_RESOLUTION && !tokens->ticks_per_second) {
         tokens->ticks_per_second = values[0].number;
-    } else if (parsed == DEFINE_SUBSTITUTES) {
+    } else if (type == DEFINE_SUBSTITUTES) {
         define_substitutes(reader, values);
-    } else if (parsed == DEFINE_ATTRIBUTES_OF) {
+    } else if (type == DEFINE_ATTRIBUTES_OF) {
         struct link link = {(uint32_t)values[0].number, (uint32_t)values[1].number, reader->stream};
         add_link(tokens->attributes, &reader->attributes, link);
     }
@@ -245,7 +245,7 @@ static bool read_file(struct tokens *tokens, const struct layout *layout,
         struct line line;
         line_read(&decoder, &reader.text, &line);
         if (line.kind == LINE_RECORD)
-            define(&reader, line.parsed, line.values);
+            define(&reader, line.type, line.values);
     }
     if (!stream->id && !reader.text.line && !reader.text.source.damaged)
         text_report(&reader.text, SEVERITY_DAMAGE, _("is empty; going on without it"));

@@ -65,7 +65,7 @@ void tokens_pack(struct serializer *serializer, struct tokens *tokens);
 void tokens_clear(struct tokens *tokens);
 
 /* The kind of token that RECORD defines, or TOKEN_KIND_COUNT.  */
-enum token_kind tokens_kind_of(enum otf1_kind parsed);
+enum token_kind tokens_kind_of(enum otf1_kind type);
 
 /* What ID means in the stream STREAM, or NULL.  Valid until a token of that kind is added.  */
 static inline struct token *tokens_find(const struct tokens *tokens, enum token_kind kind,
