@@ -34,6 +34,12 @@ struct trace_format {
     struct cursor *(*cursor_open)(const struct trace *trace, uint32_t stream,
                                   struct reading *reading);
     bool (*cursor_read)(struct cursor *cursor, struct batch *batch, GError **error);
+    /* Sets the process, time and chunk of POSITION, and packs the rest of the cursor's state.  */
+    void (*cursor_tell)(struct cursor *cursor, struct cursor_position *position,
+                        struct serializer *state);
+    /* Moves a cursor that has just been opened.  STATE unpacks what cursor_tell packed.  */
+    void (*cursor_seek)(struct cursor *cursor, const struct cursor_position *position,
+                        struct serializer *state);
     void (*cursor_close)(struct cursor *cursor);
 };
 

@@ -62,6 +62,20 @@ bool pending_take_unfinished(struct pending *pending, uint32_t *process,
     return true;
 }
 
+void pending_pack(struct serializer *serializer, struct pending *pending)
+{
+    guint count = pending->entries ? g_hash_table_size(pending->entries) : 0;
+    g_autofree void **entries =
+        count ? g_hash_table_get_keys_as_array(pending->entries, NULL) : NULL;
+    pack_value(serializer, &count);
+    for (guint i = 0; i < count; i++) {
+        struct pending_entry entry;
+        pack_value(serializer, entries ? (struct pending_entry *)entries[i] : &entry);
+        if (!entries)
+            pending_begin(pending, entry.key, &entry.operation);
+    }
+}
+
 void pending_clear(struct pending *pending)
 {
     g_list_free(pending->unfinished);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/batch.h"
+#include "util/serializer.h"
 
 /* What ties an end to its begin.  FAMILY keeps apart ids that are counted separately.  */
 struct pending_key {
@@ -26,5 +27,8 @@ bool pending_end(struct pending *pending, struct pending_key key, struct operati
 /* At the end of a stream: takes out the earliest that is left, marked as unfinished.  */
 bool pending_take_unfinished(struct pending *pending, uint32_t *process,
                              struct operation *operation);
+
+/* A receiver's set must be empty.  */
+void pending_pack(struct serializer *serializer, struct pending *pending);
 
 void pending_clear(struct pending *pending);

@@ -98,7 +98,30 @@ bool trace_read_summaries(const struct trace *trace, uint32_t stream, struct rea
 
 struct cursor *cursor_open(const struct trace *trace, uint32_t stream, struct reading *reading)
 {
-    return trace->format->cursor_open(trace, stream, reading);
+    struct cursor *cursor = trace->format->cursor_open(trace, stream, reading);
+    cursor->stream = stream;
+    return cursor;
+}
+
+struct cursor_position *cursor_tell(struct cursor *cursor)
+{
+    struct cursor_position head = {.stream = cursor->stream, .process = NO_INDEX};
+    struct serializer state = {.packed = g_string_new(NULL)};
+    cursor->format->cursor_tell(cursor, &head, &state);
+    head.size = sizeof head + state.packed->len;
+    struct cursor_position *position = g_malloc(head.size);
+    *position = head;
+    memcpy(position->state, state.packed->str, state.packed->len);
+    g_string_free(state.packed, TRUE);
+    return position;
+}
+
+struct cursor *cursor_open_at(const struct trace *trace, const struct cursor_position *position,
+                              struct reading *reading)
+{
+    struct cursor *cursor = cursor_open(trace, position->stream, reading);
+    cursor->format->cursor_seek(cursor, position, &(struct serializer){.next = position->state});
+    return cursor;
 }
 
 bool cursor_read(struct cursor *cursor, struct batch *batch, GError **error)

@@ -49,6 +49,18 @@ struct reading {
 
 struct cursor {
     const struct trace_format *format;
+    uint32_t stream;
+};
+
+/* A place between two batches of a stream, from which reading can start again.  It is one block of
+   SIZE bytes, which may be copied.  It holds until the trace's definitions are replaced.  */
+struct cursor_position {
+    size_t size;
+    uint32_t stream;
+    uint32_t process; /* of the last event before it, or NO_INDEX */
+    uint64_t time;    /* likewise, or 0 */
+    uint64_t chunk;   /* the offset in the file at which reading starts again */
+    char state[];     /* the rest of what the format needs, such as operations that have begun */
 };
 
 /* NAME is a master or anchor file, its stem, or a directory with exactly one trace.  */
@@ -76,3 +88,11 @@ void cursor_close(struct cursor *cursor);
 
 /* Fills BATCH, which at the end of the stream has no events.  Fails only past a limit.  */
 bool cursor_read(struct cursor *cursor, struct batch *batch, GError **error);
+
+/* Where CURSOR stands after its last batch.  Free it with g_free.  */
+struct cursor_position *cursor_tell(struct cursor *cursor);
+
+/* A cursor that gives the events that the cursor of POSITION gave from there on, though perhaps in
+   other batches.  It reads nothing of the stream before the position's chunk.  */
+struct cursor *cursor_open_at(const struct trace *trace, const struct cursor_position *position,
+                              struct reading *reading);

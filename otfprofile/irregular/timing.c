@@ -121,7 +121,8 @@ static void consume(void *state, const struct track *track, const struct slice *
     }
     time_calls(timing, slice);
     for (size_t i = 0; i < slice->operation_count; i++) {
-        uint32_t row = slice->operations[slice->first_operation + i].row;
+        const struct operation *operation = &slice->operations[slice->first_operation + i];
+        uint32_t row = operation_moves_data(operation) ? operation->row : NO_INDEX;
         struct call_kind *kind =
             row == NO_INDEX ? NULL : g_array_index(timing->rows, struct open_call, row).kind;
         if (kind)

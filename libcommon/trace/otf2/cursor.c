@@ -189,7 +189,7 @@ static void add_unfinished(struct otf2_cursor *cursor)
         cursor_warn(cursor,
                     _("a file operation never ends; ended it at the process's last time stamp"));
         operation.end = cursor->at.time;
-        operation.flags &= (uint8_t)~OPERATION_UNFINISHED;
+        operation.flags &= (uint16_t)~OPERATION_UNFINISHED;
         cursor_add_operation(cursor, &operation);
     }
 }
