@@ -6,4 +6,5 @@ include %D%/trace/local.mk
 include %D%/metric/local.mk
 include %D%/match/local.mk
 include %D%/view/local.mk
+include %D%/analysis/local.mk
 include %D%/saved/local.mk

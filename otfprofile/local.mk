@@ -18,7 +18,6 @@ bin_PROGRAMS += bin/otfprofile
 bin_otfprofile_SOURCES = %D%/main.c
 bin_otfprofile_LDADD = libotfprofile.a $(COMMON_LIBS)
 
-include %D%/analysis/local.mk
 include %D%/report/local.mk
 include %D%/waits/local.mk
 include %D%/cluster/local.mk

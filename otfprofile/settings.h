@@ -1,7 +1,7 @@
 /* The options that every run of otfprofile has.  */
 #pragma once
 
-#include "otfprofile/analysis/analysis.h"
+#include "analysis/analysis.h"
 #include "util/options.h"
 
 enum pdf_wish {

@@ -62,24 +62,27 @@ static bool outranks(const struct finding *a, const struct finding *b)
     return a->leads;
 }
 
-static void add_finding(struct report *report, struct finding finding)
+static struct finding *add_finding(struct report *report, struct finding finding)
 {
+    finding.worst = (struct moment){.process = NO_INDEX, .function = NO_INDEX};
     guint rank = report->findings->len;
     while (rank > 0 &&
            outranks(&finding, &g_array_index(report->findings, struct finding, rank - 1)))
         rank--;
     g_array_insert_val(report->findings, rank, finding);
+    return &g_array_index(report->findings, struct finding, rank);
 }
 
-void report_finding(struct report *report, double seconds, const char *section, const char *format,
-                    ...)
+struct finding *report_finding(struct report *report, double seconds, const char *section,
+                               const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *sentence = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    add_finding(report,
-                (struct finding){keep(report, sentence), seconds, keep(report, section), false});
+    return add_finding(report, (struct finding){.sentence = keep(report, sentence),
+                                                .seconds = seconds,
+                                                .section = keep(report, section)});
 }
 
 void report_leading_finding(struct report *report, double seconds, const char *section,
@@ -89,8 +92,28 @@ void report_leading_finding(struct report *report, double seconds, const char *s
     va_start(arguments, format);
     g_autofree char *sentence = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    add_finding(report,
-                (struct finding){keep(report, sentence), seconds, keep(report, section), true});
+    add_finding(report, (struct finding){.sentence = keep(report, sentence),
+                                         .seconds = seconds,
+                                         .section = keep(report, section),
+                                         .leads = true});
+}
+
+struct finding *finding_names(struct finding *finding, uint32_t function)
+{
+    if (function != NO_INDEX && finding->function_count < FINDING_FUNCTIONS)
+        finding->functions[finding->function_count++] = function;
+    return finding;
+}
+
+bool report_names_function(const struct report *report, uint32_t function)
+{
+    for (guint i = 0; i < report->findings->len; i++) {
+        const struct finding *finding = &g_array_index(report->findings, struct finding, i);
+        for (unsigned named = 0; named < finding->function_count; named++)
+            if (finding->functions[named] == function)
+                return true;
+    }
+    return false;
 }
 
 void report_health(struct report *report, const char *format, ...)

@@ -12,11 +12,27 @@ struct fact {
     const char *value;
 };
 
+/* Where a timeline shows a finding best.  */
+struct moment {
+    uint32_t process;  /* an index; NO_INDEX if the finding has no such moment */
+    uint32_t function; /* the call to select there, or NO_INDEX */
+    double begin, end; /* in seconds from the first event; both 0 if only the process is known */
+};
+
+enum {
+    FINDING_FUNCTIONS = 4
+};
+
 struct finding {
     const char *sentence;
-    double seconds;      /* at stake: INFINITY ranks first, and 0 last */
+    /* The run time that removing its cause would save.  INFINITY, for a doubt that undermines the
+       other findings, ranks first, and 0 last.  */
+    double seconds;
     const char *section; /* the key of the section with the evidence, or NULL */
     bool leads;          /* see report_leading_finding */
+    struct moment worst;
+    uint32_t functions[FINDING_FUNCTIONS]; /* those that it names, the culprit first */
+    unsigned function_count;
 };
 
 struct section {
@@ -44,13 +60,18 @@ void report_free(struct report *report);
 void report_fact(struct report *report, const char *key, const char *label, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
-/* Findings with equal SECONDS keep their order.  */
-void report_finding(struct report *report, double seconds, const char *section, const char *format,
-                    ...) G_GNUC_PRINTF(4, 5);
+/* Findings with equal SECONDS keep their order.  The result is valid until the next finding.  */
+struct finding *report_finding(struct report *report, double seconds, const char *section,
+                               const char *format, ...) G_GNUC_PRINTF(4, 5);
 
 /* One that explains others: it ranks before them whatever their seconds, short of INFINITY.  */
 void report_leading_finding(struct report *report, double seconds, const char *section,
                             const char *format, ...) G_GNUC_PRINTF(4, 5);
+
+/* Records that FINDING names FUNCTION, which may be NO_INDEX.  Returns FINDING.  */
+struct finding *finding_names(struct finding *finding, uint32_t function);
+
+bool report_names_function(const struct report *report, uint32_t function);
 
 void report_health(struct report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

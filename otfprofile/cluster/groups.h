@@ -1,7 +1,7 @@
 /* The clusters as the process groups of the report's charts.  */
 #pragma once
 
-#include "otfprofile/analysis/analysis.h"
+#include "analysis/analysis.h"
 #include "otfprofile/cluster/clustering.h"
 
 struct cluster_groups {

@@ -1,7 +1,7 @@
 /* What shrinking a trace to the representatives would save, and how wrong it would be.  */
 #pragma once
 
-#include "otfprofile/analysis/shrunk.h"
+#include "analysis/shrunk.h"
 #include "otfprofile/cluster/clustering.h"
 
 struct loss {

@@ -1,7 +1,7 @@
 #include "otfprofile/cluster/ranks.h"
 
+#include "analysis/shrunk.h"
 #include "metric/totals.h"
-#include "otfprofile/analysis/shrunk.h"
 
 static struct grouping find_families(const struct profile *profile, uint32_t *heads)
 {

@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "otfprofile/analysis/charts.h"
-#include "otfprofile/analysis/ranking.h"
+#include "analysis/charts.h"
+#include "analysis/ranking.h"
 #include "otfprofile/cluster/section.h"
 #include "otfprofile/cluster/traits.h"
 #include "util/i18n.h"

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "otfprofile/analysis/ranking.h"
+#include "analysis/ranking.h"
 #include "otfprofile/cluster/loss.h"
 #include "otfprofile/cluster/section.h"
 #include "util/i18n.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "otfprofile/analysis/ranking.h"
+#include "analysis/ranking.h"
 #include "util/i18n.h"
 #include "view/units.h"
 

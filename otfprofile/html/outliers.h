@@ -1,8 +1,8 @@
 /* The processes that a group would hide.  */
 #pragma once
 
+#include "analysis/ranking.h"
 #include "metric/totals.h"
-#include "otfprofile/analysis/ranking.h"
 
 /* The processes whose time in some function lies far from everyone else's, the farthest first.
    FUNCTIONS are the totals without start-up.  */

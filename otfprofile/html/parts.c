@@ -1,6 +1,6 @@
 #include "otfprofile/html/parts.h"
 
-#include "otfprofile/analysis/partition.h"
+#include "analysis/partition.h"
 #include "util/i18n.h"
 #include "view/units.h"
 

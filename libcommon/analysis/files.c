@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "otfprofile/analysis/charts.h"
-#include "otfprofile/analysis/ranking.h"
+#include "analysis/charts.h"
+#include "analysis/ranking.h"
 
 enum {
     MOST_FILES = 25

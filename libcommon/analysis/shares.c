@@ -1,6 +1,6 @@
 /* How the time divides among function groups, and how much of it is not the program's own work.  */
-#include "otfprofile/analysis/ranking.h"
-#include "otfprofile/analysis/topic.h"
+#include "analysis/ranking.h"
+#include "analysis/topic.h"
 
 enum {
     MOST_GROUPS = 20,

@@ -1,9 +1,9 @@
 /* Where processes wait, and for whom.  */
-#include "otfprofile/analysis/waits.h"
+#include "analysis/waits.h"
 
+#include "analysis/charts.h"
+#include "analysis/ranking.h"
 #include "metric/keyed.h"
-#include "otfprofile/analysis/charts.h"
-#include "otfprofile/analysis/ranking.h"
 
 enum {
     MOST_PLACES = 20,

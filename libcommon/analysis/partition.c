@@ -1,4 +1,4 @@
-#include "otfprofile/analysis/partition.h"
+#include "analysis/partition.h"
 
 #include "util/i18n.h"
 

@@ -1,10 +1,10 @@
 /* What a shrunk trace says about the run that it was taken from.  */
-#include "otfprofile/analysis/shrunk.h"
+#include "analysis/shrunk.h"
 
 #include <math.h>
 
-#include "otfprofile/analysis/ranking.h"
-#include "otfprofile/analysis/topic.h"
+#include "analysis/ranking.h"
+#include "analysis/topic.h"
 
 enum {
     MOST_FUNCTIONS = 25,

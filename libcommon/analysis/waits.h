@@ -1,7 +1,7 @@
 /* The parts of the section on wait states.  */
 #pragma once
 
-#include "otfprofile/analysis/topic.h"
+#include "analysis/topic.h"
 
 const char *waits_pattern_title(enum wait_pattern pattern);
 

@@ -1,5 +1,5 @@
 /* The facts of the run, at the head of the report.  */
-#include "otfprofile/analysis/topic.h"
+#include "analysis/topic.h"
 
 struct census {
     uint32_t defined, selected;

@@ -1,4 +1,4 @@
-libotfprofile_a_SOURCES += \
+libcommon_a_SOURCES += \
 	%D%/about.c \
 	%D%/analysis.c \
 	%D%/analysis.h \

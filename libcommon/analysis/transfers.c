@@ -1,5 +1,5 @@
 /* One-sided communication.  */
-#include "otfprofile/analysis/charts.h"
+#include "analysis/charts.h"
 
 struct transfer_total {
     uint128 puts, gets, atomics, sent, received;

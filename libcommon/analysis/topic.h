@@ -5,9 +5,9 @@
    delay of a single process can be compared.  */
 #pragma once
 
+#include "analysis/analysis.h"
+#include "analysis/partition.h"
 #include "metric/totals.h"
-#include "otfprofile/analysis/analysis.h"
-#include "otfprofile/analysis/partition.h"
 #include "util/i18n.h"
 #include "view/units.h"
 

@@ -1,7 +1,7 @@
 /* Who comes late, and because of what.  */
+#include "analysis/ranking.h"
+#include "analysis/waits.h"
 #include "metric/keyed.h"
-#include "otfprofile/analysis/ranking.h"
-#include "otfprofile/analysis/waits.h"
 
 enum {
     MOST_CAUSES = 20,

@@ -1,8 +1,8 @@
 /* How each process's time divides between its own work and the rest.  */
 #include <math.h>
 
-#include "otfprofile/analysis/charts.h"
-#include "otfprofile/analysis/ranking.h"
+#include "analysis/charts.h"
+#include "analysis/ranking.h"
 
 enum {
     /* With more processes than this, the table lists the extremes.  */

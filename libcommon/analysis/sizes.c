@@ -1,8 +1,8 @@
 /* The lengths of messages.  */
 #include <math.h>
 
-#include "otfprofile/analysis/messages.h"
-#include "otfprofile/analysis/ranking.h"
+#include "analysis/messages.h"
+#include "analysis/ranking.h"
 
 enum {
     BINS = 64,

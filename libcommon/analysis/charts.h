@@ -1,7 +1,7 @@
 /* Charts of what the processes did, by group.  */
 #pragma once
 
-#include "otfprofile/analysis/topic.h"
+#include "analysis/topic.h"
 
 enum {
     CHART_MOST_SERIES = 3

@@ -1,6 +1,6 @@
 /* Who sends to whom.  */
-#include "otfprofile/analysis/charts.h"
-#include "otfprofile/analysis/messages.h"
+#include "analysis/charts.h"
+#include "analysis/messages.h"
 
 enum {
     MOST_PARTS = 64

@@ -1,6 +1,6 @@
 /* How evenly each function's time is spread over the processes.  */
-#include "otfprofile/analysis/ranking.h"
-#include "otfprofile/analysis/topic.h"
+#include "analysis/ranking.h"
+#include "analysis/topic.h"
 
 enum {
     MOST_FUNCTIONS = 25,

@@ -1,4 +1,4 @@
-#include "otfprofile/analysis/ranking.h"
+#include "analysis/ranking.h"
 
 void ranking_offer(struct ranking *ranking, uint32_t index, double weight)
 {

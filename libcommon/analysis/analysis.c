@@ -1,8 +1,8 @@
-#include "otfprofile/analysis/analysis.h"
+#include "analysis/analysis.h"
 
 #include <math.h>
 
-#include "otfprofile/analysis/topic.h"
+#include "analysis/topic.h"
 
 static void (*const topics[])(const struct analysis *analysis) = {
     topic_run,           /* facts */

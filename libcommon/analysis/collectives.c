@@ -1,6 +1,6 @@
 /* Collective operations: by name, and by class for each group of processes.  */
-#include "otfprofile/analysis/charts.h"
-#include "otfprofile/analysis/ranking.h"
+#include "analysis/charts.h"
+#include "analysis/ranking.h"
 
 enum {
     MOST_COLLECTIVES = 40

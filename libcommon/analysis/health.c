@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "otfprofile/analysis/topic.h"
+#include "analysis/topic.h"
 
 enum {
     MOST_WARNINGS = 3,

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "otfprofile/analysis/ranking.h"
-#include "otfprofile/analysis/topic.h"
+#include "analysis/ranking.h"
+#include "analysis/topic.h"
 
 enum {
     MOST_RANKS = 16

@@ -1,6 +1,6 @@
 /* The appendix: where the trace came from, and what its tracer noted.  */
-#include "otfprofile/analysis/ranking.h"
-#include "otfprofile/analysis/topic.h"
+#include "analysis/ranking.h"
+#include "analysis/topic.h"
 
 enum {
     MOST_COMMENTS = 100,

@@ -1,8 +1,8 @@
 /* What the length of the run depends on.  */
 #include "match/critical.h"
 
-#include "otfprofile/analysis/ranking.h"
-#include "otfprofile/analysis/waits.h"
+#include "analysis/ranking.h"
+#include "analysis/waits.h"
 
 enum {
     MOST_FUNCTIONS = 20,

@@ -1,8 +1,8 @@
 /* The functions with the most time, and those with the most calls.  */
 #include <math.h>
 
-#include "otfprofile/analysis/ranking.h"
-#include "otfprofile/analysis/topic.h"
+#include "analysis/ranking.h"
+#include "analysis/topic.h"
 
 enum {
     MOST_FUNCTIONS = 50,

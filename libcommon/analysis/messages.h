@@ -1,7 +1,7 @@
 /* The parts of the section on point-to-point messages.  */
 #pragma once
 
-#include "otfprofile/analysis/topic.h"
+#include "analysis/topic.h"
 
 /* Who sends to whom: counts and bytes, and data rates where durations are known.  */
 void messages_add_matrices(const struct analysis *analysis, struct section *section);

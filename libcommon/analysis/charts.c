@@ -1,4 +1,4 @@
-#include "otfprofile/analysis/charts.h"
+#include "analysis/charts.h"
 
 #include <math.h>
 

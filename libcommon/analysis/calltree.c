@@ -1,6 +1,6 @@
 /* The call tree of all processes, with recursion folded and the light branches pruned.  */
-#include "otfprofile/analysis/ranking.h"
-#include "otfprofile/analysis/topic.h"
+#include "analysis/ranking.h"
+#include "analysis/topic.h"
 #include "util/idmap.h"
 
 enum {

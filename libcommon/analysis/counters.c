@@ -1,8 +1,8 @@
 /* Counters: how much the accumulating ones grew and in which functions, and where levels stood.  */
 #include <math.h>
 
-#include "otfprofile/analysis/charts.h"
-#include "otfprofile/analysis/ranking.h"
+#include "analysis/charts.h"
+#include "analysis/ranking.h"
 #include "util/idmap.h"
 
 enum {

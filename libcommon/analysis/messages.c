@@ -1,7 +1,7 @@
 /* Point-to-point messages.  */
-#include "otfprofile/analysis/messages.h"
+#include "analysis/messages.h"
 
-#include "otfprofile/analysis/charts.h"
+#include "analysis/charts.h"
 
 static void measure_counts(const struct analysis *analysis, uint32_t process,
                            G_GNUC_UNUSED unsigned variant, double *values)
