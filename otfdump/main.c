@@ -11,10 +11,15 @@
 #include "util/i18n.h"
 #include "util/outputs.h"
 
+static const char released_options[] =
+    "decoded stored hex merge seconds ticks format nokeyvalue fullkeyvalue check silent output "
+    "quiet unordered digest keep-counter ignore mask offset index time processes procs records num "
+    "nodef noevent nostat nosnap nomarker min-duration max-size strict jobs files help version";
+
 static void print_help(const struct option_group *groups)
 {
     printf(_("Usage: %s [OPTION]... FILE...\n"), g_get_prgname());
-    /* TRANSLATORS: A record is one item of a trace file, such as a record.  */
+    /* TRANSLATORS: A record is one item of a trace file, such as an event.  */
     (void)fputs(_("Show the records of OTF and OTF2 traces, one \"bead\" on each line.\n"
                   "A FILE is a trace (its .otf or .otf2 file, its name without that, or its\n"
                   "directory), or one file of a trace, such as run.1.events.z.\n"),
@@ -90,7 +95,7 @@ static enum status follow_command_line(struct settings *settings, int argc, char
         {0}};
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
     GError *error = NULL;
-    if (!options_parse(groups, argc, argv, operands, &error))
+    if (!options_parse(groups, released_options, argc, argv, operands, &error))
         return program_misuse(error);
     if (settings->help)
         print_help(groups);

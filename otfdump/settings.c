@@ -3,10 +3,10 @@
 #include <OTF_Definitions.h>
 #include <sys/resource.h>
 
-#include "otfdump/timeline/limits.h"
 #include "otfdump/writer.h"
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/quantity.h"
 #include "util/workers.h"
 
 enum {
@@ -84,12 +84,12 @@ static bool set_format(void *data, const struct option_use *use, GError **error)
 
 static bool set_duration(void *data, const struct option_use *use, GError **error)
 {
-    return limits_parse_duration(use->argument, member(data, use), error);
+    return parse_duration(use->argument, member(data, use), error);
 }
 
 static bool set_size(void *data, const struct option_use *use, GError **error)
 {
-    return limits_parse_size(use->argument, member(data, use), error);
+    return parse_size(use->argument, member(data, use), error);
 }
 
 static bool add_mask(void *data, const struct option_use *use, GError **error)

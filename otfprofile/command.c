@@ -5,6 +5,12 @@
 #include "util/error.h"
 #include "util/i18n.h"
 
+static const char released_options[] =
+    "input time processes stat strict jobs files buffer output summary tex notex pdf nopdf groups "
+    "nologaxis csv nocsv csv-msg-matrix csv-msg-size waits cluster cluster-alg clusters quality "
+    "hard shrink copy disp disp-mode disp-reduction disp-filter json html nohtml progress verbose "
+    "help version";
+
 static struct step *make_steps(struct job *job)
 {
     GArray *steps = g_array_new(TRUE, TRUE, sizeof(struct step));
@@ -85,7 +91,7 @@ static enum status follow_command_line(struct job *job, struct step *steps, int 
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
     g_autoptr(GError) error = NULL;
     bool valid =
-        options_parse(groups, argc, argv, operands, &error) &&
+        options_parse(groups, released_options, argc, argv, operands, &error) &&
         (settings->help || settings->version || check_usage(settings, operands, steps, &error));
     valid = ranks_agree(ranks, valid, &error);
     if (valid && !settings->help && !settings->version)

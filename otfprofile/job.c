@@ -1,12 +1,15 @@
 #include "otfprofile/job.h"
 
 #include "util/i18n.h"
+#include "util/program.h"
 #include "util/text.h"
 #include "view/units.h"
 
 FILE *job_create(struct job *job, const char *extension, GError **error)
 {
     char *path = g_strconcat(job->settings.prefix, ".", extension, NULL);
+    if (g_str_has_suffix(job->settings.prefix, path + strlen(job->settings.prefix)))
+        program_complain(_("-o takes the start of the files' names, so this writes %s"), path);
     g_ptr_array_add(job->written, path);
     job_tell(job, 2, _("Writing %s"), path);
     return outputs_create(job->outputs, path, error);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "metric/selection.h"
 #include "otfprofile/csv.h"
 #include "otfprofile/report/latex.h"
 #include "otfprofile/report/pdf.h"
@@ -19,10 +20,22 @@ static bool check_output_directory(const char *prefix, GError **error)
                 g_strerror(errno));
 }
 
+static bool select_ranks(struct settings *settings, struct trace *trace, GError **error)
+{
+    if (!settings->chosen_ranks)
+        return true;
+    /* Every rank of the job finds the same, and only the root reports it.  */
+    struct idlist *list = selection_with_ranks(trace->definitions, settings->processes,
+                                               settings->chosen_ranks, trace->diagnostics, error);
+    idlist_free(settings->processes);
+    settings->scan.processes = settings->processes = list;
+    return list;
+}
+
 static bool open_trace(struct job *job, GError **error)
 {
     job->trace = trace_open_together(job->settings.scan.ranks, job->settings.input, error);
-    if (!job->trace)
+    if (!job->trace || !select_ranks(&job->settings, job->trace, error))
         return false;
     if (!job->trace->has_events && !job->settings.statistics) {
         job->settings.statistics = true;

@@ -9,12 +9,14 @@ enum {
     MOST_GROUPS = 16
 };
 
+static const char default_prefix[] = "result";
+
 void settings_init(struct settings *settings, struct ranks *ranks)
 {
     /* mpirun gives its ranks a terminal even when its own output goes to a file.  */
     bool on_terminal = !ranks && isatty(STDOUT_FILENO);
     *settings = (struct settings){
-        .prefix = "result",
+        .prefix = g_strdup(default_prefix),
         .on_terminal = on_terminal,
         .summary = on_terminal,
         .tex = true,
@@ -27,7 +29,9 @@ void settings_init(struct settings *settings, struct ranks *ranks)
 
 void settings_clear(struct settings *settings)
 {
+    g_free(settings->prefix);
     idlist_free(settings->processes);
+    idlist_free(settings->chosen_ranks);
 }
 
 static bool set_jobs(void *data, const struct option_use *use, GError **error)
@@ -73,6 +77,24 @@ static bool add_processes(void *data, const struct option_use *use, GError **err
     return valid;
 }
 
+static bool add_ranks(void *data, const struct option_use *use, GError **error)
+{
+    return idlist_parse_ranks(&((struct settings *)data)->chosen_ranks, use->argument, error);
+}
+
+static bool set_prefix(void *data, const struct option_use *use, GError **error)
+{
+    (void)error;
+    struct settings *settings = data;
+    g_autofree char *last = g_path_get_basename(use->argument);
+    bool is_directory =
+        g_str_has_suffix(use->argument, "/") || strcmp(last, ".") == 0 || strcmp(last, "..") == 0;
+    g_free(settings->prefix);
+    settings->prefix = is_directory ? g_build_filename(use->argument, default_prefix, NULL)
+                                    : g_strdup(use->argument);
+    return true;
+}
+
 static bool add_csv_section(void *data, const struct option_use *use, GError **error)
 {
     ((struct settings *)data)->csv = true;
@@ -111,11 +133,14 @@ const struct option_entry input_options[] = {
     {'i', "input", "TRACE", N_("the trace, if it is not given as the operand"), option_store,
      MEMBER(input)},
     {0, "time", "A:B",
-     N_("only from A up to B, in seconds from the first event; either may be left out"), set_time,
-     0},
+     N_("only from A up to B, from the first event, such as 1.5:2 (seconds) or 100ms:2s; either "
+        "may be left out"),
+     set_time, 0},
     {0, "processes", "LIST",
      N_("only these process ids, such as 1-4,7 (the id is the MPI rank plus one)"), add_processes,
      0},
+    {0, "ranks", "LIST", N_("only these MPI ranks, from 0, with their threads and devices"),
+     add_ranks, 0},
     {0, "stat", NULL, N_("read the tracer's own statistics instead of the events"), option_set,
      MEMBER(statistics)},
     {0, "strict", NULL, N_("fail on damage or a warning, and write nothing"), option_set,
@@ -128,8 +153,9 @@ const struct option_entry input_options[] = {
 
 const struct option_entry output_options[] = {
     {'o', "output", "PREFIX",
-     N_("start the names of the output files with PREFIX (default: result)"), option_store,
-     MEMBER(prefix)},
+     N_("start the names of the output files with PREFIX (default: result); DIR/ stands for "
+        "DIR/result"),
+     set_prefix, 0},
     {0, "summary", NULL, N_("print a summary (default on a terminal)"), option_set,
      MEMBER(summary)},
     {0, "tex", NULL, N_("write the report as PREFIX.tex (default)"), option_set, MEMBER(tex)},

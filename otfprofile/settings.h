@@ -13,14 +13,14 @@ enum pdf_wish {
 struct settings {
     bool help, version;
     const char *input;
-    const char *prefix;
+    char *prefix;
     unsigned verbosity;
     bool on_terminal;
     bool progress, strict, summary, statistics;
     bool csv, csv_matrix, csv_sizes;
     bool tex;
     enum pdf_wish pdf;
-    struct idlist *processes;
+    struct idlist *processes, *chosen_ranks;
     struct scan_options scan;
     struct analysis_options analysis;
 };

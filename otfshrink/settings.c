@@ -5,6 +5,9 @@
 #include "util/options.h"
 #include "util/program.h"
 
+static const char released_options[] =
+    "input output copy list invert threads map map-file simulate processes help version";
+
 static bool take_list(void *data, const struct option_use *use, GError **error)
 {
     struct settings *settings = data;
@@ -115,7 +118,7 @@ bool settings_parse(struct settings *settings, int argc, char **argv, GError **e
     g_autofree struct option_group *groups = make_groups(settings);
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
     settings->help = argc < 2;
-    if (!options_parse(groups, argc, argv, operands, error))
+    if (!options_parse(groups, released_options, argc, argv, operands, error))
         return false;
     if (settings->help || settings->version || settings->listed_trace)
         return true;

@@ -1,14 +1,13 @@
 #include "metric/interval.h"
 
-#include <float.h>
-
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/quantity.h"
 
 static bool parse_end(const char *text, bool *given, double *seconds)
 {
     *given = *text;
-    return !*given || parse_real(text, 0, DBL_MAX, seconds, NULL);
+    return !*given || parse_seconds(text, seconds, NULL);
 }
 
 bool interval_parse(const char *text, struct interval *interval, GError **error)
@@ -18,7 +17,8 @@ bool interval_parse(const char *text, struct interval *interval, GError **error)
     if (g_strv_length(ends) != 2 ||
         !parse_end(g_strstrip(ends[0]), &parsed.has_from, &parsed.from) ||
         !parse_end(g_strstrip(ends[1]), &parsed.has_to, &parsed.to))
-        return fail(error, _("'%s' is not an interval in seconds, such as 1.5:2, 1.5: or :2"),
+        return fail(error,
+                    _("'%s' is not an interval such as 1.5:2 (in seconds), 100ms:2s, 1.5: or :2"),
                     text);
     if (parsed.has_to && parsed.to <= parsed.from)
         return fail(error, _("the interval '%s' does not end after it begins"), text);

@@ -1,5 +1,5 @@
-/* A stretch of a run, "A:B", in seconds from its first event.  A is inside and B is not, so
-   intervals that touch add up to the whole.  */
+/* A stretch of a run, "A:B", from its first event, in seconds unless a unit follows.  A is inside
+   and B is not, so intervals that touch add up to the whole.  */
 #pragma once
 
 #include "util/number.h"

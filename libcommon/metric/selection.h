@@ -13,3 +13,9 @@ bool selection_needs_stream(const bool *selected, const struct stream *stream);
 /* Warns about each item of LIST that selects nothing.  Fails if none selects anything.  */
 bool selection_check(const struct definitions *definitions, const struct idlist *list,
                      struct diagnostics *diagnostics, GError **error);
+
+/* A new list of PROCESSES (may be NULL) and RANKS (from idlist_parse_ranks), each rank with its
+   threads and devices.  Warns about ranks that the trace lacks, and fails if nothing is left.  */
+struct idlist *selection_with_ranks(const struct definitions *definitions,
+                                    const struct idlist *processes, const struct idlist *ranks,
+                                    struct diagnostics *diagnostics, GError **error);

@@ -12,6 +12,7 @@ struct id_range {
 struct idlist {
     GArray *items;  /* struct id_range, as written */
     GArray *merged; /* the same ids as ascending, disjoint ranges */
+    bool has_colon; /* as in "2:5", which is two ids but may be meant as a range */
 };
 
 struct idlist *idlist_new(void);
@@ -24,6 +25,11 @@ bool idlist_parse(struct idlist *list, const char *text, GError **error);
 /* The same for an option that selects: *LIST is NULL until its first use, and must not stay empty.
  */
 bool idlist_parse_option(struct idlist **list, const char *text, GError **error);
+
+/* The same for MPI ranks, which count from 0.  The list gets their ids: each rank plus one.  */
+bool idlist_parse_ranks(struct idlist **list, const char *text, GError **error);
+
+void idlist_add(struct idlist *list, const struct id_range *ranges, size_t count);
 
 bool idlist_contains(const struct idlist *list, uint32_t id);
 

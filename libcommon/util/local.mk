@@ -1,6 +1,4 @@
 libcommon_a_SOURCES += \
-	%D%/serializer.c \
-	%D%/serializer.h \
 	%D%/diagnostics.c \
 	%D%/diagnostics.h \
 	%D%/error.c \
@@ -27,8 +25,14 @@ libcommon_a_SOURCES += \
 	%D%/program.h \
 	%D%/progress.c \
 	%D%/progress.h \
+	%D%/quantity.c \
+	%D%/quantity.h \
 	%D%/ranks.c \
 	%D%/ranks.h \
+	%D%/serializer.c \
+	%D%/serializer.h \
+	%D%/spelling.c \
+	%D%/spelling.h \
 	%D%/text.c \
 	%D%/text.h \
 	%D%/workers.c \

@@ -4,6 +4,7 @@
 
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/spelling.h"
 
 /* getopt_long's value for the Nth entry's long name is FIRST_LONG + N.  */
 enum {
@@ -71,6 +72,39 @@ static void describe_for_getopt(const struct option_group *groups, GArray *known
     }
 }
 
+static const struct option *find_name(const GArray *names, const char *name)
+{
+    for (const struct option *option = (const struct option *)names->data; option->name; option++)
+        if (strcmp(option->name, name) == 0)
+            return option;
+    return NULL;
+}
+
+static size_t count_beginning_with(char *const *words, const char *prefix)
+{
+    size_t count = 0;
+    for (; *words; words++)
+        count += g_str_has_prefix(*words, prefix) != 0;
+    return count;
+}
+
+/* getopt_long prefers a whole name, so each abbreviation that was unique becomes one.  */
+static void keep_abbreviations(const char *released, GArray *names, GStringChunk *strings)
+{
+    g_auto(GStrv) words = g_strsplit(released, " ", -1);
+    for (char **word = words; *word; word++) {
+        const struct option *whole = find_name(names, *word);
+        if (!whole)
+            continue;
+        struct option alias = *whole;
+        for (size_t length = 1; length < strlen(*word); length++) {
+            alias.name = g_string_chunk_insert_len(strings, *word, (gssize)length);
+            if (count_beginning_with(words, alias.name) == 1)
+                g_array_append_val(names, alias);
+        }
+    }
+}
+
 static const struct known_option *find_option(const GArray *known, int value)
 {
     for (guint i = 0; value && i < known->len; i++) {
@@ -88,6 +122,44 @@ static char *spelling(const struct known_option *option, int value)
                                          : g_strdup_printf("-%c", value);
 }
 
+/* The name in "-name" or "--name=argument".  */
+static char *name_in(const char *word)
+{
+    word += strspn(word, "-");
+    return g_strndup(word, strcspn(word, "="));
+}
+
+static bool reject_unknown(const GArray *known, const char *word, GError **error)
+{
+    g_autofree char *typed = name_in(word);
+    g_autofree const char **all = g_new0(const char *, known->len + 1);
+    g_autoptr(GString) begun = g_string_new(NULL);
+    for (guint i = 0; i < known->len; i++) {
+        all[i] = g_array_index(known, struct known_option, i).entry->name;
+        if (*typed && g_str_has_prefix(all[i], typed))
+            g_string_append_printf(begun, "%s--%s", begun->len ? ", " : "", all[i]);
+    }
+    if (begun->len)
+        return fail(error, _("unknown or ambiguous option '%s'; it begins %s"), word, begun->str);
+    const char *nearest = spelling_nearest(typed, all);
+    if (nearest)
+        return fail(error, _("unknown or ambiguous option '%s'; did you mean '--%s'?"), word,
+                    nearest);
+    return fail(error, _("unknown or ambiguous option '%s'"), word);
+}
+
+/* getopt would read "-csv" as "-c -s v".  */
+static bool check_dashes(const GArray *known, const char *word, GError **error)
+{
+    if (!word || word[0] != '-' || word[1] == '-')
+        return true;
+    g_autofree char *typed = name_in(word);
+    for (guint i = 0; i < known->len; i++)
+        if (strcmp(typed, g_array_index(known, struct known_option, i).entry->name) == 0)
+            return fail(error, _("'%s' needs two dashes: '--%s'"), word, typed);
+    return true;
+}
+
 static bool reject(const GArray *known, int problem, const char *word, GError **error)
 {
     const struct known_option *option = find_option(known, optopt);
@@ -96,21 +168,29 @@ static bool reject(const GArray *known, int problem, const char *word, GError **
         return fail(error, _("option '%s' needs an argument"), name);
     if (option)
         return fail(error, _("option '%s' takes no argument"), name);
-    return fail(error, _("unknown or ambiguous option '%s'"), name);
+    if (optopt)
+        return fail(error, _("unknown or ambiguous option '%s'"), name);
+    return reject_unknown(known, word, error);
 }
 
-bool options_parse(const struct option_group *groups, int argc, char **argv, GPtrArray *operands,
-                   GError **error)
+bool options_parse(const struct option_group *groups, const char *released, int argc, char **argv,
+                   GPtrArray *operands, GError **error)
 {
     g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(struct known_option));
     g_autoptr(GArray) names = g_array_new(TRUE, FALSE, sizeof(struct option));
     /* "-" keeps the words in order, and ":" leaves the messages to us.  */
     g_autoptr(GString) letters = g_string_new("-:");
     describe_for_getopt(groups, known, names, letters);
+    g_autoptr(GStringChunk) abbreviations = g_string_chunk_new(1024);
+    keep_abbreviations(released, names, abbreviations);
 
     optind = 0;
-    for (int value; (value = getopt_long(argc, argv, letters->str, (struct option *)names->data,
-                                         NULL)) != -1;) {
+    while (true) {
+        if (!check_dashes(known, argv[MIN(MAX(optind, 1), argc)], error))
+            return false;
+        int value = getopt_long(argc, argv, letters->str, (struct option *)names->data, NULL);
+        if (value == -1)
+            break;
         if (value == OPERAND) {
             g_ptr_array_add(operands, optarg);
             continue;

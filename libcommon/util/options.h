@@ -40,8 +40,9 @@ bool option_unset(void *settings, const struct option_use *use, GError **error);
 bool option_store(void *settings, const struct option_use *use, GError **error);
 
 /* Applies the options from left to right, and adds the other words to OPERANDS.  GROUPS ends with
-   one without entries.  */
-bool options_parse(const struct option_group *groups, int argc, char **argv, GPtrArray *operands,
-                   GError **error);
+   one without entries.  RELEASED lists the long options of release 0.1.0, with spaces between
+   them: their abbreviations keep their meaning, whatever options have come since.  */
+bool options_parse(const struct option_group *groups, const char *released, int argc, char **argv,
+                   GPtrArray *operands, GError **error);
 
 void options_print_help(const struct option_group *groups, FILE *out);

@@ -1,4 +1,4 @@
-/* --min-duration and --max-size.  */
+/* The least --min-duration that meets --max-size.  */
 #pragma once
 
 #include "util/number.h"
@@ -8,12 +8,6 @@ enum {
     /* The durations with two significant digits, from 0 to 2^64 nanoseconds.  */
     SIZE_STEPS = 100 + 18 * 90
 };
-
-/* Such as "50us" or "1.5 ms"; without a unit, seconds.  */
-bool limits_parse_duration(const char *text, uint64_t *nanoseconds, GError **error);
-
-/* Such as "200M"; without a unit, bytes.  */
-bool limits_parse_size(const char *text, uint64_t *bytes, GError **error);
 
 /* How the size of a timeline depends on its minimum duration.  All zero is empty.  */
 struct sizes {

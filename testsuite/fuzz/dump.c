@@ -34,7 +34,7 @@ bool fuzz_target(const char *text, size_t size)
                                           {0}};
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
     g_autoptr(GError) error = NULL;
-    if (options_parse(groups, (int)g_strv_length(words), words, operands, &error))
+    if (options_parse(groups, "", (int)g_strv_length(words), words, operands, &error))
         settings_check(&settings, &error);
     g_assert_no_error(error);
 
