@@ -7,5 +7,4 @@ libcommon_a_SOURCES += \
 	%D%/saved.h \
 	%D%/schema.c \
 	%D%/schema.h \
-	%D%/write.c \
-	%D%/write-report.c
+	%D%/write.c

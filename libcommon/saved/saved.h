@@ -7,13 +7,9 @@
 #include "view/names.h"
 #include "view/report.h"
 
-/* A whole saved profile.  This and the next may stand in an HTML script element.  The caller checks
-   the stream for errors.  */
+/* The caller checks the stream for errors.  */
 void saved_write(FILE *out, const struct profile *profile, const struct names *names,
                  const struct report *report);
-
-/* Only the value of its member "report".  */
-void saved_write_report(FILE *out, const struct report *report);
 
 /* Whether PATH is meant as a saved profile rather than as a trace.  */
 bool saved_is_named(const char *path);

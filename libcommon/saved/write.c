@@ -1,44 +1,44 @@
 #include "saved/saved.h"
 
 #include "saved/schema.h"
-#include "view/json.h"
+#include "view/report-json.h"
 
 struct writer {
-    FILE *out;
+    struct json json;
     const struct profile *profile;
     const struct names *names;
-    uint32_t process; /* of a per-process table's rows */
-    uint32_t row;     /* how many the table has so far */
-    GString *bytes;   /* the table's strings that are not UTF-8 */
+    uint32_t process;  /* of a per-process table's rows */
+    uint32_t row;      /* how many the table has so far */
+    struct json bytes; /* the table's strings that are not UTF-8 */
 };
 
-static void write_index(FILE *out, uint32_t index, bool optional)
+static void write_index(struct json *json, uint32_t index, bool optional)
 {
     if (optional && index == NO_INDEX)
-        (void)fputs_unlocked("null", out);
+        json_null(json, NULL);
     else
-        json_write_integer(out, index);
+        json_integer(json, NULL, index);
 }
 
 static void write_string(struct writer *writer, const struct field *field, const char *text)
 {
-    json_write_string(writer->out, text);
+    json_string(&writer->json, NULL, text);
     if (!text || g_utf8_validate(text, -1, NULL))
         return;
     g_autofree char *encoded = g_base64_encode((const guchar *)text, strlen(text));
-    g_string_append_printf(writer->bytes, "%s[%u,\"%s\",\"%s\"]", writer->bytes->len ? "," : "",
-                           writer->row, field->key, encoded);
+    json_begin_array(&writer->bytes, NULL);
+    json_integer(&writer->bytes, NULL, writer->row);
+    json_string(&writer->bytes, NULL, field->key);
+    json_string(&writer->bytes, NULL, encoded);
+    json_end_array(&writer->bytes);
 }
 
-static void write_members(FILE *out, const struct communicator *communicator)
+static void write_members(struct json *json, const struct communicator *communicator)
 {
-    (void)putc_unlocked('[', out);
-    for (uint32_t i = 0; i < communicator->member_count; i++) {
-        if (i)
-            (void)putc_unlocked(',', out);
-        write_index(out, communicator->members[i], true);
-    }
-    (void)putc_unlocked(']', out);
+    json_begin_array(json, NULL);
+    for (uint32_t i = 0; i < communicator->member_count; i++)
+        write_index(json, communicator->members[i], true);
+    json_end_array(json);
 }
 
 static uint32_t path_of_call(const struct writer *writer, uint32_t row)
@@ -48,39 +48,39 @@ static uint32_t path_of_call(const struct writer *writer, uint32_t row)
 
 static void write_field(struct writer *writer, const struct field *field, const char *row)
 {
-    FILE *out = writer->out;
+    struct json *json = &writer->json;
     const void *value = row + field->offset;
     switch (field->type) {
     case FIELD_UINT32:
     case FIELD_INDEX:
-        write_index(out, *(const uint32_t *)value, field->optional);
+        write_index(json, *(const uint32_t *)value, field->optional);
         break;
     case FIELD_UINT64:
-        json_write_integer(out, *(const uint64_t *)value);
+        json_integer(json, NULL, *(const uint64_t *)value);
         break;
     case FIELD_REAL:
-        json_write_real(out, *(const double *)value);
+        json_real(json, NULL, *(const double *)value);
         break;
     case FIELD_BOOL:
-        json_write_bool(out, *(const bool *)value);
+        json_bool(json, NULL, *(const bool *)value);
         break;
     case FIELD_STRING:
         write_string(writer, field, *(const char *const *)value);
         break;
     case FIELD_WORD:
-        json_write_string(out, field->word(*(const unsigned *)value));
+        json_string(json, NULL, field->word(*(const unsigned *)value));
         break;
     case FIELD_CALL:
-        json_write_integer(out, path_of_call(writer, *(const uint32_t *)value));
+        json_integer(json, NULL, path_of_call(writer, *(const uint32_t *)value));
         break;
     case FIELD_MEMBERS:
-        write_members(out, value);
+        write_members(json, value);
         break;
     case FIELD_SELECTED:
-        json_write_bool(out, writer->profile->selected[writer->row]);
+        json_bool(json, NULL, writer->profile->selected[writer->row]);
         break;
     case FIELD_LABEL:
-        json_write_string(out, names_short(writer->names, writer->row));
+        json_string(json, NULL, names_short(writer->names, writer->row));
         break;
     }
 }
@@ -89,15 +89,13 @@ static void write_rows(struct writer *writer, const struct table_schema *table, 
                        size_t count)
 {
     for (size_t i = 0; i < count; i++, writer->row++) {
-        (void)fputs_unlocked(writer->row ? ",\n[" : "\n[", writer->out);
+        json_break_line(&writer->json);
+        json_begin_array(&writer->json, NULL);
         if (table->home == HOME_PROCESS_TABLE)
-            json_write_integer(writer->out, writer->process);
-        for (const struct field *field = table->fields; field->key; field++) {
-            if (field > table->fields || table->home == HOME_PROCESS_TABLE)
-                (void)putc_unlocked(',', writer->out);
+            json_integer(&writer->json, NULL, writer->process);
+        for (const struct field *field = table->fields; field->key; field++)
             write_field(writer, field, (const char *)rows + i * table->row_size);
-        }
-        (void)putc_unlocked(']', writer->out);
+        json_end_array(&writer->json);
     }
 }
 
@@ -131,12 +129,19 @@ static void write_table(struct writer *writer, enum table_id id)
 {
     const struct table_schema *table = &saved_tables[id];
     const struct definitions *definitions = writer->profile->definitions;
-    (void)fprintf(writer->out, "\"%s\":{\"columns\":[%s", table->key,
-                  table->home == HOME_PROCESS_TABLE ? "\"process\"," : "");
-    for (const struct field *field = table->fields; field->key; field++)
-        (void)fprintf(writer->out, "\"%s\"%s", field->key, field[1].key ? "," : "],\"rows\":[");
+    struct json *json = &writer->json;
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    writer->bytes = (struct json){.text = bytes};
     writer->row = 0;
-    g_string_truncate(writer->bytes, 0);
+    json_break_line(json);
+    json_begin_object(json, table->key);
+    json_begin_array(json, "columns");
+    if (table->home == HOME_PROCESS_TABLE)
+        json_string(json, NULL, "process");
+    for (const struct field *field = table->fields; field->key; field++)
+        json_string(json, NULL, field->key);
+    json_end_array(json);
+    json_begin_array(json, "rows");
     if (table->home == HOME_OWN) {
         write_own_rows(writer, id);
     } else if (table->home == HOME_DEFINITIONS) {
@@ -148,20 +153,28 @@ static void write_table(struct writer *writer, enum table_id id)
             write_rows(writer, table, rows->of[writer->process].data,
                        rows->of[writer->process].count);
     }
-    if (writer->bytes->len)
-        (void)fprintf(writer->out, "],\n\"bytes\":[%s", writer->bytes->str);
-    (void)fputs("]},\n", writer->out);
+    json_end_array(json);
+    if (bytes->len) {
+        json_break_line(json);
+        json_begin_array(json, "bytes");
+        json_verbatim(json, NULL, bytes->str);
+        json_end_array(json);
+    }
+    json_end_object(json);
 }
 
 void saved_write(FILE *out, const struct profile *profile, const struct names *names,
                  const struct report *report)
 {
-    g_autoptr(GString) bytes = g_string_new(NULL);
-    struct writer writer = {.out = out, .profile = profile, .names = names, .bytes = bytes};
-    (void)fprintf(out, "{\"format\":\"%s\",\"version\":%d,\n", SAVED_FORMAT, SAVED_VERSION);
+    struct writer writer = {.json = json_to_stream(out), .profile = profile, .names = names};
+    json_begin_object(&writer.json, NULL);
+    json_string(&writer.json, "format", SAVED_FORMAT);
+    json_integer(&writer.json, "version", SAVED_VERSION);
     for (enum table_id id = 0; id < SAVED_TABLES; id++)
         write_table(&writer, id);
-    (void)fputs("\"report\":", out);
-    saved_write_report(out, report);
-    (void)fputs("}\n", out);
+    json_break_line(&writer.json);
+    report_write_json(&writer.json, "report", report, NULL);
+    json_end_object(&writer.json);
+    json_finish(&writer.json);
+    (void)fputc('\n', out);
 }

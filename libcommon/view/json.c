@@ -2,54 +2,152 @@
 
 #include <math.h>
 
-static bool needs_escape(const char *at)
+enum {
+    FLUSH_SIZE = 1 << 16
+};
+
+struct json json_to_stream(FILE *out)
 {
-    return (unsigned char)*at < ' ' || *at == 0x7f ||
-           (*at == '<' && (at[1] == '/' || at[1] == '!'));
+    return (struct json){.text = g_string_new(NULL), .out = out};
 }
 
-void json_write_string(FILE *out, const char *text)
+static void flush(struct json *json)
 {
-    if (!text) {
-        (void)fputs_unlocked("null", out);
-        return;
-    }
-    g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
-    (void)putc_unlocked('"', out);
-    for (const char *at = mended ? mended : text; *at; at++) {
-        if (*at == '"' || *at == '\\')
-            (void)putc_unlocked('\\', out);
-        if (needs_escape(at))
-            (void)fprintf(out, "\\u%04x", (unsigned)*at);
+    (void)fwrite(json->text->str, 1, json->text->len, json->out);
+    g_string_truncate(json->text, 0);
+}
+
+void json_finish(struct json *json)
+{
+    flush(json);
+    g_string_free(g_steal_pointer(&json->text), TRUE);
+}
+
+static bool needs_escape(const char *at, gunichar character, enum json_escapes escapes)
+{
+    if (character < ' ' || character == 0x7f)
+        return true;
+    return escapes == JSON_FOR_HTML ? character == '<' && (at[1] == '/' || at[1] == '!')
+                                    : character >= 0x80 && character < 0xa0;
+}
+
+void json_quote(GString *out, const char *text, size_t length, enum json_escapes escapes)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
+    g_string_append_c(out, '"');
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (character == '"' || character == '\\')
+            g_string_append_c(out, '\\');
+        if (needs_escape(at, character, escapes))
+            g_string_append_printf(out, "\\u%04x", character);
         else
-            (void)putc_unlocked(*at, out);
+            g_string_append_len(out, at, g_utf8_next_char(at) - at);
     }
-    (void)putc_unlocked('"', out);
+    g_string_append_c(out, '"');
 }
 
-void json_write_integer(FILE *out, uint128 value)
+/* Writes what comes before a value, and returns the text to append the value to.  */
+static GString *begin_value(struct json *json, const char *key)
 {
-    (void)fputs_unlocked(number_decimal(value).text, out);
+    if (json->out && json->text->len >= FLUSH_SIZE)
+        flush(json);
+    if (json->needs_comma)
+        g_string_append_c(json->text, ',');
+    if (json->needs_break)
+        g_string_append_c(json->text, '\n');
+    json->needs_comma = true;
+    json->needs_break = false;
+    if (key) {
+        json_quote(json->text, key, strlen(key), json->escapes);
+        g_string_append_c(json->text, ':');
+    }
+    return json->text;
 }
 
-void json_write_real(FILE *out, double value)
+static void end_container(struct json *json, char bracket)
 {
-    (void)fputs_unlocked(isfinite(value) ? number_real(value).text : "null", out);
+    g_string_append_c(json->text, bracket);
+    json->needs_comma = true;
 }
 
-void json_write_bool(FILE *out, bool value)
+void json_begin_object(struct json *json, const char *key)
 {
-    (void)fputs_unlocked(value ? "true" : "false", out);
+    json_verbatim(json, key, "{");
+    json->needs_comma = false;
 }
 
-void json_write_cell(FILE *out, const struct cell *cell)
+void json_end_object(struct json *json)
+{
+    end_container(json, '}');
+}
+
+void json_begin_array(struct json *json, const char *key)
+{
+    json_verbatim(json, key, "[");
+    json->needs_comma = false;
+}
+
+void json_end_array(struct json *json)
+{
+    end_container(json, ']');
+}
+
+void json_break_line(struct json *json)
+{
+    json->needs_break = true;
+}
+
+void json_verbatim(struct json *json, const char *key, const char *value)
+{
+    GString *text = begin_value(json, key);
+    g_string_append(text, value);
+}
+
+void json_string(struct json *json, const char *key, const char *text)
+{
+    if (text)
+        json_quote(begin_value(json, key), text, strlen(text), json->escapes);
+    else
+        json_null(json, key);
+}
+
+void json_integer(struct json *json, const char *key, uint128 value)
+{
+    json_verbatim(json, key, number_decimal(value).text);
+}
+
+void json_bool(struct json *json, const char *key, bool value)
+{
+    json_verbatim(json, key, value ? "true" : "false");
+}
+
+void json_null(struct json *json, const char *key)
+{
+    json_verbatim(json, key, "null");
+}
+
+void json_real(struct json *json, const char *key, double value)
+{
+    json_verbatim(json, key, isfinite(value) ? number_real(value).text : "null");
+}
+
+void json_rounded(struct json *json, const char *key, double value, int digits)
+{
+    char format[16], text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_snprintf(format, sizeof format, "%%.%dg", digits);
+    json_verbatim(json, key,
+                  isfinite(value) ? g_ascii_formatd(text, sizeof text, format, value) : "null");
+}
+
+void json_cell(struct json *json, const char *key, const struct cell *cell)
 {
     if (cell->type == CELL_TEXT)
-        json_write_string(out, cell->text);
+        json_string(json, key, cell->text);
     else if (cell->type == CELL_INTEGER)
-        json_write_integer(out, cell->integer);
+        json_integer(json, key, cell->integer);
     else
-        json_write_real(out, cell->number);
+        json_real(json, key, cell->number);
 }
 
 const char *json_kind_key(enum kind kind)

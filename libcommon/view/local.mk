@@ -5,6 +5,8 @@ libcommon_a_SOURCES += \
 	%D%/json.h \
 	%D%/names.c \
 	%D%/names.h \
+	%D%/report-json.c \
+	%D%/report-json.h \
 	%D%/report.c \
 	%D%/report.h \
 	%D%/signature.c \

@@ -46,7 +46,9 @@ static void write_csv(const struct table *table)
             if (cell.type == CELL_TEXT)
                 write_csv_text(cell.text);
             else if (cell.type != CELL_BLANK)
-                json_write_cell(stdout, &cell);
+                (void)fputs_unlocked(cell.type == CELL_INTEGER ? number_decimal(cell.integer).text
+                                                               : number_real(cell.number).text,
+                                     stdout);
             (void)putchar_unlocked(column + 1 < columns ? ';' : '\n');
         }
     }
@@ -55,26 +57,34 @@ static void write_csv(const struct table *table)
 /* On one line, so that several views are JSON Lines.  */
 static void write_json(const struct table *table)
 {
-    printf("{\"version\":%d,\"view\":\"%s\",\"columns\":[", OUTPUT_VERSION, table->key);
+    struct json json = json_to_stream(stdout);
+    json_begin_object(&json, NULL);
+    json_integer(&json, "version", OUTPUT_VERSION);
+    json_string(&json, "view", table->key);
+    json_begin_array(&json, "columns");
     for (size_t i = 0; i < table_column_count(table); i++) {
         const struct column *column = table_column_at(table, i);
-        (void)fputs(i ? ",{\"key\":" : "{\"key\":", stdout);
-        json_write_string(stdout, column->key);
-        printf(",\"kind\":\"%s\"}",
-               column->kind == KIND_PERCENT ? "percent" : json_kind_key(column->kind));
+        json_begin_object(&json, NULL);
+        json_string(&json, "key", column->key);
+        json_string(&json, "kind",
+                    column->kind == KIND_PERCENT ? "percent" : json_kind_key(column->kind));
+        json_end_object(&json);
     }
-    (void)fputs("],\"rows\":[", stdout);
+    json_end_array(&json);
+    json_begin_array(&json, "rows");
     for (size_t row = 0; row < table_row_count(table); row++) {
-        (void)fputs_unlocked(row ? ",[" : "[", stdout);
+        json_begin_array(&json, NULL);
         for (size_t column = 0; column < table_column_count(table); column++) {
             struct cell cell = data_cell(table, row, column);
-            if (column)
-                (void)putchar_unlocked(',');
-            json_write_cell(stdout, &cell);
+            json_cell(&json, NULL, &cell);
         }
-        (void)putchar_unlocked(']');
+        json_end_array(&json);
     }
-    printf("],\"omitted_rows\":%zu}\n", table->omitted_rows);
+    json_end_array(&json);
+    json_integer(&json, "omitted_rows", table->omitted_rows);
+    json_end_object(&json);
+    json_finish(&json);
+    (void)putchar('\n');
 }
 
 static char *record_label(const struct column *column)

@@ -36,7 +36,9 @@ START_TEST(strings_are_escaped)
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
-    json_write_string(out, "a\"\\\n\xff<T></b><!");
+    struct json json = json_to_stream(out);
+    json_string(&json, NULL, "a\"\\\n\xff<T></b><!");
+    json_finish(&json);
     ck_assert_int_eq(fclose(out), 0);
     ck_assert_str_eq(text, "\"a\\\"\\\\\\u000a\ufffd<T>\\u003c/b>\\u003c!\"");
     free(text);
