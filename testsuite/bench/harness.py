@@ -15,6 +15,7 @@ from support.generator import Generated
 from support.paths import BUILD, GENERATOR, SOURCE, program_path
 
 HOME = BUILD / "testsuite" / "bench"
+RELEASE_COMMIT = "af2189f"  # 0.1.0
 
 
 class BenchError(Exception):
@@ -74,6 +75,23 @@ class Bench:
             return Command(f"old {program} with zfix", [path, *arguments],
                            {"LD_PRELOAD": str(HOME / "zfix.so")}, open_files)
         return Command(f"old {program}", [path, *arguments], open_files=open_files)
+
+    def release(self, program: str) -> Path:
+        """PROGRAM of the last release: in $OTFUTILS_RELEASE, or built from the git history."""
+        if "OTFUTILS_RELEASE" in os.environ:
+            return Path(os.environ["OTFUTILS_RELEASE"]).resolve() / program
+        tree = HOME / "release"
+        if not (tree / "built").exists():
+            self.note("(building the release)")
+            tree.mkdir(exist_ok=True)
+            script = ('git -C "$0" archive "$1" | tar -x && autoreconf -fi && '
+                      './configure --without-mpi && make -j"$(nproc)" && touch built')
+            done = subprocess.run(["sh", "-c", script, str(SOURCE), RELEASE_COMMIT], cwd=tree,
+                                  env={**os.environ, "MAKEFLAGS": ""}, check=False,
+                                  capture_output=True, text=True)
+            if done.returncode:
+                raise BenchError(f"cannot build the release in {tree}\n{done.stderr[-500:]}")
+        return tree / "bin" / program
 
     def heading(self, text: str) -> None:
         print(f"\n{text}", flush=True)

@@ -26,4 +26,4 @@ bench: $(BUILT_SOURCES)
 
 clean-local: clean-bench
 clean-bench:
-	rm -rf %D%/traces %D%/scratch
+	rm -rf %D%/release %D%/traces %D%/scratch
