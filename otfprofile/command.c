@@ -83,6 +83,16 @@ static bool check_usage(struct settings *settings, const GPtrArray *operands,
     return true;
 }
 
+static void limit_threads(struct scan_options *scan)
+{
+    if (!scan->ranks || scan->ranks->allows_threads || scan->jobs == 1)
+        return;
+    scan->jobs = 1;
+    if (ranks_is_root(scan->ranks))
+        program_complain("%s", _("this MPI library does not provide MPI_THREAD_FUNNELED, so each "
+                                 "rank reads with one thread"));
+}
+
 static enum status follow_command_line(struct job *job, struct step *steps, int argc, char **argv)
 {
     struct settings *settings = &job->settings;
@@ -94,8 +104,10 @@ static enum status follow_command_line(struct job *job, struct step *steps, int 
         options_parse(groups, released_options, argc, argv, operands, &error) &&
         (settings->help || settings->version || check_usage(settings, operands, steps, &error));
     valid = ranks_agree(ranks, valid, &error);
-    if (valid && !settings->help && !settings->version)
+    if (valid && !settings->help && !settings->version) {
+        limit_threads(&settings->scan);
         return run_job(job, steps);
+    }
     if (!ranks_is_root(ranks))
         return STATUS_DONE;
     if (!valid)

@@ -15,6 +15,7 @@ struct byte_buffer {
 
 struct ranks {
     unsigned self, size;
+    bool allows_threads; /* beside the one that calls MPI */
     /* Sends BUFFER and frees it, while receiving another.  NO_RANK skips a direction.  */
     struct byte_buffer (*swap)(struct ranks *ranks, unsigned to, struct byte_buffer buffer,
                                unsigned from);

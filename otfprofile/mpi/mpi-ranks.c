@@ -5,10 +5,12 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "util/outputs.h"
+
 enum tag {
     TAG_SIZE,
     TAG_PIECE,
-    TAG_TALLY
+    TAG_PROGRESS
 };
 
 /* MPI counts in an int, so a buffer travels in pieces.  */
@@ -18,12 +20,12 @@ enum {
 
 struct mpi_ranks {
     struct ranks common;
-    unsigned tallies_ended; /* how many members have sent their last */
+    unsigned ranks_ended; /* how many ranks have sent their last */
 };
 
-static int rank_of(unsigned member)
+static int rank_of(unsigned rank)
 {
-    return member == NO_RANK ? MPI_PROC_NULL : (int)member;
+    return rank == NO_RANK ? MPI_PROC_NULL : (int)rank;
 }
 
 struct piece {
@@ -56,10 +58,10 @@ static struct byte_buffer swap(struct ranks *ranks, unsigned to, struct byte_buf
     return received;
 }
 
-static bool tally_has_come(void)
+static bool progress_has_come(void)
 {
     int found = 0;
-    MPI_Iprobe(MPI_ANY_SOURCE, TAG_TALLY, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+    MPI_Iprobe(MPI_ANY_SOURCE, TAG_PROGRESS, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
     return found;
 }
 
@@ -70,24 +72,24 @@ static uint64_t add_progress(struct ranks *common, uint64_t done, bool last)
         uint64_t done, last;
     } news = {done, last};
     if (!ranks_is_root(common)) {
-        MPI_Send(&news, 2, MPI_UINT64_T, 0, TAG_TALLY, MPI_COMM_WORLD);
+        MPI_Send(&news, 2, MPI_UINT64_T, 0, TAG_PROGRESS, MPI_COMM_WORLD);
         return last ? PROGRESS_ENDED : 0;
     }
-    if (last && ranks->tallies_ended == common->size - 1) {
-        ranks->tallies_ended = 0;
+    if (last && ranks->ranks_ended == common->size - 1) {
+        ranks->ranks_ended = 0;
         return PROGRESS_ENDED;
     }
     uint64_t sum = 0;
-    for (bool waiting = last; waiting || tally_has_come(); waiting = false) {
-        MPI_Recv(&news, 2, MPI_UINT64_T, MPI_ANY_SOURCE, TAG_TALLY, MPI_COMM_WORLD,
+    for (bool waiting = last; waiting || progress_has_come(); waiting = false) {
+        MPI_Recv(&news, 2, MPI_UINT64_T, MPI_ANY_SOURCE, TAG_PROGRESS, MPI_COMM_WORLD,
                  MPI_STATUS_IGNORE);
         sum += news.done;
-        ranks->tallies_ended += (unsigned)news.last;
+        ranks->ranks_ended += (unsigned)news.last;
     }
     return sum;
 }
 
-static const int fatal_signals[] = {SIGHUP, SIGINT, SIGTERM};
+static const int fatal_signals[] = {OUTPUTS_FATAL_SIGNALS};
 
 static void die_slowly(int number)
 {
@@ -126,7 +128,8 @@ struct ranks *mpi_ranks_join(int *argc, char ***argv)
     if (rank)
         outlive_root();
     struct mpi_ranks *ranks = g_new0(struct mpi_ranks, 1);
-    ranks->common = (struct ranks){(unsigned)rank, (unsigned)size, swap, add_progress};
+    ranks->common = (struct ranks){(unsigned)rank, (unsigned)size, provided >= MPI_THREAD_FUNNELED,
+                                   swap, add_progress};
     return &ranks->common;
 }
 
