@@ -44,6 +44,7 @@ static enum status dump_to_file(const struct settings *settings, const GPtrArray
     GError *error = NULL;
     struct outputs *outputs = outputs_new();
     outputs_guard_signals(outputs);
+    outputs_write_through(outputs, trace_is_file_name);
     struct sink sink = {outputs_create(outputs, settings->output, &error), settings->output, false};
     enum status status = sink.stream ? dump_all(settings, operands, &sink) : program_fail(error);
     /* The faults are the result of --check, also where --strict makes them a failure.  */

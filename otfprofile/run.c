@@ -219,6 +219,7 @@ enum status run_job(struct job *job, struct step *steps)
     g_autofree struct collection *collections = g_new0(struct collection, step_count + 1);
     job->outputs = outputs_new();
     outputs_guard_signals(job->outputs);
+    outputs_write_through(job->outputs, trace_is_file_name);
     job->written = g_ptr_array_new_with_free_func(g_free);
     if (job->settings.progress)
         job->settings.scan.progress =

@@ -6,6 +6,7 @@
 #include "util/error.h"
 #include "util/i18n.h"
 #include "util/order.h"
+#include "util/paths.h"
 
 /* Where a stem fits several, the first wins.  */
 static const struct trace_format *const formats[] = {&otf1_format, &otf2_format, NULL};
@@ -24,6 +25,22 @@ static char *main_file_of(const char *entry)
     for (const struct trace_format *const *format = formats; *format && !name; format++)
         name = (*format)->main_file_of(entry);
     return name;
+}
+
+static bool has_any_suffix(const char *name, const char *const *suffixes)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    while (*suffixes && !g_str_has_suffix(lower, *suffixes))
+        suffixes++;
+    return *suffixes;
+}
+
+bool trace_is_file_name(const char *path)
+{
+    static const char *const others[] = {".evt", ".def", ".snap", ".marker", ".thumb", NULL};
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *main_file = main_file_of(name);
+    return main_file || has_any_suffix(name, others);
 }
 
 /* If PATH is the directory that holds the streams of a trace, returns that trace's main file.  */
@@ -68,25 +85,69 @@ static GHashTable *list_traces(const char *directory, GError **error)
     return names;
 }
 
+/* Frees NAMES, a set, and returns them in order and with commas.  */
+static char *join_names(GHashTable *names)
+{
+    guint count = 0;
+    g_autofree char **sorted = (char **)g_hash_table_get_keys_as_array(names, &count);
+    qsort(sorted, count, sizeof *sorted, order_string);
+    char *list = g_strjoinv(", ", sorted);
+    g_hash_table_unref(names);
+    return list;
+}
+
+/* The traces in the subdirectories of DIRECTORY; an empty string if there are none.  */
+static char *list_traces_below(const char *directory)
+{
+    GHashTable *found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
+    for (const char *entry; listing && (entry = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(directory, entry, NULL);
+        g_autoptr(GHashTable) traces = list_traces(path, NULL);
+        g_autoptr(GList) names = traces ? g_hash_table_get_keys(traces) : NULL;
+        for (const GList *name = names; name; name = name->next)
+            g_hash_table_add(found, g_build_filename(path, name->data, NULL));
+    }
+    return join_names(found);
+}
+
+static void explain_cube_profile(const char *name, GError **error)
+{
+    fail(error,
+         _("%s: this is a profile of Score-P, not a trace; Score-P writes traces.otf2 if the "
+           "program runs with "
+           "SCOREP_ENABLE_TRACING=true"),
+         name);
+}
+
+static void explain_empty_directory(const char *directory, GError **error)
+{
+    g_autofree char *profile = g_build_filename(directory, "profile.cubex", NULL);
+    g_autofree char *below = list_traces_below(directory);
+    if (*below)
+        fail(error, _("%s: this directory holds no trace; one level down, there is %.1000s"),
+             directory, below);
+    else if (g_file_test(profile, G_FILE_TEST_EXISTS))
+        explain_cube_profile(directory, error);
+    else
+        fail(error, _("%s: this directory holds no trace"), directory);
+}
+
 static char *find_in_directory(const char *directory, GError **error)
 {
     g_autoptr(GHashTable) traces = list_traces(directory, error);
     if (!traces)
         return NULL;
-    guint count = 0;
-    g_autofree char **names = (char **)g_hash_table_get_keys_as_array(traces, &count);
+    guint count = g_hash_table_size(traces);
+    g_autofree char *names = join_names(g_steal_pointer(&traces));
     if (count == 1)
-        return g_build_filename(directory, names[0], NULL);
+        return g_build_filename(directory, names, NULL);
     char *beside = count ? NULL : find_by_streams(directory);
-    if (beside)
-        return beside;
-    qsort(names, count, sizeof *names, order_string);
-    g_autofree char *list = g_strjoinv(", ", names);
     if (count)
-        fail(error, _("%s: holds several traces; name one of them: %s"), directory, list);
-    else
-        fail(error, _("%s: this directory holds no trace"), directory);
-    return NULL;
+        fail(error, _("%s: holds several traces; name one of them: %s"), directory, names);
+    else if (!beside)
+        explain_empty_directory(directory, error);
+    return beside;
 }
 
 static bool is_file(const char *path)
@@ -118,10 +179,17 @@ static char *try_suffixes(const char *name, bool (*test)(const char *path))
 
 static void explain_absence(const char *name, GError **error)
 {
+    static const char *const packed[] = {".tar",    ".tar.gz",  ".tgz",     ".tar.bz2", ".tbz2",
+                                         ".tar.xz", ".txz",     ".tar.zst", ".zip",     ".7z",
+                                         ".otf.gz", ".otf2.gz", NULL};
     struct stat status;
     g_autofree char *owner = main_file_of(name);
     if (stat(name, &status) != 0)
         fail_errno(error, name, errno);
+    else if (has_any_suffix(name, packed))
+        fail(error, _("%s: is a packed file; unpack it, and name the trace in it"), name);
+    else if (g_str_has_suffix(name, ".cubex"))
+        explain_cube_profile(name, error);
     else if (owner)
         fail(error, _("%s: is only a part of a trace; name the whole, %s"), name, owner);
     else
@@ -138,4 +206,19 @@ char *locate_trace(const char *name, const struct trace_format **format, GError 
     if (path)
         *format = locate_format(path);
     return path;
+}
+
+char *locate_other_trace(const char *name, const char *found)
+{
+    if (strcmp(name, found) == 0 || g_str_has_suffix(name, "/"))
+        return NULL;
+    for (const struct trace_format *const *format = formats; *format; format++) {
+        g_autofree char *path = g_strconcat(name, (*format)->suffix, NULL);
+        if (is_file(path) && !path_same_file(path, found))
+            return g_steal_pointer(&path);
+    }
+    g_autofree char *inside = find_in_directory(name, NULL);
+    return inside && strcmp(inside, found) != 0 && !path_same_file(inside, found)
+               ? g_steal_pointer(&inside)
+               : NULL;
 }

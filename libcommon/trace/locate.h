@@ -7,5 +7,8 @@
    and sets *FORMAT.  Free the result with g_free.  */
 char *locate_trace(const char *name, const struct trace_format **format, GError **error);
 
+/* Another trace than FOUND that NAME fits, or NULL.  Free the result with g_free.  */
+char *locate_other_trace(const char *name, const char *found);
+
 /* The format of the main file PATH, by its suffix; NULL if it has none of theirs.  */
 const struct trace_format *locate_format(const char *path);

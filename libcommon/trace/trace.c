@@ -11,7 +11,13 @@ struct trace *trace_open_unmeasured(const char *name, GError **error)
 {
     const struct trace_format *format = NULL;
     g_autofree char *path = locate_trace(name, &format, error);
-    return path ? format->open(path, error) : NULL;
+    struct trace *trace = path ? format->open(path, error) : NULL;
+    g_autofree char *other = trace ? locate_other_trace(name, path) : NULL;
+    if (other)
+        diagnostics_add(trace->diagnostics, SEVERITY_NOTE, (struct place){path, 0},
+                        _("'%s' also fits the trace %s; to read that one, give its full name"),
+                        name, other);
+    return trace;
 }
 
 struct trace *trace_open(const char *name, GError **error)

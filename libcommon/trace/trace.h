@@ -71,6 +71,9 @@ struct trace *trace_open_unmeasured(const char *name, GError **error);
 struct trace *trace_open_together(struct ranks *ranks, const char *name, GError **error);
 void trace_close(struct trace *trace);
 
+/* Whether PATH is named as the files of traces are.  */
+bool trace_is_file_name(const char *path);
+
 /* Gives the ids in MISSING placeholders, and a warning.  This replaces trace->definitions and
    trace->streams, but the streams keep their order.  */
 void trace_define_missing(struct trace *trace, GArray *missing);

@@ -11,7 +11,13 @@
 
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/paths.h"
 #include "util/program.h"
+
+/* As many as Linux follows.  */
+enum {
+    MOST_LINKS = 40
+};
 
 struct temporary {
     char *path;
@@ -29,6 +35,7 @@ struct outputs {
     pthread_t guard;
     sigset_t signals;
     guint fatal_handler;
+    bool (*is_protected)(const char *path); /* NULL: links are replaced */
 };
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
@@ -124,7 +131,7 @@ void outputs_guard_signals(struct outputs *outputs)
     outputs->fatal_handler =
         g_log_set_handler("GLib", PROGRAM_FATAL_LEVELS, clean_up_and_end, outputs);
     /* A closed pipe signals only the thread that writes, so that signal waits for outputs_free.  */
-    static const int fatal[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+    static const int fatal[] = {SIGPIPE, OUTPUTS_FATAL_SIGNALS};
     for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
         struct sigaction action;
         /* What nohup or a shell told us to ignore stays ignored.  */
@@ -137,6 +144,35 @@ void outputs_guard_signals(struct outputs *outputs)
     outputs->guarded = pthread_create(&outputs->guard, NULL, wait_for_signal, outputs) == 0;
     if (!outputs->guarded)
         pthread_sigmask(SIG_UNBLOCK, &outputs->signals, NULL);
+}
+
+void outputs_write_through(struct outputs *outputs, bool (*is_protected)(const char *path))
+{
+    outputs->is_protected = is_protected;
+}
+
+/* The file that is replaced when TARGET is written.  */
+static char *destination_of(const struct outputs *outputs, const char *target)
+{
+    g_autofree char *path = g_strdup(target);
+    for (int step = 0; outputs->is_protected && step < MOST_LINKS; step++) {
+        if (outputs->is_protected(path))
+            break;
+        char *next = path_follow_link(path);
+        if (!next)
+            return g_steal_pointer(&path);
+        g_free(path);
+        path = next;
+    }
+    return g_strdup(target);
+}
+
+/* Gives PATH the mode of the file DESTINATION, which it will replace.  */
+static void keep_mode(const struct outputs *outputs, const char *path, const char *destination)
+{
+    struct stat status;
+    if (outputs->is_protected && lstat(destination, &status) == 0 && S_ISREG(status.st_mode))
+        (void)chmod(path, status.st_mode & ACCESSPERMS);
 }
 
 static char *template_beside(const char *neighbour)
@@ -166,8 +202,9 @@ static bool check_replaceable(const char *target, GError **error)
            fail(error, _("%s: exists and is not a regular file"), target);
 }
 
-FILE *outputs_create(struct outputs *outputs, const char *target, GError **error)
+FILE *outputs_create(struct outputs *outputs, const char *name, GError **error)
 {
+    g_autofree char *target = destination_of(outputs, name);
     if (!check_replaceable(target, error))
         return NULL;
     g_autofree char *path = template_beside(target);
@@ -176,8 +213,10 @@ FILE *outputs_create(struct outputs *outputs, const char *target, GError **error
     FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (!stream)
         fail_errno(error, target, errno);
-    if (descriptor >= 0)
+    if (descriptor >= 0) {
+        keep_mode(outputs, path, target);
         add_temporary(outputs, path, target)->stream = stream;
+    }
     pthread_mutex_unlock(&outputs->lock);
     return stream;
 }
@@ -212,7 +251,8 @@ const char *outputs_close(struct outputs *outputs, FILE *stream, GError **error)
 const char *outputs_scratch_directory(struct outputs *outputs, const char *neighbour,
                                       GError **error)
 {
-    g_autofree char *path = template_beside(neighbour);
+    g_autofree char *destination = destination_of(outputs, neighbour);
+    g_autofree char *path = template_beside(destination);
     const char *made = NULL;
     pthread_mutex_lock(&outputs->lock);
     if (g_mkdtemp(path))
@@ -223,10 +263,12 @@ const char *outputs_scratch_directory(struct outputs *outputs, const char *neigh
     return made;
 }
 
-bool outputs_adopt(struct outputs *outputs, const char *path, const char *target, GError **error)
+bool outputs_adopt(struct outputs *outputs, const char *path, const char *name, GError **error)
 {
+    g_autofree char *target = destination_of(outputs, name);
     if (!check_replaceable(target, error))
         return false;
+    keep_mode(outputs, path, target);
     pthread_mutex_lock(&outputs->lock);
     add_temporary(outputs, path, target);
     pthread_mutex_unlock(&outputs->lock);

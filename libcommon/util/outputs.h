@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -13,14 +14,20 @@ struct outputs *outputs_new(void);
 /* Removes everything that was not committed, and the scratch directories.  */
 void outputs_free(struct outputs *outputs);
 
-/* Makes SIGHUP, SIGINT, SIGTERM and a lack of memory remove the temporary files before they end the
-   program, and puts off SIGPIPE until outputs_free.  Call it before any other thread starts, for
-   one set of outputs at a time.  */
+/* What a terminal or a batch system ends a job with.  */
+#define OUTPUTS_FATAL_SIGNALS SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU
+
+/* Makes those signals and a lack of memory remove the temporary files before they end the program,
+   and puts off SIGPIPE until outputs_free.  Call it before any other thread starts, for one set of
+   outputs at a time.  */
 void outputs_guard_signals(struct outputs *outputs);
 
-/* A stream that becomes TARGET.  OUTPUTS owns it and checks it for write errors.  A target that is
-   a symbolic link is replaced, never written through.  */
-FILE *outputs_create(struct outputs *outputs, const char *target, GError **error);
+/* From now on, a target that is a symbolic link is written through, and a file that is replaced
+   keeps its mode.  A link that is, or leads to, a path that IS_PROTECTED is still replaced.  */
+void outputs_write_through(struct outputs *outputs, bool (*is_protected)(const char *path));
+
+/* A stream that becomes the file NAME.  OUTPUTS owns it and checks it for write errors.  */
+FILE *outputs_create(struct outputs *outputs, const char *name, GError **error);
 
 /* Closes STREAM early, to learn of a failed write or to free its descriptor.  Returns the file's
    temporary name, which OUTPUTS owns, or NULL.  */
@@ -33,8 +40,8 @@ bool outputs_close_stream(FILE *stream, const char *name, GError **error);
 const char *outputs_scratch_directory(struct outputs *outputs, const char *neighbour,
                                       GError **error);
 
-/* Has the finished file PATH, in a scratch directory, become TARGET.  */
-bool outputs_adopt(struct outputs *outputs, const char *path, const char *target, GError **error);
+/* Has the finished file PATH, in a scratch directory, become the file NAME.  */
+bool outputs_adopt(struct outputs *outputs, const char *path, const char *name, GError **error);
 
 /* Has the commit remove TARGET, a file of an earlier run, once all the others have their names.  */
 void outputs_retire(struct outputs *outputs, const char *target);
