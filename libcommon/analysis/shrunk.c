@@ -12,30 +12,6 @@ enum {
     MOST_REPRESENTATIVES = 64
 };
 
-/* NO_INDEX if nothing in the trace stands for PROCESS.  */
-static uint32_t stand_in(const struct definitions *definitions, uint32_t process)
-{
-    const struct process *own = &definitions->processes[process];
-    if (own->stream != NO_INDEX)
-        return process;
-    if (own->representative == NO_INDEX)
-        return NO_INDEX;
-    const struct process *other = &definitions->processes[own->representative];
-    return other->stream != NO_INDEX && shrunk_may_stand_for(other, own) ? own->representative
-                                                                         : NO_INDEX;
-}
-
-uint32_t *shrunk_weights(const struct definitions *definitions)
-{
-    uint32_t *weights = g_new0(uint32_t, definitions->process_count);
-    for (uint32_t i = 0; i < definitions->process_count; i++) {
-        uint32_t kept = stand_in(definitions, i);
-        if (kept != NO_INDEX)
-            weights[kept]++;
-    }
-    return weights;
-}
-
 struct weighted_total *shrunk_totals(const struct profile *profile, const uint32_t *weights)
 {
     const struct definitions *definitions = profile->definitions;

@@ -134,6 +134,10 @@ struct definitions {
     struct declared_span declared_span;
     /* How many ranks the run had, if this trace was shrunk; else 0.  */
     uint32_t shrunk_from;
+    /* NULL unless otfshrink cut its events; else how, as trace/cut/cut.h spells it.  Second 0 is
+       then the original's, which has the time stamp cut_origin.  */
+    const char *cut;
+    uint64_t cut_origin;
 
     struct process *processes;
     struct function *functions;

@@ -22,10 +22,13 @@ libcommon_a_SOURCES += \
 	%D%/shrink.c \
 	%D%/shrink.h \
 	%D%/shrinker.h \
+	%D%/shrunk.c \
+	%D%/shrunk.h \
 	%D%/staging.c \
 	%D%/staging.h \
 	%D%/trace.c \
 	%D%/trace.h
 
+include %D%/cut/local.mk
 include %D%/otf1/local.mk
 include %D%/otf2/local.mk

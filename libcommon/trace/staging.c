@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "trace/shrink.h"
+#include "trace/shrunk.h"
 #include "util/error.h"
 #include "util/i18n.h"
 #include "util/paths.h"
@@ -30,6 +31,7 @@ struct staging {
     GPtrArray *made;     /* tails */
     GHashTable *created; /* from each open FILE to its tail */
     uint64_t made_bytes;
+    GPtrArray *links; /* "TAIL:FINGERPRINT" */
     char *buffer;
 };
 
@@ -53,6 +55,7 @@ struct staging *staging_new(const char *stem, enum staging_mode mode, struct out
         .claimed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .made = g_ptr_array_new_with_free_func(g_free),
+        .links = g_ptr_array_new_with_free_func(g_free),
         .created = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .buffer = mode == STAGING_COPY ? g_malloc(COPY_BUFFER) : NULL,
     };
@@ -71,6 +74,7 @@ void staging_free(struct staging *staging)
     g_hash_table_unref(staging->claimed);
     g_hash_table_unref(staging->identities);
     g_ptr_array_unref(staging->made);
+    g_ptr_array_unref(staging->links);
     g_free(staging->stem);
     g_free(staging->real_stem);
     g_free(staging->draft_stem);
@@ -243,8 +247,10 @@ static bool link_stream(struct staging *staging, const char *source, const char 
     g_autofree char *target = staging->mode == STAGING_LINK_THROUGH
                                   ? realpath(source, NULL)
                                   : path_resolve_directory(source);
-    if (!target)
+    g_autofree char *fingerprint = target ? shrunk_fingerprint(target) : NULL;
+    if (!fingerprint)
         return fail_errno(error, source, errno);
+    g_ptr_array_add(staging->links, g_strconcat(tail, ":", fingerprint, NULL));
     g_autofree char *link = g_strconcat(staging->real_stem, tail, NULL);
     g_autofree char *relative = path_relative(link, target);
     g_autofree char *draft = staging_draft_path(staging, tail);
@@ -278,6 +284,11 @@ bool staging_take_stream(struct staging *staging, const char *source, const char
 uint64_t staging_stream_bytes(const struct staging *staging)
 {
     return staging->made_bytes;
+}
+
+const GPtrArray *staging_links(const struct staging *staging)
+{
+    return staging->links;
 }
 
 static bool hand_over(struct staging *staging, const char *tail, GError **error)

@@ -65,5 +65,8 @@ void staging_add(struct staging *staging, const char *tail);
 /* The size of the streams so far that are not links.  */
 uint64_t staging_stream_bytes(const struct staging *staging);
 
+/* For each link so far, its word in the note SHRUNK_LINKS.  */
+const GPtrArray *staging_links(const struct staging *staging);
+
 /* Hands all files to the outputs.  They get their names in the order in which they were added.  */
 bool staging_finish(struct staging *staging, GError **error);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "trace/locate.h"
+#include "trace/shrunk.h"
 #include "util/error.h"
 #include "util/i18n.h"
 
@@ -17,6 +18,8 @@ struct trace *trace_open_unmeasured(const char *name, GError **error)
         diagnostics_add(trace->diagnostics, SEVERITY_NOTE, (struct place){path, 0},
                         _("'%s' also fits the trace %s; to read that one, give its full name"),
                         name, other);
+    if (trace)
+        shrunk_take_notes(trace->definitions, trace->diagnostics);
     return trace;
 }
 
@@ -67,6 +70,7 @@ struct trace *trace_open_together(struct ranks *ranks, const char *name, GError 
     ranks_broadcast(ranks, &buffer);
     if (!trace)
         trace = pack_trace(&(struct serializer){.next = buffer.data}, NULL);
+    shrunk_take_notes(trace->definitions, NULL);
     g_free(buffer.data);
     if (!check_visible(ranks, trace->definitions->path, error))
         g_clear_pointer(&trace, trace_close);
@@ -94,6 +98,7 @@ void trace_define_missing(struct trace *trace, GArray *missing)
 {
     g_array_sort(missing, compare_missing);
     trace->format->define_missing(trace, (const struct missing_id *)missing->data, missing->len);
+    shrunk_take_notes(trace->definitions, NULL);
 }
 
 bool trace_read_summaries(const struct trace *trace, uint32_t stream, struct reading *reading,

@@ -1,0 +1,186 @@
+#include "trace/cut/cut.h"
+
+#include <float.h>
+#include <inttypes.h>
+
+#include "util/i18n.h"
+
+/* What a pattern may hold unescaped.  Blanks end a word, and OTF's strings cannot hold quotes.  */
+#define PLAIN_IN_PATTERN "*?[]!$:<>(),&=@"
+
+struct cut *cut_new(void)
+{
+    struct cut *cut = g_new0(struct cut, 1);
+    cut->windows = g_array_new(FALSE, FALSE, sizeof(struct cut_window));
+    cut->ignored = g_ptr_array_new_with_free_func(g_free);
+    return cut;
+}
+
+void cut_free(struct cut *cut)
+{
+    if (!cut)
+        return;
+    g_array_unref(cut->windows);
+    g_ptr_array_unref(cut->ignored);
+    g_free(cut);
+}
+
+static const struct cut_window *window_at(const struct cut *cut, guint index)
+{
+    static const struct cut_window whole_run = {0, UINT64_MAX, 1};
+    return cut->windows->len ? &g_array_index(cut->windows, struct cut_window, index) : &whole_run;
+}
+
+char *cut_format(const struct cut *cut)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "origin=%" PRIu64, cut->origin);
+    for (guint i = 0; i < cut->windows->len; i++)
+        g_string_append_printf(text, " window=%" PRIu64 ":%" PRIu64 ":%s", window_at(cut, i)->from,
+                               window_at(cut, i)->to, number_real(window_at(cut, i)->weight).text);
+    if (cut->min_duration)
+        g_string_append_printf(text, " min-duration=%" PRIu64, cut->min_duration);
+    if (cut->thins_counters)
+        g_string_append(text, " counters=thinned");
+    for (guint i = 0; i < cut->ignored->len; i++)
+        g_string_append_uri_escaped(g_string_append(text, " ignore="), cut->ignored->pdata[i],
+                                    PLAIN_IN_PATTERN, FALSE);
+    return g_string_free(text, FALSE);
+}
+
+static bool parse_window(struct cut *cut, const char *text)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ":", 3);
+    uint64_t earliest = cut->windows->len ? window_at(cut, cut->windows->len - 1)->to : 0;
+    struct cut_window window = {0};
+    if (g_strv_length(parts) != 3 ||
+        !parse_integer(parts[0], earliest, UINT64_MAX, &window.from, NULL) ||
+        !parse_integer(parts[1], window.from, UINT64_MAX, &window.to, NULL) ||
+        !parse_real(parts[2], 0, FLT_MAX, &window.weight, NULL))
+        return false;
+    g_array_append_val(cut->windows, window);
+    return true;
+}
+
+static bool parse_word(struct cut *cut, char *value)
+{
+    const char *key = strsep(&value, "=");
+    if (!value)
+        return false;
+    if (strcmp(key, "origin") == 0)
+        return parse_integer(value, 0, UINT64_MAX, &cut->origin, NULL);
+    if (strcmp(key, "window") == 0)
+        return parse_window(cut, value);
+    if (strcmp(key, "min-duration") == 0)
+        return parse_integer(value, 0, UINT64_MAX, &cut->min_duration, NULL);
+    cut->thins_counters |= strcmp(key, "counters") == 0;
+    if (strcmp(key, "ignore") != 0)
+        return true;
+    char *pattern = g_uri_unescape_string(value, NULL);
+    if (pattern)
+        g_ptr_array_add(cut->ignored, pattern);
+    return pattern;
+}
+
+struct cut *cut_parse(const char *text)
+{
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    struct cut *cut = cut_new();
+    for (char **word = words; cut && *word; word++)
+        if (!parse_word(cut, *word))
+            g_clear_pointer(&cut, cut_free);
+    return cut;
+}
+
+static void add_patterns(struct cut *cut, const GPtrArray *patterns)
+{
+    for (guint i = 0; i < patterns->len; i++)
+        if (!g_ptr_array_find_with_equal_func(cut->ignored, patterns->pdata[i], g_str_equal, NULL))
+            g_ptr_array_add(cut->ignored, g_strdup(patterns->pdata[i]));
+}
+
+struct cut *cut_combine(const struct cut *earlier, const struct cut *later)
+{
+    struct cut *cut = cut_new();
+    cut->origin = earlier->origin;
+    cut->min_duration = MAX(earlier->min_duration, later->min_duration);
+    cut->thins_counters = earlier->thins_counters || later->thins_counters;
+    add_patterns(cut, earlier->ignored);
+    add_patterns(cut, later->ignored);
+    if (!earlier->windows->len && !later->windows->len)
+        return cut;
+    for (guint i = 0; i < MAX(earlier->windows->len, 1); i++)
+        for (guint j = 0; j < MAX(later->windows->len, 1); j++) {
+            const struct cut_window *a = window_at(earlier, i), *b = window_at(later, j);
+            /* A part of a sample no longer stands for the whole run.  */
+            struct cut_window both = {MAX(a->from, b->from), MIN(a->to, b->to),
+                                      later->windows->len ? b->weight : a->weight};
+            if (both.from < both.to)
+                g_array_append_val(cut->windows, both);
+        }
+    return cut;
+}
+
+bool cut_has_weights(const struct cut *cut)
+{
+    for (guint i = 0; i < cut->windows->len; i++)
+        if (window_at(cut, i)->weight != 1)
+            return true;
+    return false;
+}
+
+/* As options take it, so that it can be typed back.  */
+static struct decimal in_seconds(const struct definitions *definitions, uint64_t ticks)
+{
+    struct decimal seconds;
+    g_ascii_formatd(seconds.text, sizeof seconds.text, "%.6g",
+                    definitions_seconds(definitions, ticks));
+    return seconds;
+}
+
+static void describe_windows(const struct cut *cut, const struct definitions *definitions,
+                             struct diagnostics *diagnostics)
+{
+    struct place place = {definitions->path, 0};
+    guint count = cut->windows->len;
+    uint64_t from = window_at(cut, 0)->from, to = window_at(cut, count - 1)->to;
+    struct decimal begin = in_seconds(definitions, MAX(from, cut->origin) - cut->origin);
+    struct decimal end = in_seconds(definitions, MAX(to, cut->origin) - cut->origin);
+    if (count > 1)
+        diagnostics_add(diagnostics, SEVERITY_NOTE, place,
+                        P_("was cut by otfshrink to %u part of the run",
+                           "was cut by otfshrink to %u parts of the run", count),
+                        count);
+    else if (to == UINT64_MAX)
+        diagnostics_add(diagnostics, SEVERITY_NOTE, place,
+                        _("was cut by otfshrink to the time from %s s to the end of the run"),
+                        begin.text);
+    else
+        diagnostics_add(diagnostics, SEVERITY_NOTE, place,
+                        _("was cut by otfshrink to the time from %s s to %s s of the run"),
+                        begin.text, end.text);
+}
+
+void cut_describe(const struct cut *cut, const struct definitions *definitions,
+                  struct diagnostics *diagnostics)
+{
+    struct place place = {definitions->path, 0};
+    if (cut->windows->len)
+        describe_windows(cut, definitions, diagnostics);
+    if (cut->min_duration)
+        diagnostics_add(diagnostics, SEVERITY_NOTE, place,
+                        cut->thins_counters
+                            ? _("was cut by otfshrink: calls shorter than %s s are gone, with "
+                                "their time in their callers, and counters have fewer samples")
+                            : _("was cut by otfshrink: calls shorter than %s s are gone, with "
+                                "their time in their callers"),
+                        in_seconds(definitions, cut->min_duration).text);
+    g_autoptr(GString) patterns = g_string_new(NULL);
+    for (guint i = 0; i < cut->ignored->len; i++)
+        g_string_append_printf(patterns, i ? ", '%s'" : "'%s'", (char *)cut->ignored->pdata[i]);
+    if (patterns->len)
+        diagnostics_add(diagnostics, SEVERITY_NOTE, place,
+                        _("was cut by otfshrink: the calls of %s are gone, with their time in "
+                          "their callers"),
+                        patterns->str);
+}

@@ -1,0 +1,39 @@
+/* What is cut out of a trace's events.  A cut trace carries this as a line of text.  */
+#pragma once
+
+#include "trace/definitions.h"
+#include "util/diagnostics.h"
+
+/* A stretch of time that stays, in ticks.  FROM is inside and TO is not.  */
+struct cut_window {
+    uint64_t from, to; /* 0 and UINT64_MAX are the ends of the run */
+    double weight;     /* how many such stretches of the run it stands for */
+};
+
+struct cut {
+    uint64_t origin; /* the time stamp of the original's second 0 */
+    GArray *windows; /* struct cut_window, ascending and disjoint; with none, all time stays */
+    uint64_t min_duration; /* in ticks */
+    bool thins_counters;   /* a counter keeps one sample in each min_duration */
+    GPtrArray *ignored;    /* shell patterns for the names of functions */
+};
+
+/* A cut that keeps everything.  */
+struct cut *cut_new(void);
+void cut_free(struct cut *cut);
+
+/* Such as "origin=5 window=10:20:1 min-duration=3 ignore=f*".  Free the result with g_free.  */
+char *cut_format(const struct cut *cut);
+
+/* NULL if TEXT is not what cut_format makes.  Words of later versions are skipped.  */
+struct cut *cut_parse(const char *text);
+
+/* What is left when LATER is cut out of what EARLIER left.  */
+struct cut *cut_combine(const struct cut *earlier, const struct cut *later);
+
+/* Whether some window stands for more time than its own.  */
+bool cut_has_weights(const struct cut *cut);
+
+/* Adds notes that say what CUT took out of the trace of DEFINITIONS.  */
+void cut_describe(const struct cut *cut, const struct definitions *definitions,
+                  struct diagnostics *diagnostics);

@@ -1,0 +1,3 @@
+libcommon_a_SOURCES += \
+	%D%/cut.c \
+	%D%/cut.h
