@@ -112,7 +112,7 @@ def test_progress_is_plain_percentages_in_a_pipe():
 
 
 def test_stat_without_statistics_says_so():
-    result = run("otfprofile", TRACE, "--notex", "--csv", "--stat", status={0, 1})
+    result = run("otfprofile", TRACE, "--notex", "--csv", "--stat", status=1)
     assert "statistics" in result.stderr
 
 

@@ -53,7 +53,7 @@ def test_killed_run_without_master_or_definitions():
 
 
 def test_run_that_was_never_unified():
-    result = recorded("ring-not-unified", status={0, 2})
+    result = recorded("ring-not-unified", status=2)
     assert len([row for row in result.rows("FUNCTION") if row[1:3] == ["main", "1"]]) == 4
     assert "vtunify" in result.stderr
 
@@ -80,7 +80,7 @@ def test_statistics_are_used_when_there_are_no_events():
 
 
 def test_short_and_long_spellings_agree():
-    short, long = (profile(sample(f"made/all-records-{spelling}"), "-M", "-S", status={0, 2})
+    short, long = (profile(sample(f"made/all-records-{spelling}"), "-M", "-S")
                    for spelling in ("short", "long"))
     assert short.rows("FUNCTION") and short.rows("P2P") and short.rows("COLLOP")
     assert short.text == long.text

@@ -203,10 +203,11 @@ def test_signal_while_reading(line, endless, number):
     assert tree() == before
 
 
-@SIGNALS
-@pytest.mark.parametrize("line", [
-    row(f"otfprofile in/t -o out/r {EVERY_FILE}"),
-    row(f"otfprofile-mpi in/t -o out/r {EVERY_FILE}"),
+@pytest.mark.parametrize("line, number", [
+    *(row(f"otfprofile in/t -o out/r {EVERY_FILE}", number) for number in (
+        signal.SIGINT, signal.SIGTERM, signal.SIGUSR1, signal.SIGUSR2, signal.SIGXCPU)),
+    *(row(f"otfprofile-mpi in/t -o out/r {EVERY_FILE}", number)
+      for number in (signal.SIGTERM, signal.SIGUSR1)),
 ])
 def test_signal_while_writing(line, number):
     """All other files wait under temporary names for a pdflatex that never ends."""

@@ -1,6 +1,7 @@
 """What the tests of failures and limits across all programs share."""
 
 import os
+import resource
 import signal
 import subprocess
 import time
@@ -52,6 +53,7 @@ def started(line: str, launcher: Sequence[object] = (), env: dict[str, str] | No
         # A shell has its background jobs ignore SIGINT.
         for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_DFL)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
     with subprocess.Popen(
             [str(word) for word in command(line, launcher)], stdin=subprocess.DEVNULL,
