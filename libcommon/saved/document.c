@@ -1,33 +1,23 @@
 #include "saved/document.h"
 
 #include <errno.h>
+#include <math.h>
+#include <yajl/yajl_parse.h>
 
+#include "saved/schema.h"
 #include "util/error.h"
 #include "util/i18n.h"
-#include "util/number.h"
 #include "util/plain.h"
 
-#define BLANKS " \t\r\n"
-
 enum {
-    /* Of a line, so that what is not JSON is refused at once.  */
-    PIECE = 1 << 16,
-    WIDEST_PLAIN_ROW = 32,
-    /* So many cannot overflow.  */
-    MOST_DIGITS = 19
+    PIECE = 1 << 20
 };
 
-struct parser {
+struct builder {
     struct document *document;
-    struct json_tokener *tokener;
-    struct plain_rows *rows; /* of the table whose heading or plain row was the last line */
-    size_t line;
-    bool begun, ours;
-
-    /* Of the text that the tokener has had.  */
-    bool in_string, escaped;
-    bool in_fraction; /* or in an exponent */
-    uint128 integer;  /* the digits at its end, until they pass 64 bits */
+    size_t count, capacity;
+    size_t open; /* the innermost open container; until it ends, it holds the one around it */
+    bool ours;   /* the text has named our format */
 };
 
 bool document_fail_foreign(GError **error)
@@ -35,132 +25,154 @@ bool document_fail_foreign(GError **error)
     return fail(error, _("this is not a profile that otfprofile --json saved"));
 }
 
-/* Only a row that a comma follows, so that the rest is still JSON.  */
-static bool take_plain_row(struct plain_rows *rows, const char *text)
+/* Like yajl's callbacks, it returns 0 to stop: the text must be an object.  */
+static int add_node(struct builder *builder, struct node node)
 {
-    uint64_t cells[WIDEST_PLAIN_ROW];
-    guint width = 0;
-    for (char before = '['; *text == before && width < WIDEST_PLAIN_ROW; before = ',') {
-        const char *start = ++text;
-        uint64_t value = 0;
-        for (; *text >= '0' && *text <= '9'; text++)
-            value = 10 * value + (uint64_t)(*text - '0');
-        if (text == start || text - start > MOST_DIGITS)
-            return false;
-        cells[width++] = value;
+    if (builder->count == builder->capacity) {
+        builder->capacity = 2 * builder->capacity + 1024;
+        builder->document->root = g_renew(struct node, builder->document->root, builder->capacity);
     }
-    if (!width || (rows->count && width != rows->width) ||
-        (strcmp(text, "],\n") != 0 && strcmp(text, "],\r\n") != 0))
-        return false;
-    if (!rows->cells)
-        rows->cells = g_array_new(FALSE, FALSE, sizeof *cells);
-    g_array_append_vals(rows->cells, cells, width);
-    rows->width = width;
-    rows->count++;
-    return true;
+    builder->document->root[builder->count++] = node;
+    return builder->document->root->type == NODE_OBJECT;
 }
 
-/* If LINE is the heading of a table that has no plain rows yet, the place for them.  */
-static struct plain_rows *rows_after(struct document *document, const char *line)
+static int add_null(void *builder)
 {
-    if (*line != '"' ||
-        !(g_str_has_suffix(line, "\"rows\":[\n") || g_str_has_suffix(line, "\"rows\":[\r\n")))
-        return NULL;
-    for (enum table_id id = 0; id < SAVED_TABLES; id++) {
-        g_autofree char *start = g_strdup_printf("\"%s\":{\"columns\":[", saved_tables[id].key);
-        if (g_str_has_prefix(line, start) && !document->plain[id].count)
-            return &document->plain[id];
-    }
-    return NULL;
+    return add_node(builder, (struct node){.type = NODE_NULL});
 }
 
-/* The end of the first integer in TEXT that has more than 64 bits, or else of TEXT.  */
-static const char *skip_exact(struct parser *parser, const char *text)
+static int add_bool(void *builder, int value)
 {
-    for (; *text; text++) {
-        if (parser->in_string) {
-            parser->in_string = parser->escaped || *text != '"';
-            parser->escaped = !parser->escaped && *text == '\\';
-        } else if (g_ascii_isdigit(*text)) {
-            if (!parser->in_fraction && parser->integer <= UINT64_MAX)
-                parser->integer = 10 * parser->integer + (unsigned)(*text - '0');
-        } else {
-            bool too_large = parser->integer > UINT64_MAX;
-            parser->integer = 0;
-            parser->in_fraction = strchr(parser->in_fraction ? "eE+-" : ".eE", *text);
-            if (too_large && !parser->in_fraction)
-                break;
-            parser->in_string = *text == '"';
+    return add_node(builder, (struct node){NODE_BOOL, .integer = value != 0});
+}
+
+/* yajl's own integers have only 63 bits.  */
+static int add_number(void *builder, const char *text, size_t length)
+{
+    uint64_t integer = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (!g_ascii_isdigit(text[i]) || __builtin_mul_overflow(integer, 10, &integer) ||
+            __builtin_add_overflow(integer, text[i] - '0', &integer)) {
+            g_autofree char *copy = g_strndup(text, length);
+            return add_node(builder, (struct node){NODE_REAL, .real = g_ascii_strtod(copy, NULL)});
         }
     }
-    return text;
+    return add_node(builder, (struct node){NODE_INTEGER, .integer = integer});
 }
 
-/* Moves *TEXT past what the tokener takes.  json-c would clamp an integer that is too large, so it
-   gets that as a real number.  */
-static bool tokenise(struct parser *parser, const char **text)
+static int add_string(void *data, const unsigned char *text, size_t length)
 {
-    struct json_tokener *tokener = parser->tokener;
-    while (**text && !parser->document->root) {
-        const char *end = skip_exact(parser, *text);
-        parser->document->root = json_tokener_parse_ex(tokener, *text, (int)(end - *text));
-        *text += json_tokener_get_parse_end(tokener);
-        if (*end && json_tokener_get_error(tokener) == json_tokener_continue)
-            json_tokener_parse_ex(tokener, ".0", 2);
-        if (!parser->document->root && json_tokener_get_error(tokener) != json_tokener_continue)
-            return false;
-    }
-    return true;
+    struct builder *builder = data;
+    const char *kept =
+        g_string_chunk_insert_len(builder->document->strings, (const char *)text, (gssize)length);
+    builder->ours = builder->ours || strcmp(kept, SAVED_FORMAT) == 0;
+    return add_node(builder, (struct node){NODE_STRING, .text = kept});
 }
 
-/* Returns false if TEXT cannot go on one JSON object.  */
-static bool parse_piece(struct parser *parser, const char *text)
+static int begin_container(struct builder *builder, uint8_t type)
 {
-    struct document *document = parser->document;
-    if (parser->rows && take_plain_row(parser->rows, text))
-        return true;
-    parser->rows = rows_after(document, text);
-    parser->ours = parser->ours || strstr(text, SAVED_FORMAT);
-    if (!parser->begun) {
-        text += plain_mark_length(text);
-        text += strspn(text, BLANKS);
-        parser->begun = *text == '{';
-    }
-    return (!parser->begun || tokenise(parser, &text)) && !text[strspn(text, BLANKS)];
+    struct node node = {type, .descendants = builder->open};
+    builder->open = builder->count;
+    return add_node(builder, node);
 }
 
-static bool parse_file(struct parser *parser, FILE *file, GError **error)
+static int begin_object(void *builder)
 {
-    g_autofree char *piece = g_malloc(PIECE);
-    while (fgets_unlocked(piece, PIECE, file)) {
-        size_t length = strlen(piece);
-        bool ends_line = length && piece[length - 1] == '\n';
-        bool has_zero_byte = !ends_line && length < PIECE - 1 && !feof(file);
-        if (!parse_piece(parser, piece) || has_zero_byte)
-            return parser->ours
+    return begin_container(builder, NODE_OBJECT);
+}
+
+static int begin_array(void *builder)
+{
+    return begin_container(builder, NODE_ARRAY);
+}
+
+static int end_container(void *data)
+{
+    struct builder *builder = data;
+    struct node *node = &builder->document->root[builder->open];
+    size_t descendants = builder->count - builder->open - 1;
+    builder->open = node->descendants;
+    node->descendants = descendants;
+    return 1;
+}
+
+static bool parse_file(yajl_handle parser, const struct builder *builder, FILE *file,
+                       GError **error)
+{
+    g_autofree char *piece = g_malloc(PIECE + 1);
+    for (size_t size, line = 1; (size = fread(piece, 1, PIECE, file));) {
+        piece[size] = '\0';
+        size_t mark = builder->count ? 0 : plain_mark_length(piece);
+        bool valid =
+            yajl_parse(parser, (unsigned char *)piece + mark, size - mark) == yajl_status_ok;
+        for (size_t i = valid ? size : mark + yajl_get_bytes_consumed(parser); i-- > 0;)
+            line += piece[i] == '\n';
+        if (!valid)
+            return builder->ours
                        ? fail(error, _("the saved profile is damaged: line %zu is not valid JSON"),
-                              parser->line)
+                              line)
                        : document_fail_foreign(error);
-        parser->line += ends_line;
     }
     if (ferror(file))
         return fail(error, "%s", g_strerror(errno));
-    return parser->document->root ||
+    return yajl_complete_parse(parser) == yajl_status_ok ||
            fail(error, _("the saved profile is cut short; save it again"));
 }
 
 bool document_parse(struct document *document, FILE *file, GError **error)
 {
-    struct parser parser = {.document = document, .tokener = json_tokener_new(), .line = 1};
-    json_tokener_set_flags(parser.tokener, JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS);
-    bool parsed = parse_file(&parser, file, error);
-    json_tokener_free(parser.tokener);
+    static const yajl_callbacks callbacks = {
+        .yajl_null = add_null,
+        .yajl_boolean = add_bool,
+        .yajl_number = add_number,
+        .yajl_string = add_string,
+        .yajl_start_map = begin_object,
+        .yajl_map_key = add_string,
+        .yajl_end_map = end_container,
+        .yajl_start_array = begin_array,
+        .yajl_end_array = end_container,
+    };
+    struct builder builder = {.document = document};
+    document->strings = g_string_chunk_new(PIECE);
+    yajl_handle parser = yajl_alloc(&callbacks, NULL, &builder);
+    yajl_config(parser, yajl_dont_validate_strings, 1);
+    bool parsed = parse_file(parser, &builder, file, error);
+    yajl_free(parser);
     return parsed;
 }
 
 void document_clear(struct document *document)
 {
-    json_object_put(document->root);
-    for (enum table_id id = 0; id < SAVED_TABLES; id++)
-        g_clear_pointer(&document->plain[id].cells, g_array_unref);
+    g_free(document->root);
+    g_string_chunk_free(document->strings);
+}
+
+size_t node_length(const struct node *array)
+{
+    size_t length = 0;
+    FOR_EACH_ELEMENT (element, array)
+        length++;
+    return length;
+}
+
+const struct node *node_member(const struct node *object, const char *key)
+{
+    static const struct node absent = {0};
+    for (const struct node *name = object + 1;
+         object->type == NODE_OBJECT && name < node_next(object); name = node_next(name + 1))
+        if (strcmp(name->text, key) == 0)
+            return name + 1;
+    return &absent;
+}
+
+const char *node_text(const struct node *node)
+{
+    return node->type == NODE_STRING ? node->text : NULL;
+}
+
+double node_number(const struct node *node)
+{
+    if (node->type == NODE_INTEGER)
+        return (double)node->integer;
+    return node->type == NODE_REAL ? node->real : NAN;
 }

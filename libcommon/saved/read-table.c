@@ -14,75 +14,55 @@ bool loading_fail(enum table_id id, size_t row, const char *column, GError **err
                 row, saved_tables[id].key, column);
 }
 
-/* The array KEY of a table, or NULL.  */
-static struct json_object *part_of(const struct loading *loading, enum table_id id, const char *key)
+static const struct node *part_of(const struct loading *loading, enum table_id id, const char *key)
 {
-    struct json_object *part = json_object_object_get(
-        json_object_object_get(loading->document.root, saved_tables[id].key), key);
-    return json_object_is_type(part, json_type_array) ? part : NULL;
+    return node_member(node_member(loading->document.root, saved_tables[id].key), key);
 }
 
 bool loading_count_rows(struct loading *loading, GError **error)
 {
     for (enum table_id id = 0; id < SAVED_TABLES; id++) {
-        struct json_object *rows = part_of(loading, id, "rows");
-        if (!rows || !part_of(loading, id, "columns"))
+        const struct node *rows = part_of(loading, id, "rows");
+        if (rows->type == NODE_ARRAY && part_of(loading, id, "columns")->type == NODE_ARRAY)
+            loading->counts[id] = (uint32_t)node_length(rows);
+        else if (!saved_tables[id].added ||
+                 node_member(loading->document.root, saved_tables[id].key)->type != NODE_ABSENT)
             return fail(error, _("the saved profile is damaged: it lacks the table '%s'"),
                         saved_tables[id].key);
-        loading->counts[id] =
-            (uint32_t)(loading->document.plain[id].count + json_object_array_length(rows));
     }
     return true;
 }
 
-/* NULL unless VALUE is a string.  */
-static const char *string_of(struct json_object *value)
+static bool read_below(const struct node *value, uint64_t limit, bool optional, uint32_t *result)
 {
-    return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
+    *result = value->type == NODE_INTEGER ? (uint32_t)value->integer : NO_INDEX;
+    return value->type == NODE_INTEGER ? value->integer < limit
+                                       : value->type == NODE_NULL && optional;
 }
 
-static bool read_integer(struct json_object *value, uint64_t *integer)
-{
-    if (!json_object_is_type(value, json_type_int) || json_object_get_int64(value) < 0)
-        return false;
-    *integer = json_object_get_uint64(value);
-    return true;
-}
-
-static bool read_below(struct json_object *value, uint64_t limit, bool optional, uint32_t *result)
-{
-    uint64_t integer = NO_INDEX;
-    bool valid = value ? read_integer(value, &integer) && integer < limit : optional;
-    *result = (uint32_t)integer;
-    return valid;
-}
-
-static bool read_word(const struct field *field, struct json_object *value, unsigned *result)
+static bool read_word(const struct field *field, const struct node *value, unsigned *result)
 {
     for (*result = 0; field->word(*result); ++*result)
-        if (g_strcmp0(field->word(*result), string_of(value)) == 0)
+        if (g_strcmp0(field->word(*result), node_text(value)) == 0)
             return true;
     return false;
 }
 
-static bool read_members(struct loading *loading, struct json_object *value,
+static bool read_members(struct loading *loading, const struct node *value,
                          struct communicator *communicator)
 {
-    if (!json_object_is_type(value, json_type_array))
-        return false;
-    communicator->member_count = (uint32_t)json_object_array_length(value);
+    communicator->member_count = (uint32_t)node_length(value);
     uint32_t *members =
         definitions_allocate(loading->definitions, communicator->member_count, sizeof *members);
     communicator->members = members;
-    for (uint32_t i = 0; i < communicator->member_count; i++)
-        if (!read_below(json_object_array_get_idx(value, i), loading->counts[SAVED_PROCESSES], true,
-                        &members[i]))
+    FOR_EACH_ELEMENT (member, value)
+        if (!read_below(member, loading->counts[SAVED_PROCESSES], true, members++))
             return false;
-    return true;
+    return value->type == NODE_ARRAY;
 }
 
-static bool read_field(struct loading *loading, const struct field *field,
-                       struct json_object *value, size_t row, void *result)
+static bool read_field(struct loading *loading, const struct field *field, const struct node *value,
+                       size_t row, void *result)
 {
     switch (field->type) {
     case FIELD_UINT32:
@@ -91,20 +71,19 @@ static bool read_field(struct loading *loading, const struct field *field,
     case FIELD_CALL:
         return read_below(value, loading->counts[field->target], field->optional, result);
     case FIELD_UINT64:
-        return read_integer(value, result);
+        *(uint64_t *)result = value->integer;
+        return value->type == NODE_INTEGER;
     case FIELD_REAL:
-        *(double *)result = value ? json_object_get_double(value) : NAN;
-        return !value || json_object_is_type(value, json_type_double) ||
-               json_object_is_type(value, json_type_int);
+        *(double *)result = node_number(value);
+        return value->type == NODE_NULL || !isnan(node_number(value));
     case FIELD_BOOL:
     case FIELD_SELECTED:
-        *(field->type == FIELD_BOOL ? (bool *)result : &loading->selected[row]) =
-            json_object_get_boolean(value);
-        return json_object_is_type(value, json_type_boolean);
+        *(field->type == FIELD_BOOL ? (bool *)result : &loading->selected[row]) = value->integer;
+        return value->type == NODE_BOOL;
     case FIELD_STRING:
-        if (!string_of(value))
-            return !value && field->optional;
-        *(const char **)result = definitions_keep(loading->definitions, string_of(value));
+        if (!node_text(value))
+            return value->type == NODE_NULL && field->optional;
+        *(const char **)result = definitions_keep(loading->definitions, value->text);
         return true;
     case FIELD_WORD:
         return read_word(field, value, result);
@@ -116,44 +95,53 @@ static bool read_field(struct loading *loading, const struct field *field,
     return true;
 }
 
-/* Where the file has each of the FIELDS.  */
-static bool find_columns(const struct loading *loading, enum table_id id, const GPtrArray *fields,
-                         size_t *places, GError **error)
+static void *place_of(const struct loading *loading, enum table_id id, void *rows, size_t row,
+                      const struct field *field)
 {
-    struct json_object *columns = part_of(loading, id, "columns");
-    size_t count = json_object_array_length(columns);
-    for (guint i = 0; i < fields->len; i++) {
-        const char *key = ((const struct field *)fields->pdata[i])->key;
-        while (places[i] < count &&
-               g_strcmp0(string_of(json_object_array_get_idx(columns, places[i])), key) != 0)
-            places[i]++;
-        if (places[i] == count)
-            return fail(error, _("the saved profile is damaged: '%s' lacks the column '%s'"),
-                        saved_tables[id].key, key);
+    return G_STRUCT_MEMBER_P(field->in_definitions ? loading->definitions : rows,
+                             row * saved_tables[id].row_size + field->offset);
+}
+
+/* Puts FIELD at the place of its column among COLUMNS, or fills the rows with its default.  */
+static bool find_column(struct loading *loading, enum table_id id, const struct field *field,
+                        const struct field **columns, void *rows, GError **error)
+{
+    const struct node *names = part_of(loading, id, "columns");
+    FOR_EACH_ELEMENT (name, names) {
+        if (g_strcmp0(node_text(name), field->key) == 0) {
+            *columns = field;
+            return true;
+        }
+        columns++;
     }
+    if (!field->added && names->type == NODE_ARRAY)
+        return fail(error, _("the saved profile is damaged: '%s' lacks the column '%s'"),
+                    saved_tables[id].key, field->key);
+    for (size_t row = 0;
+         (field->optional || field->type == FIELD_REAL) && row < loading->counts[id]; row++)
+        read_field(loading, field, &(struct node){.type = NODE_NULL}, row,
+                   place_of(loading, id, rows, row, field));
     return true;
 }
 
 /* ENTRY is [row, column, base64]: a string as it was before it was made valid UTF-8.  */
-static bool restore_bytes(struct loading *loading, enum table_id id, char *rows,
-                          struct json_object *entry)
+static bool restore_bytes(struct loading *loading, enum table_id id, void *rows,
+                          const struct node *entry)
 {
     uint32_t row = 0;
-    if (!json_object_is_type(entry, json_type_array) ||
-        !read_below(json_object_array_get_idx(entry, 0), loading->counts[id], false, &row))
+    if (entry->type != NODE_ARRAY || entry->descendants < 3 ||
+        !read_below(&entry[1], loading->counts[id], false, &row))
         return false;
-    const char *key = string_of(json_object_array_get_idx(entry, 1));
-    const char *encoded = string_of(json_object_array_get_idx(entry, 2));
     const struct field *field = saved_tables[id].fields;
-    while (field->key && g_strcmp0(field->key, key) != 0)
+    while (field->key && g_strcmp0(field->key, node_text(&entry[2])) != 0)
         field++;
     if (!field->key)
         return true;
-    if (field->type != FIELD_STRING || !encoded)
+    if (field->type != FIELD_STRING || !node_text(&entry[3]))
         return false;
     gsize size = 0;
-    g_autofree char *decoded = (char *)g_base64_decode(encoded, &size);
-    G_STRUCT_MEMBER(const char *, rows, row *saved_tables[id].row_size + field->offset) =
+    g_autofree char *decoded = (char *)g_base64_decode(entry[3].text, &size);
+    *(const char **)place_of(loading, id, rows, row, field) =
         g_string_chunk_insert_len(loading->definitions->strings, decoded, (gssize)size);
     return true;
 }
@@ -162,44 +150,34 @@ bool loading_read_table(struct loading *loading, enum table_id id, void *rows, u
                         GError **error)
 {
     const struct table_schema *table = &saved_tables[id];
-    g_autoptr(GPtrArray) fields = g_ptr_array_new();
-    if (processes)
-        g_ptr_array_add(fields, (void *)&process_field);
-    for (const struct field *field = table->fields; field->key; field++)
-        g_ptr_array_add(fields, (void *)field);
-    g_autofree size_t *places = g_new0(size_t, fields->len);
-    if (!find_columns(loading, id, fields, places, error))
+    size_t width = node_length(part_of(loading, id, "columns")), row = 0;
+    g_autofree const struct field **columns = g_new0(const struct field *, width);
+    if (processes && !find_column(loading, id, &process_field, columns, rows, error))
         return false;
+    for (const struct field *field = table->fields; field->key; field++)
+        if (!find_column(loading, id, field, columns, rows, error))
+            return false;
 
-    struct json_object *source = part_of(loading, id, "rows");
-    size_t width = json_object_array_length(part_of(loading, id, "columns"));
-    const struct plain_rows *plain = &loading->document.plain[id];
-    for (size_t row = 0; row < loading->counts[id]; row++) {
-        struct json_object *cells =
-            row < plain->count ? NULL : json_object_array_get_idx(source, row - plain->count);
-        if (row < plain->count ? plain->width != width
-                               : !json_object_is_type(cells, json_type_array) ||
-                                     json_object_array_length(cells) != width)
+    const struct node *source = part_of(loading, id, "rows"),
+                      *bytes = part_of(loading, id, "bytes");
+    FOR_EACH_ELEMENT (cells, source) {
+        if (cells->type != NODE_ARRAY || node_length(cells) != width)
             return fail(error,
                         _("the saved profile is damaged: row %zu of '%s' does not fit its columns"),
                         row, table->key);
-        for (guint i = 0; i < fields->len; i++) {
-            const struct field *field = fields->pdata[i];
-            void *result = processes && i == 0
-                               ? (void *)&processes[row]
-                               : (char *)rows + row * table->row_size + field->offset;
-            struct json_object *value =
-                cells ? json_object_array_get_idx(cells, places[i]) : loading->integer;
-            if (!cells)
-                json_object_set_uint64(
-                    value, g_array_index(plain->cells, uint64_t, row * width + places[i]));
-            if (!read_field(loading, field, value, row, result))
+        const struct node *cell = cells + 1;
+        for (size_t i = 0; i < width; i++, cell = node_next(cell)) {
+            const struct field *field = columns[i];
+            if (field &&
+                !read_field(loading, field, cell, row,
+                            field == &process_field ? &processes[row]
+                                                    : place_of(loading, id, rows, row, field)))
                 return loading_fail(id, row, field->key, error);
         }
+        row++;
     }
-    struct json_object *bytes = part_of(loading, id, "bytes");
-    for (size_t i = 0; bytes && i < json_object_array_length(bytes); i++)
-        if (!restore_bytes(loading, id, rows, json_object_array_get_idx(bytes, i)))
+    FOR_EACH_ELEMENT (entry, bytes)
+        if (!restore_bytes(loading, id, rows, entry))
             return fail(error, _("the saved profile is damaged: the 'bytes' of '%s' are invalid"),
                         table->key);
     return true;

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "saved/document.h"
+#include "saved/schema.h"
 
 /* What the tables of a file are read with.  */
 struct loading {
     struct document document;
-    struct json_object *integer;     /* stands in for one cell of a plain row after another */
     struct definitions *definitions; /* keeps the strings */
     uint32_t counts[SAVED_TABLES];   /* of rows */
     bool *selected;                  /* by process */

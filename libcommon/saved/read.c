@@ -9,18 +9,17 @@
 #include "util/i18n.h"
 #include "util/idmap.h"
 
-static bool check_format(struct json_object *root, GError **error)
+static bool check_format(const struct node *root, GError **error)
 {
-    struct json_object *version = json_object_object_get(root, "version");
-    if (g_strcmp0(json_object_get_string(json_object_object_get(root, "format")), SAVED_FORMAT) !=
-            0 ||
-        !json_object_is_type(version, json_type_int) || json_object_get_int64(version) < 1)
+    const struct node *version = node_member(root, "version");
+    if (g_strcmp0(node_text(node_member(root, "format")), SAVED_FORMAT) != 0 ||
+        version->type != NODE_INTEGER || !version->integer)
         return document_fail_foreign(error);
-    return json_object_get_int64(version) <= SAVED_VERSION ||
+    return version->integer <= SAVED_VERSION ||
            fail(error,
                 _("this profile has the format version %" PRId64 ", but this program reads only up "
                   "to version %d; use a newer otfutils"),
-                json_object_get_int64(version), SAVED_VERSION);
+                (int64_t)MIN(version->integer, INT64_MAX), SAVED_VERSION);
 }
 
 /* Parents must lead to a root.  A walk stops where an earlier one has been.  */
@@ -40,44 +39,33 @@ static bool check_processes(const struct definitions *definitions, GError **erro
     return true;
 }
 
-static bool read_definitions(struct loading *loading, GError **error)
+/* Reads the tables of one HOME, which are arrays of OWNER.  */
+static bool read_arrays(struct loading *loading, enum table_home home, void *owner, GError **error)
 {
-    struct definitions *definitions = loading->definitions;
     for (enum table_id id = 0; id < SAVED_TABLES; id++) {
         const struct table_schema *table = &saved_tables[id];
-        if (table->home != HOME_DEFINITIONS)
+        if (table->home != home)
             continue;
-        void *rows = definitions_allocate(definitions, loading->counts[id], table->row_size);
-        memcpy(G_STRUCT_MEMBER_P(definitions, table->offset), &rows, sizeof rows);
-        G_STRUCT_MEMBER(uint32_t, definitions, table->count_offset) = loading->counts[id];
+        void *rows = home == HOME_DEFINITIONS
+                         ? definitions_allocate(owner, loading->counts[id], table->row_size)
+                         : g_malloc0_n(loading->counts[id], table->row_size);
+        memcpy(G_STRUCT_MEMBER_P(owner, table->offset), &rows, sizeof rows);
+        G_STRUCT_MEMBER(uint32_t, owner, table->count_offset) = loading->counts[id];
         if (!loading_read_table(loading, id, rows, NULL, error))
             return false;
     }
-    return check_processes(definitions, error);
+    return true;
 }
 
 static bool read_trace(struct loading *loading, struct profile *profile, GError **error)
 {
-    struct trace_row row = {0};
     if (loading->counts[SAVED_TRACE] != 1)
         return fail(error, _("the saved profile is damaged: 'trace' must have one row"));
-    if (!loading_read_table(loading, SAVED_TRACE, &row, NULL, error))
+    if (!loading_read_table(loading, SAVED_TRACE, profile, NULL, error))
         return false;
-    if (!row.ticks_per_second || row.end < row.begin)
-        return loading_fail(SAVED_TRACE, 0, row.ticks_per_second ? "end" : "ticks_per_second",
-                            error);
-    loading->definitions->path = row.path;
-    loading->definitions->format = row.format;
-    loading->definitions->creator = row.creator;
-    loading->definitions->ticks_per_second = row.ticks_per_second;
-    loading->definitions->shrunk_from = row.shrunk_from;
-    loading->definitions->resolution_assumed = row.resolution_assumed;
-    profile->origin = row.origin;
-    profile->begin = row.begin;
-    profile->end = row.end;
-    profile->from_summaries = row.from_summaries;
-    profile->has_waits = row.has_waits;
-    return true;
+    if (!loading->definitions->ticks_per_second)
+        return loading_fail(SAVED_TRACE, 0, "ticks_per_second", error);
+    return profile->begin <= profile->end || loading_fail(SAVED_TRACE, 0, "end", error);
 }
 
 static bool read_diagnostics(struct loading *loading, struct profile *profile, GError **error)
@@ -193,12 +181,14 @@ static struct profile *read_profile(struct loading *loading, GError **error)
         return NULL;
     g_autofree bool *selected = g_new0(bool, loading->counts[SAVED_PROCESSES] + 1);
     loading->selected = selected;
-    if (!read_definitions(loading, error))
+    if (!read_arrays(loading, HOME_DEFINITIONS, loading->definitions, error) ||
+        !check_processes(loading->definitions, error))
         return NULL;
     struct profile *profile = profile_new(loading->definitions);
     g_free(profile->selected);
     profile->selected = g_steal_pointer(&selected);
-    bool read = read_trace(loading, profile, error) && read_diagnostics(loading, profile, error);
+    bool read = read_trace(loading, profile, error) && read_diagnostics(loading, profile, error) &&
+                read_arrays(loading, HOME_PROFILE, profile, error);
     for (enum table_id id = 0; read && id < SAVED_TABLES; id++)
         read = saved_tables[id].home != HOME_PROCESS_TABLE ||
                read_process_table(loading, id, profile, error);
@@ -209,13 +199,11 @@ static struct profile *read_profile(struct loading *loading, GError **error)
 
 static struct profile *read_file(FILE *file, struct definitions **definitions, GError **error)
 {
-    struct loading loading = {.definitions = definitions_new(),
-                              .integer = json_object_new_uint64(0)};
+    struct loading loading = {.definitions = definitions_new()};
     bool parsed = document_parse(&loading.document, file, error);
     (void)fclose(file);
     struct profile *profile = parsed ? read_profile(&loading, error) : NULL;
     document_clear(&loading.document);
-    json_object_put(loading.integer);
     if (profile)
         *definitions = loading.definitions;
     else

@@ -27,17 +27,17 @@ static const char *pattern_word(unsigned value)
     .key = (name), .offset = offsetof(struct row, member), .type = FIELD_##kind
 
 static const struct field trace[] = {
-    {FIELD(trace_row, path, STRING)},
-    {FIELD(trace_row, format, STRING)},
-    {FIELD(trace_row, creator, STRING)},
-    {FIELD(trace_row, ticks_per_second, UINT64)},
-    {FIELD(trace_row, resolution_assumed, BOOL)},
-    {FIELD(trace_row, origin, UINT64)},
-    {FIELD(trace_row, begin, UINT64)},
-    {FIELD(trace_row, end, UINT64)},
-    {FIELD(trace_row, shrunk_from, UINT32)},
-    {FIELD(trace_row, from_summaries, BOOL)},
-    {FIELD(trace_row, has_waits, BOOL)},
+    {FIELD(definitions, path, STRING), .in_definitions = true},
+    {FIELD(definitions, format, STRING), .in_definitions = true},
+    {FIELD(definitions, creator, STRING), .in_definitions = true},
+    {FIELD(definitions, ticks_per_second, UINT64), .in_definitions = true},
+    {FIELD(definitions, resolution_assumed, BOOL), .in_definitions = true},
+    {FIELD(profile, origin, UINT64)},
+    {FIELD(profile, begin, UINT64)},
+    {FIELD(profile, end, UINT64)},
+    {FIELD(definitions, shrunk_from, UINT32), .in_definitions = true},
+    {FIELD(profile, from_summaries, BOOL)},
+    {FIELD(profile, has_waits, BOOL)},
     {0},
 };
 
@@ -252,12 +252,14 @@ static const struct field file_totals[] = {
     {0},
 };
 
-#define DEFINED(array, count)                                                                      \
-    HOME_DEFINITIONS, offsetof(struct definitions, array), offsetof(struct definitions, count)
-#define PER_PROCESS(table) HOME_PROCESS_TABLE, offsetof(struct profile, table), 0
+#define ARRAY_IN(owner, array, count)                                                              \
+    .offset = offsetof(struct owner, array), .count_offset = offsetof(struct owner, count)
+#define DEFINED(array, count) HOME_DEFINITIONS, ARRAY_IN(definitions, array, count)
+#define IN_PROFILE(array, count) HOME_PROFILE, ARRAY_IN(profile, array, count)
+#define PER_PROCESS(table) HOME_PROCESS_TABLE, .offset = offsetof(struct profile, table)
 
 const struct table_schema saved_tables[SAVED_TABLES] = {
-    [SAVED_TRACE] = {"trace", trace, sizeof(struct trace_row), HOME_OWN, 0, 0},
+    [SAVED_TRACE] = {"trace", trace, sizeof(struct profile), .home = HOME_OWN},
     [SAVED_COMMENTS] = {"comments", comments, sizeof(char *), DEFINED(comments, comment_count)},
     [SAVED_PROCESSES] = {"processes", processes, sizeof(struct process),
                          DEFINED(processes, process_count)},
@@ -274,8 +276,8 @@ const struct table_schema saved_tables[SAVED_TABLES] = {
     [SAVED_COMMUNICATORS] = {"communicators", communicators, sizeof(struct communicator),
                              DEFINED(communicators, communicator_count)},
     [SAVED_FILES] = {"files", files, sizeof(struct io_file), DEFINED(files, file_count)},
-    [SAVED_DIAGNOSTICS] = {"diagnostics", diagnostics, sizeof(struct diagnostic), HOME_OWN, 0, 0},
-    [SAVED_PATHS] = {"paths", paths, sizeof(struct call_path), HOME_OWN, 0, 0},
+    [SAVED_DIAGNOSTICS] = {"diagnostics", diagnostics, sizeof(struct diagnostic), .home = HOME_OWN},
+    [SAVED_PATHS] = {"paths", paths, sizeof(struct call_path), .home = HOME_OWN},
     [SAVED_CALLS] = {"calls", calls, sizeof(struct call_row), PER_PROCESS(calls)},
     [SAVED_LIFETIMES] = {"lifetimes", lifetimes, sizeof(struct lifetime), PER_PROCESS(lifetimes)},
     [SAVED_CALL_SITES] = {"call_sites", call_sites, sizeof(struct site_row), PER_PROCESS(sites)},

@@ -11,7 +11,7 @@ enum {
     SAVED_VERSION = 1
 };
 
-/* In the order of the file.  */
+/* In the order of the file.  To save more, add a table or a field in schema.c, marked "added".  */
 enum table_id {
     SAVED_TRACE,
     SAVED_COMMENTS,
@@ -58,6 +58,9 @@ struct field {
     size_t offset;
     enum field_type type;
     bool optional; /* may be null */
+    /* Older files lack the column.  It is then null if it may be (a real is NAN), and else 0.  */
+    bool added;
+    bool in_definitions; /* of SAVED_TRACE: the offset is in the definitions, not the profile */
     enum table_id target;
     const char *(*word)(unsigned value); /* NULL past the last */
 };
@@ -65,6 +68,7 @@ struct field {
 enum table_home {
     HOME_OWN,           /* the writer and the reader see to it */
     HOME_DEFINITIONS,   /* an array and its count */
+    HOME_PROFILE,       /* an array that the profile frees, and its count as uint32_t */
     HOME_PROCESS_TABLE, /* of the profile; the first column is "process" */
 };
 
@@ -74,14 +78,7 @@ struct table_schema {
     size_t row_size;
     enum table_home home;
     size_t offset, count_offset;
-};
-
-/* The one row of SAVED_TRACE.  */
-struct trace_row {
-    const char *path, *format, *creator;
-    uint64_t ticks_per_second, origin, begin, end;
-    uint32_t shrunk_from;
-    bool resolution_assumed, from_summaries, has_waits;
+    bool added; /* older files lack the table, which then has no rows */
 };
 
 extern const struct table_schema saved_tables[SAVED_TABLES];

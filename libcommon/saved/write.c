@@ -49,7 +49,8 @@ static uint32_t path_of_call(const struct writer *writer, uint32_t row)
 static void write_field(struct writer *writer, const struct field *field, const char *row)
 {
     struct json *json = &writer->json;
-    const void *value = row + field->offset;
+    const void *value =
+        (field->in_definitions ? (const char *)writer->profile->definitions : row) + field->offset;
     switch (field->type) {
     case FIELD_UINT32:
     case FIELD_INDEX:
@@ -102,22 +103,10 @@ static void write_rows(struct writer *writer, const struct table_schema *table, 
 static void write_own_rows(struct writer *writer, enum table_id id)
 {
     const struct profile *profile = writer->profile;
-    const struct definitions *definitions = profile->definitions;
     if (id == SAVED_PATHS) {
         write_rows(writer, &saved_tables[id], profile->paths, profile->path_count);
     } else if (id == SAVED_TRACE) {
-        struct trace_row row = {.path = definitions->path,
-                                .format = definitions->format,
-                                .creator = definitions->creator,
-                                .ticks_per_second = definitions->ticks_per_second,
-                                .resolution_assumed = definitions->resolution_assumed,
-                                .origin = profile->origin,
-                                .begin = profile->begin,
-                                .end = profile->end,
-                                .shrunk_from = definitions->shrunk_from,
-                                .from_summaries = profile->from_summaries,
-                                .has_waits = profile->has_waits};
-        write_rows(writer, &saved_tables[id], &row, 1);
+        write_rows(writer, &saved_tables[id], profile, 1);
     } else {
         g_autoptr(GPtrArray) sorted = diagnostics_sorted(profile->diagnostics);
         for (guint i = 0; i < sorted->len; i++)
@@ -128,7 +117,8 @@ static void write_own_rows(struct writer *writer, enum table_id id)
 static void write_table(struct writer *writer, enum table_id id)
 {
     const struct table_schema *table = &saved_tables[id];
-    const struct definitions *definitions = writer->profile->definitions;
+    const void *owner = table->home == HOME_DEFINITIONS ? (const void *)writer->profile->definitions
+                                                        : writer->profile;
     struct json *json = &writer->json;
     g_autoptr(GString) bytes = g_string_new(NULL);
     writer->bytes = (struct json){.text = bytes};
@@ -144,9 +134,9 @@ static void write_table(struct writer *writer, enum table_id id)
     json_begin_array(json, "rows");
     if (table->home == HOME_OWN) {
         write_own_rows(writer, id);
-    } else if (table->home == HOME_DEFINITIONS) {
-        write_rows(writer, table, G_STRUCT_MEMBER(const void *, definitions, table->offset),
-                   G_STRUCT_MEMBER(uint32_t, definitions, table->count_offset));
+    } else if (table->home != HOME_PROCESS_TABLE) {
+        write_rows(writer, table, G_STRUCT_MEMBER(const void *, owner, table->offset),
+                   G_STRUCT_MEMBER(uint32_t, owner, table->count_offset));
     } else {
         const struct process_table *rows = G_STRUCT_MEMBER_P(writer->profile, table->offset);
         for (writer->process = 0; writer->process < rows->process_count; writer->process++)
