@@ -45,3 +45,10 @@ unsigned inflater_unused(const struct inflater *inflater)
 {
     return (unsigned)MAX(inflater->state.read_in_length, 0) / 8;
 }
+
+bool inflater_is_between_blocks(const struct inflater *inflater)
+{
+    const struct inflate_state *state = &inflater->state;
+    return state->block_state <= ISAL_BLOCK_HDR && !state->read_in_length && !state->tmp_in_size &&
+           state->tmp_out_processed == state->tmp_out_valid;
+}

@@ -47,3 +47,8 @@ unsigned inflater_unused(const struct inflater *inflater)
     /* zlib counts the unused bits in the low six of data_type.  */
     return ((unsigned)inflater->stream.data_type & 63) / 8;
 }
+
+bool inflater_is_between_blocks(const struct inflater *inflater)
+{
+    return inflater->stream.data_type == 128;
+}

@@ -1,7 +1,7 @@
 /* Raw deflate data to text, through ISA-L or zlib.  */
 #pragma once
 
-#include <stddef.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 struct span {
@@ -28,3 +28,6 @@ enum inflate_status inflater_run(struct inflater *inflater, struct span *in, str
 
 /* The bytes that it took from the input, but has not used.  */
 unsigned inflater_unused(const struct inflater *inflater);
+
+/* Right after a run: whether all its input has become output, and ended with a deflate block.  */
+bool inflater_is_between_blocks(const struct inflater *inflater);

@@ -1,14 +1,4 @@
 libcommon_a_SOURCES += \
-	%D%/record-cursor.c \
-	%D%/record-cursor.h \
-	%D%/record-kinds.c \
-	%D%/record-kinds.h \
-	%D%/record-trace.c \
-	%D%/record-trace.h \
-	%D%/record-values.c \
-	%D%/record-values.h \
-	%D%/context.c \
-	%D%/context.h \
 	%D%/events.c \
 	%D%/fast-avx2.c \
 	%D%/fast-loop.h \
@@ -22,6 +12,8 @@ libcommon_a_SOURCES += \
 	%D%/layout.h \
 	%D%/line.c \
 	%D%/line.h \
+	%D%/lowering.c \
+	%D%/lowering.h \
 	%D%/markers.c \
 	%D%/master.c \
 	%D%/master.h \
@@ -29,8 +21,17 @@ libcommon_a_SOURCES += \
 	%D%/notes.h \
 	%D%/otf1.c \
 	%D%/otf1.h \
+	%D%/reader.c \
+	%D%/reader.h \
+	%D%/record-cursor.c \
+	%D%/record-cursor.h \
+	%D%/record-kinds.c \
+	%D%/record-kinds.h \
 	%D%/record-table.c \
 	%D%/record-table.h \
+	%D%/record-trace.c \
+	%D%/record-trace.h \
+	%D%/record-values.c \
 	%D%/resolve.c \
 	%D%/resolve.h \
 	%D%/rewrite-definitions.c \
@@ -45,9 +46,7 @@ libcommon_a_SOURCES += \
 	%D%/text.c \
 	%D%/text.h \
 	%D%/tokens.c \
-	%D%/tokens.h \
-	%D%/z-blocks.c \
-	%D%/z-blocks.h
+	%D%/tokens.h
 
 if HAVE_ISAL
 libcommon_a_SOURCES += %D%/inflater-isal.c

@@ -10,7 +10,7 @@
 
 static bool check_kind_of_file(const char *path, GError **error)
 {
-    static const char fonts[][4] = {"OTTO", "true", "ttcf", {0, 1, 0, 0}};
+    static const char fonts[][5] = {"OTTO", "true", "ttcf", {0, 1, 0, 0}};
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return fail(error, _("%s: exists and is not a regular file"), path);
     FILE *file = fopen(path, "re");
@@ -33,20 +33,20 @@ static bool parse_id(char *text, uint32_t *id)
     return valid;
 }
 
-static bool parse_line(char *line, GArray *members)
+uint32_t master_parse_line(char *line, GArray *members)
 {
     struct membership member;
     char *rest = line;
     if (!parse_id(strsep(&rest, ":"), &member.stream) || !member.stream || !rest)
-        return false;
+        return 0;
     for (char *item; (item = strsep(&rest, ","));) {
         if (!*g_strstrip(item))
             continue;
         if (!parse_id(item, &member.process))
-            return false;
+            return 0;
         g_array_append_val(members, member);
     }
-    return true;
+    return member.stream;
 }
 
 /* Drops those from FIRST on whose process has a stream already.  */
@@ -80,7 +80,7 @@ static bool read_line(struct text *text, GArray *members, struct idmap *streams,
     g_autofree char *line = g_strndup(start, (size_t)(end - start));
     guint first = members->len;
     if (memchr(start, '\0', (size_t)(end - start)) ||
-        (*g_strstrip(line) && !parse_line(line, members)))
+        (*g_strstrip(line) && !master_parse_line(line, members)))
         text_report(text, SEVERITY_DAMAGE, _("cannot parse this line; skipped it"));
     drop_repeats(text, members, first, streams);
     return true;

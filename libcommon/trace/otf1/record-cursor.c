@@ -1,6 +1,5 @@
 #include "trace/otf1/record-cursor.h"
 
-#include "trace/otf1/record-values.h"
 #include "util/i18n.h"
 
 void otf1_record_cursor_start(struct record_cursor *common)
@@ -17,26 +16,33 @@ void otf1_record_cursor_start(struct record_cursor *common)
     cursor->stream = file->stream == NO_INDEX ? 0 : file->stream;
     cursor->reading = (struct reading){.buffer_size = common->reading.buffer_size,
                                        .diagnostics = common->reading.diagnostics};
-    cursor->decoder.file = kinds[file->section];
-    cursor->has_context = file->section >= SECTION_EVENTS;
     cursor->next = (struct record){.file = common->file, .process = NO_INDEX};
     cursor->keys = g_array_new(FALSE, FALSE, sizeof(struct value));
     cursor->lines = g_array_new(FALSE, FALSE, sizeof(struct record_line));
     cursor->array = g_string_new(NULL);
-    text_open(&cursor->text, file->path, &cursor->reading);
-    cursor->text.lenient = file->section == SECTION_MASTER;
+    reader_open(&cursor->reader, file->path, kinds[file->section], READ_AS_IS, &cursor->reading);
+    cursor->reader.text.lenient = file->section == SECTION_MASTER;
+    if (common->reading.with_bytes && cursor->reader.text.source.inflater) {
+        cursor->unreported = (struct reading){.buffer_size = common->reading.buffer_size,
+                                              .diagnostics = diagnostics_new()};
+        source_open(&cursor->look_ahead, file->path, &cursor->unreported);
+        source_release_descriptor(&cursor->look_ahead);
+        cursor->look_ahead.least_chunk = 0;
+    }
 }
 
 void otf1_record_cursor_rest(struct record_cursor *common)
 {
-    source_release_descriptor(&((struct otf1_record_cursor *)common)->text.source);
+    source_release_descriptor(&((struct otf1_record_cursor *)common)->reader.text.source);
 }
 
 void otf1_record_cursor_clear(struct record_cursor *common)
 {
     struct otf1_record_cursor *cursor = (struct otf1_record_cursor *)common;
-    text_close(&cursor->text);
-    line_decoder_clear(&cursor->decoder);
+    reader_close(&cursor->reader);
+    if (cursor->look_ahead.path)
+        source_close(&cursor->look_ahead);
+    diagnostics_free(cursor->unreported.diagnostics);
     g_array_unref(cursor->keys);
     g_array_unref(cursor->lines);
     g_string_free(cursor->array, TRUE);
@@ -44,24 +50,13 @@ void otf1_record_cursor_clear(struct record_cursor *common)
 
 static uint64_t offset_of(const struct otf1_record_cursor *cursor, const char *start)
 {
-    return cursor->text.block_offset + (size_t)(start - cursor->text.buffer);
+    return cursor->reader.text.block_offset + (size_t)(start - cursor->reader.text.buffer);
 }
 
-static inline void set_time(struct otf1_record_cursor *cursor, uint64_t time)
+/* Follows a process line.  */
+static inline void name_process(struct otf1_record_cursor *cursor)
 {
-    if (time == UINT64_MAX)
-        text_report(&cursor->text, SEVERITY_DAMAGE, _("this is not a valid time stamp"));
-    else if (time < cursor->next.time && cursor->next.time != UINT64_MAX)
-        record_report_backwards(&cursor->common, cursor->text.line, cursor->next.time - time);
-    cursor->next.time = time;
-    cursor->next.has_time = true;
-    cursor->after_gap = false;
-    cursor->context_lines++;
-}
-
-static inline void set_process(struct otf1_record_cursor *cursor, uint32_t id)
-{
-    cursor->context_lines++;
+    uint32_t id = cursor->reader.context.process_id;
     if (cursor->next.has_process && cursor->next.process_id == id)
         return;
     cursor->next.has_process = true;
@@ -73,7 +68,7 @@ static inline void set_process(struct otf1_record_cursor *cursor, uint32_t id)
 static void keep_line(struct otf1_record_cursor *cursor, struct record_block *block,
                       const char *start)
 {
-    size_t length = (size_t)(cursor->text.next - start);
+    size_t length = (size_t)(cursor->reader.text.next - start);
     struct record_line line = {offset_of(cursor, start),
                                value_from_text(block, VALUE_TEXT, start, length).text, length};
     g_array_append_val(cursor->lines, line);
@@ -82,13 +77,15 @@ static void keep_line(struct otf1_record_cursor *cursor, struct record_block *bl
 static struct record_bytes *take_bytes(struct otf1_record_cursor *cursor,
                                        struct record_block *block, uint64_t offset)
 {
-    struct z_block *home = &cursor->z_block;
-    if (cursor->text.source.inflater)
-        z_block_seek(home, cursor->file->path, offset);
+    const struct z_chunk *start = &cursor->block, *end = &cursor->look_ahead.chunk;
+    if (cursor->look_ahead.inflater) {
+        source_pass_chunk(&cursor->look_ahead, offset, &cursor->block);
+        source_release_descriptor(&cursor->look_ahead);
+    }
     size_t size = cursor->lines->len * sizeof(struct record_line);
     struct record_bytes *bytes = record_block_allocate(block, sizeof *bytes + size);
-    *bytes = (struct record_bytes){home->offset, home->size, home->text_offset, home->text_size,
-                                   cursor->lines->len};
+    *bytes = (struct record_bytes){start->offset, end->offset - start->offset, start->text_offset,
+                                   end->text_offset - start->text_offset, cursor->lines->len};
     memcpy(bytes->lines, cursor->lines->data, size);
     g_array_set_size(cursor->lines, 0);
     return bytes;
@@ -101,8 +98,10 @@ static inline struct record *add_record(struct otf1_record_cursor *cursor,
 {
     struct record *record = &block->records[block->count++];
     *record = cursor->next;
+    record->time = cursor->reader.context.time;
+    record->has_time = cursor->reader.context.has_time;
     record->offset = offset_of(cursor, start);
-    record->line = cursor->text.line;
+    record->line = cursor->reader.text.line;
     record->kind = (uint16_t)kind;
     record->values = values;
     if (cursor->keys->len)
@@ -112,8 +111,7 @@ static inline struct record *add_record(struct otf1_record_cursor *cursor,
         record->bytes = take_bytes(cursor, block, record->offset);
     }
     cursor->next.index++;
-    cursor->record_time = record->time;
-    cursor->context_lines = 0;
+    reader_count_record(&cursor->reader);
     return record;
 }
 
@@ -125,8 +123,8 @@ static void add_bad(struct otf1_record_cursor *cursor, struct record_block *bloc
     add_record(cursor, block, start, KIND_BAD, text);
 }
 
-static void add_parsed(struct otf1_record_cursor *cursor, struct record_block *block,
-                       const char *start, const struct line *line)
+static void add_decoded(struct otf1_record_cursor *cursor, struct record_block *block,
+                        const char *start, const struct line *line)
 {
     struct record *record =
         add_record(cursor, block, start, line->type, otf1_record_values(cursor, block, line));
@@ -137,9 +135,9 @@ static void add_parsed(struct otf1_record_cursor *cursor, struct record_block *b
         record->has_process = process->type == VALUE_NAME;
         record->process_id = (uint32_t)process->number;
         record->process = record->has_process ? process->definition : NO_INDEX;
-    } else if (cursor->has_context && !(record->has_time && record->has_process) &&
-               !cursor->after_gap) {
-        text_report(&cursor->text, SEVERITY_DAMAGE,
+    } else if (cursor->file->section >= SECTION_EVENTS &&
+               !(record->has_time && record->has_process) && !cursor->reader.text.after_gap) {
+        text_report(&cursor->reader.text, SEVERITY_DAMAGE,
                     _("no time and process come before this record"));
     }
 }
@@ -147,7 +145,7 @@ static void add_parsed(struct otf1_record_cursor *cursor, struct record_block *b
 /* Whether a line of the master file is a fault was decided when the trace was opened.  */
 static void read_master_line(struct otf1_record_cursor *cursor, struct record_block *block)
 {
-    const char *end = NULL, *start = text_take_line(&cursor->text, &end);
+    const char *end = NULL, *start = text_take_line(&cursor->reader.text, &end);
     struct value *values = otf1_stream_values(cursor, block, start, end);
     if (values)
         add_record(cursor, block, start, KIND_STREAM, values);
@@ -157,22 +155,19 @@ static void read_master_line(struct otf1_record_cursor *cursor, struct record_bl
 
 static void read_line(struct otf1_record_cursor *cursor, struct record_block *block)
 {
-    const char *end = NULL, *start = text_take_line(&cursor->text, &end);
     struct line line;
-    line_decode(&cursor->decoder, start, end, &line);
-    if (line.kind == LINE_TIME) {
-        set_time(cursor, line.values[0].number);
-    } else if (line.kind == LINE_PROCESS) {
-        set_process(cursor, (uint32_t)line.values[0].number);
+    reader_read(&cursor->reader, &line);
+    const char *start = cursor->reader.start;
+    if (line.kind == LINE_PROCESS) {
+        name_process(cursor);
     } else if (line.kind == LINE_BAD) {
-        text_report(&cursor->text, SEVERITY_DAMAGE, _("cannot parse this line"));
-        add_bad(cursor, block, start, end);
+        add_bad(cursor, block, start, cursor->reader.text.next - 1);
     } else if (line.kind == LINE_RECORD && line.type == KEY_VALUE) {
         otf1_add_key(cursor, block, &line);
         if (cursor->common.reading.with_bytes)
             keep_line(cursor, block, start);
     } else if (line.kind == LINE_RECORD) {
-        add_parsed(cursor, block, start, &line);
+        add_decoded(cursor, block, start, &line);
     }
 }
 
@@ -212,42 +207,43 @@ static inline struct value function_name(struct otf1_record_cursor *cursor, uint
 /* Takes the line at text.next if it is a time and nothing else.  */
 static inline void read_usual_time(struct otf1_record_cursor *cursor)
 {
-    const char *at = cursor->text.next;
+    const char *at = cursor->reader.text.next;
     uint64_t high = 0, low = 0;
     unsigned first = read_eight(at, &high), second = first == 8 ? read_eight(at + 8, &low) : 0;
     if (!first || at[first + second] != '\n')
         return;
-    cursor->text.next = at + first + second + 1;
-    cursor->text.line++;
-    set_time(cursor, high << 4 * second | low);
+    cursor->reader.text.next = at + first + second + 1;
+    cursor->reader.text.line++;
+    reader_set_time(&cursor->reader, high << 4 * second | low);
 }
 
 /* The same for a process.  */
 static inline void read_usual_process(struct otf1_record_cursor *cursor)
 {
-    const char *at = cursor->text.next;
+    const char *at = cursor->reader.text.next;
     uint64_t id = 0;
     unsigned digits = *at == '*' ? read_eight(at + 1, &id) : 0;
     if (!digits || at[1 + digits] != '\n')
         return;
-    cursor->text.next = at + digits + 2;
-    cursor->text.line++;
-    set_process(cursor, (uint32_t)id);
+    cursor->reader.text.next = at + digits + 2;
+    cursor->reader.text.line++;
+    reader_set_process(&cursor->reader, (uint32_t)id);
+    name_process(cursor);
 }
 
 /* The same for an enter or a leave.  Returns whether it took one.  */
 static inline bool read_usual_call(struct otf1_record_cursor *cursor, struct record_block *block)
 {
-    const char *at = cursor->text.next;
+    const char *at = cursor->reader.text.next;
     bool enters = *at == 'E';
-    if (!(enters || *at == 'L') || !cursor->next.has_time || !cursor->next.has_process)
+    if (!(enters || *at == 'L') || !cursor->reader.context.has_time || !cursor->next.has_process)
         return false;
     uint64_t id = 0;
     unsigned digits = read_eight(at + 1, &id);
     if (at[1 + digits] != '\n' || (enters && !id))
         return false;
-    cursor->text.next = at + digits + 2;
-    cursor->text.line++;
+    cursor->reader.text.next = at + digits + 2;
+    cursor->reader.text.line++;
     struct value *values = record_block_allocate(block, 2 * sizeof *values);
     values[0] = values[1] = (struct value){.type = VALUE_NONE};
     if (id)
@@ -260,52 +256,35 @@ static inline bool read_usual_call(struct otf1_record_cursor *cursor, struct rec
    text has no LF, so it is never taken for a line.  Returns whether it took any.  */
 static bool read_usual_lines(struct otf1_record_cursor *cursor, struct record_block *block)
 {
-    uint64_t before = cursor->text.line;
+    uint64_t before = cursor->reader.text.line;
     do {
         read_usual_time(cursor);
         read_usual_process(cursor);
     } while (read_usual_call(cursor, block) && record_block_has_room(block));
-    return cursor->text.line > before;
-}
-
-static void check_ending(struct otf1_record_cursor *cursor)
-{
-    const uint32_t *version = cursor->trace->tokens->version;
-    bool always_closed = version[0] > 1 || (version[0] == 1 && version[1] >= 12);
-    bool closed = cursor->context_lines >= 2 && cursor->next.time == cursor->record_time;
-    bool is_events = cursor->file->section == SECTION_EVENTS;
-    if (cursor->text.source.damaged)
-        return;
-    if (is_events && !cursor->text.line)
-        text_report(&cursor->text, SEVERITY_DAMAGE, _("is empty; going on without it"));
-    else if (cursor->keys->len || (is_events && always_closed && !closed))
-        text_report(&cursor->text, SEVERITY_DAMAGE,
-                    _("the file is cut short after this line; using what comes before"));
+    return cursor->reader.text.line > before;
 }
 
 bool otf1_record_cursor_read(struct record_cursor *common, struct record_block *block,
                              GError **error)
 {
     struct otf1_record_cursor *cursor = (struct otf1_record_cursor *)common;
-    struct text *text = &cursor->text;
+    struct reader *reader = &cursor->reader;
     enum record_section section = cursor->file->section;
     while (record_block_has_room(block) || cursor->keys->len) {
-        enum text_status status = text_fill(text, error);
-        if (status == TEXT_FAILED)
-            return false;
-        if (status == TEXT_ENDED) {
-            check_ending(cursor);
-            common->ended = true;
+        common->ended = !reader_has_line(reader, error);
+        if (common->ended)
             break;
-        }
-        if (G_UNLIKELY(text->after_gap)) {
-            text->after_gap = cursor->next.has_time = false;
-            cursor->after_gap = true;
-        }
+        reader->context.has_time &= !reader->text.after_gap;
         if (section == SECTION_MASTER)
             read_master_line(cursor, block);
         else if (section != SECTION_EVENTS || !read_usual_lines(cursor, block))
             read_line(cursor, block);
     }
+    if (reader->failed)
+        return false;
+    if (common->ended && cursor->keys->len)
+        reader_report_cut(reader);
+    else if (common->ended && section == SECTION_EVENTS)
+        reader_check_ending(reader, cursor->trace->tokens->version);
     return true;
 }

@@ -1,8 +1,8 @@
 /* The cursor over the records of one OTF file.  */
 #pragma once
 
+#include "trace/otf1/reader.h"
 #include "trace/otf1/record-trace.h"
-#include "trace/otf1/z-blocks.h"
 
 enum {
     KNOWN_FUNCTIONS = 512
@@ -14,15 +14,13 @@ struct otf1_record_cursor {
     const struct record_file *file;
     uint32_t stream; /* its id; 0 for a global file */
     struct reading reading;
-    struct text text;
-    struct line_decoder decoder;
-    struct z_block z_block;
+    struct reader reader;
+    struct record next; /* the index and process of the next record */
 
-    struct record next;     /* the index, time and process of the next record */
-    bool has_context;       /* this kind of file has time and process lines */
-    bool after_gap;         /* lines were lost, and no time line has come since */
-    unsigned context_lines; /* since the last record */
-    uint64_t record_time;   /* of that record */
+    /* For the blocks of a ".z" file, whose ends the reader has not met yet.  */
+    struct source look_ahead;
+    struct reading unreported;
+    struct z_chunk block;
 
     /* What waits for its record.  These point into the block that is being filled.  */
     GArray *keys;       /* struct value */
@@ -40,3 +38,21 @@ bool otf1_record_cursor_read(struct record_cursor *common, struct record_block *
                              GError **error);
 void otf1_record_cursor_rest(struct record_cursor *common);
 void otf1_record_cursor_clear(struct record_cursor *common);
+
+/* From the fields of a decoded line to typed values, which go into BLOCK.  */
+
+/* The name with ID in FAMILY.  Warns, naming FIELD, if it is not defined.  */
+struct value otf1_name(struct otf1_record_cursor *cursor, const char *field, uint32_t family,
+                       uint64_t id);
+
+struct value *otf1_record_values(struct otf1_record_cursor *cursor, struct record_block *block,
+                                 const struct line *line);
+
+/* For a line of the master file, from START to its LF at END.  NULL if it lists no stream.  */
+struct value *otf1_stream_values(struct otf1_record_cursor *cursor, struct record_block *block,
+                                 const char *start, const char *end);
+
+/* Adds the key-value in LINE to those that wait for their record; takes all of those, as pairs.  */
+void otf1_add_key(struct otf1_record_cursor *cursor, struct record_block *block,
+                  const struct line *line);
+struct value otf1_take_keys(struct otf1_record_cursor *cursor, struct record_block *block);

@@ -48,94 +48,20 @@ const struct meaning otf1_meanings[MEANING_COUNT] = {
     [MEANS_POINT_KIND] = ONE_OF("snapshot summary inline-snapshot"),
     [MEANS_KEY_TYPE] = ONE_OF("char i8 u8 i16 u16 i32 u32 i64 u64 float double bytes"),
 };
-
-#define AS(libotf, with) {OTF_##libotf##_RECORD, TRAIT_##with}
-
-static const struct {
-    int number;
-    enum record_trait trait;
-} natures[OTF1_KIND_COUNT] = {
-    [DEFINE_VERSION] = AS(DEFVERSION, NONE),
-    [DEFINE_UNIQUE_ID] = AS(DEFUNIQUEID, VARIES),
-    [DEFINE_CREATOR] = AS(DEFCREATOR, NONE),
-    [DEFINE_COMMENT] = AS(DEFINITIONCOMMENT, COMMENT),
-    [DEFINE_RESOLUTION] = AS(DEFTIMERRESOLUTION, VARIES),
-    [DEFINE_TIME_RANGE] = AS(DEFTIMERANGE, VARIES),
-    [DEFINE_PROCESS] = AS(DEFPROCESS, NONE),
-    [DEFINE_PROCESS_GROUP] = AS(DEFPROCESSGROUP, NONE),
-    [DEFINE_ATTRIBUTE_LIST] = AS(DEFATTRLIST, NONE),
-    [DEFINE_ATTRIBUTES_OF] = AS(DEFPROCESSORGROUPATTR, NONE),
-    [DEFINE_SUBSTITUTES] = AS(DEFPROCESSSUBSTITUTES, NONE),
-    [DEFINE_FUNCTION] = AS(DEFFUNCTION, NONE),
-    [DEFINE_FUNCTION_GROUP] = AS(DEFFUNCTIONGROUP, NONE),
-    [DEFINE_COLLECTIVE] = AS(DEFCOLLOP, NONE),
-    [DEFINE_COUNTER] = AS(DEFCOUNTER, NONE),
-    [DEFINE_COUNTER_GROUP] = AS(DEFCOUNTERGROUP, NONE),
-    [DEFINE_COUNTER_ASSIGNMENT] = AS(DEFCOUNTERASSIGNMENTS, NONE),
-    [DEFINE_SOURCE_LINE] = AS(DEFSCL, NONE),
-    [DEFINE_SOURCE_FILE] = AS(DEFSCLFILE, NONE),
-    [DEFINE_FILE] = AS(DEFFILE, NONE),
-    [DEFINE_FILE_GROUP] = AS(DEFFILEGROUP, NONE),
-    [DEFINE_KEY] = AS(DEFKEYVALUE, NONE),
-    [DEFINE_SAMPLE_POINT] = AS(DEFAUXSAMPLEPOINT, VARIES),
-
-    [OTF1_ENTER] = AS(ENTER, ENTER),
-    [OTF1_LEAVE] = AS(LEAVE, LEAVE),
-    [OTF1_SEND] = AS(SEND, NONE),
-    [OTF1_RECEIVE] = AS(RECEIVE, NONE),
-    [OTF1_COUNTER] = AS(COUNTER, COUNTER),
-    [OTF1_COLLECTIVE] = AS(COLLOP, NONE),
-    [OTF1_COLLECTIVE_BEGIN] = AS(BEGINCOLLOP, NONE),
-    [OTF1_COLLECTIVE_END] = AS(ENDCOLLOP, NONE),
-    [OTF1_FILE_OPERATION] = AS(FILEOPERATION, FILE),
-    [OTF1_FILE_BEGIN] = AS(BEGINFILEOP, FILE),
-    [OTF1_FILE_END] = AS(ENDFILEOP, FILE),
-    [OTF1_OLD_FILE_BEGIN] = AS(BEGINFILEOP, FILE),
-    [OTF1_OLD_FILE_END] = AS(ENDFILEOP, FILE),
-    [OTF1_PUT] = AS(RMAPUT, NONE),
-    [OTF1_PUT_REMOTE_END] = AS(RMAPUTRE, NONE),
-    [OTF1_GET] = AS(RMAGET, NONE),
-    [OTF1_TRANSFER_END] = AS(RMAEND, NONE),
-    [OTF1_PROCESS_BEGIN] = AS(BEGINPROCESS, NONE),
-    [OTF1_PROCESS_END] = AS(ENDPROCESS, NONE),
-    [OTF1_COMMENT] = AS(EVENTCOMMENT, NONE),
-    [OTF1_NO_OP] = AS(NOOP, NONE),
-
-    [SNAPSHOT_COMMENT] = AS(SNAPSHOTCOMMENT, SNAPSHOT),
-    [SNAPSHOT_CALL] = AS(ENTERSNAPSHOT, SNAPSHOT),
-    [SNAPSHOT_SEND] = AS(SENDSNAPSHOT, SNAPSHOT),
-    [SNAPSHOT_FILE] = AS(OPENFILESNAPSHOT, SNAPSHOT),
-    [SNAPSHOT_COLLECTIVE] = AS(BEGINCOLLOPSNAPSHOT, SNAPSHOT),
-    [SNAPSHOT_FILE_OPERATION] = AS(BEGINFILEOPSNAPSHOT, SNAPSHOT),
-    [SNAPSHOT_COLLECTIVE_COUNT] = AS(COLLOPCOUNTSNAPSHOT, SNAPSHOT),
-    [SNAPSHOT_COUNTER] = AS(COUNTERSNAPSHOT, SNAPSHOT),
-
-    [TOTAL_COMMENT] = AS(SUMMARYCOMMENT, NONE),
-    [TOTAL_FUNCTION] = AS(FUNCTIONSUMMARY, NONE),
-    [TOTAL_FUNCTION_GROUP] = AS(FUNCTIONGROUPSUMMARY, NONE),
-    [TOTAL_MESSAGES] = AS(MESSAGESUMMARY, NONE),
-    [TOTAL_COLLECTIVES] = AS(COLLOPSUMMARY, NONE),
-    [TOTAL_FILE] = AS(FILEOPERATIONSUMMARY, FILE),
-    [TOTAL_FILE_GROUP] = AS(FILEGROUPOPERATIONSUMMARY, FILE),
-
-    [MARKER_DEFINITION] = AS(DEFMARKER, NONE),
-    [MARKER_OCCURRENCE] = AS(MARKER, NONE),
-};
 /* clang-format on */
 
-static void describe_record(enum otf1_kind parsed, struct record_kind *kind)
+static void describe_record(enum otf1_kind row, struct record_kind *kind)
 {
-    const struct otf1_record_type *type = &otf1_record_types[parsed];
-    *kind = (struct record_kind){
-        .name = type->name, .trait = natures[parsed].trait, .number = natures[parsed].number};
+    const struct otf1_record_type *type = &otf1_record_types[row];
+    *kind = (struct record_kind){.name = type->name, .trait = type->trait, .number = type->number};
     for (const struct field *field = type->fields; field->name; field++) {
         unsigned flags = otf1_meanings[field->meaning].flags;
-        if (parsed == MARKER_OCCURRENCE &&
+        if (row == MARKER_OCCURRENCE &&
             (field->meaning == MEANS_TIME || field->meaning == MEANS_PROCESS))
             flags |= RECORD_CONTEXT;
         kind->fields[kind->field_count++] = (struct record_field){field->name, flags};
     }
-    bool defines = type->files == 1U << FILE_DEFINITIONS || parsed == MARKER_DEFINITION;
+    bool defines = type->files == 1U << FILE_DEFINITIONS || row == MARKER_DEFINITION;
     if (defines && otf1_meanings[type->fields[0].meaning].type == VALUE_NAME)
         kind->fields[0].flags =
             RECORD_SUBJECT | (g_strcmp0(type->fields[0].name, "id") == 0 ? RECORD_OWN_ID : 0U);
@@ -143,8 +69,8 @@ static void describe_record(enum otf1_kind parsed, struct record_kind *kind)
 
 void otf1_describe_kinds(struct record_kind kinds[KIND_COUNT])
 {
-    for (enum otf1_kind parsed = 0; parsed < OTF1_KIND_COUNT; parsed++)
-        describe_record(parsed, &kinds[parsed]);
+    for (enum otf1_kind row = 0; row < OTF1_KIND_COUNT; row++)
+        describe_record(row, &kinds[row]);
     kinds[KIND_BAD] = (struct record_kind){"bad", TRAIT_BAD, OTF_UNKNOWN_RECORD, 1, {{"text", 0}}};
     kinds[KIND_STREAM] = (struct record_kind){
         "stream", TRAIT_VARIES, RECORD_UNNUMBERED, 2, {{"id", 0}, {"processes", 0}}};

@@ -1,10 +1,9 @@
-/* OTF's table of records, as kinds of records.  */
+/* What the rows and fields of OTF's table mean to those who read records.  */
 #pragma once
 
 #include "trace/otf1/tokens.h"
-#include "trace/record.h"
 
-/* A kind is an enum record_kind, or one of these.  */
+/* A kind is an enum otf1_kind, or one of these.  */
 enum {
     KIND_BAD = OTF1_KIND_COUNT,
     KIND_STREAM, /* of the master file */

@@ -1,8 +1,7 @@
 /* The table of OTF's records: their keywords in every spelling, and what their fields mean.  */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "trace/record.h"
 
 enum file_kind {
     FILE_DEFINITIONS,
@@ -146,6 +145,8 @@ struct otf1_record_type {
     const char *name;
     unsigned files; /* a bit for each enum file_kind that may hold it */
     const char *keyword, *long_keyword;
+    int number; /* libotf's */
+    enum record_trait trait;
     struct field fields[OTF1_FIELDS + 1]; /* up to one without a name */
 };
 

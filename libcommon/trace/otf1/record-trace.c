@@ -182,17 +182,15 @@ static void add_markers(struct otf1_record_trace *trace, const struct record_fil
 {
     struct reading reading = {.buffer_size = TRACE_DEFAULT_BUFFER,
                               .diagnostics = diagnostics_new()};
-    struct line_decoder decoder = {.file = FILE_MARKERS};
-    struct text text;
-    text_open(&text, file->path, &reading);
-    while (text_fill(&text, NULL) == TEXT_READY) {
+    struct reader reader;
+    reader_open(&reader, file->path, FILE_MARKERS, READ_AS_IS, &reading);
+    while (reader_has_line(&reader, NULL)) {
         struct line line;
-        line_read(&decoder, &text, &line);
+        reader_read(&reader, &line);
         if (line.kind == LINE_RECORD && line.type == MARKER_DEFINITION)
             add_marker(trace, file->stream == NO_INDEX ? 0 : file->stream, line.values);
     }
-    text_close(&text);
-    line_decoder_clear(&decoder);
+    reader_close(&reader);
     diagnostics_free(reading.diagnostics);
 }
 

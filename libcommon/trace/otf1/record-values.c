@@ -1,5 +1,7 @@
-#include "trace/otf1/record-values.h"
+/* From the fields of a decoded line to the typed values of a record.  */
 
+#include "trace/otf1/master.h"
+#include "trace/otf1/record-cursor.h"
 #include "trace/otf1/resolve.h"
 #include "util/plain.h"
 
@@ -11,7 +13,7 @@ struct value otf1_name(struct otf1_record_cursor *cursor, const char *field, uin
     /* Until vtunify has run, a peer is a rank, and no process is defined outside its stream.  */
     bool expected = trace->has_definitions && (trace->layout->unified || family != TOKEN_PROCESS);
     if (definition == NO_INDEX && expected)
-        record_report_undefined(&cursor->common, cursor->text.line, field, family, id,
+        record_report_undefined(&cursor->common, cursor->reader.text.line, field, family, id,
                                 family == FAMILY_MARKER ? cursor->file->path
                                                         : trace->tokens->main_file);
     return value_from_name(id, definition);
@@ -82,32 +84,23 @@ struct value *otf1_record_values(struct otf1_record_cursor *cursor, struct recor
     return data;
 }
 
-static bool parse_id(char *text, uint64_t *id)
-{
-    return g_ascii_string_to_unsigned(g_strstrip(text), 16, 1, UINT32_MAX, id, NULL);
-}
-
 struct value *otf1_stream_values(struct otf1_record_cursor *cursor, struct record_block *block,
                                  const char *start, const char *end)
 {
     g_autofree char *line = g_strndup(start, (size_t)(end - start));
-    g_auto(GStrv) halves = g_strsplit(line + plain_mark_length(line), ":", 2);
-    uint64_t id = 0;
-    if (g_strv_length(halves) != 2 || !parse_id(halves[0], &id))
+    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(struct membership));
+    uint32_t stream = master_parse_line(line + plain_mark_length(line), members);
+    if (!stream)
         return NULL;
-    g_auto(GStrv) members = g_strsplit(halves[1], ",", -1);
-    struct value *data = value_with_items(block, VALUE_LIST, 2).items;
-    data[0] = value_from_number(VALUE_UNSIGNED, id);
-    data[1] = value_with_items(block, VALUE_LIST, g_strv_length(members));
-    data[1].length = 0;
-    for (char **member = members; *member; member++) {
-        if (parse_id(*member, &id))
-            data[1].items[data[1].length++] = value_from_name(
-                id, otf1_find_definition(cursor->trace, TOKEN_PROCESS, 0, (uint32_t)id));
-        else if (**member)
-            return NULL;
+    struct value *values = value_with_items(block, VALUE_LIST, 2).items;
+    values[0] = value_from_number(VALUE_UNSIGNED, stream);
+    values[1] = value_with_items(block, VALUE_LIST, members->len);
+    for (guint i = 0; i < members->len; i++) {
+        uint32_t id = g_array_index(members, struct membership, i).process;
+        values[1].items[i] =
+            value_from_name(id, otf1_find_definition(cursor->trace, TOKEN_PROCESS, 0, id));
     }
-    return data;
+    return values;
 }
 
 static struct value scalar_value(uint64_t type, uint64_t bits)

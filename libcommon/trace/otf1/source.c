@@ -15,6 +15,7 @@ enum {
     HEADER_SIZE = 2,
     CHECKSUM_SIZE = 4,
     SMALLEST_INPUT = 16,
+    LEAST_CHUNK = 32 << 10,
     LARGEST_READ = 1 << 30
 };
 
@@ -49,20 +50,48 @@ static size_t read_at(struct source *source, void *buffer, size_t size, uint64_t
     return count < 0 ? 0 : (size_t)count;
 }
 
-static size_t read_next(struct source *source, void *buffer, size_t size)
+/* The place after the first end of a block in the SIZE bytes at AT, or NULL.  */
+static const uint8_t *find_block_end(const uint8_t *at, size_t size)
 {
-    if (source->offset >= source->size)
-        return 0;
-    size_t count = read_at(source, buffer, size, source->offset);
-    source->offset += count;
-    source->reading->bytes_read += count;
-    return count;
+    /* This is several times as fast as memmem.  */
+    for (size_t i = sizeof block_end - 1; i < size; i++) {
+        const uint8_t *last = memchr(at + i, block_end[sizeof block_end - 1], size - i);
+        if (!last || memcmp(last + 1 - sizeof block_end, block_end, sizeof block_end) == 0)
+            return last ? last + 1 : NULL;
+        i = (size_t)(last - at);
+    }
+    return NULL;
 }
 
+/* Gives the inflater the input up to where the chunk may end.  */
 static void refill_input(struct source *source)
 {
-    source->unread = (struct span){source->input,
-                                   (uint32_t)read_next(source, source->input, source->input_size)};
+    struct span *ahead = &source->ahead;
+    if (ahead->size < sizeof block_end)
+        *ahead =
+            (struct span){source->input, (uint32_t)read_at(source, source->input,
+                                                           source->input_size, source->offset)};
+    uint64_t earliest = MAX(source->chunk.offset + source->least_chunk, source->offset);
+    size_t skipped = MIN(earliest - source->offset, ahead->size);
+    const uint8_t *end = find_block_end(ahead->at + skipped, ahead->size - skipped);
+    uint32_t size = end ? (uint32_t)(end - ahead->at) : ahead->size;
+    /* The last bytes may begin the end of a block, so they are read again.  */
+    if (!end && size >= sizeof block_end && source->offset + size < source->size)
+        size -= (uint32_t)sizeof block_end - 1;
+    source->at_block_end = end;
+    source->unread = (struct span){ahead->at, size};
+    *ahead = (struct span){ahead->at + size, ahead->size - size};
+    source->offset += size;
+    source->reading->bytes_read += size;
+}
+
+static void start_chunk(struct source *source, struct z_chunk chunk)
+{
+    source->chunk = chunk;
+    source->offset = chunk.offset;
+    source->unread.size = source->ahead.size = 0;
+    source->at_block_end = false;
+    inflater_reset(source->inflater);
 }
 
 /* Continues after the first end of a block from OFFSET on, if there is one.  */
@@ -73,14 +102,13 @@ static void skip_damaged_block(struct source *source, uint64_t offset)
         _("the compressed data is corrupt before byte %" PRIu64 "; skipped to the next block"),
         offset + 1);
     source->gap = true;
-    source->unread.size = 0;
-    inflater_reset(source->inflater);
     uint8_t window[4096];
     for (size_t count;
          (count = read_at(source, window, sizeof window, offset)) >= sizeof block_end;) {
-        const uint8_t *found = memmem(window, count, block_end, sizeof block_end);
-        if (found) {
-            source->offset = offset + (size_t)(found - window) + sizeof block_end;
+        const uint8_t *end = find_block_end(window, count);
+        if (end) {
+            start_chunk(source,
+                        (struct z_chunk){offset + (size_t)(end - window), source->text_offset});
             return;
         }
         offset += count - (sizeof block_end - 1);
@@ -93,17 +121,13 @@ static void start_inflating(struct source *source)
     source->inflater = inflater_new();
     source->input_size = MAX(MIN(source->reading->buffer_size, source->size), SMALLEST_INPUT);
     source->input = g_malloc(source->input_size);
-    refill_input(source);
-    const uint8_t *header = source->input;
-    if (source->unread.size < HEADER_SIZE) {
-        source->unread.size = 0;
-        return;
-    }
-    if ((header[0] & 0x0f) != 8 || (header[0] << 8 | header[1]) % 31 != 0)
+    source->least_chunk = LEAST_CHUNK;
+    source->chunk.offset = source->offset = HEADER_SIZE;
+    uint8_t header[HEADER_SIZE];
+    if (read_at(source, header, sizeof header, 0) == sizeof header &&
+        ((header[0] & 0x0f) != 8 || (header[0] << 8 | header[1]) % 31 != 0))
         report_damage(source,
                       _("does not start like a compressed OTF file; reading what can be read"));
-    source->unread.at += HEADER_SIZE;
-    source->unread.size -= HEADER_SIZE;
 }
 
 void source_open(struct source *source, const char *path, struct reading *reading)
@@ -149,33 +173,55 @@ static void check_ending(struct source *source)
     source->ended = true;
 }
 
-static size_t read_inflated(struct source *source, char *buffer, size_t size)
+/* Returns the number of bytes, which may be 0.  */
+static size_t inflate_some(struct source *source, char *buffer, size_t size)
 {
     struct span out = {(uint8_t *)buffer, (uint32_t)MIN(size, LARGEST_READ)};
-    while (out.at == (uint8_t *)buffer && !source->ended && !source->gap) {
-        if (!source->unread.size)
-            refill_input(source);
-        bool exhausted = !source->unread.size;
-        enum inflate_status status = inflater_run(source->inflater, &source->unread, &out);
-        uint64_t used = source->offset - source->unread.size - inflater_unused(source->inflater);
-        /* libotf never finishes the stream, but other compressors do.  */
-        if (status == INFLATE_FINISHED && source->size - used == CHECKSUM_SIZE)
-            source->ended = true;
-        else if (status != INFLATE_MORE)
-            skip_damaged_block(source, used);
-        else if (exhausted && out.at == (uint8_t *)buffer)
-            check_ending(source);
+    if (!source->unread.size && !source->at_block_end)
+        refill_input(source);
+    bool exhausted = !source->unread.size && !source->at_block_end;
+    enum inflate_status status = inflater_run(source->inflater, &source->unread, &out);
+    size_t count = (size_t)(out.at - (uint8_t *)buffer);
+    source->text_offset += count;
+    uint64_t used = source->offset - source->unread.size - inflater_unused(source->inflater);
+    /* libotf never finishes the stream, but other compressors do.  */
+    if (status == INFLATE_FINISHED && source->size - used == CHECKSUM_SIZE) {
+        source->ended = true;
+    } else if (status != INFLATE_MORE) {
+        skip_damaged_block(source, used);
+    } else if (exhausted && !count) {
+        check_ending(source);
+    } else if (source->at_block_end && !source->unread.size) {
+        bool is_true_end = inflater_is_between_blocks(source->inflater);
+        if (is_true_end)
+            source->chunk = (struct z_chunk){source->offset, source->text_offset};
+        source->at_block_end = !is_true_end && count;
     }
-    return (size_t)(out.at - (uint8_t *)buffer);
+    return count;
 }
 
 size_t source_read(struct source *source, char *buffer, size_t size)
 {
-    if (source->ended)
-        return 0;
-    if (source->inflater)
-        return read_inflated(source, buffer, size);
-    size_t count = read_next(source, buffer, size);
+    size_t count = 0;
+    while (source->inflater && !count && !source->ended && !source->gap)
+        count = inflate_some(source, buffer, size);
+    if (source->inflater || source->ended)
+        return count;
+    count = source->offset < source->size ? read_at(source, buffer, size, source->offset) : 0;
+    source->text_offset = source->offset += count;
+    source->reading->bytes_read += count;
     source->ended = !count;
     return count;
+}
+
+void source_pass_chunk(struct source *source, uint64_t text_offset, struct z_chunk *start)
+{
+    char text[16384];
+    while (source->chunk.text_offset <= text_offset && !source->ended) {
+        *start = source->chunk;
+        while (source->chunk.offset == start->offset && !source->ended)
+            inflate_some(source, text, sizeof text);
+    }
+    if (source->ended)
+        source->chunk = (struct z_chunk){source->size, source->text_offset};
 }

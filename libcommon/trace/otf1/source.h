@@ -4,11 +4,17 @@
 #include "trace/otf1/inflater.h"
 #include "trace/trace.h"
 
+/* The start of some blocks of a ".z" file, from which it can be inflated.  */
+struct z_chunk {
+    uint64_t offset, text_offset;
+};
+
 struct source {
     char *path;
     struct reading *reading;
     int descriptor; /* -1 while it is given up */
     uint64_t size, offset;
+    uint64_t text_offset; /* of the next byte to be returned */
     bool ended;
     bool damaged; /* and reported */
     bool gap;     /* bytes were lost after those last returned; for the caller to clear */
@@ -16,7 +22,10 @@ struct source {
     struct inflater *inflater; /* NULL for a plain file */
     uint8_t *input;
     size_t input_size;
-    struct span unread;
+    struct span unread, ahead; /* what the inflater may take, up to "offset"; and what follows */
+    bool at_block_end;         /* "unread" ends as a block does, perhaps by chance */
+    size_t least_chunk;        /* in bytes; with 0, each block is a chunk */
+    struct z_chunk chunk;      /* the latest; no read returns bytes of two */
 };
 
 /* A file that cannot be opened is reported as damage, and reads as empty.  */
@@ -28,3 +37,7 @@ void source_release_descriptor(struct source *source);
 
 /* Reads up to SIZE bytes.  Returns 0 only if source->ended or source->gap.  */
 size_t source_read(struct source *source, char *buffer, size_t size);
+
+/* Reads on to the end of the chunk that holds TEXT_OFFSET, or of the last.  If that is not the one
+   where the last call left it, sets *START to its start.  */
+void source_pass_chunk(struct source *source, uint64_t text_offset, struct z_chunk *start);

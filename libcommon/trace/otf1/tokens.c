@@ -1,6 +1,7 @@
 #include "trace/otf1/tokens.h"
 
 #include "trace/otf1/notes.h"
+#include "trace/otf1/reader.h"
 #include "util/i18n.h"
 
 static const struct {
@@ -56,11 +57,11 @@ enum token_kind tokens_kind_of(enum otf1_kind type)
     return TOKEN_KIND_COUNT;
 }
 
-struct reader {
+struct definer {
     struct tokens *tokens;
     uint32_t stream;
     const char *file; /* outlives the text */
-    struct text text;
+    struct reader reader;
     struct idmap substitutes, attributes; /* the links that this file has made */
 };
 
@@ -103,17 +104,17 @@ static uint32_t *copy_members(const struct field_value *list)
     return members;
 }
 
-static void define_token(struct reader *reader, const struct shape *shape,
+static void define_token(struct definer *definer, const struct shape *shape,
                          const struct field_value *values)
 {
     static const struct field_value none = {0};
-    struct tokens *tokens = reader->tokens;
+    struct tokens *tokens = definer->tokens;
     const struct field_value *name = shape->name ? &values[shape->name] : &none;
     struct token token = {
         .id = (uint32_t)values[0].number,
         /* A process is the same in every stream.  */
-        .stream = shape->kind == TOKEN_PROCESS ? 0 : reader->stream,
-        .place = {reader->file, reader->text.line},
+        .stream = shape->kind == TOKEN_PROCESS ? 0 : definer->stream,
+        .place = {definer->file, definer->reader.text.line},
         .unit = keep(tokens, shape->unit ? &values[shape->unit] : &none),
         .owner = shape->owner ? (uint32_t)values[shape->owner].number : 0,
         .detail = shape->detail ? (uint32_t)values[shape->detail].number : 0,
@@ -126,7 +127,7 @@ static void define_token(struct reader *reader, const struct shape *shape,
     const struct token *earlier = tokens_find(tokens, shape->kind, token.stream, token.id);
     if (earlier && earlier->stream == token.stream) {
         if (earlier->name != token.name)
-            text_report(&reader->text, SEVERITY_WARNING,
+            text_report(&definer->reader.text, SEVERITY_WARNING,
                         _("id %u is defined again, as '%s'; kept '%s'"), token.id, token.name,
                         earlier->name);
         return;
@@ -146,12 +147,12 @@ static void add_link(GArray *links, struct idmap *known, struct link link)
     g_array_append_val(links, link);
 }
 
-static void define_substitutes(struct reader *reader, const struct field_value *values)
+static void define_substitutes(struct definer *definer, const struct field_value *values)
 {
     g_autofree uint32_t *members = copy_members(&values[1]);
     for (uint64_t i = 0; i < values[1].number; i++) {
-        struct link link = {members[i], (uint32_t)values[0].number, reader->stream};
-        add_link(reader->tokens->substitutes, &reader->substitutes, link);
+        struct link link = {members[i], (uint32_t)values[0].number, definer->stream};
+        add_link(definer->tokens->substitutes, &definer->substitutes, link);
     }
 }
 
@@ -165,20 +166,20 @@ static void define_version(struct tokens *tokens, const struct field_value *valu
 }
 
 /* Restores a process that otfshrink took out of the definitions, or whose parent it took.  */
-static void define_noted_process(struct reader *reader, const struct note *note)
+static void define_noted_process(struct definer *definer, const struct note *note)
 {
     static const struct shape shape = {DEFINE_PROCESS, TOKEN_PROCESS, .name = 1};
     struct field_value values[] = {{.number = note->numbers[0]}, note->name};
-    define_token(reader, &shape, values);
-    tokens_find(reader->tokens, TOKEN_PROCESS, 0, (uint32_t)note->numbers[0])->owner =
+    define_token(definer, &shape, values);
+    tokens_find(definer->tokens, TOKEN_PROCESS, 0, (uint32_t)note->numbers[0])->owner =
         (uint32_t)note->numbers[1];
 }
 
 /* Without its dropped members, a collective would seem to have all its participants.  */
-static void restore_members(struct reader *reader, const struct note *note)
+static void restore_members(struct definer *definer, const struct note *note)
 {
-    struct token *group =
-        tokens_find(reader->tokens, TOKEN_COMMUNICATOR, reader->stream, (uint32_t)note->numbers[0]);
+    struct token *group = tokens_find(definer->tokens, TOKEN_COMMUNICATOR, definer->stream,
+                                      (uint32_t)note->numbers[0]);
     if (!group || !note->name.length)
         return;
     g_autofree char *text = g_strndup(note->name.text, note->name.length);
@@ -188,41 +189,42 @@ static void restore_members(struct reader *reader, const struct note *note)
         group->members[group->member_count++] = (uint32_t)id;
 }
 
-static void define_comment(struct reader *reader, const struct field_value *text)
+static void define_comment(struct definer *definer, const struct field_value *text)
 {
-    struct tokens *tokens = reader->tokens;
+    struct tokens *tokens = definer->tokens;
     struct note note;
     if (!note_parse(text, &note)) {
         g_ptr_array_add(tokens->comments, (char *)keep(tokens, text));
     } else if (note.kind == NOTE_SHRUNK_FROM) {
         tokens->shrunk_from = (uint32_t)note.numbers[0];
     } else if (note.kind == NOTE_PROCESS) {
-        define_noted_process(reader, &note);
+        define_noted_process(definer, &note);
     } else if (note.kind == NOTE_MEMBERS) {
-        restore_members(reader, &note);
+        restore_members(definer, &note);
     }
 }
 
-static void define(struct reader *reader, enum otf1_kind type, const struct field_value *values)
+static void define(struct definer *definer, enum otf1_kind type, const struct field_value *values)
 {
-    struct tokens *tokens = reader->tokens;
+    struct tokens *tokens = definer->tokens;
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
         if (shapes[i].type == type)
-            define_token(reader, &shapes[i], values);
+            define_token(definer, &shapes[i], values);
 
     if (type == DEFINE_VERSION) {
         define_version(tokens, values);
     } else if (type == DEFINE_CREATOR && !tokens->creator) {
         tokens->creator = keep(tokens, &values[0]);
     } else if (type == DEFINE_COMMENT) {
-        define_comment(reader, &values[0]);
+        define_comment(definer, &values[0]);
     } else if (type == DEFINE_RESOLUTION && !tokens->ticks_per_second) {
         tokens->ticks_per_second = values[0].number;
     } else if (type == DEFINE_SUBSTITUTES) {
-        define_substitutes(reader, values);
+        define_substitutes(definer, values);
     } else if (type == DEFINE_ATTRIBUTES_OF) {
-        struct link link = {(uint32_t)values[0].number, (uint32_t)values[1].number, reader->stream};
-        add_link(tokens->attributes, &reader->attributes, link);
+        struct link link = {(uint32_t)values[0].number, (uint32_t)values[1].number,
+                            definer->stream};
+        add_link(tokens->attributes, &definer->attributes, link);
     }
 }
 
@@ -232,28 +234,24 @@ static bool read_file(struct tokens *tokens, const struct layout *layout,
 {
     g_autofree char *path = layout_path(layout, stream, FILE_DEFINITIONS);
     struct reading reading = {.buffer_size = TRACE_DEFAULT_BUFFER, .diagnostics = diagnostics};
-    struct reader reader = {.tokens = tokens,
-                            .stream = stream->id,
-                            .file = g_string_chunk_insert(tokens->strings, path)};
-    struct line_decoder decoder = {.file = FILE_DEFINITIONS};
+    struct definer definer = {.tokens = tokens,
+                              .stream = stream->id,
+                              .file = g_string_chunk_insert(tokens->strings, path)};
     if (!tokens->main_file)
-        tokens->main_file = reader.file;
+        tokens->main_file = definer.file;
 
-    text_open(&reader.text, path, &reading);
-    enum text_status status;
-    while ((status = text_fill(&reader.text, error)) == TEXT_READY) {
+    reader_open(&definer.reader, path, FILE_DEFINITIONS, READ_MENDED, &reading);
+    while (reader_has_line(&definer.reader, error)) {
         struct line line;
-        line_read(&decoder, &reader.text, &line);
+        reader_read(&definer.reader, &line);
         if (line.kind == LINE_RECORD)
-            define(&reader, line.type, line.values);
+            define(&definer, line.type, line.values);
     }
-    if (!stream->id && !reader.text.line && !reader.text.source.damaged)
-        text_report(&reader.text, SEVERITY_DAMAGE, _("is empty; going on without it"));
-    text_close(&reader.text);
-    line_decoder_clear(&decoder);
-    idmap_clear(&reader.substitutes);
-    idmap_clear(&reader.attributes);
-    return status == TEXT_ENDED;
+    if (!stream->id && !definer.reader.text.line)
+        reader_report_cut(&definer.reader);
+    idmap_clear(&definer.substitutes);
+    idmap_clear(&definer.attributes);
+    return reader_close(&definer.reader);
 }
 
 static void clear_token(void *token)
