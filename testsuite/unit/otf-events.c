@@ -1,5 +1,5 @@
 /* libotf writes a random stream of several processes.  Every fast path, and the general one alone,
-   must deliver the events that it was given.  */
+   must deliver the events that it was given, and so must cursors that resume at positions.  */
 
 #include <inttypes.h>
 
@@ -9,7 +9,7 @@
 
 enum {
     SEEDS = 20,
-    EVENTS = 6000,
+    EVENTS = 12000,
     PROCESSES = 3,
     IDS = 300,
     STREAM = 0x1a
@@ -31,6 +31,7 @@ static void write_definitions(const struct otf_sample *sample, const uint32_t *i
     OTF_WStream *stream = otf_sample_stream(sample, 0);
     OTF_WStream_writeOtfVersion(stream);
     OTF_WStream_writeDefTimerResolution(stream, 1000);
+    OTF_WStream_writeDefCollectiveOperation(stream, 1, "c", 0);
     OTF_WStream_writeDefScl(stream, 7, 0, 42);
     for (size_t i = 0; i < IDS; i++) {
         OTF_WStream_writeDefFunction(stream, ids[i], "f", 0, 0);
@@ -52,11 +53,26 @@ static void log_event(GString *log, uint64_t time, uint32_t process, const char 
                            value);
 }
 
+/* It often stays open from one batch to the next.  */
+struct open_collective {
+    uint64_t sent;
+    uint32_t process, root;
+};
+
+static void end_collective(OTF_WStream *stream, uint64_t time, struct open_collective *open,
+                           GString *log)
+{
+    OTF_WStream_writeEndCollectiveOperation(stream, time, open->process, open->sent);
+    log_event(log, time, open->process, "operation", open->root, open->sent);
+    open->root = 0;
+}
+
 static void write_events(const struct otf_sample *sample, const uint32_t *ids, GString *log)
 {
     OTF_WStream *stream = otf_sample_stream(sample, STREAM);
     uint64_t time = 0;
     uint32_t process = ids[0];
+    struct open_collective open = {0};
     for (int i = 0; i < EVENTS; i++) {
         /* Time stamps repeat, and grow from one digit to sixteen.  */
         time += otf_sample_number(sample, 1 + 62 * i / EVENTS) / 4;
@@ -76,11 +92,20 @@ static void write_events(const struct otf_sample *sample, const uint32_t *ids, G
         } else if (choice < 19) {
             OTF_WStream_writeCounter(stream, time, process, id, value);
             log_event(log, time, process, "sample", id, value);
-        } else {
+        } else if (i % 2) {
             OTF_WStream_writeSendMsg(stream, time, process, peer, 0, 0, (uint32_t)value, 0);
-            log_event(log, time, process, "send", peer, (uint32_t)value);
+            log_event(log, time, process, "operation", peer, (uint32_t)value);
+        } else if (!open.root) {
+            open = (struct open_collective){value, process, peer};
+            OTF_WStream_writeBeginCollectiveOperation(stream, time, process, 1, value, 0, peer,
+                                                      value, 0, 0);
+            log_event(log, time, process, "other", 0, 0);
+        } else {
+            end_collective(stream, time, &open, log);
         }
     }
+    if (open.root)
+        end_collective(stream, time, &open, log);
     OTF_WStream_close(stream);
 }
 
@@ -98,15 +123,29 @@ static void log_delivered(GString *log, const struct definitions *definitions,
                   definitions->counters[batch->samples[ref].counter].id,
                   batch->samples[ref].as_unsigned);
     else if (event->kind == EVENT_OPERATION)
-        log_event(log, event->time, process, "send",
+        log_event(log, event->time, process, "operation",
                   definitions->processes[batch->operations[ref].peer].id,
                   batch->operations[ref].sent);
     else
-        ck_abort_msg("an event of kind %d", event->kind);
+        log_event(log, event->time, process, "other", 0, 0);
 }
 
-/* Also appends each event's line to LINES.  */
-static char *read_events(const struct trace *trace, size_t buffer_size, GString *lines)
+/* Replaces CURSOR with one that is opened at its position, after BATCH.  Returns the chunk.  */
+static uint64_t reopen(const struct trace *trace, struct cursor **cursor, const struct batch *batch,
+                       struct reading *reading)
+{
+    g_autofree struct cursor_position *position = cursor_tell(*cursor);
+    ck_assert_uint_eq(position->time, batch->events[batch->event_count - 1].time);
+    ck_assert_uint_eq(position->process, batch->runs[batch->run_count - 1].process);
+    cursor_close(*cursor);
+    *cursor = cursor_open_at(trace, position, reading);
+    return position->chunk;
+}
+
+/* Also appends each event's line to LINES.  With CHUNK, each batch is read by a cursor of its own,
+   and *CHUNK is where the last of them started.  */
+static char *read_events(const struct trace *trace, size_t buffer_size, GString *lines,
+                         uint64_t *chunk)
 {
     GString *log = g_string_new(NULL);
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(struct missing_id));
@@ -120,6 +159,8 @@ static char *read_events(const struct trace *trace, size_t buffer_size, GString 
                           trace->definitions->processes[batch->runs[run].process].id);
             g_string_append_printf(lines, " %" PRIu64, batch->first_line + batch->events[i].line);
         }
+        if (chunk)
+            *chunk = reopen(trace, &cursor, batch, &reading);
     }
     cursor_close(cursor);
     ck_assert_uint_eq(missing->len, 0);
@@ -146,13 +187,21 @@ START_TEST(every_path_delivers_what_was_written)
     do {
         ((struct otf1_trace *)trace)->fast_path = choice->run;
         g_autoptr(GString) lines = g_string_new(NULL);
-        g_autofree char *read = read_events(trace, sample.buffer_size, lines);
+        g_autofree char *read = read_events(trace, sample.buffer_size, lines, NULL);
         const char *name = choice->name ? choice->name : "general";
         ck_assert_msg(strcmp(read, written->str) == 0, "the %s path reads other events", name);
         if (!first_lines->len)
             g_string_assign(first_lines, lines->str);
         ck_assert_msg(g_string_equal(lines, first_lines), "the %s path counts other lines", name);
     } while (choice++->name);
+
+    uint64_t chunk = 0;
+    g_autoptr(GString) lines = g_string_new(NULL);
+    ((struct otf1_trace *)trace)->fast_path = fast_paths_available()->run;
+    g_autofree char *resumed = read_events(trace, sample.buffer_size, lines, &chunk);
+    ck_assert_msg(strcmp(resumed, written->str) == 0, "resuming gives other events");
+    ck_assert_msg(g_string_equal(lines, first_lines), "resuming counts other lines");
+    ck_assert_uint_gt(chunk, trace->streams[0].size / 4);
     trace_close(trace);
     otf_sample_end(&sample);
 }

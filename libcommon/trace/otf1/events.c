@@ -25,7 +25,8 @@ struct otf1_cursor {
     bool has_received_time;
     uint64_t received_time;
     bool ended;
-    bool fast_ready; /* "fast" knows the line of this process: */
+    struct position last; /* of the last event that was delivered */
+    bool fast_ready;      /* "fast" knows the line of this process: */
     uint32_t fast_process_id;
     struct fast_state fast;
 };
@@ -413,7 +414,44 @@ bool otf1_cursor_read(struct cursor *common, struct batch *batch, GError **error
     }
     if (cursor->ended)
         add_unfinished(cursor, batch);
+    if (batch->event_count)
+        cursor->last = (struct position){.time = batch->events[batch->event_count - 1].time,
+                                         .process = batch->runs[batch->run_count - 1].process};
     return true;
+}
+
+static void pack_cursor(struct serializer *state, struct otf1_cursor *cursor,
+                        struct text_position *text)
+{
+    pack_value(state, text);
+    pack_value(state, &cursor->lowering.reader.context);
+    pack_value(state, &cursor->lowering.process);
+    pack_value(state, &cursor->has_keys);
+    pack_value(state, &cursor->has_received_time);
+    pack_value(state, &cursor->received_time);
+    pack_value(state, &cursor->ended);
+    pending_pack(state, &cursor->pending);
+}
+
+void otf1_cursor_tell(struct cursor *common, struct cursor_position *position,
+                      struct serializer *state)
+{
+    struct otf1_cursor *cursor = (struct otf1_cursor *)common;
+    struct text_position text = text_tell(&cursor->lowering.reader.text);
+    position->process = cursor->last.process;
+    position->time = cursor->last.time;
+    position->chunk = text.chunk.offset;
+    pack_cursor(state, cursor, &text);
+}
+
+void otf1_cursor_seek(struct cursor *common, const struct cursor_position *position,
+                      struct serializer *state)
+{
+    struct otf1_cursor *cursor = (struct otf1_cursor *)common;
+    struct text_position text = {0};
+    pack_cursor(state, cursor, &text);
+    text_seek(&cursor->lowering.reader.text, &text);
+    cursor->last = (struct position){.time = position->time, .process = position->process};
 }
 
 struct cursor *otf1_cursor_open(const struct trace *trace, uint32_t stream, struct reading *reading)
@@ -421,6 +459,7 @@ struct cursor *otf1_cursor_open(const struct trace *trace, uint32_t stream, stru
     struct otf1_cursor *cursor = g_new0(struct otf1_cursor, 1);
     cursor->common.format = trace->format;
     lowering_open(&cursor->lowering, trace, stream, FILE_EVENTS, reading);
+    cursor->last.process = NO_INDEX;
     fast_state_init(&cursor->fast);
     cursor->fast.calls_only = reading->calls_only;
     return &cursor->common;

@@ -214,6 +214,14 @@ size_t source_read(struct source *source, char *buffer, size_t size)
     return count;
 }
 
+void source_seek(struct source *source, struct z_chunk chunk)
+{
+    source->text_offset = chunk.text_offset;
+    source->offset = chunk.offset;
+    if (source->inflater)
+        start_chunk(source, chunk);
+}
+
 void source_pass_chunk(struct source *source, uint64_t text_offset, struct z_chunk *start)
 {
     char text[16384];

@@ -38,6 +38,9 @@ void source_release_descriptor(struct source *source);
 /* Reads up to SIZE bytes.  Returns 0 only if source->ended or source->gap.  */
 size_t source_read(struct source *source, char *buffer, size_t size);
 
+/* Moves a source that has just been opened to CHUNK.  In a plain file, any byte starts one.  */
+void source_seek(struct source *source, struct z_chunk chunk);
+
 /* Reads on to the end of the chunk that holds TEXT_OFFSET, or of the last.  If that is not the one
    where the last call left it, sets *START to its start.  */
 void source_pass_chunk(struct source *source, uint64_t text_offset, struct z_chunk *start);

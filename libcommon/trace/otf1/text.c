@@ -24,12 +24,45 @@ void text_open(struct text *text, const char *path, struct reading *reading)
     text->capacity = MIN(MIN(reading->buffer_size, useful + 1), TEXT_LONGEST_LINE);
     text->buffer = g_malloc(text->capacity + TEXT_PADDING);
     text->next = text->end = text->buffer;
+    text->chunk = text->source.chunk;
 }
 
 void text_close(struct text *text)
 {
     source_close(&text->source);
     g_free(text->buffer);
+}
+
+/* The latest chunk that is known to start by OFFSET, with no gap still to be met before it.  */
+static struct z_chunk chunk_before(const struct text *text, uint64_t offset)
+{
+    const struct source *source = &text->source;
+    if (!source->inflater)
+        return (struct z_chunk){offset, offset};
+    return source->chunk.text_offset <= offset && !source->gap ? source->chunk : text->chunk;
+}
+
+struct text_position text_tell(const struct text *text)
+{
+    uint64_t offset = text->block_offset + (size_t)(text->next - text->buffer);
+    return (struct text_position){chunk_before(text, offset), offset, text->line, text->after_gap,
+                                  text->source.damaged};
+}
+
+void text_seek(struct text *text, const struct text_position *position)
+{
+    struct source *source = &text->source;
+    source_seek(source, position->chunk);
+    while (source->text_offset < position->offset && !source->ended) {
+        source->gap = false;
+        source_read(source, text->buffer,
+                    MIN(text->capacity, position->offset - source->text_offset));
+    }
+    source->damaged |= position->damaged;
+    text->chunk = position->chunk;
+    text->block_offset = position->offset;
+    text->line = position->line;
+    text->after_gap = position->after_gap;
 }
 
 static void discard(struct text *text, size_t count)
@@ -91,6 +124,7 @@ enum text_status text_refill(struct text *text, GError **error)
             text->source.gap = false;
             text->after_gap = text->in_lost_line = true;
         }
+        text->chunk = chunk_before(text, text->block_offset);
         if (text->filled == text->capacity && !grow(text, error))
             return TEXT_FAILED;
         if (text->source.ended)

@@ -21,6 +21,14 @@ struct text {
     char *buffer;
     size_t capacity, filled;
     bool in_lost_line;
+    struct z_chunk chunk; /* one that starts before the block */
+};
+
+/* The start of a line, and the chunk from which to get there.  */
+struct text_position {
+    struct z_chunk chunk;
+    uint64_t offset, line;
+    bool after_gap, damaged;
 };
 
 enum text_status {
@@ -31,6 +39,10 @@ enum text_status {
 
 void text_open(struct text *text, const char *path, struct reading *reading);
 void text_close(struct text *text);
+
+/* Where the next line starts; and the way there, for a text that has just been opened.  */
+struct text_position text_tell(const struct text *text);
+void text_seek(struct text *text, const struct text_position *position);
 
 /* Replaces a block that has been read.  Fails only on a line past the limit.  */
 enum text_status text_refill(struct text *text, GError **error);
