@@ -28,11 +28,11 @@ def test_saved_profile_shows_what_its_trace_does(name, trace):
 
 
 def test_saved_profile_of_threads():
-    """The threads sleep for 25, 50, 75 and 100 ms in work."""
+    """Each of four threads calls work 50 times, and they sleep for 25, 50, 75 and 100 ms."""
     shown = run("otfdisplay", "-format", "csv", "-metrics", "calls:i.time:name", "-focus", "work",
                 "-functions", STORED / "threads.json").stdout
     calls, seconds, _ = shown.splitlines()[1].split(";")
-    assert calls == "4" and 0.25 < float(seconds) < 0.27
+    assert calls == "200" and 0.25 < float(seconds) < 0.27
 
 
 def test_script():
