@@ -55,9 +55,9 @@ AC_SUBST([OTF_CFLAGS], [`$OTFCONFIG --includes | sed 's/^-I/-isystem /'`])
 AC_SUBST([OTF_LIBS], [`$OTFCONFIG --libs`])
 
 dnl Manual pages: made here if possible, else those of the tarball
-AS_IF([test "$cross_compiling" = no], [AC_PATH_PROG([HELP2MAN], [help2man])])
-AM_CONDITIONAL([HAVE_HELP2MAN], [test -n "$HELP2MAN"])
-AM_CONDITIONAL([INSTALL_MANUAL], [test -n "$HELP2MAN" || test -f "$srcdir/man/otfprofile.1"])
+AC_PATH_PROG([LOWDOWN], [lowdown])
+AM_CONDITIONAL([HAVE_LOWDOWN], [test -n "$LOWDOWN"])
+AM_CONDITIONAL([INSTALL_MANUAL], [test -n "$LOWDOWN" || test -f "$srcdir/man/otfprofile.1"])
 
 dnl Tests
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
