@@ -4,7 +4,7 @@
 %bcond_without mpi
 
 Name:           otfutils
-Version:        0.1.0
+Version:        0.2.0
 Release:        1%{?dist}
 Summary:        Tools for the event traces of parallel programs
 License:        BSD-3-Clause
@@ -13,9 +13,11 @@ Source0:        %{name}-%{version}.tar.xz
 BuildRequires:  gcc gcc-c++ make gettext
 BuildRequires:  /usr/bin/otfconfig
 BuildRequires:  pkgconfig(glib-2.0) >= 2.68
-BuildRequires:  pkgconfig(json-c) >= 0.15
+BuildRequires:  pkgconfig(libdw) pkgconfig(libelf)
 BuildRequires:  pkgconfig(libedit)
 BuildRequires:  pkgconfig(libisal)
+BuildRequires:  pkgconfig(libmicrohttpd) >= 0.9.71
+BuildRequires:  pkgconfig(yajl) >= 2.0
 BuildRequires:  pkgconfig(check) python3-pytest
 %if %{with otf2}
 BuildRequires:  otf2-devel
@@ -63,6 +65,7 @@ otfprofile-mpi shares the reading of a trace among the ranks of an MPI job.
 %{_datadir}/bash-completion/completions/otf*
 %{_docdir}/%{name}
 %{_mandir}/man1/otf*.1*
+%{_mandir}/man7/otfutils.7*
 %if %{with mpi}
 %exclude %{_bindir}/otfprofile-mpi
 %exclude %{_datadir}/bash-completion/completions/otfprofile-mpi
