@@ -48,4 +48,4 @@ libotfdisplay_a_SOURCES = \
 
 bin_PROGRAMS += bin/otfdisplay
 bin_otfdisplay_SOURCES = %D%/main.c
-bin_otfdisplay_LDADD = libotfdisplay.a $(COMMON_LIBS) $(EDIT_LIBS)
+bin_otfdisplay_LDADD = libotfdisplay.a $(COMMON_LIBS) $(EDIT_LIBS) $(DW_LIBS)

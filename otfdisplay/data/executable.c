@@ -1,5 +1,6 @@
 #include "otfdisplay/data/executable.h"
 
+#include <elfutils/libdwfl.h>
 #include <inttypes.h>
 
 #include "util/error.h"
@@ -12,38 +13,29 @@ enum {
     PAGE = 4096
 };
 
-/* The lines that ARGV prints about the file PATH.  */
-static char **run_tool(const char *const *argv, const char *path, GError **error)
+/* Separate debugging information is looked for only on this machine, by its build id.  */
+static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_build_id_find_debuginfo,
+                                         .section_address = dwfl_offline_section_address};
+
+static int compare_symbols(const void *left, const void *right)
 {
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
-    /* Or binutils may go to the network for debugging information.  */
-    environment = g_environ_unsetenv(environment, "DEBUGINFOD_URLS");
-    g_autofree char *output = NULL, *complaint = NULL;
-    g_autoptr(GError) failure = NULL;
-    int status = 0;
-    if (!g_spawn_sync(NULL, (char **)argv, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
-                      &complaint, &status, &failure))
-        fail(error, _("%s: reading it needs %s, of GNU binutils: %s"), path, argv[0],
-             failure->message);
-    else if (status != 0)
-        fail(error, _("%s: cannot be read as a program: %s"), path, g_strstrip(complaint));
-    else
-        return g_strsplit(output, "\n", -1);
-    return NULL;
+    const struct symbol *a = left, *b = right;
+    return a->address != b->address ? COMPARE(a->address, b->address) : strcmp(a->name, b->name);
 }
 
-/* LINE is "name type address size".  */
-static void add_symbol(struct executable *executable, char *line)
+static void read_symbols(struct executable *executable)
 {
-    char *type = strchr(line, ' '), *end = NULL;
-    if (!type || !type[1] || !strchr("TtWw", type[1]) || type[2] != ' ')
-        return;
-    *type = '\0';
-    struct symbol symbol = {.address = g_ascii_strtoull(type + 3, &end, 16)};
-    symbol.size = g_ascii_strtoull(end, NULL, 16);
-    symbol.name = g_string_chunk_insert(executable->strings, line);
-    if (symbol.size)
-        g_array_append_val(executable->symbols, symbol);
+    for (int i = 1, count = dwfl_module_getsymtab(executable->module); i < count; i++) {
+        GElf_Sym entry;
+        GElf_Addr address = 0;
+        const char *name =
+            dwfl_module_getsym_info(executable->module, i, &entry, &address, NULL, NULL, NULL);
+        if (name && GELF_ST_TYPE(entry.st_info) == STT_FUNC && entry.st_size &&
+            entry.st_shndx != SHN_UNDEF)
+            g_array_append_vals(executable->symbols,
+                                &(struct symbol){address, entry.st_size, name, NULL}, 1);
+    }
+    g_array_sort(executable->symbols, compare_symbols);
 }
 
 static void index_symbol(struct executable *executable, struct symbol *symbol)
@@ -60,21 +52,21 @@ static void index_symbol(struct executable *executable, struct symbol *symbol)
 
 struct executable *executable_open(const char *path, GError **error)
 {
-    const char *argv[] = {"nm", "--defined-only", "--numeric-sort", "--portability", "--", NULL,
-                          NULL};
-    /* To binutils, a word that starts with "@" is a file of options.  */
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
-    argv[G_N_ELEMENTS(argv) - 2] = whole;
-    g_auto(GStrv) lines = run_tool(argv, path, error);
-    if (!lines)
-        return NULL;
     struct executable *executable = g_new(struct executable, 1);
-    *executable =
-        (struct executable){g_steal_pointer(&whole), g_path_get_basename(path),
-                            g_array_new(FALSE, FALSE, sizeof(struct symbol)),
-                            g_hash_table_new(g_str_hash, g_str_equal), g_string_chunk_new(4096)};
-    for (char **line = lines; *line; line++)
-        add_symbol(executable, *line);
+    /* The path is whole since, to objdump, a word that starts with "@" is a file of options.  */
+    *executable = (struct executable){.path = g_canonicalize_filename(path, NULL),
+                                      .name = g_path_get_basename(path),
+                                      .session = dwfl_begin(&callbacks),
+                                      .symbols = g_array_new(FALSE, FALSE, sizeof(struct symbol)),
+                                      .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                                      .strings = g_string_chunk_new(4096)};
+    executable->module = dwfl_report_elf(executable->session, executable->name, path, -1, 0, true);
+    if (!executable->module || dwfl_report_end(executable->session, NULL, NULL) != 0) {
+        fail(error, _("%s: cannot be read as a program: %s"), path, dwfl_errmsg(-1));
+        executable_free(executable);
+        return NULL;
+    }
+    read_symbols(executable);
     for (guint i = 0; i < executable->symbols->len; i++)
         index_symbol(executable, &g_array_index(executable->symbols, struct symbol, i));
     if (!executable->symbols->len) {
@@ -88,6 +80,7 @@ void executable_free(struct executable *executable)
 {
     if (!executable)
         return;
+    dwfl_end(executable->session);
     g_free(executable->path);
     g_free(executable->name);
     g_array_unref(executable->symbols);
@@ -148,11 +141,11 @@ static int locate_address(const void *key, const void *element)
 static bool is_from_file(const struct executable *executable, const struct symbol *symbol,
                          const char *file)
 {
-    g_autofree char *address = g_strdup_printf("%#" PRIx64, symbol->address);
-    const char *argv[] = {"addr2line", "--basenames", "-e", executable->path, address, NULL};
-    g_auto(GStrv) lines = run_tool(argv, executable->path, NULL);
-    g_autofree char *name = g_path_get_basename(file);
-    return lines && *lines && g_str_has_prefix(*lines, name) && (*lines)[strlen(name)] == ':';
+    Dwfl_Line *line = dwfl_module_getsrc(executable->module, symbol->address);
+    const char *source = line ? dwfl_lineinfo(line, NULL, NULL, NULL, NULL, NULL) : NULL;
+    g_autofree char *wanted = g_path_get_basename(file);
+    g_autofree char *found = source ? g_path_get_basename(source) : NULL;
+    return g_strcmp0(found, wanted) == 0;
 }
 
 static const struct symbol *find_by_name(const struct executable *executable,
@@ -198,5 +191,20 @@ char **executable_disassemble(const struct executable *executable, const struct 
     const char *argv[] = {"objdump",    "--disassemble",      "--line-numbers",
                           "--demangle", "--no-show-raw-insn", start,
                           stop,         executable->path,     NULL};
-    return run_tool(argv, executable->path, error);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
+    /* Or objdump may go to the network for debugging information.  */
+    environment = g_environ_unsetenv(environment, "DEBUGINFOD_URLS");
+    g_autofree char *output = NULL, *complaint = NULL;
+    g_autoptr(GError) failure = NULL;
+    int status = 0;
+    if (!g_spawn_sync(NULL, (char **)argv, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
+                      &complaint, &status, &failure))
+        fail(error, _("%s: reading it needs %s, of GNU binutils: %s"), executable->path, argv[0],
+             failure->message);
+    else if (status != 0)
+        fail(error, _("%s: cannot be read as a program: %s"), executable->path,
+             g_strstrip(complaint));
+    else
+        return g_strsplit(output, "\n", -1);
+    return NULL;
 }

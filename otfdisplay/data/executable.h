@@ -1,4 +1,4 @@
-/* The traced program's symbols and instructions, as binutils gives them.  */
+/* The traced program: its symbols and source lines from libdw, its instructions from objdump.  */
 #pragma once
 
 #include "trace/definitions.h"
@@ -11,6 +11,8 @@ struct symbol {
 
 struct executable {
     char *path, *name;
+    struct Dwfl *session;
+    struct Dwfl_Module *module;
     GArray *symbols;     /* struct symbol: the functions, by address */
     GHashTable *by_name; /* mangled or not */
     GStringChunk *strings;
