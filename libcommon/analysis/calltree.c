@@ -51,14 +51,13 @@ static GArray *build_tree(const struct profile *profile)
 {
     GArray *nodes = g_array_new(FALSE, FALSE, sizeof(struct node));
     g_autofree uint32_t *node_of = fold_paths(profile, nodes);
-    for (uint32_t process = 0; process < profile->definitions->process_count; process++)
-        FOR_EACH_ROW (struct call_row, row, &profile->calls, process)
-            if (node_of[row->path] != NO_INDEX) {
-                NODE(nodes, node_of[row->path])->calls += row->calls;
-                NODE(nodes, node_of[row->path])->exclusive += row->exclusive;
-            }
+    g_autofree struct total *totals = totals_over_processes(
+        profile, &(struct totals_query){.keys = node_of, .key_count = nodes->len});
+    /* A folded call is no longer within its real caller, so inclusive times follow the new tree. */
     for (uint32_t i = nodes->len; i-- > 0;) {
         struct node *node = NODE(nodes, i);
+        node->calls = totals[i].calls.total;
+        node->exclusive = totals[i].exclusive.total;
         node->inclusive += node->exclusive;
         if (node->parent != NO_INDEX)
             NODE(nodes, node->parent)->inclusive += node->inclusive;

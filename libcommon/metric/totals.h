@@ -1,5 +1,5 @@
-/* A profile's calls added up by function, call path or function group: for one process, and over
-   processes.  */
+/* The one tally: a profile's calls added up under keys, for one process and over processes.  It
+   counts recursion once, and can leave start-up out.  */
 #pragma once
 
 #include "metric/profile.h"
@@ -12,14 +12,25 @@ enum totals_key {
 
 struct totals_query {
     enum totals_key key;
+    /* If not NULL, the caller's own keys instead, by path.  NO_INDEX leaves a path out.  */
+    const uint32_t *keys;
+    uint32_t key_count;
+    /* The keys are those of a call tree, as with BY_PATH.  The inclusive figures of a worker thread
+       then count for the call paths above the one that forked it, too.  */
+    bool is_tree;
+    /* If not NULL, the key of calls that have a site.  Waits and counters are not kept by site, so
+       they follow only if all calls of a path come from one.  */
+    uint32_t (*site_key)(const void *data, uint32_t function, uint32_t source_line);
+    const void *site_data;
     bool without_startup;
     const bool *processes; /* narrows the profile's selection; may be NULL */
 };
 
-/* Inclusive time counts recursion once, and a group within itself once.  */
+/* A call within another of the same key adds nothing to the inclusive figures.  */
 struct subtotal {
-    uint32_t index; /* a function, path or group */
+    uint32_t index; /* the key */
     uint64_t calls, inclusive, exclusive;
+    uint64_t inclusive_wait, exclusive_wait;
 };
 
 /* Adds up one process after another, in time that depends only on the process's rows.  */
@@ -32,6 +43,16 @@ void subtotaller_free(struct subtotaller *subtotaller);
 /* What PROCESS has time or calls in, ascending by index.  Valid until the next call.  */
 const struct subtotal *subtotaller_run(struct subtotaller *subtotaller, uint32_t process,
                                        size_t *count);
+
+/* The same in any order, which is quicker.  */
+const struct subtotal *subtotaller_run_unsorted(struct subtotaller *subtotaller, uint32_t process,
+                                                size_t *count);
+
+/* The sum of all keys of the last run, and of the paths that have none.  */
+struct subtotal subtotaller_all(const struct subtotaller *subtotaller);
+
+/* As totals_counted_functions for the last run, where "function" is the key or NO_INDEX.  */
+GArray *subtotaller_counted(const struct subtotaller *subtotaller);
 
 /* One figure over processes.  */
 struct spread {
@@ -54,7 +75,7 @@ struct total {
     struct spread calls, inclusive, exclusive;
 };
 
-/* One total for each function, path or group.  Free the result with g_free.  */
+/* One total for each key.  Free the result with g_free.  */
 struct total *totals_over_processes(const struct profile *profile,
                                     const struct totals_query *query);
 

@@ -1,4 +1,4 @@
-/* Adds up the calls of some inputs under the keys that a view chooses.  */
+/* Adds up the calls of some inputs under the keys that a view chooses, with metric/totals.h.  */
 #pragma once
 
 #include "metric/totals.h"
@@ -19,6 +19,7 @@ struct grouping {
     bool by_process; /* "keys" are all 0 or NO_INDEX, and the key is the process */
     /* If not NULL: the key of calls that have a site, by function and source line.  */
     const struct idmap *site_keys;
+    bool is_tree;         /* as in struct totals_query */
     bool joins_functions; /* a key may have several */
     bool without_startup;
     bool recounts; /* the tallies have these calls under other keys, and so have their total */

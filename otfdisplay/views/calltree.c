@@ -48,7 +48,8 @@ static uint8_t *add_paths(struct listing *listing)
     g_autofree uint32_t *keys = g_new(uint32_t, catalog->path_count);
     for (uint32_t i = 0; i < catalog->path_count; i++)
         keys[i] = i;
-    listing_tally(listing, &(struct grouping){.key_count = catalog->path_count, .keys = keys});
+    listing_tally(listing, &(struct grouping){
+                               .key_count = catalog->path_count, .keys = keys, .is_tree = true});
     /* At the very start of an interval, a call that takes no time may be made by one that has none
        left.  */
     for (unsigned side = 0; side < listing->side_count; side++) {
