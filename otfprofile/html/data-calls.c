@@ -17,25 +17,21 @@ struct sum {
 /* Of a path or function, over all processes.  */
 struct weight {
     uint128 inclusive;
-    uint128 startup; /* within a path */
     bool used;
 };
 
-/* Much quicker than totals_over_processes, whose spreads are not needed here.  */
-static struct weight *weigh_paths(const struct profile *profile)
+static struct weight *weigh(const struct profile *profile, enum totals_key key, uint32_t count)
 {
-    struct weight *weights = g_new0(struct weight, profile->path_count);
-    for (uint32_t process = 0; process < profile->definitions->process_count; process++)
-        FOR_EACH_ROW (struct call_row, row, &profile->calls, process) {
-            weights[row->path].inclusive += row->inclusive;
-            weights[row->path].used |= row->calls || row->inclusive;
-        }
-    for (uint32_t i = profile->path_count; i-- > 0;) {
-        if (profile->paths[i].role == ROLE_STARTUP)
-            weights[i].startup = weights[i].inclusive;
-        if (profile->paths[i].parent != NO_INDEX)
-            weights[profile->paths[i].parent].startup += weights[i].startup;
+    struct subtotaller *subtotaller = subtotaller_new(profile, &(struct totals_query){.key = key});
+    struct weight *weights = g_new0(struct weight, count);
+    for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
+        size_t found = 0;
+        const struct subtotal *own = subtotaller_run(subtotaller, process, &found);
+        for (size_t i = 0; i < found; i++)
+            weights[own[i].index] =
+                (struct weight){weights[own[i].index].inclusive + own[i].inclusive, true};
     }
+    subtotaller_free(subtotaller);
     return weights;
 }
 
@@ -73,9 +69,9 @@ static struct kept keep_marked(const struct weight *weights, bool *marks, uint32
     return kept;
 }
 
-static struct kept keep_paths(const struct profile *profile, const struct weight *weights,
-                              uint32_t limit)
+static struct kept keep_paths(const struct profile *profile, uint32_t limit)
 {
+    g_autofree struct weight *weights = weigh(profile, BY_PATH, profile->path_count);
     bool *marks = mark_heaviest(weights, profile->path_count, limit);
     for (uint32_t i = profile->path_count; i-- > 0;)
         if (marks[i] && profile->paths[i].parent != NO_INDEX)
@@ -83,15 +79,11 @@ static struct kept keep_paths(const struct profile *profile, const struct weight
     return keep_marked(weights, marks, profile->path_count);
 }
 
-static struct kept keep_functions(const struct profile *profile, const struct weight *of_paths,
-                                  const struct kept *paths, uint32_t limit)
+static struct kept keep_functions(const struct profile *profile, const struct kept *paths,
+                                  uint32_t limit)
 {
-    g_autofree struct weight *weights = g_new0(struct weight, profile->definitions->function_count);
-    for (uint32_t i = 0; i < profile->path_count; i++) {
-        weights[profile->paths[i].function].used |= of_paths[i].used;
-        if (!profile->paths[i].recursive)
-            weights[profile->paths[i].function].inclusive += of_paths[i].inclusive;
-    }
+    g_autofree struct weight *weights =
+        weigh(profile, BY_FUNCTION, profile->definitions->function_count);
     bool *marks = mark_heaviest(weights, profile->definitions->function_count, limit);
     for (uint32_t i = 0; i < profile->path_count; i++)
         if (paths->places[i] != NO_INDEX)
@@ -107,38 +99,41 @@ static struct kept keep_all(uint32_t count)
     return kept;
 }
 
-static void add_functions(json_object *list, const struct page *page, const struct kept *functions)
+static void add_functions(struct json *json, const struct page *page, const struct kept *functions)
 {
     const struct definitions *definitions = page->profile->definitions;
+    json_begin_array(json, "functions");
     for (uint32_t i = 0; i < definitions->function_count; i++) {
         if (functions->places[i] == NO_INDEX)
             continue;
-        json_object *function = push_object(list);
-        put_text(function, "name", names_short(page->names, i));
+        json_begin_object(json, NULL);
+        json_string(json, "name", names_short(page->names, i));
         if (strcmp(names_short(page->names, i), names_long(page->names, i)) != 0)
-            put_text(function, "full", names_long(page->names, i));
-        put_integer(function, "group", definitions->functions[i].group);
+            json_string(json, "full", names_long(page->names, i));
+        json_integer(json, "group", definitions->functions[i].group);
+        json_end_object(json);
     }
+    json_end_array(json);
 }
 
-static json_object *describe_paths(const struct profile *profile, const struct weight *weights,
-                                   const struct kept *paths, const struct kept *functions)
+static void add_paths(struct json *json, const struct profile *profile, const struct kept *paths,
+                      const struct kept *functions)
 {
-    GString *integers = g_string_new(NULL);
+    json_begin_array(json, "paths");
     for (uint32_t i = 0; i < profile->path_count; i++) {
         const struct call_path *path = &profile->paths[i];
         if (paths->places[i] == NO_INDEX)
             continue;
-        integers_add(integers, path->parent == NO_INDEX ? 0 : paths->places[path->parent] + 1);
-        integers_add(integers, functions->places[path->function]);
-        integers_add(integers, weights[i].inclusive - weights[i].startup);
+        json_integer(json, NULL, path->parent == NO_INDEX ? 0 : paths->places[path->parent] + 1);
+        json_integer(json, NULL, functions->places[path->function]);
+        json_integer(json, NULL, path->role == ROLE_STARTUP);
     }
-    return value_integers(integers);
+    json_end_array(json);
 }
 
 /* SUMS has a zeroed element for each that is kept, and is left so.  */
-static json_object *sum_part(struct subtotaller *subtotaller, const struct part *part,
-                             const struct kept *kept, struct sum *sums)
+static void add_part(struct json *json, struct subtotaller *subtotaller, const struct part *part,
+                     const struct kept *kept, struct sum *sums)
 {
     g_autoptr(GArray) touched = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (uint32_t member = 0; member < part->size; member++) {
@@ -155,77 +150,80 @@ static json_object *sum_part(struct subtotaller *subtotaller, const struct part 
             sums[place].inclusive += own[i].inclusive;
         }
     }
-    GString *integers = g_string_new(NULL);
+    json_begin_array(json, NULL);
     for (guint i = 0; i < touched->len; i++) {
         uint32_t place = g_array_index(touched, uint32_t, i);
-        integers_add(integers, place);
-        integers_add(integers, sums[place].calls);
-        integers_add(integers, sums[place].exclusive);
-        integers_add(integers, sums[place].inclusive);
-        integers_add(integers, sums[place].processes);
+        json_integer(json, NULL, place);
+        json_integer(json, NULL, sums[place].calls);
+        json_integer(json, NULL, sums[place].exclusive);
+        json_integer(json, NULL, sums[place].inclusive);
+        json_integer(json, NULL, sums[place].processes);
         sums[place] = (struct sum){0};
     }
-    return value_integers(integers);
+    json_end_array(json);
 }
 
-static void add_figures(json_object *list, const struct profile *profile, const struct parts *parts,
-                        enum totals_key key, const struct kept *kept)
+static void add_figures(struct json *json, const char *name, const struct profile *profile,
+                        const struct parts *parts, enum totals_key key, const struct kept *kept)
 {
     struct subtotaller *subtotaller = subtotaller_new(profile, &(struct totals_query){.key = key});
     g_autofree struct sum *sums = g_new0(struct sum, kept->count);
+    json_begin_array(json, name);
     for (guint i = 0; i < parts->list->len; i++)
-        push(list, sum_part(subtotaller, parts_at(parts, i), kept, sums));
+        add_part(json, subtotaller, parts_at(parts, i), kept, sums);
+    json_end_array(json);
     subtotaller_free(subtotaller);
 }
 
-static json_object *count_active(const struct profile *profile, const struct parts *parts)
+static void add_active(struct json *json, const struct profile *profile, const struct parts *parts)
 {
-    GString *integers = g_string_new(NULL);
+    json_begin_array(json, "active");
     for (guint i = 0; i < parts->list->len; i++) {
         const struct part *part = parts_at(parts, i);
         uint32_t active = 0;
         for (uint32_t member = 0; member < part->size; member++)
             active += profile->calls.of[part->members[member]].count > 0;
-        integers_add(integers, active);
+        json_integer(json, NULL, active);
     }
-    return value_integers(integers);
+    json_end_array(json);
 }
 
-static void note_omitted(json_object *calls, const char *key, const char *sentence, uint32_t count)
+static void note_omitted(struct json *json, const char *key, const char *sentence, uint32_t count)
 {
-    put(calls, key,
-        count ? value_take_text(g_strdup_printf(sentence, units_count(count).text)) : NULL);
+    g_autofree char *note = count ? g_strdup_printf(sentence, units_count(count).text) : NULL;
+    json_string(json, key, note);
 }
 
-void data_add_calls(json_object *data, const struct page *page, const struct parts *parts,
+void data_add_calls(struct json *json, const struct page *page, const struct parts *parts,
                     uint32_t limit)
 {
     const struct profile *profile = page->profile;
     struct kept groups = keep_all(profile->definitions->group_count);
-    g_autofree struct weight *weights = weigh_paths(profile);
-    struct kept paths = keep_paths(profile, weights, limit);
-    struct kept functions = keep_functions(profile, weights, &paths, limit);
+    struct kept paths = keep_paths(profile, limit);
+    struct kept functions = keep_functions(profile, &paths, limit);
 
-    json_object *calls = put_object(data, "calls");
-    json_object *names = put_array(calls, "groups");
+    json_begin_object(json, "calls");
+    json_begin_array(json, "groups");
     for (uint32_t i = 0; i < groups.count; i++)
-        push(names, value_text(profile->definitions->groups[i].name));
-    add_functions(put_array(calls, "functions"), page, &functions);
-    put(calls, "paths", describe_paths(profile, weights, &paths, &functions));
-    add_figures(put_array(calls, "byGroup"), profile, parts, BY_GROUP, &groups);
-    add_figures(put_array(calls, "byFunction"), profile, parts, BY_FUNCTION, &functions);
-    add_figures(put_array(calls, "byPath"), profile, parts, BY_PATH, &paths);
-    put(calls, "active", count_active(profile, parts));
-    note_omitted(calls, "functionsNote",
+        json_string(json, NULL, profile->definitions->groups[i].name);
+    json_end_array(json);
+    add_functions(json, page, &functions);
+    add_paths(json, profile, &paths, &functions);
+    add_figures(json, "byGroup", profile, parts, BY_GROUP, &groups);
+    add_figures(json, "byFunction", profile, parts, BY_FUNCTION, &functions);
+    add_figures(json, "byPath", profile, parts, BY_PATH, &paths);
+    add_active(json, profile, parts);
+    note_omitted(json, "functionsNote",
                  P_("To fit the page, the %s function with the least time is left out.",
                     "To fit the page, the %s functions with the least time are left out.",
                     functions.omitted),
                  functions.omitted);
-    note_omitted(calls, "pathsNote",
+    note_omitted(json, "pathsNote",
                  P_("To fit the page, the %s call path with the least time is left out.",
                     "To fit the page, the %s call paths with the least time are left out.",
                     paths.omitted),
                  paths.omitted);
+    json_end_object(json);
     g_free(groups.places);
     g_free(paths.places);
     g_free(functions.places);

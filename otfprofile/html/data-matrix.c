@@ -38,7 +38,7 @@ static struct square *gather(const struct profile *profile, const struct parts *
     return squares;
 }
 
-void data_add_matrix(json_object *data, const struct page *page)
+void data_add_matrix(struct json *json, const struct page *page)
 {
     const struct profile *profile = page->profile;
     size_t pairs = 0;
@@ -46,7 +46,7 @@ void data_add_matrix(json_object *data, const struct page *page)
         FOR_EACH_ROW (struct peer_row, row, &profile->peers, process)
             pairs += row->peer != NO_INDEX;
     if (!pairs) {
-        put(data, "matrix", NULL);
+        json_null(json, "matrix");
         return;
     }
     bool dense = pairs > (size_t)MOST_DENSE_COLUMNS * MOST_DENSE_COLUMNS;
@@ -54,15 +54,16 @@ void data_add_matrix(json_object *data, const struct page *page)
     struct parts parts = parts_cut(page, columns, dense ? MOST_DENSE_COLUMNS : MOST_COLUMNS);
     g_autofree struct square *squares = gather(profile, &parts);
 
-    GString *integers = g_string_new(NULL);
+    json_begin_object(json, "matrix");
+    parts_describe(json, page, &parts);
+    json_begin_array(json, "squares");
     for (size_t i = 0; i < (size_t)parts.list->len * parts.list->len; i++)
         if (squares[i].messages) {
-            integers_add(integers, i);
-            integers_add(integers, squares[i].messages);
-            integers_add(integers, squares[i].bytes);
+            json_integer(json, NULL, i);
+            json_integer(json, NULL, squares[i].messages);
+            json_integer(json, NULL, squares[i].bytes);
         }
-    json_object *matrix = put_object(data, "matrix");
-    parts_describe(matrix, page, &parts);
-    put(matrix, "squares", value_integers(integers));
+    json_end_array(json);
+    json_end_object(json);
     parts_clear(&parts);
 }

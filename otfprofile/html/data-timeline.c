@@ -32,9 +32,10 @@ static struct layout lay_out(const struct page *page)
 }
 
 /* For each bin: 0 if it is empty, else 100 times the dominant series plus its percentage.  */
-static json_object *dominant_series(const uint128 *ticks, uint32_t series_count, uint32_t bin_count)
+static void add_dominant(struct json *json, const uint128 *ticks, uint32_t series_count,
+                         uint32_t bin_count)
 {
-    GString *integers = g_string_new(NULL);
+    json_begin_array(json, NULL);
     for (uint32_t bin = 0; bin < bin_count; bin++) {
         uint128 sum = 0, most = 0;
         uint32_t dominant = 0;
@@ -46,9 +47,10 @@ static json_object *dominant_series(const uint128 *ticks, uint32_t series_count,
                 dominant = series;
             }
         }
-        integers_add(integers, sum ? dominant * 100 + (uint32_t)((most * 100 + sum / 2) / sum) : 0);
+        json_integer(json, NULL,
+                     sum ? dominant * 100 + (uint32_t)((most * 100 + sum / 2) / sum) : 0);
     }
-    return value_integers(integers);
+    json_end_array(json);
 }
 
 /* As in the report: where only MPI was traced, a rank works between its calls.  */
@@ -99,43 +101,45 @@ static void add_process(const struct page *page, const struct bin_axis *axis,
         ticks[cell] += own[cell];
 }
 
-static void add_bins(json_object *timeline, const struct page *page, const struct parts *parts,
+static void add_bins(struct json *json, const struct page *page, const struct parts *parts,
                      const struct bin_axis *axis, const struct layout *layout)
 {
     size_t cells = (size_t)layout->count * axis->count;
     g_autofree uint128 *all = g_new0(uint128, cells);
     g_autofree uint128 *own = g_new(uint128, cells);
-    json_object *map = put_array(timeline, "map");
+    json_begin_array(json, "map");
     for (guint i = 0; i < parts->list->len; i++) {
         const struct part *part = parts_at(parts, i);
         memset(own, 0, cells * sizeof *own);
         for (uint32_t member = 0; member < part->size; member++)
             add_process(page, axis, layout, part->members[member], own);
-        push(map, dominant_series(own, layout->count, axis->count));
+        add_dominant(json, own, layout->count, axis->count);
         for (size_t cell = 0; cell < cells; cell++)
             all[cell] += own[cell];
     }
-    json_object *sums = put_array(timeline, "ticks");
+    json_end_array(json);
+    json_begin_array(json, "ticks");
     for (size_t series = 0; series < layout->count; series++) {
-        GString *integers = g_string_new(NULL);
+        json_begin_array(json, NULL);
         for (uint32_t bin = 0; bin < axis->count; bin++)
-            integers_add(integers, all[series * axis->count + bin]);
-        push(sums, value_integers(integers));
+            json_integer(json, NULL, all[series * axis->count + bin]);
+        json_end_array(json);
     }
+    json_end_array(json);
 }
 
-static json_object *describe_edges(const struct profile *profile, const struct bin_axis *axis)
+static void add_edges(struct json *json, const struct profile *profile, const struct bin_axis *axis)
 {
-    GString *integers = g_string_new(NULL);
-    integers_add(integers, profile->begin - profile->origin);
+    json_begin_array(json, "edges");
+    json_integer(json, NULL, profile->begin - profile->origin);
     for (uint32_t bin = 1; bin < axis->count; bin++)
-        integers_add(integers, ((axis->first + bin) << axis->shift) - profile->origin);
-    integers_add(integers, profile->end - profile->origin);
-    return value_integers(integers);
+        json_integer(json, NULL, ((axis->first + bin) << axis->shift) - profile->origin);
+    json_integer(json, NULL, profile->end - profile->origin);
+    json_end_array(json);
 }
 
 /* The bins in which some process is between MPI_Init and MPI_Finalize.  */
-static void add_working_bins(json_object *timeline, const struct profile *profile,
+static void add_working_bins(struct json *json, const struct profile *profile,
                              const struct bin_axis *axis)
 {
     uint64_t begin = UINT64_MAX, end = 0;
@@ -146,26 +150,27 @@ static void add_working_bins(json_object *timeline, const struct profile *profil
             end = MAX(end, life->work_end);
         }
     }
-    put_integer(timeline, "workFrom", begin < end ? (begin >> axis->shift) - axis->first : 0);
-    put_integer(timeline, "workTo",
-                begin < end ? ((end - 1) >> axis->shift) - axis->first + 1 : axis->count);
+    json_integer(json, "workFrom", begin < end ? (begin >> axis->shift) - axis->first : 0);
+    json_integer(json, "workTo",
+                 begin < end ? ((end - 1) >> axis->shift) - axis->first + 1 : axis->count);
 }
 
-void data_add_timeline(json_object *data, const struct page *page, const struct parts *parts)
+void data_add_timeline(struct json *json, const struct page *page, const struct parts *parts)
 {
     struct bin_axis axis = bin_axis_of(page->profile);
     if (!page->bins || !axis.count || !page->profile->path_count) {
-        put(data, "timeline", NULL);
+        json_null(json, "timeline");
         return;
     }
-    json_object *timeline = put_object(data, "timeline");
     struct layout layout = lay_out(page);
-    GString *groups = g_string_new(NULL);
+    json_begin_object(json, "timeline");
+    json_begin_array(json, "groups");
     for (size_t i = 0; i < layout.groups.count; i++)
-        integers_add(groups, layout.groups.indexes[i]);
-    put(timeline, "groups", value_integers(groups));
-    put(timeline, "edges", describe_edges(page->profile, &axis));
-    add_working_bins(timeline, page->profile, &axis);
-    add_bins(timeline, page, parts, &axis, &layout);
+        json_integer(json, NULL, layout.groups.indexes[i]);
+    json_end_array(json);
+    add_edges(json, page->profile, &axis);
+    add_working_bins(json, page->profile, &axis);
+    add_bins(json, page, parts, &axis, &layout);
+    json_end_object(json);
     g_free(layout.places);
 }

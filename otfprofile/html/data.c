@@ -14,44 +14,36 @@ enum {
     BYTES_A_ROW = 64
 };
 
-static void add_language(json_object *data)
+static void add_language(struct json *json)
 {
     struct scale scale = scale_for(KIND_COUNT, 0);
-    put_text(data, "point", scale.point);
-    put_text(data, "separator", scale.separator);
-    json_object *texts = put_object(data, "texts");
+    json_string(json, "point", scale.point);
+    json_string(json, "separator", scale.separator);
+    json_begin_object(json, "texts");
     for (const char *const *message = page_messages; *message; message++)
-        put_text(texts, *message, _(*message));
-}
-
-static void add_run(json_object *data, const struct profile *profile)
-{
-    put_text(data, "version", PACKAGE_VERSION);
-    put_integer(data, "ticksPerSecond", profile->definitions->ticks_per_second);
-    put_integer(data, "interval", profile->end - profile->begin);
-    put_flag(data, "fromSummaries", profile->from_summaries);
+        json_string(json, *message, _(*message));
+    json_end_object(json);
 }
 
 static GString *serialise(const struct page *page, const GArray *members, struct detail detail)
 {
-    json_object *data = json_object_new_object();
+    const struct profile *profile = page->profile;
+    struct json json = {.text = g_string_new(NULL)};
     struct parts parts = parts_cut(page, members, detail.parts);
-    add_language(data);
-    add_run(data, page->profile);
-    parts_describe(data, page, &parts);
-    data_add_report(data, page);
-    data_add_calls(data, page, &parts, detail.calls);
-    data_add_timeline(data, page, &parts);
-    data_add_matrix(data, page);
+    json_begin_object(&json, NULL);
+    add_language(&json);
+    json_string(&json, "version", PACKAGE_VERSION);
+    json_integer(&json, "ticksPerSecond", profile->definitions->ticks_per_second);
+    json_integer(&json, "interval", profile->end - profile->begin);
+    json_bool(&json, "fromSummaries", profile->from_summaries);
+    parts_describe(&json, page, &parts);
+    data_add_report(&json, page);
+    data_add_calls(&json, page, &parts, detail.calls);
+    data_add_timeline(&json, page, &parts);
+    data_add_matrix(&json, page);
+    json_end_object(&json);
     parts_clear(&parts);
-
-    GString *text = g_string_new(NULL);
-    const char *rest = json_object_to_json_string_ext(data, JSON_C_TO_STRING_NOSLASHESCAPE);
-    for (const char *angle = NULL; (angle = strchr(rest, '<')); rest = angle + 1)
-        g_string_append(g_string_append_len(text, rest, angle - rest), "\\u003c");
-    g_string_append(text, rest);
-    json_object_put(data);
-    return text;
+    return json.text;
 }
 
 /* Halves the processes or the calls, whichever is easier to spare.  False if neither is left.  */
@@ -89,7 +81,7 @@ GString *data_fit(const struct profile *profile, const struct names *names,
             g_array_append_val(members, i);
     struct totals_query query = {.key = BY_FUNCTION, .without_startup = true};
     g_autofree struct total *functions = totals_over_processes(profile, &query);
-    struct page page = {profile, names, report, bins, functions, outliers_find(profile, functions)};
+    struct page page = {profile, names, report, bins, outliers_find(profile, functions)};
 
     struct detail detail = likely_detail(profile, members->len, budget);
     GString *text = serialise(&page, members, detail);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "otfprofile/html/outliers.h"
-#include "otfprofile/html/values.h"
+#include "view/json.h"
 #include "view/names.h"
 #include "view/report.h"
 
@@ -14,7 +14,6 @@ struct page {
     const struct report *report;
     const struct collection *bins; /* NULL if no events were read */
 
-    struct total *functions; /* by function, without start-up */
     struct ranking outliers;
 };
 
@@ -26,13 +25,13 @@ struct detail {
 
 struct parts;
 
-void data_add_report(json_object *data, const struct page *page);
-void data_add_calls(json_object *data, const struct page *page, const struct parts *parts,
+void data_add_report(struct json *json, const struct page *page);
+void data_add_calls(struct json *json, const struct page *page, const struct parts *parts,
                     uint32_t limit);
-void data_add_timeline(json_object *data, const struct page *page, const struct parts *parts);
-void data_add_matrix(json_object *data, const struct page *page);
+void data_add_timeline(struct json *json, const struct page *page, const struct parts *parts);
+void data_add_matrix(struct json *json, const struct page *page);
 
-/* The JSON text of all the data, with as much detail as fits in BUDGET bytes.  It holds no "<", so
-   that it can stand in a script element.  */
+/* The JSON text of all the data, with as much detail as fits in BUDGET bytes.  It can stand in a
+   script element.  */
 GString *data_fit(const struct profile *profile, const struct names *names,
                   const struct report *report, const struct collection *bins, size_t budget);

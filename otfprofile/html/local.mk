@@ -12,9 +12,7 @@ libotfprofile_a_SOURCES += \
 	%D%/outliers.c \
 	%D%/outliers.h \
 	%D%/parts.c \
-	%D%/parts.h \
-	%D%/values.c \
-	%D%/values.h
+	%D%/parts.h
 nodist_libotfprofile_a_SOURCES = %D%/assets.c
 
 # They are joined in this order, so a script uses at load only what those above it define.

@@ -67,40 +67,42 @@ void parts_clear(struct parts *parts)
     g_array_unref(parts->members);
 }
 
-static void describe_part(json_object *object, const struct page *page, const struct part *part)
+static void describe_part(struct json *json, const struct page *page, const struct part *part)
 {
     const struct definitions *definitions = page->profile->definitions;
-    const struct process *first = &definitions->processes[part->members[0]];
-    put(object, "label",
-        value_take_text(partition_run_label(definitions, page->names, part->members[0],
-                                            part->members[part->size - 1])));
-    put_integer(object, "id", first->id);
-    put_integer(object, "size", part->size);
-    put_flag(object, "counts", is_cpu(definitions, part->members[0]));
-    put_flag(object, "outlier", part->outlier);
+    g_autofree char *label = partition_run_label(definitions, page->names, part->members[0],
+                                                 part->members[part->size - 1]);
+    json_begin_object(json, NULL);
+    json_string(json, "label", label);
+    json_integer(json, "id", definitions->processes[part->members[0]].id);
+    json_integer(json, "size", part->size);
+    json_bool(json, "counts", is_cpu(definitions, part->members[0]));
+    json_bool(json, "outlier", part->outlier);
+    json_end_object(json);
 }
 
-void parts_describe(json_object *object, const struct page *page, const struct parts *parts)
+void parts_describe(struct json *json, const struct page *page, const struct parts *parts)
 {
-    json_object *list = put_array(object, "parts");
     uint32_t longest = 1, outliers = 0;
+    json_begin_array(json, "parts");
     for (guint i = 0; i < parts->list->len; i++) {
-        describe_part(push_object(list), page, parts_at(parts, i));
+        describe_part(json, page, parts_at(parts, i));
         longest = MAX(longest, parts_at(parts, i)->size);
         outliers += parts_at(parts, i)->outlier;
     }
-    json_object *sentences = put_array(object, "grouping");
-    if (longest == 1)
-        return;
-    push(sentences, value_take_text(g_strdup_printf(
-                        P_("To fit the page, %s process is shown in groups of up to %s.",
-                           "To fit the page, %s processes are shown in groups of up to %s.",
-                           parts->members->len),
-                        units_count(parts->members->len).text, units_count(longest).text)));
-    if (outliers)
-        push(sentences,
-             value_take_text(g_strdup_printf(
-                 P_("The groups leave out %s outlier, which is shown on its own.",
-                    "The groups leave out %s outliers, which are shown on their own.", outliers),
-                 units_count(outliers).text)));
+    json_end_array(json);
+    g_autofree char *groups = g_strdup_printf(
+        P_("To fit the page, %s process is shown in groups of up to %s.",
+           "To fit the page, %s processes are shown in groups of up to %s.", parts->members->len),
+        units_count(parts->members->len).text, units_count(longest).text);
+    g_autofree char *apart = g_strdup_printf(
+        P_("The groups leave out %s outlier, which is shown on its own.",
+           "The groups leave out %s outliers, which are shown on their own.", outliers),
+        units_count(outliers).text);
+    json_begin_array(json, "grouping");
+    if (longest > 1)
+        json_string(json, NULL, groups);
+    if (longest > 1 && outliers)
+        json_string(json, NULL, apart);
+    json_end_array(json);
 }

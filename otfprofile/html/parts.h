@@ -25,5 +25,5 @@ static inline const struct part *parts_at(const struct parts *parts, guint index
     return &g_array_index(parts->list, struct part, index);
 }
 
-/* Adds the members "parts" and "grouping", which tells people of any runs, to OBJECT.  */
-void parts_describe(json_object *object, const struct page *page, const struct parts *parts);
+/* Adds the members "parts" and "grouping", which tells people of any runs.  */
+void parts_describe(struct json *json, const struct page *page, const struct parts *parts);

@@ -7,7 +7,7 @@ from typing import Any
 
 from .programs import run
 
-DATA = re.compile(r'(?<=<script id="data" type="application/json">).*?(?=</script>)')
+DATA = re.compile(r'(?<=<script id="data" type="application/json">).*?(?=</script>)', re.S)
 
 
 def write_page(trace: str | Path, *options: object, prefix: str | Path = "result",

@@ -53,7 +53,7 @@ const GROUP_BY_NAME = new Map([
 function rowColour(table, row) {
     const [first] = table.columns;
     const groups = first && GROUP_BY_NAME.get(first.key);
-    const group = groups && groups.get(first.texts[row]);
+    const group = groups && groups.get(String(table.rows[row][0]));
     return group === undefined ? null : groupColour(group);
 }
 

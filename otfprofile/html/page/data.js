@@ -1,8 +1,17 @@
 // The data that otfprofile embedded, and the translation of the page's texts.
 "use strict";
 
+/**
+ * Parses JSON. A control character in a name becomes text such as \x1b, as on the terminal.
+ * @param {string} text
+ */
+function parseData(text) {
+    return JSON.parse(text.replace(/\\u00([01].|7f)|\\.|([\u0080-\u009f])/g, (all, code, raw) =>
+        code || raw ? `\\\\x${code || raw.charCodeAt(0).toString(16)}` : all));
+}
+
 /** @type {Data} */
-const DATA = JSON.parse(/** @type {HTMLScriptElement} */ (document.getElementById("data")).text);
+const DATA = parseData(/** @type {HTMLScriptElement} */ (document.getElementById("data")).text);
 
 /**
  * Translates a text, which must be a literal on one line for the build to find it.
@@ -96,5 +105,5 @@ const ALL_PARTS = indexes(DATA.parts.length);
 const PATHS = indexes(DATA.calls.paths.length / 3).map(index => ({
     parent: DATA.calls.paths[3 * index] - 1,
     callee: DATA.calls.functions[DATA.calls.paths[3 * index + 1]],
-    working: DATA.calls.paths[3 * index + 2],
+    startup: DATA.calls.paths[3 * index + 2] > 0,
 }));

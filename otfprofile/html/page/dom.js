@@ -96,7 +96,7 @@ function prose(text) {
         .map((piece, index) => index % 2 ? html("span.unbroken", {}, piece) : piece);
 }
 
-/** @param {string | null} text */
+/** @param {string | null | undefined} text */
 function note(text) {
     return text ? html("p.note", {}, prose(text)) : null;
 }

@@ -19,14 +19,22 @@ const FLAME_LEVELS = 48;
 /** The root, and then the paths in their order. */
 function flameNodes() {
     const totals = sumFigures(DATA.calls.byPath, ALL_PARTS);
+    const hidden = PATHS.map(() => 0); // the start-up within each path
+    for (let path = PATHS.length - 1; path >= 0 && !showsStartup(); path--) {
+        const figures = totals.get(path);
+        if (PATHS[path].startup && figures)
+            hidden[path] = figures.total;
+        if (PATHS[path].parent >= 0)
+            hidden[PATHS[path].parent] += hidden[path];
+    }
     /** @type {Flame[]} */
     const nodes = [{
         path: -1, name: _("All calls"), full: _("All calls"), colour: OTHER_COLOUR,
         figures: undefined, ticks: 0, parent: null, children: [],
     }];
-    PATHS.forEach(({parent, callee: {name, full = name, group}, working}, path) => {
+    PATHS.forEach(({parent, callee: {name, full = name, group}}, path) => {
         const figures = totals.get(path);
-        const ticks = showsStartup() && figures ? figures.total : working;
+        const ticks = figures ? figures.total - hidden[path] : 0;
         const above = nodes[parent + 1];
         const colour = groupColour(group);
         const node = {path, name, full, colour, figures, ticks, parent: above, children: []};

@@ -24,7 +24,7 @@ const APPEARANCE = html("div.tools");
 const HEADING = html("h1", {tabindex: -1});
 const CONTENT = html("div.content", {id: "content"});
 
-/** @param {string | null} key */
+/** @param {string | null | undefined} key */
 function findView(key) {
     return [...OWN_VIEWS, ...SECTION_VIEWS].find(view => view.key === key);
 }

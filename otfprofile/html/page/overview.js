@@ -2,7 +2,13 @@
 "use strict";
 
 /** The overview has its own versions of these summaries. */
-const OWN_SUMMARIES = DATA.timeline ? ["groups"] : [];
+const OWN_SUMMARIES = DATA.timeline ? ["top_functions", "groups"] : ["top_functions"];
+
+/** That table of the report, if it has one. */
+function topFunctions() {
+    return DATA.report.sections.flatMap(section => section.tables)
+        .filter(table => table.key === "top_functions");
+}
 
 /**
  * A short value stands out as a whole. Of a longer one, only a leading number and its unit do.
@@ -34,7 +40,7 @@ function viewLink(view, label) {
 
 /**
  * A finding that names no section is about the trace's health.
- * @param {string | null} section
+ * @param {string | undefined} section
  */
 function evidenceLink(section) {
     const view = findView(section);
@@ -70,10 +76,10 @@ function healthCard() {
  */
 function summaryCards(section) {
     const tables = section.tables.filter(table => !OWN_SUMMARIES.includes(table.key) &&
-        (table.summaryRows || section.key === "efficiency"));
-    const paragraphs = section.paragraphs.slice(0, section.summaryParagraphs);
+        (table.summary_rows || section.key === "efficiency"));
+    const paragraphs = section.paragraphs.slice(0, section.summary_paragraphs || 0);
     const cards = tables.map(table =>
-        tableCard({...table, chart: undefined}, `overview.${table.key}`, true));
+        tableCard({...table, layout: undefined}, `overview.${table.key}`, true));
     if (paragraphs.length)
         cards.unshift(card(section.title, null,
             paragraphs.map(text => html("p", {}, prose(text)))));
@@ -83,13 +89,12 @@ function summaryCards(section) {
 }
 
 function overview() {
-    const {top, sections} = DATA.report;
     return [
         factTiles(),
         findingsCard(),
         timeCard(),
-        top.depths.length > 0 && tableCard(top, "top"),
-        ...sections.flatMap(summaryCards),
+        ...topFunctions().map(table => tableCard(table, "top")),
+        ...DATA.report.sections.flatMap(summaryCards),
         healthCard(),
     ];
 }

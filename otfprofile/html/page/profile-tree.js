@@ -102,7 +102,7 @@ const TREE_BUILDERS = {
 
     balance(tree, parts) {
         const totals = [...sumFigures(DATA.calls.byFunction, parts)];
-        const [costliest] = DATA.report.top.columns[0].texts;
+        const [costliest] = topFunctions().flatMap(table => table.rows[0]);
         const functions = new Map(totals.map(([index, figures]) => {
             const item =
                 addItem(tree, tree[0], {key: `b${index}`, ...DATA.calls.functions[index]}, figures);

@@ -55,17 +55,18 @@ function stretch(kind, from, to) {
 
 /**
  * A bar or a box, with its line from the least to the greatest.
+ * @param {Table} table
  * @param {Chart} chart
  * @param {Mark} mark
  * @param {boolean} ranged some mark of the chart has a line
  */
-function markShapes(chart, mark, ranged) {
+function markShapes(table, chart, mark, ranged) {
     const {value, min = value, max = value, low = value, high = value} = mark;
     const whisker = min[0] < max[0] && stretch("whisker", min[0], max[0]);
     // At the end of a line, the number would seem to be the greatest.
     const end = percentage(ranged ? 1 : Math.max(value[0], chart.zero));
     const label = html("span.value", {style: `left:${end}`}, value[1]);
-    return chart.kind === "boxes"
+    return table.chart === "box_plot"
         ? [whisker, stretch("bar", low[0], high[0]), stretch("median", value[0], value[0]), label]
         : [stretch("bar", chart.zero, value[0]), whisker, label];
 }
@@ -81,7 +82,7 @@ function barChart(table, chart) {
         mark && html("div.lane", {
             style: `--fill:${markColour(table, chart, row, series)}`,
             ...tipListeners(() => describeMark(chart, row, series)),
-        }, markShapes(chart, mark, ranged)));
+        }, markShapes(table, chart, mark, ranged)));
     return [
         seriesLegend(chart),
         html("div.bars", {}, chart.labels.flatMap((label, row) => [
@@ -117,16 +118,16 @@ function histogram(table, chart) {
                 chart.ticks.map(([at]) => html("span.rule", {style: `bottom:${percentage(at)}`})),
                 columns),
             axis(columnTicks(chart.labels, 0.6 * window.innerWidth)),
-            html("p.axis-title", {}, chart.down)),
+            html("p.axis-title", {}, table.columns[0].title)),
     ];
 }
 
 /**
- * @param {Table} _table
+ * @param {Table} table
  * @param {Chart} chart
  * @param {string} id
  */
-function heatMap(_table, chart, id) {
+function heatMap(table, chart, id) {
     const scale = heatScale();
     const widest = Math.floor(640 / chart.series.length);
     const rowHeight = clamp(Math.min(Math.floor(560 / chart.labels.length), widest), 9, 48);
@@ -146,11 +147,13 @@ function heatMap(_table, chart, id) {
             describe: (row, column) => {
                 const mark = chart.marks[row][column];
                 return {title: mark ? mark.value[1] : "–", lines: [
-                    [chart.down, chart.labels[row]], [chart.across || "", chart.series[column]],
+                    [table.columns[0].title, chart.labels[row]],
+                    [table.across_label || "", chart.series[column]],
                 ]};
             },
         }),
-        note(chart.across && fill(_("Rows: %s. Columns: %s."), chart.down, chart.across)),
+        note(table.across_label &&
+            fill(_("Rows: %s. Columns: %s."), table.columns[0].title, table.across_label)),
         heatLegend(chart.title, chart.ticks),
     ];
 }
@@ -162,10 +165,10 @@ function heatMap(_table, chart, id) {
  */
 function treeChart(table, chart, id) {
     const sizes = chart.marks.map(([mark]) => mark ? mark.value[0] : 0);
-    const whole = sum(sizes.filter((_size, row) => table.depths[row] === 0)) || 1;
+    const whole = sum(sizes.filter((_size, row) => !depthOf(table, row))) || 1;
     const free = [0]; // by level: where the next box starts
     const boxes = chart.marks.map(([mark], row) => {
-        const level = table.depths[row];
+        const level = depthOf(table, row);
         const left = free[level + 1] = free[level] || 0;
         free[level] = left + sizes[row] / whole;
         return {
@@ -182,5 +185,8 @@ function treeChart(table, chart, id) {
     return [drawBoxes(boxes.filter(box => box.width > 0.001), chart.title)];
 }
 
-/** @type {Record<Chart["kind"], (table: Table, chart: Chart, id: string) => Child[]>} */
-const CHARTS = {bars: barChart, boxes: barChart, histogram, heat: heatMap, tree: treeChart};
+/** @type {Record<string, (table: Table, chart: Chart, id: string) => Child[]>} */
+const CHARTS = {
+    bars: barChart, range_bars: barChart, box_plot: barChart, histogram, heat_map: heatMap,
+    tree: treeChart,
+};

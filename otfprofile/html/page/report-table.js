@@ -6,29 +6,52 @@ const FULL_NAMES = new Map(DATA.calls.functions.map(({name, full}) => [name, ful
 
 /**
  * @param {Table} table
+ * @param {number} row
+ */
+function depthOf(table, row) {
+    return table.depths ? table.depths[row] : 0;
+}
+
+/**
+ * The whole name of a top function. Where two share it, the short one tells them apart.
+ * @param {Table} table
+ * @param {string} name
+ */
+function wholeName(table, name) {
+    const whole = FULL_NAMES.get(name) || name;
+    if (name.startsWith(whole))
+        return name;
+    const twins = table.rows.filter(([other]) => FULL_NAMES.get(String(other)) === whole);
+    return twins.length > 1 ? `${name} = ${whole}` : whole;
+}
+
+/**
+ * @param {Table} table
  * @param {Column} column
  * @param {number} row
  */
 function reportCell(table, column, row) {
     const colour = rowColour(table, row);
-    const text = column.texts[row];
+    const text = column.texts ? column.texts[row]
+        : String(table.rows[row][table.columns.indexOf(column)] || "");
     if (column.bars)
         return html("td.number.with-meter", {}, html("div.metered", {},
             html("span.figure", {style: `min-width:${widestText(column)}ch`}, text),
             meter(column.bars[row], colour || "var(--accent)")));
-    if (column.values)
+    if (column.texts)
         return html("td.number", {}, text);
     if (column !== table.columns[0])
         return html(text.length > SHORT_TEXT ? "td.words" : "td.short", {}, text);
     const title = FULL_NAMES.get(text);
     const kind = text.length > SHORT_TEXT / 2 ? "td.name.long" : "td.name";
-    return html(kind, {style: `--depth:${table.depths[row]}`, title}, html("div", {},
-        colour && swatch(colour), html("span", {}, table.fullNames ? table.fullNames[row] : text)));
+    return html(kind, {style: `--depth:${depthOf(table, row)}`, title}, html("div", {},
+        colour && swatch(colour),
+        html("span", {}, table.key === "top_functions" ? wholeName(table, text) : text)));
 }
 
 /** @param {Column} column */
 function widestText(column) {
-    return largest(column.texts.map(text => text.length));
+    return largest((column.texts || []).map(text => text.length));
 }
 
 /**
@@ -38,17 +61,21 @@ function widestText(column) {
  */
 function numbersTable(table, id, brief) {
     const columns = table.columns.filter(column => !(brief && column.detail));
-    const rows = indexes(Math.min(table.depths.length, brief && table.summaryRows || Infinity));
-    const isTree = table.depths.some(Boolean);
+    const rows = indexes(Math.min(table.rows.length, brief && table.summary_rows || Infinity));
+    const isTree = Boolean(table.depths);
     const order = parseOrder(Address.get(`sort.${id}`) || "");
     const by = !isTree && columns.find(column => column.key === order.key);
-    if (by)
-        rows.sort((a, b) => by.values ? compareNumbers(by.values[a], by.values[b], order.direction)
-            : order.direction * NAME_ORDER.compare(by.texts[a], by.texts[b]));
+    if (by) {
+        /** @type {any[]} */
+        const cells = table.rows.map(row => row[table.columns.indexOf(by)]);
+        rows.sort((a, b) => by.texts ? compareNumbers(cells[a], cells[b], order.direction)
+            : order.direction * NAME_ORDER.compare(cells[a] || "", cells[b] || ""));
+    }
 
     const heading = (/** @type {Column} */ column) => {
-        const label = [column.title, column.unit && html("small", {}, ` (${column.unit})`)];
-        const numeric = Boolean(column.values);
+        const {title, shown_unit: unit} = column;
+        const label = [title, unit && html("small", {}, ` (${unit})`)];
+        const numeric = Boolean(column.texts);
         const cell = isTree ? html(numeric ? "th.number" : "th", {scope: "col"}, label)
             : sortHeading(`${id}-${column.key}`, label, {
                 numeric,
@@ -70,15 +97,13 @@ function numbersTable(table, id, brief) {
  * @param {boolean} brief
  */
 function tableCard(table, id, brief = false) {
-    const {chart} = table;
-    const optional = chart && table.chartOnly;
-    const numbers = table.columns.length > 0 &&
-        (!optional || Address.get(`numbers.${id}`) === "on");
+    const {layout: chart, chart: kind = ""} = table;
+    const optional = chart && table.chart_only;
+    const numbers = !optional || Address.get(`numbers.${id}`) === "on";
     const element = card(table.title,
-        optional && table.columns.length > 0 && flagSwitch(`numbers.${id}`, _("Show the numbers")),
+        optional && kind !== "heat_map" && flagSwitch(`numbers.${id}`, _("Show the numbers")),
         note(table.caption),
-        chart && html("div.chart", {"data-kind": chart.kind},
-            CHARTS[chart.kind](table, chart, `${id}-chart`)),
+        chart && html("div.chart", {"data-kind": kind}, CHARTS[kind](table, chart, `${id}-chart`)),
         numbers && numbersTable(table, id, brief),
         !brief && note(chart && !numbers ? chart.note : table.note));
     element.id = id;
@@ -92,7 +117,7 @@ function sectionTables(section) {
     const idOf = (/** @type {number} */ index) =>
         `${section.key}.${keys[index]}${keys.indexOf(keys[index]) < index ? index : ""}`;
     return section.tables.map((table, index) =>
-        !table.summaryOnly && tableCard(table, idOf(index)));
+        !table.summary_only && tableCard(table, idOf(index)));
 }
 
 /** @param {Section} section */

@@ -27,10 +27,7 @@ function ticksIn(series, bins) {
     return sum(series.ticks.slice(bins.from, bins.to));
 }
 
-const HAS_STARTUP = PATHS.length > 0 &&
-    sum(PATHS.filter(path => path.parent < 0).map(path => path.working)) <
-    sum([...sumFigures(DATA.calls.byPath, ALL_PARTS)]
-        .filter(([path]) => PATHS[path].parent < 0).map(([, figures]) => figures.total));
+const HAS_STARTUP = PATHS.some(path => path.startup);
 
 function showsStartup() {
     return Address.get("startup") === "on";

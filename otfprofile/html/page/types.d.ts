@@ -31,7 +31,7 @@ interface Parted {
 interface Calls {
     groups: string[];
     functions: {name: string, full?: string, group: number}[];
-    /** Threes, parents first: parent plus one, function, inclusive time without start-up. */
+    /** Threes, parents first: parent plus one, function, whether it is start-up. */
     paths: number[];
     /** For each part, fives: index, calls, exclusive time, inclusive time, processes. */
     byGroup: number[][];
@@ -57,13 +57,13 @@ interface Matrix extends Parted {
     squares: number[]; // threes: sender * parts + receiver, messages, bytes
 }
 
+/** As in a saved profile (doc/saved-profiles.md), with what ../data-report.c adds. */
 interface RunReport {
     title: string;
     subject: string;
     facts: {key: string, label: string, value: string}[];
-    findings: {sentence: string, section: string | null}[];
+    findings: {sentence: string, section?: string}[];
     health: string[];
-    top: Table;
     sections: Section[];
 }
 
@@ -71,31 +71,32 @@ interface Section {
     key: string;
     title: string;
     paragraphs: string[];
-    summaryParagraphs: number;
+    summary_paragraphs?: number;
     tables: Table[];
 }
 
 interface Table {
     key: string;
     title: string;
-    caption: string | null;
-    note: string | null;
-    summaryRows: number;
-    summaryOnly: boolean;
-    chartOnly: boolean;
-    depths: number[];
+    caption?: string;
+    summary_rows?: number;
+    summary_only?: boolean;
+    chart?: "bars" | "range_bars" | "box_plot" | "heat_map" | "histogram" | "tree";
+    chart_only?: boolean;
+    across_label?: string;
     columns: Column[];
-    chart?: Chart;
-    fullNames?: string[];
+    rows: (string | number | null)[][];
+    depths?: number[];
+    note: string | null;
+    layout?: Chart;
 }
 
 interface Column {
     key: string;
     title: string;
-    unit: string;
-    detail: boolean;
-    texts: string[];
-    values?: (number | null)[];
+    detail?: boolean;
+    shown_unit: string;
+    texts?: string[]; // of a column of numbers
     bars?: number[];
 }
 
@@ -111,10 +112,7 @@ interface Mark {
 }
 
 interface Chart {
-    kind: "bars" | "boxes" | "heat" | "histogram" | "tree";
     title: string;
-    down: string;
-    across: string | null;
     note: string | null;
     zero: number;
     ticks: Point[];

@@ -123,13 +123,6 @@ def test_otf2_gives_the_generators_figures():
         for row in trace.truth}
 
 
-def test_top_functions_of_one_name_can_be_told_apart():
-    names = {1: "init", 2: "init", 3: "void f(int)", 4: "void f(int)"}
-    events = [event for f in names for event in call(f, 10 * f, 10 * f + 9 - f)]
-    shown = page_data(write_page(write_trace({1: events}, names)))["report"]["top"]["fullNames"]
-    assert len(set(shown)) == 4 and all(name in text for name, text in zip(names.values(), shown))
-
-
 def test_threads_follow_their_process():
     trace = write_trace({process: call(1, 0, 10) for process in (1, 2, 3)}, FUNCTIONS,
                         definitions=['DP10001NM"T"PT1'])

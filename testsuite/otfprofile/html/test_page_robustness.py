@@ -80,6 +80,21 @@ def test_top_functions_have_their_full_names(browser):
     assert browser.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_top_functions_of_one_name_can_be_told_apart(browser):
+    names = {1: "init", 2: "init", 3: "void f(int)", 4: "void f(int)"}
+    events = [event for f in names for event in call(f, 10 * f, 10 * f + 9 - f)]
+    browser.open(write_page(write_trace({1: events}, names)))
+    shown = browser.each("#top .name")
+    assert len(set(shown)) == 4 and all(name in text for name, text in zip(names.values(), shown))
+
+
+def test_top_functions_have_the_shares_of_the_report(browser):
+    """Only MPI was traced, and MPI_Barrier takes a tenth of the run."""
+    browser.open(write_page(sample("cases/page-shares")))
+    assert browser.one("#top tbody tr:first-child .name") == "MPI_Barrier"
+    assert browser.one("#top tbody tr:first-child .with-meter") == "10.0"
+
+
 def test_every_table_and_chart_of_the_report_fits_a_phone(browser):
     trace = mktrace("-p", 8, "-n", 60, "-x", 20).master
     page = write_page(trace, "--cluster", "--disp", "--waits")
@@ -94,9 +109,9 @@ def test_every_table_and_chart_of_the_report_fits_a_phone(browser):
     assert {"clusters", "irregular", "waits", "efficiency"} <= set(views)
     assert {view["width"] for view in views.values()} == {360}
     assert {kind for view in views.values() for kind in view["charts"]} == {
-        "bars", "boxes", "heat", "histogram", "tree"}
+        "bars", "range_bars", "box_plot", "heat_map", "histogram", "tree"}
     for section in page_data(page)["report"]["sections"]:
-        titles = [table["title"] for table in section["tables"] if not table["summaryOnly"]]
+        titles = [table["title"] for table in section["tables"] if not table.get("summary_only")]
         assert [title for title in views[section["key"]]["titles"] if title in titles] == titles
 
 
@@ -141,7 +156,7 @@ def test_every_text_can_be_translated(browser):
             return {name: capitals(member, name) for name, member in value.items()}
         if isinstance(value, list):
             return [capitals(member) for member in value]
-        if isinstance(value, str) and key not in ("key", "kind", "section"):
+        if isinstance(value, str) and key not in ("key", "chart", "section"):
             return value.upper().replace("%S", "%s")
         return value
 

@@ -49,8 +49,10 @@ def test_overview(page, csv):
     check_shares(page, csv)
     times = working(csv)
     top = page.each("#top tbody tr", CELLS)
-    assert [row[0] for row in top] == [name for name, _ in times.most_common(10)]
-    for name, calls, exclusive, *_ in top:
+    assert [row[0] for row in top] == [name for name, _ in times.most_common(max(len(top), 8))]
+    for name, calls, exclusive, share, _ in top:
+        percent = 100 * times[name] / times.total()
+        assert float(share.lstrip("<")) == pytest.approx(percent, abs=0.1)
         assert float(exclusive) == pytest.approx(times[name], abs=5e-5)
         assert int(calls) == sum(row[0] for key, row in csv.functions.items() if key[1] == name)
 
