@@ -34,8 +34,8 @@ libotfdump_a_SOURCES = \
 	%D%/timeline/events.c \
 	%D%/timeline/limits.c \
 	%D%/timeline/limits.h \
+	%D%/timeline/markers.c \
 	%D%/timeline/messages.c \
-	%D%/timeline/spots.c \
 	%D%/timeline/timeline.c \
 	%D%/timeline/timeline.h \
 	%D%/timeline/tracks.c \

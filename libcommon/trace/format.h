@@ -40,6 +40,8 @@ struct trace_format {
     /* Moves a cursor that has just been opened.  STATE unpacks what cursor_tell packed.  */
     void (*cursor_seek)(struct cursor *cursor, const struct cursor_position *position,
                         struct serializer *state);
+    uint64_t (*cursor_pending_since)(const struct cursor *cursor);
+    bool (*cursor_use_thread)(struct cursor *cursor); /* may be NULL */
     void (*cursor_close)(struct cursor *cursor);
 };
 

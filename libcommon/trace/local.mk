@@ -13,6 +13,8 @@ libcommon_a_SOURCES += \
 	%D%/format.h \
 	%D%/locate.c \
 	%D%/locate.h \
+	%D%/marker-list.c \
+	%D%/marker-list.h \
 	%D%/markers.c \
 	%D%/markers.h \
 	%D%/pending.c \

@@ -62,6 +62,18 @@ bool pending_take_unfinished(struct pending *pending, uint32_t *process,
     return true;
 }
 
+uint64_t pending_since(const struct pending *pending)
+{
+    uint64_t earliest = UINT64_MAX;
+    if (!pending->entries)
+        return earliest;
+    GHashTableIter entries;
+    g_hash_table_iter_init(&entries, pending->entries);
+    for (void *entry; g_hash_table_iter_next(&entries, &entry, NULL);)
+        earliest = MIN(earliest, ((const struct pending_entry *)entry)->operation.begin);
+    return earliest;
+}
+
 void pending_pack(struct serializer *serializer, struct pending *pending)
 {
     guint count = pending->entries ? g_hash_table_size(pending->entries) : 0;

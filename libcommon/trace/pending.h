@@ -28,6 +28,9 @@ bool pending_end(struct pending *pending, struct pending_key key, struct operati
 bool pending_take_unfinished(struct pending *pending, uint32_t *process,
                              struct operation *operation);
 
+/* The earliest begin, or UINT64_MAX.  It takes time for each operation.  */
+uint64_t pending_since(const struct pending *pending);
+
 /* A receiver's set must be empty.  */
 void pending_pack(struct serializer *serializer, struct pending *pending);
 

@@ -170,6 +170,8 @@ static uint64_t first_time(const struct record_trace *trace, uint32_t file,
 
 uint64_t record_trace_origin(const struct record_trace *trace)
 {
+    if (trace->trace && trace->trace->definitions->cut)
+        return trace->trace->definitions->cut_origin;
     struct record_block block;
     record_block_init(&block, GLANCE_RECORDS);
     uint64_t origin = UINT64_MAX;

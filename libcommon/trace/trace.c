@@ -140,6 +140,16 @@ bool cursor_read(struct cursor *cursor, struct batch *batch, GError **error)
     return cursor->format->cursor_read(cursor, batch, error);
 }
 
+uint64_t cursor_pending_since(const struct cursor *cursor)
+{
+    return cursor->format->cursor_pending_since ? cursor->format->cursor_pending_since(cursor) : 0;
+}
+
+bool cursor_use_thread(struct cursor *cursor)
+{
+    return cursor->format->cursor_use_thread && cursor->format->cursor_use_thread(cursor);
+}
+
 void cursor_close(struct cursor *cursor)
 {
     cursor->format->cursor_close(cursor);

@@ -92,6 +92,13 @@ void cursor_close(struct cursor *cursor);
 /* Fills BATCH, which at the end of the stream has no events.  Fails only past a limit.  */
 bool cursor_read(struct cursor *cursor, struct batch *batch, GError **error);
 
+/* The earliest begin of the operations that have begun and are still to come, or UINT64_MAX.  */
+uint64_t cursor_pending_since(const struct cursor *cursor);
+
+/* Offers CURSOR a second thread until it is closed.  It takes it if most of its work, such as
+   inflating, can be done there.  */
+bool cursor_use_thread(struct cursor *cursor);
+
 /* Where CURSOR stands after its last batch.  Free it with g_free.  */
 struct cursor_position *cursor_tell(struct cursor *cursor);
 

@@ -1,6 +1,7 @@
 /* --format chrome: the passes over the trace, and the frame of the document.  */
 #include "otfdump/timeline/timeline.h"
 
+#include "trace/marker-list.h"
 #include "util/error.h"
 #include "util/i18n.h"
 #include "view/units.h"
@@ -16,7 +17,7 @@ struct survey {
     struct scan_options options;
     struct scan_result result;
     struct collection messages;
-    GArray *spots;
+    GArray *markers;
 };
 
 static void write_name(struct timeline *timeline, const char *head, uint32_t process,
@@ -51,7 +52,7 @@ static bool write_events(struct timeline *timeline, struct survey *survey, GErro
     if (!tracks_write(timeline, survey->trace, &survey->options, error))
         return false;
     messages_write(timeline, &survey->messages);
-    spots_write(timeline, survey->spots);
+    markers_write(timeline, survey->markers);
     return true;
 }
 
@@ -155,8 +156,10 @@ bool dump_timeline(struct dump *dump, const char *name, GError **error)
     survey.options.jobs = dump->settings->jobs;
     survey.options.processes = dump->settings->processes;
     survey.options.interval = interval_of(dump);
-    survey.spots = spots_read(dump, error);
-    if (!survey.spots)
+    survey.markers = dump->settings->skipped[SECTION_MARKERS]
+                         ? g_array_new(FALSE, FALSE, sizeof(struct listed_marker))
+                         : marker_list_read(dump->trace, dump->diagnostics, error);
+    if (!survey.markers)
         return false;
     bool done =
         messages_read(survey.trace, &survey.options, &survey.result, &survey.messages, error);
@@ -166,6 +169,6 @@ bool dump_timeline(struct dump *dump, const char *name, GError **error)
     }
     collection_clear(&survey.messages);
     scan_result_clear(&survey.result);
-    g_array_unref(survey.spots);
+    g_array_unref(survey.markers);
     return done;
 }

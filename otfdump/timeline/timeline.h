@@ -52,6 +52,5 @@ bool messages_read(struct trace *trace, const struct scan_options *options,
                    struct scan_result *result, struct collection *ends, GError **error);
 void messages_write(struct timeline *timeline, const struct collection *ends);
 
-/* Reads records, so it must come before any scan.  Unref the array.  NULL after a failure.  */
-GArray *spots_read(const struct dump *dump, GError **error);
-void spots_write(struct timeline *timeline, const GArray *spots);
+/* MARKERS are struct listed_marker.  */
+void markers_write(struct timeline *timeline, const GArray *markers);

@@ -420,6 +420,11 @@ bool otf1_cursor_read(struct cursor *common, struct batch *batch, GError **error
     return true;
 }
 
+uint64_t otf1_cursor_pending_since(const struct cursor *common)
+{
+    return pending_since(&((const struct otf1_cursor *)common)->pending);
+}
+
 static void pack_cursor(struct serializer *state, struct otf1_cursor *cursor,
                         struct text_position *text)
 {

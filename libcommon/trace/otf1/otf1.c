@@ -221,6 +221,7 @@ const struct trace_format otf1_format = {
     .read_summaries = otf1_read_summaries,
     .cursor_open = otf1_cursor_open,
     .cursor_read = otf1_cursor_read,
+    .cursor_pending_since = otf1_cursor_pending_since,
     .cursor_tell = otf1_cursor_tell,
     .cursor_seek = otf1_cursor_seek,
     .cursor_close = otf1_cursor_close,
