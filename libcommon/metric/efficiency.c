@@ -46,8 +46,9 @@ struct efficiency efficiency_of_run(const struct profile *profile)
         uint64_t span = life->work_end - life->work_begin - life->role_ticks[ROLE_STARTUP];
         result.ranks++;
         result.run_ticks = MAX(result.run_ticks, span);
-        useful += life->role_ticks[ROLE_WORK];
-        most_useful = MAX(most_useful, life->role_ticks[ROLE_WORK]);
+        uint64_t own = life->role_ticks[ROLE_WORK] + life->role_ticks[ROLE_DEVICE_WAIT];
+        useful += own;
+        most_useful = MAX(most_useful, own);
         if (profile->has_waits)
             ideal_run = MAX(ideal_run, span - transfer_ticks(profile, process, life));
     }

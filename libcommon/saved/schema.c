@@ -9,7 +9,12 @@
     }
 
 WORDS(process_kind_word, "rank", "thread", "device", "metric")
-WORDS(role_word, "work", "mpi", "polling", "thread_wait", "tracer", "startup")
+WORDS(role_word, "work", "mpi", "polling", "thread_wait", "tracer", "startup", "runtime",
+      "device_wait", "idle")
+WORDS(construct_word, "none", "thread_root", "idle", "fork", "parallel", "barrier", "critical",
+      "critical_body", "lock", "unlock", "pthread_barrier", "condition", "thread_create",
+      "thread_join", "task_create", "task", "taskwait", "kernel", "device_transfer", "launch",
+      "device_enqueue", "device_copy", "device_sync")
 WORDS(milestone_word, "none", "init", "finalize")
 WORDS(value_type_word, "unsigned", "signed", "real")
 WORDS(scope_word, "start", "point", "last", "next")
@@ -32,6 +37,7 @@ static const struct field trace[] = {
     {FIELD(definitions, creator, STRING), .in_definitions = true},
     {FIELD(definitions, ticks_per_second, UINT64), .in_definitions = true},
     {FIELD(definitions, resolution_assumed, BOOL), .in_definitions = true},
+    {FIELD(definitions, date, UINT64), .in_definitions = true, .added = true},
     {FIELD(profile, origin, UINT64)},
     {FIELD(profile, begin, UINT64)},
     {FIELD(profile, end, UINT64)},
@@ -77,6 +83,7 @@ static const struct field functions[] = {
     {NAMED("source_line", function, source, INDEX), .optional = true, .target = SAVED_SOURCE_LINES},
     {FIELD(function, role, WORD), .word = role_word},
     {FIELD(function, milestone, WORD), .word = milestone_word},
+    {FIELD(function, construct, WORD), .word = construct_word, .added = true},
     {0},
 };
 
@@ -146,6 +153,9 @@ static const struct field lifetimes[] = {
     {NAMED("thread_wait", lifetime, role_ticks[ROLE_THREAD_WAIT], UINT64)},
     {NAMED("tracer", lifetime, role_ticks[ROLE_TRACER], UINT64)},
     {NAMED("startup", lifetime, role_ticks[ROLE_STARTUP], UINT64)},
+    {NAMED("runtime", lifetime, role_ticks[ROLE_RUNTIME], UINT64), .added = true},
+    {NAMED("device_wait", lifetime, role_ticks[ROLE_DEVICE_WAIT], UINT64), .added = true},
+    {NAMED("idle", lifetime, role_ticks[ROLE_IDLE], UINT64), .added = true},
     {0},
 };
 

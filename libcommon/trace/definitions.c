@@ -52,6 +52,14 @@ uint32_t definitions_count_ranks(const struct definitions *definitions)
     return count;
 }
 
+bool definitions_have(const struct definitions *definitions, enum process_kind kind)
+{
+    for (uint32_t i = 0; i < definitions->process_count; i++)
+        if (definitions->processes[i].kind == kind)
+            return true;
+    return false;
+}
+
 uint32_t definitions_rank_of(const struct definitions *definitions, uint32_t process)
 {
     while (definitions->processes[process].parent != NO_INDEX)

@@ -29,6 +29,9 @@ enum role {
     ROLE_THREAD_WAIT, /* OpenMP barriers, joins, locks */
     ROLE_TRACER,
     ROLE_STARTUP,
+    ROLE_RUNTIME,     /* the overhead of forking, creating threads and tasks, and unlocking */
+    ROLE_DEVICE_WAIT, /* a host's call that blocks on a GPU */
+    ROLE_IDLE,        /* a region by which a tracer says that nothing runs */
     ROLE_COUNT
 };
 
@@ -38,8 +41,41 @@ static inline enum role role_of_call(enum role outer, enum role own)
 {
     if (outer == ROLE_STARTUP)
         return outer;
-    return outer == ROLE_WORK || outer == ROLE_THREAD_WAIT || own >= ROLE_TRACER ? own : outer;
+    if (own == ROLE_TRACER || own == ROLE_STARTUP)
+        return own;
+    return outer == ROLE_MPI || outer == ROLE_POLLING || outer == ROLE_TRACER ||
+                   outer == ROLE_DEVICE_WAIT
+               ? outer
+               : own;
 }
+
+/* What a function means to threads and devices.  */
+enum construct {
+    CONSTRUCT_NONE,
+    CONSTRUCT_THREAD_ROOT,     /* a tracer's frame around a thread's whole life */
+    CONSTRUCT_IDLE,            /* see ROLE_IDLE */
+    CONSTRUCT_FORK,            /* from fork to join, on the forking thread alone */
+    CONSTRUCT_PARALLEL,        /* a parallel region, on each thread of its team */
+    CONSTRUCT_BARRIER,         /* of that team */
+    CONSTRUCT_CRITICAL,        /* waits for a lock, runs its body as a call, and releases */
+    CONSTRUCT_CRITICAL_BODY,   /* that call */
+    CONSTRUCT_LOCK,            /* returns with a lock held */
+    CONSTRUCT_UNLOCK,          /* releases one */
+    CONSTRUCT_PTHREAD_BARRIER, /* of threads that no record names */
+    CONSTRUCT_CONDITION,       /* waits, and nothing says for whom */
+    CONSTRUCT_THREAD_CREATE,
+    CONSTRUCT_THREAD_JOIN,
+    CONSTRUCT_TASK_CREATE,
+    CONSTRUCT_TASK,
+    CONSTRUCT_TASKWAIT,
+    CONSTRUCT_KERNEL,          /* on a device */
+    CONSTRUCT_DEVICE_TRANSFER, /* on a device too; most tracers write a put or get instead */
+    CONSTRUCT_LAUNCH,          /* the host starts a kernel */
+    CONSTRUCT_DEVICE_ENQUEUE,  /* the host starts a transfer, and goes on */
+    CONSTRUCT_DEVICE_COPY,     /* the host starts a transfer, and waits for it */
+    CONSTRUCT_DEVICE_SYNC,
+    CONSTRUCT_COUNT
+};
 
 /* The calls between which a process works.  */
 enum milestone {
@@ -56,6 +92,7 @@ struct function {
     uint32_t source;     /* in source_lines */
     enum role role;
     enum milestone milestone;
+    enum construct construct;
 };
 
 struct function_group {
@@ -129,6 +166,7 @@ struct definitions {
     const char *path;    /* of the master or anchor file */
     const char *format;  /* with its version, for people */
     const char *creator; /* may be empty */
+    uint64_t date;       /* of the run, in seconds since 1970; 0 if the trace does not say */
     uint64_t ticks_per_second;
     bool resolution_assumed; /* the trace does not give it */
     struct declared_span declared_span;
@@ -167,6 +205,9 @@ uint32_t definitions_find_process(const struct definitions *definitions, uint32_
 
 /* How many processes are of the kind PROCESS_RANK, dropped ones included.  */
 uint32_t definitions_count_ranks(const struct definitions *definitions);
+
+/* Whether any process is of KIND.  */
+bool definitions_have(const struct definitions *definitions, enum process_kind kind);
 
 /* The outermost ancestor of PROCESS, or itself.  */
 uint32_t definitions_rank_of(const struct definitions *definitions, uint32_t process);

@@ -71,6 +71,9 @@ enum operation_kind {
     /* A record that may mean waiting, but whose kind is unknown or does not say for whom.  */
     OPERATION_OPAQUE,
 
+    /* Only on a device: its oldest put or get that is still under way has ended.  */
+    OPERATION_TRANSFER_DONE,
+
     /* subject (a collective), communicator, peer (the root), sent, received; request if
        non-blocking, and then "begin" is the time of its post; window if ONE_SIDED, as a fence is.
      */

@@ -7,7 +7,13 @@
 static const char flush_name[] = "TRACE BUFFER FLUSH";
 static const char off_name[] = "MEASUREMENT OFF";
 enum {
-    OWN_FUNCTIONS = 2
+    OWN_FUNCTIONS = 2,
+    MOST_GROUPS = 2 * (UINT8_MAX + 1)
+};
+
+/* OTF2 3.1 has a name for it.  */
+enum {
+    REGION_ROLE_KERNEL = 40
 };
 
 /* Most archives define only the parallel ones.  */
@@ -60,6 +66,9 @@ static uint32_t paradigm_of(const struct entry *region, const char *name)
     uint32_t paradigm = region->region.paradigm;
     if (paradigm == UINT32_MAX)
         paradigm = OTF2_PARADIGM_UNKNOWN;
+    /* TAU gives the paradigm MPI to any name with "mpi" in it.  */
+    if (paradigm == OTF2_PARADIGM_MPI && !roles_is_mpi_name(name))
+        return OTF2_PARADIGM_USER;
     if (paradigm != OTF2_PARADIGM_USER && paradigm != OTF2_PARADIGM_UNKNOWN)
         return paradigm;
     for (size_t i = 0; i < G_N_ELEMENTS(telling_names); i++)
@@ -69,13 +78,18 @@ static uint32_t paradigm_of(const struct entry *region, const char *name)
     return paradigm;
 }
 
-static uint32_t add_group(const struct builder *builder, uint32_t paradigm)
+/* A device's kernels have the paradigm of the API that launches them.  */
+static uint32_t add_group(const struct builder *builder, uint32_t paradigm, bool of_kernels)
 {
     struct definitions *definitions = builder->lookup->definitions;
     const char *name = paradigm < G_N_ELEMENTS(paradigm_names)
                            ? paradigm_names[paradigm]
                            : catalog_name(builder->lookup->catalog, ENTRY_PARADIGM, paradigm);
     name = lookup_keep_name(builder->lookup, name, "paradigm", paradigm);
+    if (of_kernels) {
+        g_autofree char *kernels = g_strconcat(name, " kernels", NULL);
+        name = definitions_keep(definitions, kernels);
+    }
     uint32_t index = 0;
     if (numbering_add(builder->groups, g_strdup(name), &definitions->group_count, &index))
         definitions->groups[index].name = name;
@@ -104,20 +118,74 @@ static uint32_t source_of(const struct builder *builder, const struct entry *reg
                : NO_INDEX;
 }
 
-static bool is_waiting(uint32_t role)
+static bool is_of_device(const struct entry *region)
 {
-    return role == OTF2_REGION_ROLE_BARRIER || role == OTF2_REGION_ROLE_IMPLICIT_BARRIER ||
-           role == OTF2_REGION_ROLE_TASK_WAIT || role == OTF2_REGION_ROLE_THREAD_WAIT ||
-           role == OTF2_REGION_ROLE_CRITICAL || role == OTF2_REGION_ROLE_ORDERED;
+    uint32_t paradigm = region->region.paradigm;
+    return paradigm == OTF2_PARADIGM_CUDA || paradigm == OTF2_PARADIGM_HIP ||
+           paradigm == OTF2_PARADIGM_OPENCL;
 }
 
-/* Returns the function with NAME and SOURCE, which if it is new has no group yet.  */
+/* What REGION is if it runs on a device, else CONSTRUCT_NONE.  No record says that it does: it
+   has a device's paradigm, and neither the role nor the name of a call to its API.  */
+static enum construct device_construct(const struct entry *region, const char *name)
+{
+    uint32_t role = region->region.role;
+    if (role == REGION_ROLE_KERNEL)
+        return CONSTRUCT_KERNEL;
+    if (!is_of_device(region) || roles_is_device_api_name(name))
+        return CONSTRUCT_NONE;
+    if (role == OTF2_REGION_ROLE_DATA_TRANSFER || roles_is_transfer_name(name))
+        return CONSTRUCT_DEVICE_TRANSFER;
+    if (role == OTF2_REGION_ROLE_ARTIFICIAL)
+        return g_str_has_suffix(name, "IDLE") || g_str_has_suffix(name, "idle") ? CONSTRUCT_IDLE
+                                                                                : CONSTRUCT_NONE;
+    return role == OTF2_REGION_ROLE_FUNCTION || role == OTF2_REGION_ROLE_UNKNOWN ? CONSTRUCT_KERNEL
+                                                                                 : CONSTRUCT_NONE;
+}
+
+static const enum construct constructs_of_roles[] = {
+    [OTF2_REGION_ROLE_PARALLEL] = CONSTRUCT_PARALLEL,
+    [OTF2_REGION_ROLE_BARRIER] = CONSTRUCT_BARRIER,
+    [OTF2_REGION_ROLE_IMPLICIT_BARRIER] = CONSTRUCT_BARRIER,
+    [OTF2_REGION_ROLE_CRITICAL] = CONSTRUCT_CRITICAL,
+    [OTF2_REGION_ROLE_CRITICAL_SBLOCK] = CONSTRUCT_CRITICAL_BODY,
+    [OTF2_REGION_ROLE_ORDERED] = CONSTRUCT_CRITICAL,
+    [OTF2_REGION_ROLE_ORDERED_SBLOCK] = CONSTRUCT_CRITICAL_BODY,
+    [OTF2_REGION_ROLE_TASK] = CONSTRUCT_TASK,
+    [OTF2_REGION_ROLE_TASK_UNTIED] = CONSTRUCT_TASK,
+    [OTF2_REGION_ROLE_TASK_CREATE] = CONSTRUCT_TASK_CREATE,
+    [OTF2_REGION_ROLE_TASK_WAIT] = CONSTRUCT_TASKWAIT,
+    [OTF2_REGION_ROLE_THREAD_CREATE] = CONSTRUCT_THREAD_CREATE,
+    [OTF2_REGION_ROLE_THREAD_WAIT] = CONSTRUCT_THREAD_JOIN,
+};
+
+/* Where its name told nothing, or too little, the region's role and paradigm decide.  */
+static void refine_role(struct function *function, const struct entry *region)
+{
+    uint32_t role = region->region.role;
+    enum construct on_device = device_construct(region, function->name);
+    if (on_device) {
+        roles_set_construct(function, on_device);
+    } else if (function->construct == CONSTRUCT_PARALLEL && role == OTF2_REGION_ROLE_UNKNOWN) {
+        /* Through OMPT, the team runs an implicit task within this region.  */
+        if (g_str_has_prefix(function->name, "!$omp parallel@"))
+            roles_set_construct(function, CONSTRUCT_FORK);
+    } else if (function->role == ROLE_WORK && !function->construct) {
+        if (role == OTF2_REGION_ROLE_ARTIFICIAL && is_of_device(region))
+            function->role = ROLE_TRACER;
+        else if (role < G_N_ELEMENTS(constructs_of_roles))
+            roles_set_construct(function, constructs_of_roles[role]);
+    }
+}
+
+/* Returns the function with NAME and SOURCE, which if it is new has no group yet.  A KERNEL is
+   apart from the host's stub, which has its name.  */
 static struct function *add_function(const struct builder *builder, uint32_t id, const char *name,
-                                     uint32_t source)
+                                     uint32_t source, bool kernel)
 {
     struct definitions *definitions = builder->lookup->definitions;
     uint32_t index = 0;
-    if (numbering_add(builder->functions, g_strdup_printf("%x %s", source, name),
+    if (numbering_add(builder->functions, g_strdup_printf("%x %d %s", source, kernel, name),
                       &definitions->function_count, &index))
         definitions->functions[index] =
             (struct function){.id = id, .name = name, .group = NO_INDEX, .source = source};
@@ -131,8 +199,9 @@ static void add_region(const struct builder *builder, const struct entry *region
     const char *name = catalog_text(lookup->catalog, region->name);
     const char *canonical = catalog_text(lookup->catalog, region->region.canonical_name);
     name = lookup_keep_name(lookup, *name ? name : canonical, "function", region->id);
+    bool kernel = device_construct(region, name) == CONSTRUCT_KERNEL;
     struct function *function =
-        add_function(builder, (uint32_t)region->id, name, source_of(builder, region));
+        add_function(builder, (uint32_t)region->id, name, source_of(builder, region), kernel);
     idmap_set(&lookup->function_of_region, region->id,
               (uint32_t)(function - definitions->functions));
     if (function->group != NO_INDEX)
@@ -141,10 +210,9 @@ static void add_region(const struct builder *builder, const struct entry *region
         function->mangled = definitions_keep(definitions, canonical);
     else if (g_str_has_prefix(name, "_Z"))
         function->mangled = name;
-    function->group = add_group(builder, paradigm_of(region, name));
+    function->group = add_group(builder, paradigm_of(region, name), kernel);
     roles_assign(function, definitions->groups[function->group].name);
-    if (function->role == ROLE_WORK && is_waiting(region->region.role))
-        function->role = ROLE_THREAD_WAIT;
+    refine_role(function, region);
 }
 
 /* A function for time that is the tracer's.  NAME must last.  */
@@ -154,8 +222,8 @@ static uint32_t add_own_function(const struct builder *builder, const char *name
     uint32_t count = definitions->function_count;
     uint32_t last_id = count ? definitions->functions[count - 1].id : 0;
     struct function *function =
-        add_function(builder, last_id + (last_id < UINT32_MAX), name, NO_INDEX);
-    function->group = add_group(builder, OTF2_PARADIGM_MEASUREMENT_SYSTEM);
+        add_function(builder, last_id + (last_id < UINT32_MAX), name, NO_INDEX, false);
+    function->group = add_group(builder, OTF2_PARADIGM_MEASUREMENT_SYSTEM, false);
     function->role = ROLE_TRACER;
     return (uint32_t)(function - definitions->functions);
 }
@@ -206,7 +274,7 @@ void lookup_functions(struct lookup *lookup)
     definitions->functions =
         definitions_allocate(definitions, regions + OWN_FUNCTIONS, sizeof *definitions->functions);
     definitions->groups =
-        definitions_allocate(definitions, UINT8_MAX + 1, sizeof *definitions->groups);
+        definitions_allocate(definitions, MOST_GROUPS, sizeof *definitions->groups);
     definitions->source_lines =
         definitions_allocate(definitions, regions + catalog_count(catalog, ENTRY_SOURCE_LINE),
                              sizeof *definitions->source_lines);
