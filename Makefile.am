@@ -5,12 +5,12 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wno-format-nonliteral
 	-Wstrict-prototypes -Wmissing-prototypes -Wvla
 AM_CPPFLAGS = -include config.h -I$(srcdir)/libcommon -I$(srcdir) \
 	-DLOCALEDIR='"$(localedir)"' \
-	$(GLIB_CFLAGS) $(JSONC_CFLAGS) $(YAJL_CFLAGS) $(DW_CFLAGS) $(EDIT_CFLAGS) \
+	$(GLIB_CFLAGS) $(YAJL_CFLAGS) $(DW_CFLAGS) $(EDIT_CFLAGS) \
 	$(MICROHTTPD_CFLAGS) $(ISAL_CFLAGS) \
 	$(ZLIB_CFLAGS) $(OTF_CFLAGS) $(OTF2_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread $(WARNINGS) $(WERROR_CFLAGS) $(SANITIZE_CFLAGS)
 ARFLAGS = cr
-COMMON_LIBS = libcommon.a $(GLIB_LIBS) $(JSONC_LIBS) $(YAJL_LIBS) $(ISAL_LIBS) \
+COMMON_LIBS = libcommon.a $(GLIB_LIBS) $(YAJL_LIBS) $(ISAL_LIBS) \
 	$(ZLIB_LIBS) $(OTF_LIBS) $(OTF2_LIBS) $(LIBINTL)
 
 bin_PROGRAMS =

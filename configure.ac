@@ -25,7 +25,6 @@ AC_SEARCH_LIBS([log2], [m])
 AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi], [],
   [AC_MSG_ERROR([demangling C++ names needs libstdc++ or libc++abi])])
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
-PKG_CHECK_MODULES([JSONC], [json-c >= 0.15])
 PKG_CHECK_MODULES([YAJL], [yajl >= 2.0])
 PKG_CHECK_MODULES([DW], [libdw libelf])
 PKG_CHECK_MODULES([EDIT], [libedit])

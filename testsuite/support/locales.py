@@ -20,7 +20,7 @@ def german_environment(directory: Path, messages: str) -> dict[str, str]:
     catalog = directory / "de" / "LC_MESSAGES" / "otfutils.mo"
     catalog.parent.mkdir(parents=True)
     subprocess.run(["msgfmt", "-o", catalog, "-"], input=messages, encoding="utf-8", check=True)
-    # glibc's newlocale, which json-c calls, leaks its copy of LOCPATH.
+    # glibc's newlocale leaks its copy of LOCPATH.
     (directory / "leaks").write_text("leak:argz_add_sep\n")
     return {"LOCPATH": _locales().name, "TEXTDOMAINDIR": str(directory), "LC_ALL": "de_DE.UTF-8",
             "LANGUAGE": "de",
