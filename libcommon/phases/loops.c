@@ -1,0 +1,218 @@
+#include "phases/loops.h"
+
+#include "phases/median.h"
+
+/* The main loop takes this part of the run, and any other this part of the main loop's time.  */
+#define MAIN_SHARE 0.1
+#define FURTHER_SHARE 0.3
+/* A landmark comes within this part of an iteration from its begin.  */
+#define LANDMARK_SHARE 0.02
+
+struct loop {
+    GArray *cuts; /* struct outline_cut */
+    uint32_t step_row, landmark_rows[LANDMARKS];
+};
+
+static struct outline_cut *cut_at(const struct loop *loop, guint index)
+{
+    return &g_array_index(loop->cuts, struct outline_cut, index);
+}
+
+static uint64_t begin_of(const struct loop *loop)
+{
+    return cut_at(loop, 0)->time;
+}
+
+static uint64_t end_of(const struct loop *loop)
+{
+    return cut_at(loop, loop->cuts->len - 1)->time;
+}
+
+static uint64_t ticks_of(const struct loop *loop)
+{
+    return end_of(loop) - begin_of(loop);
+}
+
+static void clear_loop(void *loop)
+{
+    g_array_unref(((struct loop *)loop)->cuts);
+}
+
+GArray *loops_new(void)
+{
+    GArray *loops = g_array_new(FALSE, FALSE, sizeof(struct loop));
+    g_array_set_clear_func(loops, clear_loop);
+    return loops;
+}
+
+/* The work before an iteration's first call is part of it.  Before the first iteration, that may be
+   set-up too, so it gets no more than the others have.  */
+static uint64_t first_begin(const struct sequence *sequence, const uint32_t *starts, guint count)
+{
+    g_autofree double *leads = g_new(double, count);
+    for (guint i = 1; i < count; i++)
+        leads[i - 1] =
+            (double)(sequence->calls[starts[i]].enter - sequence->calls[starts[i]].after);
+    uint64_t usual = (uint64_t)median_of(leads, count - 1);
+    const struct listed_call *first = &sequence->calls[starts[0]];
+    return (first->enter - first->after) / 2 <= usual ? first->after : first->enter - usual;
+}
+
+/* Makes the calls of SYMBOL a landmark, if each iteration has one.  */
+static bool add_landmark(struct loop *loop, unsigned landmark, const struct sequence *sequence,
+                         const uint32_t *starts, uint32_t symbol)
+{
+    for (guint i = 0; i + 1 < loop->cuts->len; i++) {
+        uint32_t call = starts[i];
+        while (call < starts[i + 1] && sequence->calls[call].symbol != symbol)
+            call++;
+        if (sequence->calls[call].symbol != symbol || (call == starts[i + 1] && i + 2 < loop->cuts->len))
+            return false;
+        cut_at(loop, i)->ordinals[landmark] = sequence->calls[call].ordinal;
+    }
+    loop->landmark_rows[landmark] = sequence->symbols[symbol].row;
+    return true;
+}
+
+static void add_landmarks(struct loop *loop, const struct sequence *sequence,
+                          const uint32_t *starts)
+{
+    enum {
+        MOST_TRIES = 8
+    };
+    guint count = loop->cuts->len - 1, middle = count / 2;
+    uint64_t begin = cut_at(loop, middle)->time;
+    double reach = LANDMARK_SHARE * (double)(cut_at(loop, middle + 1)->time - begin);
+    unsigned found = 0;
+    for (uint32_t i = starts[middle]; i < MIN(starts[middle + 1], starts[middle] + MOST_TRIES) &&
+                                      found < LANDMARK_END &&
+                                      (double)(sequence->calls[i].after - begin) <= reach;
+         i++)
+        found += add_landmark(loop, found, sequence, starts, sequence->calls[i].symbol);
+    const struct listed_call *last = &sequence->calls[starts[count]];
+    cut_at(loop, count)->ordinals[LANDMARK_END] = last->ordinal;
+    loop->landmark_rows[LANDMARK_END] = sequence->symbols[last->symbol].row;
+}
+
+/* The row of the program's function that takes most of the loop, in one call a step.  */
+static uint32_t find_step(const struct sequence *sequence, const struct repetition *repetition,
+                          uint32_t first, uint32_t last)
+{
+    g_autofree uint64_t *ticks = g_new0(uint64_t, sequence->symbol_count);
+    uint64_t half = (sequence->calls[last].leave - sequence->calls[first].enter) / 2;
+    for (const struct listed_call *call = &sequence->calls[first]; call <= &sequence->calls[last];
+         call++)
+        if ((ticks[call->symbol] += call->leave - call->enter) > half &&
+            sequence->symbols[call->symbol].is_work && repetition->least[call->symbol] == 1 &&
+            repetition->most[call->symbol] == 1)
+            return sequence->symbols[call->symbol].row;
+    return NO_INDEX;
+}
+
+static struct loop loop_of(const struct sequence *sequence, const struct repetition *repetition)
+{
+    g_autoptr(GArray) indexes = sequence_cut_iterations(sequence, repetition);
+    const uint32_t *starts = &g_array_index(indexes, uint32_t, 0);
+    guint count = indexes->len - 1;
+    struct loop loop = {g_array_new(FALSE, TRUE, sizeof(struct outline_cut)),
+                        find_step(sequence, repetition, starts[0], starts[count]),
+                        {NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX}};
+    g_array_set_size(loop.cuts, count + 1);
+    cut_at(&loop, 0)->time = first_begin(sequence, starts, count);
+    for (guint i = 1; i < count; i++)
+        cut_at(&loop, i)->time = sequence->calls[starts[i]].after;
+    cut_at(&loop, count)->time = sequence->calls[starts[count]].leave;
+    add_landmarks(&loop, sequence, starts);
+    return loop;
+}
+
+void loops_add(GArray *loops, const struct sequence *sequence, uint64_t elapsed)
+{
+    uint64_t shortest = (uint64_t)(MAIN_SHARE * FURTHER_SHARE * (double)elapsed) + 1;
+    if (sequence->length < FEWEST_ITERATIONS ||
+        sequence->calls[sequence->length - 1].leave - sequence->calls[0].after < shortest)
+        return;
+    for (guint i = loops->len; i-- > 0;)
+        if (ticks_of(&g_array_index(loops, struct loop, i)) < shortest)
+            g_array_remove_index(loops, i);
+    g_autoptr(GArray) found = sequence_find_loops(sequence, shortest);
+    for (guint i = 0; i < found->len; i++) {
+        struct loop loop = loop_of(sequence, &g_array_index(found, struct repetition, i));
+        g_array_append_val(loops, loop);
+    }
+}
+
+static int compare_ticks(const void *a, const void *b)
+{
+    return COMPARE(ticks_of(b), ticks_of(a));
+}
+
+static int compare_begins(const void *a, const void *b)
+{
+    return COMPARE(begin_of(a), begin_of(b));
+}
+
+/* Loops in turn may share a call at their edges: the shorter one gives it up.  */
+static bool fits_beside(struct loop *loop, const struct loop *longer)
+{
+    guint count = loop->cuts->len - 1;
+    if (begin_of(loop) < end_of(longer) && cut_at(loop, 1)->time > end_of(longer))
+        cut_at(loop, 0)->time = end_of(longer);
+    if (end_of(loop) > begin_of(longer) && cut_at(loop, count - 1)->time < begin_of(longer))
+        cut_at(loop, count)->time = begin_of(longer);
+    return end_of(loop) <= begin_of(longer) || begin_of(loop) >= end_of(longer);
+}
+
+static void keep_main_loops(GArray *loops, uint64_t ticks)
+{
+    g_array_sort(loops, compare_ticks);
+    for (guint i = 0; i < loops->len;) {
+        struct loop *all = &g_array_index(loops, struct loop, 0);
+        bool keep = (double)ticks_of(&all[i]) >=
+                    (i ? FURTHER_SHARE * (double)ticks_of(all) : MAIN_SHARE * (double)ticks);
+        for (guint longer = 0; keep && longer < i; longer++)
+            keep = fits_beside(&all[i], &all[longer]);
+        if (keep)
+            i++;
+        else
+            g_array_remove_index(loops, i);
+    }
+    g_array_sort(loops, compare_begins);
+}
+
+static uint64_t path_of_row(const struct track *track, uint32_t row)
+{
+    uint32_t depth = track->rows[row].depth;
+    g_autofree uint32_t *functions = g_new0(uint32_t, depth);
+    for (; row != NO_INDEX; row = track->rows[row].parent)
+        functions[track->rows[row].depth - 1] = track->rows[row].function;
+    uint64_t path = 0;
+    for (uint32_t i = 0; i < depth; i++)
+        path = outline_path(path, &track->definitions->functions[functions[i]]);
+    return path;
+}
+
+void loops_choose(GArray *loops, const struct track *track, const uint32_t *calls, uint64_t ticks,
+                  struct rows *results)
+{
+    keep_main_loops(loops, ticks);
+    GArray *chosen = g_array_new(FALSE, FALSE, sizeof(struct outline_loop));
+    GArray *cuts = g_array_new(FALSE, FALSE, sizeof(struct outline_cut));
+    for (guint i = 0; i < loops->len; i++) {
+        const struct loop *loop = &g_array_index(loops, struct loop, i);
+        struct outline_loop out = {.first_cut = cuts->len,
+                                   .iterations = loop->cuts->len - 1,
+                                   .has_function = loop->step_row != NO_INDEX};
+        if (out.has_function)
+            out.function_id = track->definitions->functions[track->rows[loop->step_row].function].id;
+        for (unsigned landmark = 0; landmark < LANDMARKS; landmark++) {
+            uint32_t row = loop->landmark_rows[landmark];
+            if (row != NO_INDEX)
+                out.landmarks[landmark] = (struct landmark){path_of_row(track, row), calls[row]};
+        }
+        g_array_append_val(chosen, out);
+        g_array_append_vals(cuts, loop->cuts->data, loop->cuts->len);
+    }
+    results[OUTLINE_LOOPS] = rows_take(chosen);
+    results[OUTLINE_CUTS] = rows_take(cuts);
+}

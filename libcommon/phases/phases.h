@@ -1,0 +1,134 @@
+/* The phases of a run: its set-up, its loops with their iterations, and its end.  doc/explain.md
+   has the method.  One process is read first, to find the loops; a scan of all then measures them:
+
+       struct phase_search *search = phase_search_new(trace, &options, NULL, &error);
+       struct collection collection = phase_search_collection(search);
+       ... a scan with the same options, such as that of the profile ...
+       struct phases *phases = phase_search_finish(search, trace->definitions, ...);
+
+   With several ranks, all call these functions, and the root gets the results.  */
+#pragma once
+
+#include "metric/scan.h"
+
+enum phase_kind {
+    PHASE_SETUP, /* before the first loop, or between two; the whole run if it has no loop */
+    PHASE_LOOP,
+    PHASE_END,
+    PHASE_KINDS
+};
+
+enum {
+    PHASE_TOP_FUNCTIONS = 5,
+    PHASE_TIME_BINS = 120
+};
+
+struct phase_function {
+    uint32_t function; /* NO_INDEX: outside any call */
+    double share;      /* of the time of all cores in the phase */
+};
+
+struct iteration {
+    uint64_t begin, end; /* time stamps */
+    double parallel_efficiency;
+    bool unusual; /* much longer than its neighbours */
+    /* If it is unusual: the function that took most above its usual time (NO_INDEX: the code
+       outside any call), where, and on how many processes that function stood out.  */
+    uint32_t cause, cause_process, cause_processes;
+    uint64_t excess; /* ticks above its neighbours */
+};
+
+/* Unusual iterations with one cause.  */
+struct recurrence {
+    uint32_t function, process; /* the process is NO_INDEX if most take part */
+    uint32_t count;             /* 2 or more */
+    uint32_t period;            /* 0 if the distances differ */
+    uint32_t first;             /* an index into the iterations */
+    uint64_t excess;            /* in all */
+};
+
+/* A steady change of the iterations' length.  */
+struct trend {
+    bool found;
+    uint32_t function, process; /* the process is NO_INDEX if most take part */
+    double ticks;               /* from the first iteration to the last; negative if they shrink */
+};
+
+struct phase {
+    enum phase_kind kind;
+    uint64_t begin, end; /* time stamps; phases touch, and leave out start-up */
+    double parallel_efficiency, load_balance, communication_efficiency; /* NAN if unknown */
+    struct phase_function top[PHASE_TOP_FUNCTIONS];
+    unsigned top_count;
+
+    /* Only of a loop.  */
+    unsigned number;   /* from 1 */
+    uint32_t function; /* that takes most of each step in one call, or NO_INDEX */
+    uint32_t iteration_count;
+    struct iteration *iterations;
+    uint64_t median;     /* of the iterations' lengths */
+    GArray *recurrences; /* struct recurrence, the largest first */
+    struct trend trend;
+};
+
+enum activity {
+    ACTIVITY_WORK,
+    ACTIVITY_MPI,
+    ACTIVITY_OTHER, /* thread and device waits, and the runtime */
+    ACTIVITIES
+};
+
+struct phases {
+    uint64_t origin; /* the time stamp of second 0 */
+    uint64_t ticks_per_second;
+    struct phase *list; /* in the order of time; empty if there are no events */
+    unsigned count;
+    const struct phase *main_loop; /* the longest, or NULL */
+
+    /* The run in equal bins of time: each activity's share of all cores.  The rest is idle.  */
+    uint64_t bins_begin, bins_end;
+    double bins[PHASE_TIME_BINS][ACTIVITIES];
+
+    /* The time stamps that divide the run into its set-up, iterations and end, in ascending order.
+       A process that has rows in OWN_CUTS passes the same cuts at those times instead.  */
+    GArray *cuts;                  /* uint64_t */
+    struct process_table own_cuts; /* uint64_t */
+};
+
+struct phase_search;
+
+/* STEP lists the ids of the functions whose calls are the iterations; with NULL they are found.  */
+struct phase_search *phase_search_new(struct trace *trace, const struct scan_options *options,
+                                      const GArray *step, GError **error);
+void phase_search_free(struct phase_search *search);
+
+/* SEARCH must outlive the scan.  */
+struct collection phase_search_collection(const struct phase_search *search);
+
+/* LIFETIMES and ORIGIN are those of the scan that filled COLLECTION.  */
+struct phases *phase_search_finish(const struct phase_search *search,
+                                   const struct definitions *definitions,
+                                   const struct process_table *lifetimes, uint64_t origin,
+                                   struct collection *collection);
+
+/* All of the above, with a scan of its own.  */
+struct phases *phases_find(struct trace *trace, const struct scan_options *options,
+                           const GArray *step, GError **error);
+
+void phases_free(struct phases *phases);
+
+/* The phase in which TIME lies, or else the nearest; NULL if there is none.  */
+const struct phase *phases_at(const struct phases *phases, uint64_t time);
+
+/* Whether the long calls of FUNCTION come in the same iterations on most processes, or with a
+   period.  */
+bool phases_is_periodic(const struct phases *phases, uint32_t function);
+
+/* As the CSV spells it: "SETUP", "LOOP" or "END".  */
+const char *phase_kind_key(enum phase_kind kind);
+
+/* TIME in seconds from the first event.  */
+static inline double phases_seconds(const struct phases *phases, uint64_t time)
+{
+    return (double)(time - MIN(time, phases->origin)) / (double)phases->ticks_per_second;
+}

@@ -1,0 +1,77 @@
+#include "phases/variation.h"
+
+#include <math.h>
+
+#include "phases/median.h"
+#include "util/idmap.h"
+
+enum {
+    FEWEST_FOR_TREND = 6
+};
+
+/* A change is steady if this part of the comparisons agree on its direction.  */
+#define STEADY_SHARE 0.8
+
+/* The ticks by which TIMES grow in each iteration, by Theil's method; 0 unless it is steady.  */
+static double steady_slope(const double *times, uint32_t count, double *scratch)
+{
+    uint32_t half = count / 2, pairs = count - half, rising = 0, falling = 0;
+    if (count < FEWEST_FOR_TREND)
+        return 0;
+    for (uint32_t i = 0; i < pairs; i++) {
+        scratch[i] = (times[i + half] - times[i]) / half;
+        rising += scratch[i] > 0;
+        falling += scratch[i] < 0;
+    }
+    return MAX(rising, falling) >= STEADY_SHARE * pairs ? median_of(scratch, pairs) : 0;
+}
+
+static void offer_excess(struct segment_row *iteration, uint32_t function, double excess)
+{
+    if (excess > iteration->excess)
+        *iteration = (struct segment_row){iteration->useful, function, (float)excess};
+}
+
+/* For a function that is in many iterations.  Returns its slope.  */
+static double judge_frequent(const GArray *cells, uint32_t function, struct segment_row *iterations,
+                             uint32_t count)
+{
+    g_autofree double *times = g_new0(double, count), *scratch = g_new(double, count);
+    for (guint i = 0; i < cells->len; i++) {
+        const struct work_cell *cell = &g_array_index(cells, struct work_cell, i);
+        if (cell->function == function)
+            times[cell->iteration] = cell->ticks;
+    }
+    double slope = steady_slope(times, count, scratch);
+    for (uint32_t i = 0; i < count; i++)
+        scratch[i] = times[i] -= slope * i;
+    double usual = value_of_rank(scratch, count, count / 3);
+    for (uint32_t i = 0; i < count; i++)
+        offer_excess(&iterations[i], function, times[i] - usual);
+    return slope;
+}
+
+struct trend_row variation_of_loop(const GArray *cells, struct segment_row *iterations,
+                                   uint32_t count)
+{
+    struct idmap presence = {0};
+    struct trend_row trend = {NO_INDEX, 0};
+    for (guint i = 0; i < cells->len; i++) {
+        uint32_t function = g_array_index(cells, struct work_cell, i).function;
+        idmap_set(&presence, function, MAX(idmap_get(&presence, function) + 1, 1));
+    }
+    for (guint i = 0; i < cells->len; i++) {
+        const struct work_cell *cell = &g_array_index(cells, struct work_cell, i);
+        uint32_t present = idmap_get(&presence, cell->function);
+        if (present > count / 2) {
+            double change = judge_frequent(cells, cell->function, iterations, count) * (count - 1);
+            if (fabs(change) > fabsf(trend.ticks))
+                trend = (struct trend_row){cell->function, (float)change};
+            idmap_set(&presence, cell->function, 0);
+        } else if (present) {
+            offer_excess(&iterations[cell->iteration], cell->function, cell->ticks);
+        }
+    }
+    idmap_clear(&presence);
+    return trend;
+}
