@@ -1,4 +1,5 @@
 #include "otfprofile/features.h"
 
-const struct feature *const features[] = {&waits_feature, &cluster_feature, &irregular_feature,
-                                          &json_feature,  &html_feature,    NULL};
+const struct feature *const features[] = {
+    &part_feature, &waits_feature, &cluster_feature, &irregular_feature,
+    &json_feature, &html_feature,  &phases_feature,  NULL};

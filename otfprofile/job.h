@@ -10,6 +10,10 @@ struct job {
     GPtrArray *written; /* the names of the output files, for the summary */
     bool wants_report;  /* a feature needs the report, whether or not it is printed */
     bool wants_data_report;
+    /* A feature that builds on another sets these in its check.  */
+    bool wants_phases, wants_waits, wants_dependencies;
+    bool writes_phases; /* in the CSV, which changes only with their own options */
+    const char *step;   /* the argument of --step, or NULL */
     int64_t phase_start;
 
     /* Each is NULL until its phase.  */

@@ -20,6 +20,7 @@ bin_otfprofile_LDADD = libotfprofile.a $(COMMON_LIBS)
 
 include %D%/report/local.mk
 include %D%/waits/local.mk
+include %D%/explain/local.mk
 include %D%/cluster/local.mk
 include %D%/irregular/local.mk
 include %D%/json/local.mk

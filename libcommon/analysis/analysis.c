@@ -8,6 +8,7 @@ static void (*const topics[])(const struct analysis *analysis) = {
     topic_run,           /* facts */
     topic_health,        /* before all findings that it casts doubt on */
     topic_shrunk,        /* the estimate for the whole run */
+    topic_phases,        /* and iterations */
     topic_shares,        /* function groups */
     topic_functions,     /* the top ones */
     topic_efficiency,    /* POP */

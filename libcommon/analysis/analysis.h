@@ -3,6 +3,7 @@
 
 #include "match/waiting.h"
 #include "metric/profile.h"
+#include "phases/phases.h"
 #include "view/names.h"
 #include "view/report.h"
 
@@ -15,6 +16,7 @@ struct analysis_options {
     const char *const *group_labels;
     bool time_narrowed;            /* the profile is of an interval, not of the whole run */
     const struct waiting *waiting; /* NULL unless communication was matched */
+    const struct phases *phases;   /* NULL unless they were searched for */
 };
 
 /* Free the result with report_free.  */

@@ -19,6 +19,7 @@ libcommon_a_SOURCES += \
 	%D%/messages.h \
 	%D%/partition.c \
 	%D%/partition.h \
+	%D%/phases.c \
 	%D%/processes.c \
 	%D%/ranking.c \
 	%D%/ranking.h \

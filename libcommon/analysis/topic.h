@@ -35,6 +35,7 @@ struct analysis {
 
 void topic_run(const struct analysis *analysis);
 void topic_shrunk(const struct analysis *analysis);
+void topic_phases(const struct analysis *analysis);
 void topic_shares(const struct analysis *analysis);
 void topic_functions(const struct analysis *analysis);
 void topic_efficiency(const struct analysis *analysis);

@@ -70,7 +70,7 @@ static bool range_of_choice(const struct phase_choice *choice, const struct phas
     return true;
 }
 
-bool phase_choice_interval(const struct phase_choice *choice, const struct phases *phases,
+static bool share_interval(const struct phase_choice *choice, const struct phases *phases,
                            const char *path, struct ranks *ranks, struct interval *interval,
                            GError **error)
 {
@@ -89,4 +89,17 @@ bool phase_choice_interval(const struct phase_choice *choice, const struct phase
     *interval = *(const struct interval *)buffer.data;
     g_free(buffer.data);
     return true;
+}
+
+bool phase_choice_apply(const struct phase_choice *choice, struct trace *trace, const GArray *step,
+                        struct scan_options *options, GError **error)
+{
+    if (!trace->has_events)
+        return fail(error, _("%s: has statistics but no events, so it has no phases"),
+                    trace->definitions->path);
+    struct phases *phases = phases_find(trace, options, step, error);
+    bool found = phases && share_interval(choice, phases, trace->definitions->path, options->ranks,
+                                          &options->interval, error);
+    phases_free(phases);
+    return found;
 }

@@ -11,7 +11,7 @@ struct sighting {
 
 struct landmark_watch {
     const struct phase_search *search;
-    GArray *paths; /* uint64_t, by row */
+    GArray *paths;              /* uint64_t, by row */
     struct sighting *sightings; /* by loop, then landmark */
     size_t count;
 };

@@ -66,7 +66,8 @@ static bool add_landmark(struct loop *loop, unsigned landmark, const struct sequ
         uint32_t call = starts[i];
         while (call < starts[i + 1] && sequence->calls[call].symbol != symbol)
             call++;
-        if (sequence->calls[call].symbol != symbol || (call == starts[i + 1] && i + 2 < loop->cuts->len))
+        if (sequence->calls[call].symbol != symbol ||
+            (call == starts[i + 1] && i + 2 < loop->cuts->len))
             return false;
         cut_at(loop, i)->ordinals[landmark] = sequence->calls[call].ordinal;
     }
@@ -84,9 +85,9 @@ static void add_landmarks(struct loop *loop, const struct sequence *sequence,
     uint64_t begin = cut_at(loop, middle)->time;
     double reach = LANDMARK_SHARE * (double)(cut_at(loop, middle + 1)->time - begin);
     unsigned found = 0;
-    for (uint32_t i = starts[middle]; i < MIN(starts[middle + 1], starts[middle] + MOST_TRIES) &&
-                                      found < LANDMARK_END &&
-                                      (double)(sequence->calls[i].after - begin) <= reach;
+    for (uint32_t i = starts[middle];
+         i < MIN(starts[middle + 1], starts[middle] + MOST_TRIES) && found < LANDMARK_END &&
+         (double)(sequence->calls[i].after - begin) <= reach;
          i++)
         found += add_landmark(loop, found, sequence, starts, sequence->calls[i].symbol);
     const struct listed_call *last = &sequence->calls[starts[count]];
@@ -204,7 +205,8 @@ void loops_choose(GArray *loops, const struct track *track, const uint32_t *call
                                    .iterations = loop->cuts->len - 1,
                                    .has_function = loop->step_row != NO_INDEX};
         if (out.has_function)
-            out.function_id = track->definitions->functions[track->rows[loop->step_row].function].id;
+            out.function_id =
+                track->definitions->functions[track->rows[loop->step_row].function].id;
         for (unsigned landmark = 0; landmark < LANDMARKS; landmark++) {
             uint32_t row = loop->landmark_rows[landmark];
             if (row != NO_INDEX)

@@ -33,8 +33,8 @@ struct state {
     const struct phase_search *search;
     struct landmark_watch *watch;
     GArray *slots, *details, *works;
-    GArray *part_ticks; /* uint64_t, by slot and then part */
-    struct idmap work_of; /* by function */
+    GArray *part_ticks;                    /* uint64_t, by slot and then part */
+    struct idmap work_of;                  /* by function */
     GArray *touched_slots, *touched_works; /* uint32_t */
     uint32_t touched_count;
     GArray *cells; /* of the current loop */
@@ -49,7 +49,8 @@ struct state {
 
 static void add_slot(struct state *state, struct slot slot, uint32_t function, bool causes)
 {
-    struct slot_detail detail = {function, causes ? idmap_get(&state->work_of, function) : NO_INDEX};
+    struct slot_detail detail = {function,
+                                 causes ? idmap_get(&state->work_of, function) : NO_INDEX};
     if (causes && detail.work == NO_INDEX) {
         struct work work = {.function = function};
         detail.work = state->works->len;
@@ -265,10 +266,10 @@ static struct rows take_parts(const struct state *state)
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct part_row));
     uint32_t parts = search_part_count(state->search);
     for (guint i = 0; i < state->part_ticks->len; i++) {
-        struct part_row row = {g_array_index(state->details, struct slot_detail, i / parts).function,
-                               (i % parts) & 0xffffff,
-                               g_array_index(state->slots, struct slot, i / parts).activity,
-                               g_array_index(state->part_ticks, uint64_t, i)};
+        struct part_row row = {
+            g_array_index(state->details, struct slot_detail, i / parts).function,
+            (i % parts) & 0xffffff, g_array_index(state->slots, struct slot, i / parts).activity,
+            g_array_index(state->part_ticks, uint64_t, i)};
         if (row.ticks)
             g_array_append_val(rows, row);
     }

@@ -19,8 +19,8 @@ enum {
 
 /* An open call that lists its calls.  */
 struct frame {
-    GArray *calls;   /* struct listed_call */
-    GArray *symbols; /* struct symbol */
+    GArray *calls;          /* struct listed_call */
+    GArray *symbols;        /* struct symbol */
     struct idmap symbol_of; /* by row and partner */
     struct idmap dropped;   /* the symbols that are no longer listed */
     guint limit;
@@ -189,9 +189,10 @@ static void note_partner(struct frame *frame, const struct operation *operation)
 static void begin(void *data, const struct track *track, const void *settings)
 {
     (void)track, (void)settings;
-    *(struct state *)data = (struct state){.frames = g_array_new(FALSE, FALSE, sizeof(struct frame)),
-                                           .calls = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
-                                           .loops = loops_new()};
+    *(struct state *)data =
+        (struct state){.frames = g_array_new(FALSE, FALSE, sizeof(struct frame)),
+                       .calls = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
+                       .loops = loops_new()};
 }
 
 static void consume(void *data, const struct track *track, const struct slice *slice)

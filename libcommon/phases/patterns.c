@@ -90,12 +90,11 @@ static void extend_series(struct series *series, const struct iteration *iterati
                           uint32_t workers)
 {
     if (!series->recurrence.count) {
-        *series = (struct series){
-            .recurrence = {.function = iteration->cause,
-                           .process = iteration->cause_process,
-                           .first = index},
-            .shortest_gap = UINT32_MAX,
-            .one_process = true};
+        *series = (struct series){.recurrence = {.function = iteration->cause,
+                                                 .process = iteration->cause_process,
+                                                 .first = index},
+                                  .shortest_gap = UINT32_MAX,
+                                  .one_process = true};
     } else {
         series->shortest_gap = MIN(series->shortest_gap, index - series->last);
         series->longest_gap = MAX(series->longest_gap, index - series->last);

@@ -150,12 +150,12 @@ static void add_iterations(const struct assembly *assembly, struct phase *phase,
     phase->iterations = g_new0(struct iteration, loop->iterations);
     for (uint32_t i = 0; i < loop->iterations; i++) {
         double ticks = (double)(measured[i + 1].time - measured[i].time);
-        phase->iterations[i] = (struct iteration){
-            .begin = cuts[i],
-            .end = cuts[i + 1],
-            .parallel_efficiency = ratio(useful[i], ticks * assembly->cores),
-            .cause = NO_INDEX,
-            .cause_process = NO_INDEX};
+        phase->iterations[i] =
+            (struct iteration){.begin = cuts[i],
+                               .end = cuts[i + 1],
+                               .parallel_efficiency = ratio(useful[i], ticks * assembly->cores),
+                               .cause = NO_INDEX,
+                               .cause_process = NO_INDEX};
     }
     patterns_find(phase, loop->first_cut + 1, assembly->tables);
 }
@@ -181,9 +181,9 @@ static void add_phases(const struct assembly *assembly)
             measured_end = search->cuts[last_cut_of(search, part)].time;
         }
         struct phase *phase = &phases->list[phases->count];
-        *phase = (struct phase){.kind = part % 2                       ? PHASE_LOOP
+        *phase = (struct phase){.kind = part % 2                    ? PHASE_LOOP
                                         : part && part + 1 == parts ? PHASE_END
-                                                                      : PHASE_SETUP,
+                                                                    : PHASE_SETUP,
                                 .begin = begin,
                                 .end = end,
                                 .function = NO_INDEX};

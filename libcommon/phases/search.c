@@ -14,7 +14,8 @@ static void add_samples(GArray *ids, const struct definitions *definitions, cons
             g_array_append_val(all, definitions->processes[i].id);
     guint count = MIN(all->len, 3);
     for (guint i = 0; i < count; i++)
-        g_array_append_val(ids, g_array_index(all, uint32_t, i * (all->len - 1) / MAX(count - 1, 1)));
+        g_array_append_val(ids,
+                           g_array_index(all, uint32_t, i * (all->len - 1) / MAX(count - 1, 1)));
 }
 
 static void take_outline(struct phase_search *search, const struct scan_result *result,

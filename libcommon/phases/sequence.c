@@ -180,7 +180,8 @@ static struct repetition repetition_of(const struct sequence *sequence,
                                        const struct symbol_total *total)
 {
     struct repetition loop = {.symbol = total->symbol,
-                              .marks = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), total->calls),
+                              .marks =
+                                  g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), total->calls),
                               .least = g_new(uint32_t, sequence->symbol_count),
                               .most = g_new(uint32_t, sequence->symbol_count)};
     for (uint32_t i = total->first; i <= total->last; i++)
@@ -203,9 +204,9 @@ static GArray *find_candidates(const struct sequence *sequence, uint64_t shortes
     unsigned tries = 0;
     for (uint32_t i = 0; i < sequence->symbol_count && tries < MOST_CANDIDATES; i++) {
         const struct symbol_total *total = &totals[i];
-        bool skip = total->calls < FEWEST_ITERATIONS ||
-                    sequence->calls[total->last].leave - sequence->calls[total->first].after <
-                        shortest / 2;
+        bool skip =
+            total->calls < FEWEST_ITERATIONS ||
+            sequence->calls[total->last].leave - sequence->calls[total->first].after < shortest / 2;
         for (unsigned earlier = 0; earlier < tries && !skip; earlier++)
             skip = is_alike(total, tried[earlier]);
         if (skip)
@@ -217,8 +218,8 @@ static GArray *find_candidates(const struct sequence *sequence, uint64_t shortes
             continue;
         }
         for (uint32_t other = 0; other < sequence->symbol_count; other++)
-            loop.votes += totals[other].calls == loop.marks->len &&
-                          loop.most[totals[other].symbol] == 1;
+            loop.votes +=
+                totals[other].calls == loop.marks->len && loop.most[totals[other].symbol] == 1;
         g_array_append_val(candidates, loop);
     }
     return candidates;
@@ -268,8 +269,8 @@ static struct repetition *outer_loop(const struct sequence *sequence, GPtrArray 
                 break;
             level = loop->votes > level->votes ? loop : level;
         }
-        if (chosen && (!level->most[chosen->symbol] ||
-                       is_occasional(sequence, level, chosen, has_rounds)))
+        if (chosen &&
+            (!level->most[chosen->symbol] || is_occasional(sequence, level, chosen, has_rounds)))
             continue;
         has_rounds = chosen && level->least[chosen->symbol] != level->most[chosen->symbol];
         chosen = level;

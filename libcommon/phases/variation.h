@@ -11,4 +11,5 @@ struct work_cell {
 
 /* Sets the excess of the COUNT ITERATIONS of a loop from its CELLS, and returns
    its trend.  */
-struct trend_row variation_of_loop(const GArray *cells, struct segment_row *iterations, uint32_t count);
+struct trend_row variation_of_loop(const GArray *cells, struct segment_row *iterations,
+                                   uint32_t count);

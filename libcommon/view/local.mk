@@ -3,6 +3,8 @@ libcommon_a_SOURCES += \
 	%D%/csv.h \
 	%D%/json.c \
 	%D%/json.h \
+	%D%/lookup.c \
+	%D%/lookup.h \
 	%D%/names.c \
 	%D%/names.h \
 	%D%/report-json.c \

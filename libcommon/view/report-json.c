@@ -1,9 +1,10 @@
 #include "view/report-json.h"
 
 static const char *const chart_keys[] = {
-    [CHART_BARS] = "bars",         [CHART_RANGE_BARS] = "range_bars",
-    [CHART_HEAT_MAP] = "heat_map", [CHART_HISTOGRAM] = "histogram",
-    [CHART_BOX_PLOT] = "box_plot", [CHART_TREE] = "tree",
+    [CHART_BARS] = "bars",           [CHART_RANGE_BARS] = "range_bars",
+    [CHART_HEAT_MAP] = "heat_map",   [CHART_HISTOGRAM] = "histogram",
+    [CHART_BOX_PLOT] = "box_plot",   [CHART_TREE] = "tree",
+    [CHART_OVER_TIME] = "over_time",
 };
 
 static const char *const plot_keys[] = {
@@ -160,6 +161,7 @@ void report_write_json(struct json *json, const char *key, const struct report *
     json_begin_object(json, key);
     json_string(json, "title", report->title);
     add_string(json, "subject", report->subject);
+    add_string(json, "verdict", report->verdict);
     json_begin_array(json, "facts");
     for (guint i = 0; i < report->facts->len; i++)
         write_fact(json, &g_array_index(report->facts, struct fact, i));

@@ -55,6 +55,15 @@ void report_fact(struct report *report, const char *key, const char *label, cons
     g_array_append_val(report->facts, fact);
 }
 
+void report_verdict(struct report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *verdict = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    report->verdict = keep(report, verdict);
+}
+
 static bool outranks(const struct finding *a, const struct finding *b)
 {
     if (a->leads == b->leads || a->seconds == INFINITY || b->seconds == INFINITY)

@@ -47,6 +47,7 @@ struct section {
 struct report {
     const char *title;
     const char *subject; /* what it is about, such as the trace's name, or NULL */
+    const char *verdict; /* the outcome in a sentence or two, or NULL */
     GArray *facts;       /* of struct fact */
     GArray *findings;    /* of struct finding, in the order of their rank */
     GPtrArray *health;   /* of char *: what was wrong with the trace */
@@ -59,6 +60,8 @@ void report_free(struct report *report);
 
 void report_fact(struct report *report, const char *key, const char *label, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+void report_verdict(struct report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Findings with equal SECONDS keep their order.  The result is valid until the next finding.  */
 struct finding *report_finding(struct report *report, double seconds, const char *section,

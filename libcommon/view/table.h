@@ -46,6 +46,9 @@ enum chart {
     CHART_HISTOGRAM,  /* an upright bar per row and series; rows are bins in their order */
     CHART_BOX_PLOT,   /* PLOT_MIN, PLOT_LOW, PLOT_VALUE (the median), PLOT_HIGH, PLOT_MAX */
     CHART_TREE,       /* boxes under their parents, as wide as the (inclusive) PLOT_VALUE */
+    /* Shares of a whole, on top of each other, for each bin of time.  The first column is a bin's
+       begin, and a text in the last column names a stretch of bins that starts there.  */
+    CHART_OVER_TIME,
 };
 
 /* With several series, the Nth column of each role belongs to the Nth series.  */

@@ -17,6 +17,7 @@ static const struct drawing {
     [CHART_HISTOGRAM] = {draw_histogram, histogram_height, 256, SERIES_COLOURS},
     [CHART_HEAT_MAP] = {draw_heat_map, heat_map_height, 64, 64},
     [CHART_TREE] = {draw_tree, tree_height, SIZE_MAX, 1},
+    [CHART_OVER_TIME] = {draw_over_time, over_time_height, 256, SERIES_COLOURS},
 };
 
 static struct chart_data data_of(const struct table *table)

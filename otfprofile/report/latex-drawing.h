@@ -22,6 +22,11 @@ void draw_heat_map(FILE *stream, const struct chart_data *data);
 double heat_map_height(const struct chart_data *data);
 void draw_tree(FILE *stream, const struct chart_data *data);
 double tree_height(const struct chart_data *data);
+void draw_over_time(FILE *stream, const struct chart_data *data);
+double over_time_height(const struct chart_data *data);
+
+/* The series and their colours, if there are several.  */
+void write_legend(FILE *stream, const struct chart_data *data);
 
 /* The widest label of a row, or LIMIT if that is less.  */
 double row_labels_width(const struct chart_data *data, double limit);

@@ -245,3 +245,94 @@ void draw_tree(FILE *stream, const struct chart_data *data)
                                             TREE_LEVELS);
     latex_text_between(stream, "\\note{", note, "}\n");
 }
+
+#define OVER_TIME_HEIGHT 72.0
+#define OVER_TIME_LEFT 34.0
+#define OVER_TIME_WIDTH (LATEX_LINE_WIDTH - OVER_TIME_LEFT - 16)
+#define OVER_TIME_BOTTOM 14.0
+#define BAND_HEIGHT 12.0
+
+double over_time_height(const struct chart_data *data)
+{
+    (void)data;
+    return OVER_TIME_BOTTOM + OVER_TIME_HEIGHT + BAND_HEIGHT + 2 * LABEL_PITCH;
+}
+
+static double bin_left(const struct chart_data *data, size_t row)
+{
+    return OVER_TIME_LEFT + OVER_TIME_WIDTH * (double)row / (double)data->rows;
+}
+
+static void write_rule(FILE *stream, const char *colour, double x, double y, double width,
+                       double height)
+{
+    put(stream, x, y);
+    latex_printf(stream, "{\\color{%s}\\rule{%spt}{%spt}}\n", colour, latex_real(width).text,
+                 latex_real(height).text);
+}
+
+static void write_stack(FILE *stream, const struct chart_data *data, size_t row)
+{
+    double below = 0, left = bin_left(data, row);
+    for (size_t series = 0; series < data->series_count; series++) {
+        double share = fmin(fmax(chart_number(data, row, series, PLOT_VALUE), 0), 1 - below);
+        g_autofree char *colour = g_strdup_printf("series%zu", series);
+        /* The overlap keeps viewers from drawing seams.  */
+        if (share * OVER_TIME_HEIGHT >= 0.05)
+            write_rule(stream, colour, left, OVER_TIME_BOTTOM + below * OVER_TIME_HEIGHT,
+                       bin_left(data, row + 1) - left + 0.2, share * OVER_TIME_HEIGHT);
+        below += share;
+    }
+}
+
+static void write_bands(FILE *stream, const struct chart_data *data)
+{
+    size_t column = table_column_count(data->table) - 1;
+    double top = OVER_TIME_BOTTOM + OVER_TIME_HEIGHT;
+    for (size_t row = data->rows, end = row; row-- > 0;) {
+        const struct cell *cell = table_cell(data->table, row, column);
+        if (cell->type != CELL_TEXT)
+            continue;
+        double left = bin_left(data, row), width = bin_left(data, end) - left;
+        write_rule(stream, "accent!14", left, top + 1, width, BAND_HEIGHT - 1);
+        write_rule(stream, "accent", left, OVER_TIME_BOTTOM, 0.6, OVER_TIME_HEIGHT + BAND_HEIGHT);
+        if (latex_width(cell->text, LABEL_SIZE) <= width)
+            put_label(stream, left + width / 2, top + BAND_HEIGHT / 2, "", false, cell->text,
+                      width);
+        end = row;
+    }
+}
+
+static void write_over_time_axes(FILE *stream, const struct chart_data *data)
+{
+    enum {
+        GAPS = 6
+    };
+    double first = table_cell(data->table, 0, 0)->number;
+    double length = (table_cell(data->table, data->rows - 1, 0)->number - first) *
+                    (double)data->rows / fmax((double)data->rows - 1, 1);
+    struct scale scale = scale_for(KIND_SECONDS, first + length);
+    for (unsigned tick = 0; tick <= GAPS; tick++) {
+        double x = OVER_TIME_LEFT + OVER_TIME_WIDTH * tick / GAPS;
+        write_rule(stream, "muted", x, OVER_TIME_BOTTOM - 2, 0.4, 2);
+        put_label(stream, x, OVER_TIME_BOTTOM - 8, "", false,
+                  scale_quantity(&scale, first + length * tick / GAPS).text, WIDEST_LABEL);
+    }
+    scale = scale_for(KIND_PERCENT, 1);
+    scale.decimals = 0;
+    for (unsigned half = 0; half <= 2; half++)
+        put_label(stream, OVER_TIME_LEFT - 3, OVER_TIME_BOTTOM + OVER_TIME_HEIGHT * half / 2, "r",
+                  false, scale_quantity(&scale, half / 2.0).text, WIDEST_LABEL);
+}
+
+void draw_over_time(FILE *stream, const struct chart_data *data)
+{
+    start_picture(stream, LATEX_LINE_WIDTH, OVER_TIME_BOTTOM + OVER_TIME_HEIGHT + BAND_HEIGHT);
+    for (size_t row = 0; row < data->rows; row++)
+        write_stack(stream, data, row);
+    write_bands(stream, data);
+    write_over_time_axes(stream, data);
+    latex_printf(stream, "\\end{picture}\\par\\nobreak\n");
+    write_legend(stream, data);
+    latex_printf(stream, "\\end{chart}\n");
+}

@@ -19,7 +19,7 @@ static struct quantity place(const struct axis *axis, double number)
     return latex_real(FULL * axis_position(axis, number));
 }
 
-static void write_legend(FILE *stream, const struct chart_data *data)
+void write_legend(FILE *stream, const struct chart_data *data)
 {
     if (data->series_count < 2)
         return;

@@ -1,0 +1,3 @@
+libotfprofile_a_SOURCES += \
+	%D%/part.c \
+	%D%/phases.c

@@ -1,0 +1,76 @@
+/* --phase and --iterations.  They set the interval, so this feature comes before all others.  */
+#include "otfprofile/features.h"
+#include "phases/choice.h"
+#include "util/error.h"
+#include "util/i18n.h"
+#include "view/lookup.h"
+
+struct state {
+    struct job *job;
+    struct phase_choice choice;
+};
+
+static bool set_phase(void *data, const struct option_use *use, GError **error)
+{
+    return phase_choice_parse_phase(use->argument, &((struct state *)data)->choice, error);
+}
+
+static bool set_iterations(void *data, const struct option_use *use, GError **error)
+{
+    return phase_choice_parse_iterations(use->argument, &((struct state *)data)->choice, error);
+}
+
+static bool set_step(void *data, const struct option_use *use, GError **error)
+{
+    (void)error;
+    ((struct state *)data)->job->step = use->argument;
+    return true;
+}
+
+static const struct option_entry options[] = {
+    {0, "phase", "PHASE", N_("only the setup, the loop or the end"), set_phase, 0},
+    {0, "iterations", "A:B",
+     N_("only these iterations of the longest loop, from 1 and both included"), set_iterations, 0},
+    {0, "step", "NAME", N_("take each call of this function for an iteration"), set_step, 0},
+    {0},
+};
+
+static bool check(void *data, GError **error)
+{
+    const struct state *state = data;
+    struct job *job = state->job;
+    if (!phase_choice_is_made(&state->choice)) {
+        job->wants_phases = job->writes_phases = job->step != NULL;
+        return true;
+    }
+    const char *option = state->choice.by_phase ? "--phase" : "--iterations";
+    if (job->settings.statistics)
+        return fail(error, _("%s needs the events, so it cannot be used with --stat"), option);
+    return !job->settings.analysis.time_narrowed ||
+           fail(error, _("%s and --time both choose the interval: use one of them"), option);
+}
+
+static bool prepare(void *data, struct collection *collection, GError **error)
+{
+    (void)collection;
+    const struct state *state = data;
+    struct job *job = state->job;
+    g_autoptr(GArray) step = NULL;
+    if (!phase_choice_is_made(&state->choice))
+        return true;
+    if (job->step && !(step = lookup_functions(job->trace->definitions, job->step, error)))
+        return false;
+    if (!phase_choice_apply(&state->choice, job->trace, step, &job->settings.scan, error))
+        return false;
+    job->settings.analysis.time_narrowed = true;
+    job_end_phase(job, _("Finding the phases"));
+    return true;
+}
+
+const struct feature part_feature = {
+    .title = N_("Part of the run:"),
+    .options = options,
+    .state_size = sizeof(struct state),
+    .check = check,
+    .prepare = prepare,
+};
