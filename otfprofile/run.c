@@ -224,6 +224,7 @@ enum status run_job(struct job *job, struct step *steps)
     if (job->settings.progress)
         job->settings.scan.progress =
             progress_new(stdout, job->settings.on_terminal, job->settings.scan.ranks);
+    job->settings.scan.read_all = job->settings.strict;
     job->phase_start = g_get_monotonic_time();
 
     enum status status = run_phases(job, steps, collections);

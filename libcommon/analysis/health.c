@@ -53,6 +53,17 @@ static void add_diagnostics(const struct analysis *analysis)
                          "but all times and rates may be off by one factor."));
 }
 
+static void add_extent(const struct analysis *analysis)
+{
+    const struct profile *profile = analysis->profile;
+    if (profile->read_until)
+        report_health(
+            analysis->report,
+            _("The trace was read only up to %s, where the interval ends, so any damage after that "
+              "was not seen. With --strict, all of it is read."),
+            units_seconds(analysis_seconds(analysis, profile->read_until - profile->origin)).text);
+}
+
 static void find_short_calls(const struct analysis *analysis)
 {
     uint128 calls = 0;
@@ -86,6 +97,7 @@ static void find_short_calls(const struct analysis *analysis)
 void topic_health(const struct analysis *analysis)
 {
     add_diagnostics(analysis);
+    add_extent(analysis);
     add_tracer_warnings(analysis);
     find_short_calls(analysis);
 }

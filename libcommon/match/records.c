@@ -439,6 +439,7 @@ struct collection match_collection(enum match_purpose purpose)
                       [TABLE_ORIGINS] = sizeof(struct origin),
                       [TABLE_OMISSIONS] = sizeof(struct omissions)},
         .stays_local = true,
+        .whole_run = true,
         .begin = begin,
         .precede = precede,
         .consume = consume,

@@ -78,6 +78,7 @@ struct collector {
     size_t state_size;
     size_t row_sizes[COLLECTOR_TABLES]; /* of the tables that it fills; then 0 */
     bool stays_local; /* With several ranks, the root gets no copy of the others' rows */
+    bool whole_run;   /* Each stream is read from its start to its end, whatever the interval */
     void (*begin)(void *state, const struct track *track, const void *settings); /* optional */
     /* Optional: sees each operation that is over before the interval starts.  It has no row.  */
     void (*precede)(void *state, const struct operation *operation);

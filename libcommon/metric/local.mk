@@ -1,6 +1,10 @@
 libcommon_a_SOURCES += \
+	%D%/batches.c \
+	%D%/batches.h \
 	%D%/calltree.c \
 	%D%/calltree.h \
+	%D%/checkpoints.c \
+	%D%/checkpoints.h \
 	%D%/collector.c \
 	%D%/collector.h \
 	%D%/counters.c \
@@ -28,6 +32,8 @@ libcommon_a_SOURCES += \
 	%D%/sites.h \
 	%D%/span.c \
 	%D%/span.h \
+	%D%/stream-scan.c \
+	%D%/stream-scan.h \
 	%D%/summaries.c \
 	%D%/totals.c \
 	%D%/totals.h \

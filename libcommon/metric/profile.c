@@ -72,6 +72,7 @@ void profile_take_sites(struct profile *profile, struct collection *collection)
 static void set_span(struct profile *profile, const struct scan_result *result)
 {
     profile->origin = result->origin == UINT64_MAX ? 0 : result->origin;
+    profile->read_until = result->stopped_early ? result->range.to : 0;
     profile->begin = UINT64_MAX;
     for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
         FOR_EACH_ROW (struct lifetime, life, &profile->lifetimes, process) {

@@ -27,6 +27,8 @@ struct profile {
     unsigned *readers;   /* as in struct scan_result; NULL if no events were read */
     uint64_t origin;     /* the time stamp of second 0 */
     uint64_t begin, end; /* the time stamps that the profile covers */
+    /* The time stamp at which reading stopped, since the interval ends there; 0 if it did not.  */
+    uint64_t read_until;
 
     struct call_path *paths;
     uint32_t path_count;

@@ -1,12 +1,11 @@
 #include "metric/scan.h"
 
-#include <stdatomic.h>
 #include <sys/resource.h>
 
 #include "metric/selection.h"
 #include "metric/sharing.h"
 #include "metric/span.h"
-#include "metric/walker.h"
+#include "metric/stream-scan.h"
 #include "util/error.h"
 #include "util/i18n.h"
 #include "util/workers.h"
@@ -20,24 +19,15 @@ enum {
     PEEK_BUFFER = 4096
 };
 
-struct worker {
-    struct reading reading;
-    struct batch *batch;
-    uint64_t earliest;
-    uint32_t failed; /* the stream that gave it an error, or NO_INDEX */
-};
-
 struct pass {
     const struct trace *trace;
     const struct scan_options *options;
-    struct walk walk;
     GArray *streams; /* the indexes of those that this rank reads, largest first */
     unsigned *readers;
     uint64_t total_size; /* of what all ranks read */
-    struct worker *workers;
+    struct scan_worker *workers;
     unsigned worker_count;
-    struct walker **walkers; /* by process */
-    atomic_bool ids_missing; /* then the pass only looks for more of them */
+    struct stream_scan *scan; /* NULL while looking for the first event */
 };
 
 struct scan_options scan_default_options(void)
@@ -82,11 +72,11 @@ static void pass_init(struct pass *pass, const struct trace *trace,
     share_streams(options->ranks, trace, pass->streams, pass->readers);
 
     pass->worker_count = count_workers(options, pass->streams->len);
-    pass->workers = g_new(struct worker, pass->worker_count);
+    pass->workers = g_new(struct scan_worker, pass->worker_count);
     for (unsigned i = 0; i < pass->worker_count; i++) {
         struct reading reading = {buffer_size, diagnostics_new(),
                                   g_array_new(FALSE, FALSE, sizeof(struct missing_id)), 0, false};
-        pass->workers[i] = (struct worker){reading, g_new(struct batch, 1), UINT64_MAX, NO_INDEX};
+        pass->workers[i] = (struct scan_worker){reading, diagnostics_new(), UINT64_MAX, NO_INDEX};
     }
 }
 
@@ -111,16 +101,18 @@ static uint64_t pass_end(struct pass *pass, struct diagnostics *diagnostics, GAr
 {
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     for (unsigned i = 0; i < pass->worker_count; i++) {
-        struct worker *worker = &pass->workers[i];
+        struct scan_worker *worker = &pass->workers[i];
         g_array_append_val(times, worker->earliest);
-        if (diagnostics)
+        if (diagnostics) {
             diagnostics_merge(diagnostics, worker->reading.diagnostics);
+            diagnostics_merge(diagnostics, worker->diagnostics);
+        }
         if (missing)
             g_array_append_vals(missing, worker->reading.missing->data,
                                 worker->reading.missing->len);
         diagnostics_free(worker->reading.diagnostics);
         g_array_unref(worker->reading.missing);
-        g_free(worker->batch);
+        diagnostics_free(worker->diagnostics);
     }
     g_free(pass->workers);
     g_free(pass->readers);
@@ -133,23 +125,17 @@ static uint64_t pass_end(struct pass *pass, struct diagnostics *diagnostics, GAr
     return earliest;
 }
 
-static bool read_batch(struct worker *worker, struct cursor *cursor, GError **error)
-{
-    if (!cursor_read(cursor, worker->batch, error))
-        return false;
-    if (worker->batch->event_count)
-        worker->earliest = MIN(worker->earliest, worker->batch->events[0].time);
-    return true;
-}
-
 static bool peek_stream(void *data, size_t job, unsigned number, GError **error)
 {
     struct pass *pass = data;
-    struct worker *worker = &pass->workers[number];
+    struct scan_worker *worker = &pass->workers[number];
     uint32_t index = g_array_index(pass->streams, uint32_t, job);
     struct cursor *cursor = cursor_open(pass->trace, index, &worker->reading);
-    bool read = read_batch(worker, cursor, error);
+    g_autofree struct batch *batch = g_new(struct batch, 1);
+    bool read = cursor_read(cursor, batch, error);
     cursor_close(cursor);
+    if (read && batch->event_count)
+        worker->earliest = MIN(worker->earliest, batch->events[0].time);
     if (!read)
         worker->failed = index;
     return read;
@@ -167,48 +153,11 @@ static bool find_origin(const struct trace *trace, const struct scan_options *op
     return found;
 }
 
-static bool feed_walkers(struct pass *pass, const struct stream *stream, struct worker *worker,
-                         GError **error)
-{
-    struct batch *batch = worker->batch;
-    for (uint32_t i = 0; i < batch->run_count; i++) {
-        uint32_t process = batch->runs[i].process;
-        if (!pass->walk.result->selected[process])
-            continue;
-        if (!pass->walkers[process])
-            pass->walkers[process] =
-                walker_new(&pass->walk, process, stream->path, worker->reading.diagnostics);
-        uint32_t end =
-            i + 1 < batch->run_count ? batch->runs[i + 1].first_event : batch->event_count;
-        if (!walker_feed(pass->walkers[process], batch, batch->runs[i].first_event, end, error))
-            return false;
-    }
-    return true;
-}
-
 static bool scan_stream(void *data, size_t job, unsigned number, GError **error)
 {
     struct pass *pass = data;
-    struct worker *worker = &pass->workers[number];
-    uint32_t index = g_array_index(pass->streams, uint32_t, job);
-    const struct stream *stream = &pass->trace->streams[index];
-    struct cursor *cursor = cursor_open(pass->trace, index, &worker->reading);
-    bool working = true;
-    do {
-        working = read_batch(worker, cursor, error);
-        if (worker->reading.missing->len)
-            atomic_store(&pass->ids_missing, true);
-        if (working && !atomic_load(&pass->ids_missing))
-            working = feed_walkers(pass, stream, worker, error);
-        progress_advance(pass->options->progress, worker->reading.bytes_read);
-        worker->reading.bytes_read = 0;
-    } while (working && worker->batch->event_count);
-    cursor_close(cursor);
-    for (uint32_t i = 0; i < stream->process_count; i++)
-        g_clear_pointer(&pass->walkers[stream->processes[i]], walker_finish);
-    if (!working)
-        worker->failed = index;
-    return working;
+    return stream_scan_run(pass->scan, g_array_index(pass->streams, uint32_t, job),
+                           &pass->workers[number], error);
 }
 
 static void prepare_tables(const struct walk *walk)
@@ -240,6 +189,59 @@ static void share_results(struct ranks *ranks, const struct walk *walk)
     }
 }
 
+static bool needs_whole_run(const struct walk *walk)
+{
+    for (size_t i = 0; i < walk->collection_count; i++)
+        if (walk->collections[i].collector->whole_run)
+            return true;
+    return false;
+}
+
+static bool is_rescan(const struct scan_options *options)
+{
+    return options->rescan || options->calls_only;
+}
+
+static bool holds_on_any_rank(struct ranks *ranks, bool holds)
+{
+    g_autoptr(GArray) those = g_array_new(FALSE, FALSE, sizeof holds);
+    g_array_append_vals(those, &holds, holds);
+    share_array(ranks, those);
+    return those->len;
+}
+
+static bool scan_streams(struct pass *pass, const struct walk *walk, GError **error)
+{
+    const struct scan_options *options = pass->options;
+    const struct trace *trace = pass->trace;
+    bool whole = needs_whole_run(walk), reads_all = options->read_all && !is_rescan(options);
+    g_autofree struct walker **walkers = g_new0(struct walker *, trace->definitions->process_count);
+    struct stream_scan scan = {
+        .options = options,
+        .walk = *walk,
+        .plan = {.trace = trace,
+                 .selected = walk->result->selected,
+                 .until = whole || reads_all ? UINT64_MAX : walk->result->range.to,
+                 .is_rescan = is_rescan(options),
+                 .checkpoints = is_rescan(options) ? NULL : options->checkpoints,
+                 .progress = options->progress,
+                 .free_threads = (int)options->jobs - (int)pass->streams->len},
+        .starts = options->rescan && !whole ? options->rescan->checkpoints : NULL,
+        .walkers = walkers};
+    if (scan.plan.checkpoints)
+        checkpoints_reset(scan.plan.checkpoints, trace);
+    for (unsigned i = 0; i < pass->worker_count; i++)
+        pass->workers[i].reading.calls_only = options->calls_only;
+
+    pass->scan = &scan;
+    progress_start(options->progress, pass->total_size);
+    bool done = workers_run(pass->worker_count, pass->streams->len, scan_stream, pass, error);
+    progress_finish(options->progress);
+    pass->scan = NULL;
+    walk->result->stopped_early = holds_on_any_rank(options->ranks, scan.stopped_early);
+    return pass_agree(pass, done, error);
+}
+
 static bool scan_once(const struct trace *trace, const struct scan_options *options,
                       const struct walk *walk, GArray *missing, GError **error)
 {
@@ -248,17 +250,9 @@ static bool scan_once(const struct trace *trace, const struct scan_options *opti
     result->selected = selection_of_processes(trace->definitions, options->processes);
     result->diagnostics = diagnostics_new();
 
-    g_autofree struct walker **walkers = g_new0(struct walker *, trace->definitions->process_count);
     struct pass pass;
     pass_init(&pass, trace, options, result->selected, options->buffer_size);
-    pass.walk = *walk;
-    pass.walkers = walkers;
-    for (unsigned i = 0; i < pass.worker_count; i++)
-        pass.workers[i].reading.calls_only = options->calls_only;
-    progress_start(options->progress, pass.total_size);
-    bool done = workers_run(pass.worker_count, pass.streams->len, scan_stream, &pass, error);
-    progress_finish(options->progress);
-    done = pass_agree(&pass, done, error);
+    bool done = scan_streams(&pass, walk, error);
     result->readers = g_steal_pointer(&pass.readers);
     uint64_t earliest = pass_end(&pass, result->diagnostics, missing);
     result->origin = MIN(result->origin, earliest);
@@ -276,16 +270,19 @@ bool scan_events(struct trace *trace, const struct scan_options *options,
                  struct scan_result *result, GError **error)
 {
     *result = (struct scan_result){0};
-    uint64_t origin = UINT64_MAX;
-    bool narrowed = options->processes || options->interval.has_from || options->interval.has_to;
-    if (narrowed && !find_origin(trace, options, &origin, error))
+    const struct rescan *rescan = options->rescan;
+    uint64_t origin = rescan ? rescan->origin : UINT64_MAX;
+    bool narrowed =
+        rescan || options->processes || options->interval.has_from || options->interval.has_to;
+    if (narrowed && !rescan && !find_origin(trace, options, &origin, error))
         return false;
 
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(struct missing_id));
     for (;;) {
         result->origin = origin;
-        result->range =
-            interval_ticks(&options->interval, origin, trace->definitions->ticks_per_second);
+        result->range = rescan ? rescan->range
+                               : interval_ticks(&options->interval, origin,
+                                                trace->definitions->ticks_per_second);
         struct walk walk = {trace->definitions, collections, collection_count, result,
                             !options->calls_only};
         if (!scan_once(trace, options, &walk, missing, error))
@@ -296,7 +293,7 @@ bool scan_events(struct trace *trace, const struct scan_options *options,
             return selection_check(trace->definitions, options->processes, result->diagnostics,
                                    error);
         /* What the first scan made still points into the definitions.  */
-        if (options->calls_only)
+        if (is_rescan(options))
             return fail(error, _("%s: the trace changed while it was being read"),
                         trace->definitions->path);
         scan_result_clear(result);

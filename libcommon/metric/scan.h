@@ -19,18 +19,38 @@ enum {
     SCAN_MOST_PATHS = 16000000
 };
 
+struct checkpoints;
+
+/* Asked after each batch, from any worker.  Returning false fails the scan.  */
+struct scan_watch {
+    bool (*goes_on)(void *data, GError **error);
+    void *data;
+};
+
+/* A scan of a trace that has been scanned before, of no other processes and times.  It leaves the
+   trace as it is, so several may run at once, and fails if the files have changed.  */
+struct rescan {
+    const struct checkpoints *checkpoints; /* from the first scan; may be NULL */
+    uint64_t origin;                       /* likewise */
+    struct tick_range range;               /* in place of the options' interval */
+    const struct scan_watch *watch;        /* may be NULL */
+};
+
 struct scan_options {
     unsigned jobs, max_files;
     size_t buffer_size;
     const struct idlist *processes; /* NULL: all */
     struct interval interval;
+    bool read_all;             /* also after the interval's end, to find any damage there */
     struct progress *progress; /* may be NULL */
     /* May be NULL.  All ranks scan together, and each gets the rows of the processes that it
- read; the root gets all rows and all diagnostics.  */
+       read; the root gets all rows and all diagnostics.  */
     struct ranks *ranks;
     /* For a second scan that looks at nothing but calls: the rest may be skipped, which is faster.
        The result gets no calls, since the first scan has them.  */
     bool calls_only;
+    struct checkpoints *checkpoints; /* to be filled, unless this is a rescan; may be NULL */
+    const struct rescan *rescan;     /* may be NULL */
 };
 
 /* The time of one call path on one process.  In ticks, as all times are.  */
@@ -58,6 +78,7 @@ struct scan_result {
     unsigned *readers; /* by process: the rank that read it, the same in every scan */
     uint64_t origin;   /* the first event of any stream; UINT64_MAX if none has any */
     struct tick_range range;
+    bool stopped_early;              /* at the end of that range, so later damage was not seen */
     struct diagnostics *diagnostics; /* the trace's own included */
 };
 

@@ -1,6 +1,7 @@
 #include "metric/walker.h"
 
 #include "metric/calltree.h"
+#include "metric/checkpoints.h"
 #include "util/i18n.h"
 
 enum phase {
@@ -291,6 +292,18 @@ bool walker_feed(struct walker *walker, struct batch *batch, uint32_t first, uin
     }
     deliver_overlaps(walker, batch, event, stop, walker->range.to);
     return true;
+}
+
+void walker_list_open_calls(const struct walker *walker, GArray *calls)
+{
+    const struct call_tree *tree = &walker->tree;
+    const struct track_row *rows = tree->track.rows;
+    guint first = calls->len;
+    g_array_set_size(calls, first + 1 + (tree->top == NO_INDEX ? 0 : rows[tree->top].depth));
+    struct open_call *own = &g_array_index(calls, struct open_call, first);
+    own[0] = (struct open_call){tree->track.process, NO_INDEX};
+    for (uint32_t row = tree->top; row != NO_INDEX; row = rows[row].parent)
+        own[rows[row].depth] = (struct open_call){tree->track.process, rows[row].function};
 }
 
 static void close_open_calls(struct walker *walker)

@@ -29,6 +29,8 @@ libcommon_a_SOURCES += \
 	%D%/quantity.h \
 	%D%/ranks.c \
 	%D%/ranks.h \
+	%D%/read-ahead.c \
+	%D%/read-ahead.h \
 	%D%/serializer.c \
 	%D%/serializer.h \
 	%D%/spelling.c \

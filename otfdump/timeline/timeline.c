@@ -154,6 +154,7 @@ bool dump_timeline(struct dump *dump, const char *name, GError **error)
         return fail(error, _("%s: the trace has no events, so it has no timeline"), name);
     struct survey survey = {.trace = dump->trace->trace, .options = scan_default_options()};
     survey.options.jobs = dump->settings->jobs;
+    survey.options.read_all = dump->settings->strict;
     survey.options.processes = dump->settings->processes;
     survey.options.interval = interval_of(dump);
     survey.markers = dump->settings->skipped[SECTION_MARKERS]

@@ -189,6 +189,8 @@ bool tracks_write(struct timeline *timeline, struct trace *trace,
     /* All processes write to the one timeline.  */
     struct scan_options in_turn = *options;
     in_turn.jobs = 1;
+    in_turn.rescan =
+        &(struct rescan){.origin = timeline->scan->origin, .range = timeline->scan->range};
     struct shared shared = {timeline, labels};
     struct collection collection = {.collector = &collector, .settings = &shared};
     struct scan_result result;
