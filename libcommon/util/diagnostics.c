@@ -99,17 +99,17 @@ void diagnostics_insert(struct diagnostics *set, const struct diagnostic *diagno
 }
 
 struct diagnostic *diagnostics_word(struct diagnostic *added, struct diagnostics *set,
-                                    enum severity severity, struct place place, const char *format,
-                                    ...)
+                                    uint32_t variant, uint64_t count, enum severity severity,
+                                    struct place place, const char *format, ...)
 {
     struct diagnostic key = {.severity = severity,
                              .file = (char *)place.file,
                              .line = place.line,
-                             .topic = g_str_hash(format),
-                             .count = 1};
+                             .topic = g_str_hash(format) + variant,
+                             .count = count};
     struct diagnostic *earlier = added ? NULL : g_hash_table_lookup(set->entries, &key);
     if (earlier && earlier->line <= place.line) {
-        earlier->count++;
+        earlier->count += count;
         return NULL;
     }
     va_list arguments;

@@ -42,7 +42,10 @@ struct diagnostics *diagnostics_new_itemised(void);
 /* diagnostics_add(SET, SEVERITY, PLACE, FORMAT, ...).  One with the FORMAT and file of an earlier
    one is a repeat.  The arguments are evaluated twice, untranslated and translated: they must have
    no side effects, and all their words must be made in the call, by _, P_ or i18n_strerror.  */
-#define diagnostics_add(...)                                                                       \
+#define diagnostics_add(set, ...) diagnostics_add_variant(set, 0, 1, __VA_ARGS__)
+
+/* The same for COUNT occurrences, which are repeats only of those with the same VARIANT.  */
+#define diagnostics_add_variant(...)                                                               \
     do {                                                                                           \
         locale_t language_ = i18n_suspend();                                                       \
         struct diagnostic *added_ = diagnostics_word(NULL, __VA_ARGS__);                           \
@@ -51,11 +54,12 @@ struct diagnostics *diagnostics_new_itemised(void);
             diagnostics_word(added_, __VA_ARGS__);                                                 \
     } while (0)
 
-/* For that macro.  Sets the translation of ADDED, if given.  Else adds a diagnostic, and returns it
-   unless it was only counted.  */
+/* For those macros.  Sets the translation of ADDED, if given.  Else adds a diagnostic, and returns
+   it unless it was only counted.  */
 struct diagnostic *diagnostics_word(struct diagnostic *added, struct diagnostics *set,
-                                    enum severity severity, struct place place, const char *format,
-                                    ...) G_GNUC_PRINTF(5, 6);
+                                    uint32_t variant, uint64_t count, enum severity severity,
+                                    struct place place, const char *format, ...)
+    G_GNUC_PRINTF(7, 8);
 
 /* Adds a copy of DIAGNOSTIC, or of all in FROM.  */
 void diagnostics_insert(struct diagnostics *set, const struct diagnostic *diagnostic);

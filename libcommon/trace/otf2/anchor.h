@@ -1,20 +1,36 @@
-/* What libotf2 does not do with an anchor file.  Private to trace/.  */
+/* The anchor file of an archive, and the names of its other files.  Private to trace/.
+
+   libotf2 exports its private names, such as otf2_archive_open, and a function of ours with the
+   same name would replace its own.  */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include <otf2/otf2.h>
 
-/* Of the libotf2 that wrote the archive.  */
-struct anchor_version {
-    uint8_t major, minor, bugfix;
+#include "util/serializer.h"
+
+struct otf2_anchor {
+    char *path;
+    GArray *bytes; /* of the file; the texts point into them */
+    char version[sizeof "OTF2 255.255.255"];
+    const char *machine, *creator, *description;
+    GPtrArray *properties;                            /* a name, its value, the next name... */
+    uint64_t event_chunk_size, definition_chunk_size; /* 0 if they are not known */
+    uint64_t locations, definitions, id, snapshots;
 };
 
-/* A look at the file before libotf2 gets it.  The library does not say why it refuses one, and
-   takes seconds and gigabytes over a garbled count of properties.  */
-bool anchor_inspect(const char *path, struct anchor_version *version, GError **error);
+/* Clear ANCHOR after a failure too: it is then that of an archive of which nothing is known.  */
+bool otf2_anchor_read(struct otf2_anchor *anchor, const char *path, GError **error);
+void otf2_anchor_pack(struct serializer *serializer, struct otf2_anchor *anchor);
+void otf2_anchor_clear(struct otf2_anchor *anchor);
 
-/* libotf2 draws the id of a new archive at random, and has no call to set it.  Replaces DRAWN, in
-   the anchor at PATH, with an id that follows from ORIGIN and the rest of that file.  Returns 0 or
-   an errno.  */
-int anchor_settle_id(const char *path, uint64_t drawn, uint64_t origin);
+/* NULL if there is no such property.  */
+const char *otf2_anchor_property(const struct otf2_anchor *anchor, const char *name);
+
+/* libotf2 draws the id of a new archive at random, and has no call to set it.  Replaces it, in the
+   file of ANCHOR, with one that follows from ORIGIN and the rest of that file.  Returns 0 or an
+   errno.  */
+int otf2_anchor_settle_id(struct otf2_anchor *anchor, uint64_t origin);
+
+/* The paths of the files of the archive ANCHOR, for g_free.  SUFFIX is such as ".def" or ".evt". */
+char *otf2_global_path(const char *anchor, const char *suffix);
+char *otf2_location_path(const char *anchor, OTF2_LocationRef location, const char *suffix);

@@ -4,10 +4,6 @@
 
 #include "util/i18n.h"
 
-/* libotf2 decides what its callbacks take.  */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-/* NOLINTBEGIN(misc-unused-parameters) */
-
 struct loader {
     struct catalog *catalog;
     GArray *repeats; /* struct repeat: their names are known only when all strings are */
@@ -70,198 +66,99 @@ static void clear_entry(void *data)
     g_free(entry->members);
 }
 
-/* Takes over the text and members of ENTRY.  */
-static OTF2_CallbackCode add(void *data, enum entry_kind kind, struct entry entry)
+/* Sets the kind of ENTRY, and what it has besides the id.  Returns ENTRY_KIND_COUNT if nothing
+   needs such a definition.  The arguments are in the order of record-rows.h.  */
+static enum entry_kind fill_entry(struct entry *entry, const struct otf2_record *record)
 {
-    const struct loader *loader = data;
-    if (catalog_find(loader->catalog, kind, entry.id))
+    const union argument *a = record->arguments;
+    const OTF2_StringRef nameless = OTF2_UNDEFINED_STRING;
+    uint64_t id = a[0].number;
+    *entry = (struct entry){id, .name = a[1].id};
+    switch (record->row) {
+    case ROW_String:
+        *entry = (struct entry){id, nameless, .text = g_strdup(a[1].pointer)};
+        return ENTRY_STRING;
+    case ROW_Paradigm:
+        return ENTRY_PARADIGM;
+    case ROW_SystemTreeNode:
+        return ENTRY_SYSTEM_NODE;
+    case ROW_LocationGroup:
+        entry->location_group.creator = a[4].id;
+        return ENTRY_LOCATION_GROUP;
+    case ROW_Location:
+        *entry = (struct entry){id, a[1].id, .location = {a[4].id, a[2].id}};
+        return ENTRY_LOCATION;
+    case ROW_Region:
+        *entry =
+            (struct entry){id, a[1].id, .region = {a[2].id, a[7].id, a[8].id, a[4].id, a[5].id}};
+        return ENTRY_REGION;
+    case ROW_SourceCodeLocation:
+        entry->source_line.line = a[2].id;
+        return ENTRY_SOURCE_LINE;
+    case ROW_CallingContext:
+        *entry = (struct entry){id, nameless, .context = {a[1].id, a[2].id, a[3].id}};
+        return ENTRY_CONTEXT;
+    case ROW_Group:
+        *entry = (struct entry){id, a[1].id, a[5].id, .group = {a[2].id, a[3].id, a[4].id},
+                                .members = g_memdup2(a[6].pointer, a[5].id * sizeof(uint64_t))};
+        if (entry->group.type != OTF2_GROUP_TYPE_COMM_LOCATIONS)
+            return ENTRY_GROUP;
+        /* EZTrace gives a world and its communicator's group one id, so worlds are kept apart.  */
+        entry->id = entry->group.paradigm;
+        return ENTRY_WORLD;
+    case ROW_Comm:
+    case ROW_InterComm:
+        entry->communicator.group = a[2].id;
+        entry->communicator.other_group = record->row == ROW_Comm ? OTF2_UNDEFINED_GROUP : a[3].id;
+        return ENTRY_COMMUNICATOR;
+    case ROW_RmaWin:
+        entry->window.communicator = a[2].id;
+        return ENTRY_WINDOW;
+    case ROW_MetricMember:
+        *entry = (struct entry){
+            id, a[1].id,
+            .member = {(int64_t)a[7].number, a[8].id, a[3].id, a[4].id, a[5].id, a[6].id}};
+        return ENTRY_METRIC_MEMBER;
+    case ROW_MetricClass:
+        *entry = (struct entry){id, nameless, a[1].id, .metric = {.class = a[0].id},
+                                .members = g_new(uint64_t, a[1].id)};
+        for (uint32_t i = 0; i < entry->member_count; i++)
+            entry->members[i] = ((const uint32_t *)a[2].pointer)[i];
+        return ENTRY_METRIC;
+    case ROW_MetricInstance:
+        *entry =
+            (struct entry){id, nameless, .metric = {a[2].number, a[4].number, a[1].id, a[3].id}};
+        return ENTRY_METRIC;
+    case ROW_IoParadigm:
+        entry->name = a[2].id;
+        return ENTRY_IO_PARADIGM;
+    case ROW_IoRegularFile:
+    case ROW_IoDirectory:
+        return ENTRY_IO_FILE;
+    case ROW_IoHandle:
+        *entry = (struct entry){id, a[1].id, .handle = {a[2].id, a[3].id, a[5].id}};
+        return ENTRY_IO_HANDLE;
+    default:
+        return ENTRY_KIND_COUNT;
+    }
+}
+
+static void add(const struct loader *loader, const struct otf2_record *record)
+{
+    struct catalog *catalog = loader->catalog;
+    if (record->row == ROW_ClockProperties && !catalog->ticks_per_second) {
+        catalog->ticks_per_second = record->arguments[0].number;
+        catalog->clock_offset = record->arguments[1].number;
+        catalog->clock_length = record->arguments[2].number;
+    }
+    struct entry entry;
+    enum entry_kind kind = fill_entry(&entry, record);
+    if (kind == ENTRY_KIND_COUNT)
+        return;
+    if (catalog_find(catalog, kind, entry.id))
         g_array_append_vals(loader->repeats, &(struct repeat){entry, kind}, 1);
     else
-        append(loader->catalog, kind, &entry);
-    return OTF2_CALLBACK_SUCCESS;
-}
-
-static OTF2_CallbackCode on_clock(void *data, uint64_t resolution, uint64_t offset, uint64_t length,
-                                  uint64_t date)
-{
-    struct catalog *catalog = ((struct loader *)data)->catalog;
-    if (!catalog->ticks_per_second) {
-        catalog->ticks_per_second = resolution;
-        catalog->clock_offset = offset;
-        catalog->clock_length = length;
-    }
-    return OTF2_CALLBACK_SUCCESS;
-}
-
-static OTF2_CallbackCode on_string(void *data, OTF2_StringRef id, const char *text)
-{
-    return add(data, ENTRY_STRING,
-               (struct entry){id, OTF2_UNDEFINED_STRING, .text = g_strdup(text)});
-}
-
-static OTF2_CallbackCode on_paradigm(void *data, OTF2_Paradigm id, OTF2_StringRef name,
-                                     OTF2_ParadigmClass class)
-{
-    return add(data, ENTRY_PARADIGM, (struct entry){id, .name = name});
-}
-
-static OTF2_CallbackCode on_system_node(void *data, OTF2_SystemTreeNodeRef id, OTF2_StringRef name,
-                                        OTF2_StringRef class, OTF2_SystemTreeNodeRef parent)
-{
-    return add(data, ENTRY_SYSTEM_NODE, (struct entry){id, .name = name});
-}
-
-static OTF2_CallbackCode on_location_group(void *data, OTF2_LocationGroupRef id,
-                                           OTF2_StringRef name, OTF2_LocationGroupType type,
-                                           OTF2_SystemTreeNodeRef node,
-                                           OTF2_LocationGroupRef creator)
-{
-    return add(data, ENTRY_LOCATION_GROUP, (struct entry){id, name, .location_group = {creator}});
-}
-
-static OTF2_CallbackCode on_location(void *data, OTF2_LocationRef id, OTF2_StringRef name,
-                                     OTF2_LocationType type, uint64_t events,
-                                     OTF2_LocationGroupRef group)
-{
-    return add(data, ENTRY_LOCATION, (struct entry){id, name, .location = {group, type}});
-}
-
-static OTF2_CallbackCode on_region(void *data, OTF2_RegionRef id, OTF2_StringRef name,
-                                   OTF2_StringRef canonical_name, OTF2_StringRef description,
-                                   OTF2_RegionRole role, OTF2_Paradigm paradigm,
-                                   OTF2_RegionFlag flags, OTF2_StringRef file, uint32_t line,
-                                   uint32_t last_line)
-{
-    return add(data, ENTRY_REGION,
-               (struct entry){id, name, .region = {canonical_name, file, line, role, paradigm}});
-}
-
-static OTF2_CallbackCode on_source_line(void *data, OTF2_SourceCodeLocationRef id,
-                                        OTF2_StringRef file, uint32_t line)
-{
-    return add(data, ENTRY_SOURCE_LINE, (struct entry){id, file, .source_line = {line}});
-}
-
-static OTF2_CallbackCode on_context(void *data, OTF2_CallingContextRef id, OTF2_RegionRef region,
-                                    OTF2_SourceCodeLocationRef source_line,
-                                    OTF2_CallingContextRef parent)
-{
-    return add(data, ENTRY_CONTEXT,
-               (struct entry){id, OTF2_UNDEFINED_STRING, .context = {region, source_line, parent}});
-}
-
-/* EZTrace gives a world and its communicator's group one id, so worlds are kept apart.  */
-static OTF2_CallbackCode on_group(void *data, OTF2_GroupRef id, OTF2_StringRef name,
-                                  OTF2_GroupType type, OTF2_Paradigm paradigm, OTF2_GroupFlag flags,
-                                  uint32_t count, const uint64_t *members)
-{
-    bool world = type == OTF2_GROUP_TYPE_COMM_LOCATIONS;
-    return add(data, world ? ENTRY_WORLD : ENTRY_GROUP,
-               (struct entry){world ? paradigm : id, name, count, .group = {type, paradigm, flags},
-                              .members = g_memdup2(members, count * sizeof *members)});
-}
-
-static OTF2_CallbackCode on_communicator(void *data, OTF2_CommRef id, OTF2_StringRef name,
-                                         OTF2_GroupRef group, OTF2_CommRef parent,
-                                         OTF2_CommFlag flags)
-{
-    return add(data, ENTRY_COMMUNICATOR,
-               (struct entry){id, name, .communicator = {group, OTF2_UNDEFINED_GROUP}});
-}
-
-static OTF2_CallbackCode on_intercommunicator(void *data, OTF2_CommRef id, OTF2_StringRef name,
-                                              OTF2_GroupRef group, OTF2_GroupRef other_group,
-                                              OTF2_CommRef common, OTF2_CommFlag flags)
-{
-    return add(data, ENTRY_COMMUNICATOR,
-               (struct entry){id, name, .communicator = {group, other_group}});
-}
-
-static OTF2_CallbackCode on_window(void *data, OTF2_RmaWinRef id, OTF2_StringRef name,
-                                   OTF2_CommRef communicator, OTF2_RmaWinFlag flags)
-{
-    return add(data, ENTRY_WINDOW, (struct entry){id, name, .window = {communicator}});
-}
-
-static OTF2_CallbackCode on_metric_member(void *data, OTF2_MetricMemberRef id, OTF2_StringRef name,
-                                          OTF2_StringRef description, OTF2_MetricType source,
-                                          OTF2_MetricMode mode, OTF2_Type type, OTF2_Base base,
-                                          int64_t exponent, OTF2_StringRef unit)
-{
-    return add(data, ENTRY_METRIC_MEMBER,
-               (struct entry){id, name, .member = {exponent, unit, source, mode, type, base}});
-}
-
-static OTF2_CallbackCode on_metric_class(void *data, OTF2_MetricRef id, uint8_t count,
-                                         const OTF2_MetricMemberRef *members,
-                                         OTF2_MetricOccurrence occurrence, OTF2_RecorderKind kind)
-{
-    uint64_t *wide = g_new(uint64_t, count);
-    for (size_t i = 0; i < count; i++)
-        wide[i] = members[i];
-    return add(
-        data, ENTRY_METRIC,
-        (struct entry){id, OTF2_UNDEFINED_STRING, count, .metric = {.class = id}, .members = wide});
-}
-
-static OTF2_CallbackCode on_metric_instance(void *data, OTF2_MetricRef id, OTF2_MetricRef class,
-                                            OTF2_LocationRef recorder, OTF2_MetricScope scope_kind,
-                                            uint64_t scope)
-{
-    return add(
-        data, ENTRY_METRIC,
-        (struct entry){id, OTF2_UNDEFINED_STRING, .metric = {recorder, scope, class, scope_kind}});
-}
-
-static OTF2_CallbackCode on_io_paradigm(void *data, OTF2_IoParadigmRef id,
-                                        OTF2_StringRef identification, OTF2_StringRef name,
-                                        OTF2_IoParadigmClass class, OTF2_IoParadigmFlag flags,
-                                        uint8_t count, const OTF2_IoParadigmProperty *properties,
-                                        const OTF2_Type *types, const OTF2_AttributeValue *values)
-{
-    return add(data, ENTRY_IO_PARADIGM, (struct entry){id, .name = name});
-}
-
-static OTF2_CallbackCode on_io_file(void *data, OTF2_IoFileRef id, OTF2_StringRef name,
-                                    OTF2_SystemTreeNodeRef scope)
-{
-    return add(data, ENTRY_IO_FILE, (struct entry){id, .name = name});
-}
-
-static OTF2_CallbackCode on_io_handle(void *data, OTF2_IoHandleRef id, OTF2_StringRef name,
-                                      OTF2_IoFileRef file, OTF2_IoParadigmRef paradigm,
-                                      OTF2_IoHandleFlag flags, OTF2_CommRef communicator,
-                                      OTF2_IoHandleRef parent)
-{
-    return add(data, ENTRY_IO_HANDLE, (struct entry){id, name, .handle = {file, paradigm}});
-}
-
-/* NOLINTEND(misc-unused-parameters) */
-
-static OTF2_GlobalDefReaderCallbacks *new_callbacks(void)
-{
-    OTF2_GlobalDefReaderCallbacks *all = OTF2_GlobalDefReaderCallbacks_New();
-    OTF2_GlobalDefReaderCallbacks_SetClockPropertiesCallback(all, on_clock);
-    OTF2_GlobalDefReaderCallbacks_SetStringCallback(all, on_string);
-    OTF2_GlobalDefReaderCallbacks_SetParadigmCallback(all, on_paradigm);
-    OTF2_GlobalDefReaderCallbacks_SetSystemTreeNodeCallback(all, on_system_node);
-    OTF2_GlobalDefReaderCallbacks_SetLocationGroupCallback(all, on_location_group);
-    OTF2_GlobalDefReaderCallbacks_SetLocationCallback(all, on_location);
-    OTF2_GlobalDefReaderCallbacks_SetRegionCallback(all, on_region);
-    OTF2_GlobalDefReaderCallbacks_SetSourceCodeLocationCallback(all, on_source_line);
-    OTF2_GlobalDefReaderCallbacks_SetCallingContextCallback(all, on_context);
-    OTF2_GlobalDefReaderCallbacks_SetGroupCallback(all, on_group);
-    OTF2_GlobalDefReaderCallbacks_SetCommCallback(all, on_communicator);
-    OTF2_GlobalDefReaderCallbacks_SetInterCommCallback(all, on_intercommunicator);
-    OTF2_GlobalDefReaderCallbacks_SetRmaWinCallback(all, on_window);
-    OTF2_GlobalDefReaderCallbacks_SetMetricMemberCallback(all, on_metric_member);
-    OTF2_GlobalDefReaderCallbacks_SetMetricClassCallback(all, on_metric_class);
-    OTF2_GlobalDefReaderCallbacks_SetMetricInstanceCallback(all, on_metric_instance);
-    OTF2_GlobalDefReaderCallbacks_SetIoParadigmCallback(all, on_io_paradigm);
-    OTF2_GlobalDefReaderCallbacks_SetIoRegularFileCallback(all, on_io_file);
-    OTF2_GlobalDefReaderCallbacks_SetIoDirectoryCallback(all, on_io_file);
-    OTF2_GlobalDefReaderCallbacks_SetIoHandleCallback(all, on_io_handle);
-    return all;
+        append(catalog, kind, &entry);
 }
 
 /* Compares what results depend on most.  */
@@ -298,14 +195,16 @@ static void catalog_init(struct catalog *catalog, const char *anchor)
     }
 }
 
-void catalog_read(struct catalog *catalog, struct otf2_archive *archive,
+void catalog_read(struct catalog *catalog, const struct otf2_anchor *anchor,
                   struct diagnostics *diagnostics)
 {
-    catalog_init(catalog, archive->anchor);
-    OTF2_GlobalDefReaderCallbacks *callbacks = new_callbacks();
+    catalog_init(catalog, anchor->path);
     struct loader loader = {catalog, g_array_new(FALSE, FALSE, sizeof(struct repeat))};
-    catalog->damaged = !otf2_read_global_definitions(archive, callbacks, &loader, diagnostics);
-    OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
+    struct otf2_decoder decoder;
+    otf2_decoder_open_global(&decoder, anchor, CONTENT_DEFINITIONS, diagnostics);
+    for (struct otf2_record record = {0}; otf2_decoder_next(&decoder, &record);)
+        add(&loader, &record);
+    catalog->damaged = !otf2_decoder_close(&decoder);
     drop_repeats(&loader, diagnostics);
     catalog_sort(catalog);
 }

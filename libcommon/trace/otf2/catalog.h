@@ -2,7 +2,7 @@
    other by id and in any order, so nothing is looked up until all are read.  */
 #pragma once
 
-#include "trace/otf2/library.h"
+#include "trace/otf2/decoder.h"
 #include "util/serializer.h"
 
 enum entry_kind {
@@ -64,7 +64,7 @@ struct entry {
             uint32_t class, scope_kind; /* a class is its own */
         } metric;
         struct {
-            uint32_t file, paradigm;
+            uint32_t file, paradigm, communicator;
         } handle;
     };
     char *text;        /* of a string */
@@ -80,7 +80,7 @@ struct catalog {
 };
 
 /* Of an id that is defined twice, the first definition holds.  */
-void catalog_read(struct catalog *catalog, struct otf2_archive *archive,
+void catalog_read(struct catalog *catalog, const struct otf2_anchor *anchor,
                   struct diagnostics *diagnostics);
 void catalog_pack(struct serializer *serializer, struct catalog *catalog, const char *anchor);
 void catalog_clear(struct catalog *catalog);

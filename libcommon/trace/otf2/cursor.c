@@ -12,41 +12,41 @@ struct overflow {
     };
 };
 
+/* After lost chunks, the number of a record may be too far from that of the batch's first.  */
 static bool is_full(const struct otf2_cursor *cursor)
 {
-    return cursor->batch->event_count == BATCH_EVENTS;
+    return cursor->batch->event_count == BATCH_EVENTS ||
+           cursor->at.line - cursor->batch->first_line > UINT16_MAX - BATCH_EVENTS;
 }
 
-static OTF2_CallbackCode put_off(struct otf2_cursor *cursor, const struct overflow *overflow)
+static void put_off(struct otf2_cursor *cursor, const struct overflow *overflow)
 {
     g_array_append_vals(cursor->overflow, overflow, 1);
-    return OTF2_CALLBACK_INTERRUPT;
 }
 
-OTF2_CallbackCode cursor_add(struct otf2_cursor *cursor, enum event_kind kind, uint32_t ref)
+void cursor_add(struct otf2_cursor *cursor, enum event_kind kind, uint32_t ref)
 {
-    if (is_full(cursor))
-        return put_off(cursor, &(struct overflow){cursor->at.time, kind, .ref = ref});
-    batch_add(cursor->batch, &cursor->at, kind, ref);
-    return cursor_status(cursor);
+    if (G_UNLIKELY(is_full(cursor)))
+        put_off(cursor, &(struct overflow){cursor->at.time, kind, .ref = ref});
+    else
+        batch_add(cursor->batch, &cursor->at, kind, ref);
 }
 
-OTF2_CallbackCode cursor_add_sample(struct otf2_cursor *cursor, struct sample sample)
+void cursor_add_sample(struct otf2_cursor *cursor, struct sample sample)
 {
-    if (is_full(cursor))
-        return put_off(cursor, &(struct overflow){cursor->at.time, EVENT_SAMPLE, .sample = sample});
-    batch_add_sample(cursor->batch, &cursor->at, sample);
-    return cursor_status(cursor);
+    if (G_UNLIKELY(is_full(cursor)))
+        put_off(cursor, &(struct overflow){cursor->at.time, EVENT_SAMPLE, .sample = sample});
+    else
+        batch_add_sample(cursor->batch, &cursor->at, sample);
 }
 
-OTF2_CallbackCode cursor_add_operation(struct otf2_cursor *cursor,
-                                       const struct operation *operation)
+void cursor_add_operation(struct otf2_cursor *cursor, const struct operation *operation)
 {
-    if (is_full(cursor))
-        return put_off(
-            cursor, &(struct overflow){cursor->at.time, EVENT_OPERATION, .operation = *operation});
-    batch_add_operation(cursor->batch, &cursor->at, operation);
-    return cursor_status(cursor);
+    if (G_UNLIKELY(is_full(cursor)))
+        put_off(cursor,
+                &(struct overflow){cursor->at.time, EVENT_OPERATION, .operation = *operation});
+    else
+        batch_add_operation(cursor->batch, &cursor->at, operation);
 }
 
 static void take_overflow(struct otf2_cursor *cursor)
@@ -71,85 +71,57 @@ uint32_t cursor_missing(struct otf2_cursor *cursor, enum entry_kind kind, uint32
 {
     if (idmap_get(&cursor->missing, idmap_pair(kind, id)) == NO_INDEX) {
         idmap_set(&cursor->missing, idmap_pair(kind, id), 0);
-        struct missing_id missing = {id, cursor->at.line, kind, cursor->stream};
+        struct missing_id missing = {id, cursor->at.line, kind, cursor->common.stream};
         g_array_append_val(cursor->reading->missing, missing);
     }
     return NO_INDEX;
 }
 
-static const struct stream *stream_of(const struct otf2_cursor *cursor)
+static void enter_lowerings(lowering_function **table, const struct lowering *list)
 {
-    return &cursor->trace->common.streams[cursor->stream];
+    for (; list->lower; list++)
+        table[list->row] = list->lower;
 }
 
-struct place cursor_place(const struct otf2_cursor *cursor)
+void otf2_list_lowerings(lowering_function **table, bool calls_only)
 {
-    return (struct place){stream_of(cursor)->path, cursor->at.line};
-}
-
-struct place cursor_trace_place(const struct otf2_cursor *cursor)
-{
-    return (struct place){cursor->trace->anchor, 0};
-}
-
-OTF2_EvtReaderCallbacks *otf2_cursor_callbacks(bool calls_only)
-{
-    OTF2_EvtReaderCallbacks *callbacks = OTF2_EvtReaderCallbacks_New();
-    records_set_counting(callbacks);
-    records_set_clock(callbacks);
-    records_set_calls(callbacks);
+    enter_lowerings(table, clock_lowerings);
+    enter_lowerings(table, call_lowerings);
+    /* Switches between tasks decide which call a leave belongs to.  */
+    enter_lowerings(table, thread_lowerings);
     if (calls_only)
-        return callbacks;
-    records_set_communication(callbacks);
-    records_set_io(callbacks);
-    records_set_metrics(callbacks);
-    return callbacks;
-}
-
-static struct otf2_cursor *open_with(const struct otf2_trace *trace, uint32_t stream,
-                                     struct reading *reading,
-                                     const OTF2_EvtReaderCallbacks *callbacks)
-{
-    struct otf2_cursor *cursor = g_new(struct otf2_cursor, 1);
-    uint32_t process = trace->common.streams[stream].processes[0];
-    *cursor = (struct otf2_cursor){.common = {trace->common.format},
-                                   .at = {.process = process},
-                                   .function_of_region = trace->lookup.function_of_region,
-                                   .trace = trace,
-                                   .lookup = &trace->lookup,
-                                   .reading = reading,
-                                   .stream = stream,
-                                   .events = {.ended = true},
-                                   .overflow = g_array_new(FALSE, FALSE, sizeof(struct overflow)),
-                                   .frames = g_array_new(FALSE, FALSE, sizeof(struct frame)),
-                                   .path = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
-    if (!otf2_open_archive(&cursor->archive, trace->anchor, NULL)) {
-        diagnostics_add(reading->diagnostics, SEVERITY_DAMAGE, cursor_place(cursor),
-                        _("cannot be read, as %s can no longer be opened; going on without it"),
-                        trace->anchor);
-        return cursor;
-    }
-    OTF2_LocationRef location = trace->common.definitions->processes[process].native_id;
-    otf2_read_local_definitions(&cursor->archive, location, NULL, NULL, reading->diagnostics);
-    otf2_events_open(&cursor->events, &cursor->archive, location, callbacks, cursor,
-                     reading->diagnostics);
-    return cursor;
+        return;
+    enter_lowerings(table, communication_lowerings);
+    enter_lowerings(table, window_lowerings);
+    enter_lowerings(table, io_lowerings);
+    enter_lowerings(table, metric_lowerings);
 }
 
 struct cursor *otf2_cursor_open(const struct trace *common, uint32_t stream,
                                 struct reading *reading)
 {
     const struct otf2_trace *trace = (const struct otf2_trace *)common;
-    return &open_with(trace, stream, reading,
-                      reading->calls_only ? trace->call_callbacks : trace->callbacks)
-                ->common;
+    struct otf2_cursor *cursor = g_new0(struct otf2_cursor, 1);
+    cursor->common.format = common->format;
+    cursor->trace = trace;
+    cursor->lookup = &trace->lookup;
+    cursor->reading = reading;
+    cursor->at.process = common->streams[stream].processes[0];
+    cursor->rank = definitions_rank_of(common->definitions, cursor->at.process);
+    cursor->overflow = g_array_new(FALSE, FALSE, sizeof(struct overflow));
+    cursor->frames = g_array_new(FALSE, FALSE, sizeof(struct frame));
+    cursor->path = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    otf2_decoder_open(&cursor->decoder, &trace->anchor,
+                      (struct otf2_file){common->streams[stream].path, CONTENT_EVENTS,
+                                         .buffer_size = reading->buffer_size,
+                                         .diagnostics = reading->diagnostics});
+    return &cursor->common;
 }
 
 void otf2_cursor_close(struct cursor *common)
 {
     struct otf2_cursor *cursor = (struct otf2_cursor *)common;
-    otf2_events_close(&cursor->events);
-    otf2_close_archive(&cursor->archive);
+    otf2_decoder_close(&cursor->decoder);
     g_array_unref(cursor->overflow);
     g_array_unref(cursor->frames);
     g_array_unref(cursor->path);
@@ -157,25 +129,6 @@ void otf2_cursor_close(struct cursor *common)
     idmap_clear(&cursor->remote_sides);
     pending_clear(&cursor->pending);
     g_free(cursor);
-}
-
-uint64_t cursor_probe_time(const struct otf2_cursor *cursor)
-{
-    OTF2_EvtReaderCallbacks *callbacks = OTF2_EvtReaderCallbacks_New();
-    records_set_counting(callbacks);
-    struct reading unheard = {.diagnostics = diagnostics_new()};
-    struct otf2_cursor *probe = open_with(cursor->trace, cursor->stream, &unheard, callbacks);
-    g_autofree struct batch *batch = g_new(struct batch, 1);
-    probe->batch = batch;
-    probe->probing = true;
-    do
-        batch_reset(batch);
-    while (otf2_events_read(&probe->events, 1) && !probe->has_time);
-    uint64_t time = probe->at.time;
-    otf2_cursor_close(&probe->common);
-    diagnostics_free(unheard.diagnostics);
-    OTF2_EvtReaderCallbacks_Delete(callbacks);
-    return time;
 }
 
 static void add_unfinished(struct otf2_cursor *cursor)
@@ -196,19 +149,41 @@ static void add_unfinished(struct otf2_cursor *cursor)
 
 static void finish(struct otf2_cursor *cursor)
 {
-    cursor->finished = true;
-    records_finish_clock(cursor);
-    records_finish_calls(cursor);
-    records_finish_communication(cursor);
+    cursor->state.finished = true;
+    lower_finish_clock(cursor);
+    lower_finish_calls(cursor);
+    lower_finish_communication(cursor);
     add_unfinished(cursor);
+}
+
+static void lower_next(struct otf2_cursor *cursor)
+{
+    struct otf2_record record;
+    if (!otf2_decoder_next(&cursor->decoder, &record)) {
+        finish(cursor);
+        return;
+    }
+    cursor->at.line = record.number;
+    if (G_LIKELY(record.time >= cursor->at.time && record.time < cursor->state.fast_until))
+        cursor->at.time = record.time;
+    else
+        lower_time(cursor, record.time);
+    lowering_function *lower = cursor->trace->lowerings[cursor->reading->calls_only][record.row];
+    if (lower)
+        lower(cursor, &record);
+    else
+        cursor_add_other(cursor);
+}
+
+static uint64_t offset_of(const struct otf2_cursor *cursor)
+{
+    return otf2_chunks_offset(&cursor->decoder.chunks, cursor->decoder.chunks.next);
 }
 
 static void tell_progress(struct otf2_cursor *cursor)
 {
-    const struct otf2_events *events = &cursor->events;
-    uint64_t bytes = stream_of(cursor)->size;
-    if (!events->ended)
-        bytes = (uint64_t)((uint128)bytes * events->position / MAX(events->extent.records, 1));
+    uint64_t size = cursor->trace->common.streams[cursor->common.stream].size;
+    uint64_t bytes = cursor->state.finished ? size : MIN(offset_of(cursor), size);
     cursor->reading->bytes_read += bytes - cursor->bytes_told;
     cursor->bytes_told = bytes;
 }
@@ -220,14 +195,64 @@ bool otf2_cursor_read(struct cursor *common, struct batch *batch, GError **error
     do {
         batch_reset(batch);
         batch->first_line = cursor->at.line;
+        batch_assign(batch, cursor->at.process, 0);
         take_overflow(cursor);
-        if (!is_full(cursor) && !cursor->finished &&
-            !otf2_events_read(&cursor->events, BATCH_EVENTS))
-            finish(cursor);
-    } while (!batch->event_count && !cursor->finished);
-    /* The commonest records do not stop to say whose they are.  */
-    batch->runs[0] = (struct run){cursor->at.process, 0};
+        while (!is_full(cursor) && !cursor->state.finished) {
+            lower_fast(cursor);
+            if (!is_full(cursor))
+                lower_next(cursor);
+        }
+    } while (!batch->event_count && (cursor->overflow->len || !cursor->state.finished));
     batch->run_count = batch->event_count > 0;
+    if (batch->event_count)
+        cursor->last_time = batch->events[batch->event_count - 1].time;
     tell_progress(cursor);
     return true;
+}
+
+static void pack_state(struct serializer *serializer, struct otf2_cursor *cursor)
+{
+    pack_value(serializer, &cursor->decoder.chunks.at);
+    pack_value(serializer, &cursor->decoder.segment);
+    pack_value(serializer, &cursor->at);
+    pack_value(serializer, &cursor->state);
+    pack_array(serializer, cursor->overflow);
+    pack_value(serializer, &cursor->overflow_taken);
+    pack_array(serializer, cursor->frames);
+    pending_pack(serializer, &cursor->pending);
+}
+
+void otf2_cursor_tell(struct cursor *common, struct cursor_position *position,
+                      struct serializer *state)
+{
+    struct otf2_cursor *cursor = (struct otf2_cursor *)common;
+    position->process = cursor->at.line ? cursor->at.process : NO_INDEX;
+    position->time = cursor->last_time;
+    position->chunk = offset_of(cursor);
+    pack_state(state, cursor);
+}
+
+void otf2_cursor_seek(struct cursor *common, const struct cursor_position *position,
+                      struct serializer *state)
+{
+    struct otf2_cursor *cursor = (struct otf2_cursor *)common;
+    otf2_chunks_seek(&cursor->decoder.chunks, position->chunk);
+    cursor->last_time = position->time;
+    cursor->bytes_told = MIN(position->chunk, cursor->trace->common.streams[common->stream].size);
+    pack_state(state, cursor);
+}
+
+uint64_t otf2_cursor_pending_since(const struct cursor *common)
+{
+    const struct otf2_cursor *cursor = (const struct otf2_cursor *)common;
+    uint64_t earliest = pending_since(&cursor->pending);
+    for (size_t i = 0; i < COLLECTIVE_FAMILY_COUNT; i++)
+        if (cursor->state.begun[i].active)
+            earliest = MIN(earliest, cursor->state.begun[i].time);
+    for (guint i = cursor->overflow_taken; i < cursor->overflow->len; i++) {
+        const struct overflow *next = &g_array_index(cursor->overflow, struct overflow, i);
+        if (next->kind == EVENT_OPERATION)
+            earliest = MIN(earliest, next->operation.begin);
+    }
+    return earliest;
 }

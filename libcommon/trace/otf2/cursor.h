@@ -1,15 +1,10 @@
-/* The cursor over a location's events, as the callbacks for the records see it.
-
-   A callback starts with cursor_arrive, adds what the record means, and returns cursor_status.  */
+/* The cursor over a location's events, and the lowering of records to events.  Private to trace/.
+ */
 #pragma once
 
+#include "trace/otf2/decoder.h"
 #include "trace/otf2/otf2.h"
 #include "trace/pending.h"
-
-/* What every callback takes first.  libotf2 decides that, and most go unused.  */
-#define RECORD_PARAMETERS                                                                          \
-    OTF2_LocationRef location G_GNUC_UNUSED, OTF2_TimeStamp time, uint64_t position, void *data,   \
-        OTF2_AttributeList *attributes G_GNUC_UNUSED
 
 /* Time that belongs to the tracer, and is shown as a call of a function of its own.  */
 struct pause {
@@ -28,35 +23,50 @@ struct frame {
     bool entered; /* else a sample showed that it was open */
 };
 
+/* What the lowering remembers of earlier records.  A position holds a copy.  */
+struct lowering_state {
+    /* Times from at.time up to, but not including, this one need no checks.  */
+    uint64_t fast_until;
+    struct pause off, flush;
+    struct begun begun[COLLECTIVE_FAMILY_COUNT];
+    bool has_time, behind, finished;
+};
+
+enum {
+    CACHED_REGIONS = 2048
+};
+
+/* The function of a region's id as it is stored.  */
+struct cached_region {
+    uint32_t inverted_id; /* so that a zeroed entry matches nothing */
+    uint32_t function;
+};
+
 struct otf2_cursor {
     struct cursor common;
-    struct batch *batch;
-    /* A record from at.time up to, but not including, this time needs no special care.  */
-    uint64_t calm_until;
-    struct position at;
-    struct idmap function_of_region; /* a view of the lookup's */
-
     const struct otf2_trace *trace;
     const struct lookup *lookup;
     struct reading *reading;
-    uint32_t stream;
-    struct otf2_archive archive;
-    struct otf2_events events;
+    uint32_t rank; /* the process, or the one that it belongs to */
+    struct otf2_decoder decoder;
     uint64_t bytes_told;
-    bool finished;
+    uint64_t last_time; /* of the events delivered so far */
+    bool general_only;  /* tests compare the fast path with the general one */
 
-    bool has_time, behind;
-    bool probing; /* it only looks for the first valid time */
-    struct pause off, flush;
-    GArray *overflow; /* what did not fit into the batch, all of one record */
+    struct batch *batch;
+    struct position at;
+    struct lowering_state state;
+    GArray *overflow; /* events of the last record that did not fit into the batch */
     guint overflow_taken;
-    struct idmap missing;
-
     GArray *frames; /* the calling context, outermost first */
-    GArray *path;   /* scratch: nodes, innermost first */
-    struct begun begun[COLLECTIVE_FAMILY_COUNT];
-    struct idmap remote_sides; /* by inter-communicator: 0 for the first, 1 for the second */
     struct pending pending;
+
+    GArray *path; /* scratch: nodes of a calling context, innermost first */
+    struct idmap missing;
+    struct idmap remote_sides; /* by inter-communicator: 0 for the first, 1 for the second */
+    uint64_t metric_id;        /* as stored in the last metric record, and its layout */
+    struct metric_layout metric;
+    struct cached_region regions[CACHED_REGIONS];
 };
 
 enum pending_family {
@@ -64,68 +74,67 @@ enum pending_family {
     PENDING_IO
 };
 
-void cursor_advance(struct otf2_cursor *cursor, uint64_t time);
+/* These take any number of events for one record.  */
+void cursor_add(struct otf2_cursor *cursor, enum event_kind kind, uint32_t ref);
+void cursor_add_sample(struct otf2_cursor *cursor, struct sample sample);
+void cursor_add_operation(struct otf2_cursor *cursor, const struct operation *operation);
 
-static inline bool cursor_is_calm(const struct otf2_cursor *cursor, uint64_t time)
+static inline void cursor_add_other(struct otf2_cursor *cursor)
 {
-    return time >= cursor->at.time && time < cursor->calm_until;
-}
-
-/* Moves the cursor DATA to a record.  From then on its time is cursor->at.time.  */
-static inline struct otf2_cursor *cursor_arrive(void *data, uint64_t time, uint64_t position)
-{
-    struct otf2_cursor *cursor = data;
-    cursor->at.line = position;
-    if (G_LIKELY(cursor_is_calm(cursor, time)))
-        cursor->at.time = time;
-    else
-        cursor_advance(cursor, time);
-    return cursor;
-}
-
-/* Stops libotf2 when the batch is full, so a callback always starts with room for one event.  */
-static inline OTF2_CallbackCode cursor_status(const struct otf2_cursor *cursor)
-{
-    return cursor->batch->event_count < BATCH_EVENTS ? OTF2_CALLBACK_SUCCESS
-                                                     : OTF2_CALLBACK_INTERRUPT;
-}
-
-/* These take any number of events for one record, and return cursor_status.  */
-OTF2_CallbackCode cursor_add(struct otf2_cursor *cursor, enum event_kind kind, uint32_t ref);
-OTF2_CallbackCode cursor_add_sample(struct otf2_cursor *cursor, struct sample sample);
-OTF2_CallbackCode cursor_add_operation(struct otf2_cursor *cursor,
-                                       const struct operation *operation);
-
-static inline OTF2_CallbackCode cursor_add_other(struct otf2_cursor *cursor)
-{
-    return cursor_add(cursor, EVENT_OTHER, NO_INDEX);
+    cursor_add(cursor, EVENT_OTHER, NO_INDEX);
 }
 
 /* Asks for a placeholder for ID.  Returns NO_INDEX, to use meanwhile.  */
 uint32_t cursor_missing(struct otf2_cursor *cursor, enum entry_kind kind, uint32_t id);
 
 /* The present record, and the whole trace, for diagnostics.  */
-struct place cursor_place(const struct otf2_cursor *cursor);
-struct place cursor_trace_place(const struct otf2_cursor *cursor);
+static inline struct place cursor_place(const struct otf2_cursor *cursor)
+{
+    return (struct place){cursor->decoder.path, cursor->at.line};
+}
+
+static inline struct place cursor_trace_place(const struct otf2_cursor *cursor)
+{
+    return (struct place){cursor->trace->anchor.path, 0};
+}
+
 #define cursor_warn(cursor, ...)                                                                   \
     diagnostics_add((cursor)->reading->diagnostics, SEVERITY_WARNING, cursor_place(cursor),        \
                     __VA_ARGS__)
 
-/* The first valid time stamp of the cursor's location, or 0.  */
-uint64_t cursor_probe_time(const struct otf2_cursor *cursor);
+/* Lowers the commonest records straight from their bytes, while the batch has room.  Stops at any
+   record that needs a decision.  */
+void lower_fast(struct otf2_cursor *cursor);
 
-/* Each group of records sets its callbacks, over those that only count.  */
-void records_set_counting(OTF2_EvtReaderCallbacks *callbacks);
-void records_set_clock(OTF2_EvtReaderCallbacks *callbacks);
-void records_set_calls(OTF2_EvtReaderCallbacks *callbacks);
-void records_set_communication(OTF2_EvtReaderCallbacks *callbacks);
-void records_set_io(OTF2_EvtReaderCallbacks *callbacks);
-void records_set_metrics(OTF2_EvtReaderCallbacks *callbacks);
+/* Sets cursor->at.time for a record that claims TIME.  */
+void lower_time(struct otf2_cursor *cursor, uint64_t time);
 
-/* What the end of the stream means to them, in this order.  */
-void records_finish_clock(struct otf2_cursor *cursor);
-void records_finish_calls(struct otf2_cursor *cursor);
-void records_finish_communication(struct otf2_cursor *cursor);
+/* A lowering adds at least one event for a record, at cursor->at.  Each list ends with NULL.  */
+struct lowering {
+    enum otf2_row row;
+    lowering_function *lower;
+};
+
+extern const struct lowering clock_lowerings[], call_lowerings[], communication_lowerings[],
+    window_lowerings[], thread_lowerings[], io_lowerings[], metric_lowerings[];
 
 /* A call shows that measurement is on, whatever was said.  */
-void records_resume_measurement(struct otf2_cursor *cursor);
+void lower_resume_measurement(struct otf2_cursor *cursor);
+
+/* At the end of the stream, in this order.  */
+void lower_finish_clock(struct otf2_cursor *cursor);
+void lower_finish_calls(struct otf2_cursor *cursor);
+void lower_finish_communication(struct otf2_cursor *cursor);
+
+/* The index of the communicator ID, and the process with RANK in it; else they warn and return
+   NO_INDEX.  */
+uint32_t cursor_find_communicator(struct otf2_cursor *cursor, OTF2_CommRef id);
+uint32_t cursor_find_peer(struct otf2_cursor *cursor, uint32_t communicator, uint32_t rank);
+
+/* A collective that ends now.  ENDING has the arguments root, sent and received.  */
+struct operation lower_collective(struct otf2_cursor *cursor, enum collective_family family,
+                                  uint64_t kind, uint32_t communicator,
+                                  const union argument *ending);
+void lower_begin_blocking(struct otf2_cursor *cursor, enum collective_family family);
+void lower_end_blocking(struct otf2_cursor *cursor, enum collective_family family,
+                        struct operation *operation);

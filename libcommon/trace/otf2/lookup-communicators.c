@@ -108,6 +108,20 @@ static struct communicator describe(const struct lookup *lookup, const struct en
     return communicator;
 }
 
+/* The records that synchronise a window name groups.  */
+static struct communicator *describe_groups(struct builder *builder)
+{
+    const struct lookup *lookup = builder->lookup;
+    uint32_t count = catalog_count(lookup->catalog, ENTRY_GROUP);
+    struct communicator *groups = definitions_allocate(lookup->definitions, count, sizeof *groups);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct entry *entry = catalog_at(lookup->catalog, ENTRY_GROUP, i);
+        groups[i] =
+            describe(lookup, entry, (struct sides){side_of(builder, (uint32_t)entry->id), NULL});
+    }
+    return groups;
+}
+
 void lookup_communicators(struct lookup *lookup)
 {
     struct definitions *definitions = lookup->definitions;
@@ -129,6 +143,8 @@ void lookup_communicators(struct lookup *lookup)
             sides->second = side_of(&builder, entry->communicator.other_group);
         definitions->communicators[i] = describe(lookup, entry, *sides);
     }
+    if (catalog_count(lookup->catalog, ENTRY_WINDOW))
+        lookup->groups = describe_groups(&builder);
 }
 
 static bool is_member(const struct side *side, uint32_t process)

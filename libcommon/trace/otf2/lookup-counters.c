@@ -118,8 +118,10 @@ static struct metric_layout lay_out(struct builder *builder, const struct entry 
         const struct entry *member =
             catalog_find(lookup->catalog, ENTRY_METRIC_MEMBER, class->members[i]);
         slots[i] =
-            member ? (struct metric_slot){add_counter(builder, member, subject), scale_of(member)}
-                   : (struct metric_slot){NO_INDEX, 1};
+            member ? (struct metric_slot){add_counter(builder, member, subject),
+                                          member->member.exponent ? -1 : (int)member->member.type,
+                                          scale_of(member)}
+                   : (struct metric_slot){NO_INDEX, -1, 1};
     }
     return (struct metric_layout){slots, count};
 }

@@ -31,7 +31,8 @@ struct sides {
 
 /* One of the values in a metric record.  */
 struct metric_slot {
-    uint32_t counter; /* NO_INDEX if it is not defined */
+    uint32_t counter;  /* NO_INDEX if it is not defined */
+    int verbatim_type; /* the OTF2_Type whose values need no conversion, or -1 */
     double scale;
 };
 
@@ -57,6 +58,7 @@ struct lookup {
     uint32_t flush_function, off_function;
     struct context_node *contexts;
     struct sides *communicators; /* a communicator's position is also its index */
+    struct communicator *groups; /* only if there are windows */
     struct metric_layout *metrics;
     uint32_t *file_of_handle, *file_of_file;
 };
@@ -75,6 +77,13 @@ const struct entry *lookup_main_world(const struct catalog *catalog);
 
 /* The side whose ranks the records of PROCESS speak of.  */
 const struct side *lookup_remote_side(const struct sides *sides, uint32_t process);
+
+/* It has no slots if the metric ID is not defined.  */
+static inline struct metric_layout lookup_metric(const struct lookup *lookup, OTF2_MetricRef id)
+{
+    uint32_t position = catalog_position(lookup->catalog, ENTRY_METRIC, id);
+    return position == NO_INDEX ? (struct metric_layout){0} : lookup->metrics[position];
+}
 
 /* The index of a collective.  */
 uint32_t lookup_collective(enum collective_family family, OTF2_CollectiveOp operation);

@@ -2,28 +2,17 @@
    taken from an otherwise empty one.  */
 #include "trace/markers.h"
 
-#include "trace/otf2/editing.h"
-#include "util/idmap.h"
+#include "trace/otf2/otf2.h"
+#include "trace/otf2/writer.h"
 
 #define OUR_GROUP "otfprofile"
 
-struct type_record {
-    OTF2_MarkerRef id;
-    const char *group, *category;
-    OTF2_MarkerSeverity severity;
-};
-
-struct marker_record {
-    OTF2_TimeStamp time, duration;
-    OTF2_MarkerRef type;
-    OTF2_MarkerScope scope;
-    uint64_t scope_id;
-    const char *text;
-};
-
+/* The marker file, without the markers that are to be replaced.  */
 struct contents {
-    GArray *types, *markers;
+    GArray *types, *markers; /* struct otf2_record */
     GStringChunk *strings;
+    OTF2_MarkerRef own_type;
+    bool removed_any;
 };
 
 static char *marker_path(const struct trace *trace)
@@ -31,149 +20,111 @@ static char *marker_path(const struct trace *trace)
     return otf2_global_path(trace->definitions->path, ".marker");
 }
 
-static struct contents contents_new(void)
+static void keep_record(struct contents *contents, struct otf2_record *record)
 {
-    return (struct contents){g_array_new(FALSE, FALSE, sizeof(struct type_record)),
-                             g_array_new(FALSE, FALSE, sizeof(struct marker_record)),
-                             g_string_chunk_new(BUFSIZ)};
+    const struct parameter *parameters = otf2_kinds[record->row].parameters;
+    for (size_t i = 0; parameters[i].name; i++)
+        if (parameters[i].form == FORM_TEXT)
+            record->arguments[i].pointer =
+                g_string_chunk_insert(contents->strings, record->arguments[i].pointer);
+    g_array_append_vals(record->row == ROW_Marker ? contents->markers : contents->types, record, 1);
 }
 
-static void contents_clear(struct contents *contents)
+/* Returns false if the file is damaged, or has a record that libotf2 could not write again.  */
+static bool read_contents(struct contents *contents, const struct otf2_anchor *anchor)
 {
-    g_array_unref(contents->types);
-    g_array_unref(contents->markers);
-    g_string_chunk_free(contents->strings);
+    struct otf2_decoder decoder;
+    otf2_decoder_open_global(&decoder, anchor, CONTENT_MARKERS, NULL);
+    bool known = true;
+    for (struct otf2_record record; known && otf2_decoder_next(&decoder, &record);)
+        if ((known = record.row != ROW_Unknown))
+            keep_record(contents, &record);
+    return otf2_decoder_close(&decoder) && known;
 }
 
-static OTF2_CallbackCode on_type(void *data, OTF2_MarkerRef id, const char *group,
-                                 const char *category, OTF2_MarkerSeverity severity)
-{
-    struct contents *contents = data;
-    struct type_record type = {id, g_string_chunk_insert(contents->strings, group),
-                               g_string_chunk_insert(contents->strings, category), severity};
-    g_array_append_val(contents->types, type);
-    return OTF2_CALLBACK_SUCCESS;
-}
-
-static OTF2_CallbackCode on_marker(void *data, OTF2_TimeStamp time, OTF2_TimeStamp duration,
-                                   OTF2_MarkerRef type, OTF2_MarkerScope scope, uint64_t scope_id,
-                                   const char *text)
-{
-    struct contents *contents = data;
-    struct marker_record marker = {time,  duration, type,
-                                   scope, scope_id, g_string_chunk_insert(contents->strings, text)};
-    g_array_append_val(contents->markers, marker);
-    return OTF2_CALLBACK_SUCCESS;
-}
-
-static bool read_contents(struct otf2_archive *archive, struct contents *contents)
-{
-    return editing_read_markers(archive, on_type, on_marker, contents);
-}
-
-/* Returns whether that changed anything.  */
-static bool swap_in(struct contents *contents, const struct definitions *definitions,
-                    const struct marker_set *set)
+/* Removes our markers of the type CATEGORY, and defines that type if it is new.  */
+static void remove_own(struct contents *contents, const char *category)
 {
     struct idmap ours = {0};
-    struct type_record own = {0, OUR_GROUP, set->type, OTF2_SEVERITY_LOW};
     for (guint i = 0; i < contents->types->len; i++) {
-        const struct type_record *type = &g_array_index(contents->types, struct type_record, i);
-        if (strcmp(type->group, own.group) == 0 && strcmp(type->category, own.category) == 0) {
-            own.id = type->id;
-            idmap_set(&ours, type->id, 0);
+        const union argument *type =
+            g_array_index(contents->types, struct otf2_record, i).arguments;
+        if (strcmp(type[1].pointer, OUR_GROUP) == 0 && strcmp(type[2].pointer, category) == 0) {
+            contents->own_type = type[0].id;
+            idmap_set(&ours, type[0].id, 0);
         } else if (!ours.count) {
-            own.id = MAX(own.id, type->id + 1);
+            contents->own_type = MAX(contents->own_type, type[0].id + 1);
         }
     }
     if (!ours.count)
-        g_array_append_val(contents->types, own);
+        keep_record(contents,
+                    &(struct otf2_record){ROW_DefMarker, .arguments = {{contents->own_type},
+                                                                       {.pointer = OUR_GROUP},
+                                                                       {.pointer = category},
+                                                                       {OTF2_SEVERITY_LOW}}});
 
-    guint before = contents->markers->len, kept = 0;
-    struct marker_record *records = (struct marker_record *)contents->markers->data;
-    for (guint i = 0; i < before; i++)
-        if (idmap_get(&ours, records[i].type) == NO_INDEX)
-            records[kept++] = records[i];
+    guint kept = 0;
+    struct otf2_record *markers = (struct otf2_record *)contents->markers->data;
+    for (guint i = 0; i < contents->markers->len; i++)
+        if (idmap_get(&ours, markers[i].arguments[2].id) == NO_INDEX)
+            markers[kept++] = markers[i];
+    contents->removed_any = kept < contents->markers->len;
     g_array_set_size(contents->markers, kept);
     idmap_clear(&ours);
-
-    for (const struct marker *marker = set->markers; marker < set->markers + set->count; marker++) {
-        struct marker_record record = {marker->time,
-                                       marker->duration,
-                                       own.id,
-                                       OTF2_MARKER_SCOPE_LOCATION,
-                                       definitions->processes[marker->process].native_id,
-                                       marker->text};
-        g_array_append_val(contents->markers, record);
-    }
-    return set->count || kept < before;
 }
 
-/* As the archive "new" in DIRECTORY, with the chunks of the original, which its readers expect.  */
-static void write_contents(const struct contents *contents, const struct otf2_archive *original,
-                           const char *directory)
+static void write_contents(OTF2_MarkerWriter *writer, const struct contents *contents,
+                           const struct definitions *definitions, const struct marker_set *set)
 {
-    OTF2_Archive *archive = editing_create_archive(directory, "new", original);
-    if (!archive)
-        return;
-    OTF2_MarkerWriter *writer = OTF2_Archive_GetMarkerWriter(archive);
-    for (guint i = 0; writer && i < contents->types->len; i++) {
-        const struct type_record *type = &g_array_index(contents->types, struct type_record, i);
-        OTF2_MarkerWriter_WriteDefMarker(writer, type->id, type->group, type->category,
-                                         type->severity);
-    }
-    for (guint i = 0; writer && i < contents->markers->len; i++) {
-        const struct marker_record *marker =
-            &g_array_index(contents->markers, struct marker_record, i);
-        OTF2_MarkerWriter_WriteMarker(writer, marker->time, marker->duration, marker->type,
-                                      marker->scope, marker->scope_id, marker->text);
-    }
-    OTF2_Archive_Close(archive);
+    for (guint i = 0; i < contents->types->len; i++)
+        otf2_write_marker(writer, &g_array_index(contents->types, struct otf2_record, i));
+    for (guint i = 0; i < contents->markers->len; i++)
+        otf2_write_marker(writer, &g_array_index(contents->markers, struct otf2_record, i));
+    for (const struct marker *marker = set->markers; marker < set->markers + set->count; marker++)
+        OTF2_MarkerWriter_WriteMarker(
+            writer, marker->time, marker->duration, contents->own_type, OTF2_MARKER_SCOPE_LOCATION,
+            definitions->processes[marker->process].native_id, marker->text);
 }
 
-/* Not every failed write is reported.  */
-static bool reads_back(const struct contents *contents, const char *anchor)
+static bool store(const struct contents *contents, const struct otf2_trace *trace,
+                  const struct marker_set *set, struct outputs *outputs, GError **error)
 {
-    struct otf2_archive archive;
-    struct contents found = contents_new();
-    bool same = otf2_open_archive(&archive, anchor, NULL) && read_contents(&archive, &found) &&
-                found.types->len == contents->types->len &&
-                found.markers->len == contents->markers->len;
-    otf2_close_archive(&archive);
-    contents_clear(&found);
-    return same;
-}
-
-static bool store(const struct contents *contents, const struct otf2_archive *archive,
-                  const char *target, struct outputs *outputs, GError **error)
-{
+    g_autofree char *target = marker_path(&trace->common);
     const char *directory = outputs_scratch_directory(outputs, target, error);
     if (!directory)
         return false;
+    OTF2_Archive *archive = otf2_create_archive(directory, "new", &trace->anchor);
+    OTF2_MarkerWriter *writer = archive ? OTF2_Archive_GetMarkerWriter(archive) : NULL;
+    if (writer)
+        write_contents(writer, contents, trace->common.definitions, set);
+    if (archive)
+        OTF2_Archive_Close(archive);
+
+    /* libotf2 does not report every failed write.  */
     g_autofree char *anchor = g_build_filename(directory, "new.otf2", NULL);
     g_autofree char *written = otf2_global_path(anchor, ".marker");
-    write_contents(contents, archive, directory);
-    if (!reads_back(contents, anchor))
+    if (otf2_count_records(&(struct otf2_anchor){.path = anchor}, CONTENT_MARKERS) !=
+        (int64_t)(contents->types->len + contents->markers->len + set->count))
         return markers_fail_unwritten(error, target);
     markers_keep_mode(target, written);
     return outputs_adopt(outputs, written, target, error);
 }
 
-static bool replace_markers(const struct trace *trace, const struct marker_set *set,
+static bool replace_markers(const struct trace *common, const struct marker_set *set,
                             struct outputs *outputs, GError **error)
 {
-    struct otf2_archive archive;
-    if (!otf2_open_archive(&archive, trace->definitions->path, error))
-        return false;
-    g_autofree char *target = marker_path(trace);
-    struct contents contents = contents_new();
-    bool readable = read_contents(&archive, &contents);
-    bool done = !swap_in(&contents, trace->definitions, set) ||
-                (readable ? store(&contents, &archive, target, outputs, error)
-                          : markers_fail_damaged(error, target));
-    contents_clear(&contents);
-    otf2_close_archive(&archive);
-    return done;
+    const struct otf2_trace *trace = (const struct otf2_trace *)common;
+    g_autofree char *target = marker_path(common);
+    g_autoptr(GArray) types = g_array_new(FALSE, FALSE, sizeof(struct otf2_record));
+    g_autoptr(GArray) markers = g_array_new(FALSE, FALSE, sizeof(struct otf2_record));
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(BUFSIZ);
+    struct contents contents = {types, markers, strings, 0, false};
+    bool readable = read_contents(&contents, &trace->anchor);
+    remove_own(&contents, set->type);
+    if (!set->count && !contents.removed_any)
+        return true;
+    return readable ? store(&contents, trace, set, outputs, error)
+                    : markers_fail_damaged(error, target);
 }
 
 const struct marker_format otf2_marker_format = {marker_path, replace_markers};

@@ -57,7 +57,7 @@ static void list_streams(struct otf2_trace *trace)
         struct process *process = &definitions->processes[i];
         if (mark_dropped(trace, process))
             continue;
-        g_autofree char *path = otf2_location_path(trace->anchor, process->native_id, ".evt");
+        g_autofree char *path = otf2_location_path(trace->anchor.path, process->native_id, ".evt");
         processes[i] = i;
         process->stream = common->stream_count++;
         common->streams[process->stream] =
@@ -69,9 +69,9 @@ static void list_streams(struct otf2_trace *trace)
 static void describe_trace(const struct otf2_trace *trace, struct definitions *definitions)
 {
     const struct catalog *catalog = &trace->catalog;
-    definitions->path = definitions_keep(definitions, trace->anchor);
-    definitions->format = definitions_keep(definitions, trace->version);
-    definitions->creator = definitions_keep(definitions, trace->creator);
+    definitions->path = definitions_keep(definitions, trace->anchor.path);
+    definitions->format = definitions_keep(definitions, trace->anchor.version);
+    definitions->creator = definitions_keep(definitions, trace->anchor.creator);
     definitions->shrunk_from = trace->shrinking.ranks;
     definitions->ticks_per_second =
         catalog->ticks_per_second ? catalog->ticks_per_second : DEFAULT_TICKS_PER_SECOND;
@@ -81,9 +81,9 @@ static void describe_trace(const struct otf2_trace *trace, struct definitions *d
             (struct declared_span){definitions_keep(definitions, catalog->path),
                                    catalog->clock_offset, catalog->clock_length};
     definitions->comments = definitions_allocate(definitions, 1, sizeof *definitions->comments);
-    if (*trace->description)
+    if (*trace->anchor.description)
         definitions->comments[definitions->comment_count++] =
-            definitions_keep(definitions, trace->description);
+            definitions_keep(definitions, trace->anchor.description);
 }
 
 static void publish(struct otf2_trace *trace)
@@ -120,7 +120,7 @@ static void require(struct otf2_trace *trace, enum entry_kind kind, uint64_t id,
 /* Definitions that lost their end leave events that nobody lists.  */
 static void adopt_unlisted_locations(struct otf2_trace *trace)
 {
-    g_autofree char *directory = otf2_global_path(trace->anchor, "");
+    g_autofree char *directory = otf2_global_path(trace->anchor.path, "");
     g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *number = g_strndup(name, strcspn(name, "."));
@@ -156,7 +156,7 @@ static void check_local_definitions(struct otf2_trace *trace)
     for (uint32_t i = 0; i < trace->common.stream_count; i++) {
         const struct stream *stream = &trace->common.streams[i];
         g_autofree char *path = otf2_location_path(
-            trace->anchor, trace->common.definitions->processes[*stream->processes].native_id,
+            trace->anchor.path, trace->common.definitions->processes[*stream->processes].native_id,
             ".def");
         off_t size = size_of(path);
         in_use |= size > EMPTY_FILE_SIZE;
@@ -170,46 +170,28 @@ static void check_local_definitions(struct otf2_trace *trace)
                           "the names and times of this one may be wrong"));
 }
 
-static char *read_text(OTF2_Reader *reader, OTF2_ErrorCode (*get)(OTF2_Reader *, char **))
-{
-    char *text = NULL;
-    get(reader, &text);
-    char *copy = g_strdup(text ? text : "");
-    free(text);
-    return copy;
-}
-
-static void read_anchor(struct otf2_trace *trace, const struct otf2_archive *archive)
-{
-    uint8_t major = 0, minor = 0, bugfix = 0;
-    OTF2_Reader_GetVersion(archive->reader, &major, &minor, &bugfix);
-    trace->anchor = g_strdup(archive->anchor);
-    trace->version = g_strdup_printf("OTF2 %u.%u.%u", major, minor, bugfix);
-    trace->creator = read_text(archive->reader, OTF2_Reader_GetCreator);
-    trace->description = read_text(archive->reader, OTF2_Reader_GetDescription);
-    shrinking_read(&trace->shrinking, archive, trace->common.diagnostics);
-}
-
 static struct otf2_trace *new_trace(void)
 {
     struct otf2_trace *trace = g_new0(struct otf2_trace, 1);
     trace->common = (struct trace){
         .format = &otf2_format, .diagnostics = diagnostics_new(), .has_events = true};
     trace->sizes = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    trace->callbacks = otf2_cursor_callbacks(false);
-    trace->call_callbacks = otf2_cursor_callbacks(true);
+    otf2_list_lowerings(trace->lowerings[false], false);
+    otf2_list_lowerings(trace->lowerings[true], true);
     return trace;
 }
 
 static struct trace *open_trace(const char *path, GError **error)
 {
-    struct otf2_archive archive;
-    if (!otf2_open_archive(&archive, path, error))
+    struct otf2_anchor anchor;
+    if (!otf2_anchor_read(&anchor, path, error)) {
+        otf2_anchor_clear(&anchor);
         return NULL;
+    }
     struct otf2_trace *trace = new_trace();
-    read_anchor(trace, &archive);
-    catalog_read(&trace->catalog, &archive, trace->common.diagnostics);
-    otf2_close_archive(&archive);
+    trace->anchor = anchor;
+    shrinking_read(&trace->shrinking, &anchor, trace->common.diagnostics);
+    catalog_read(&trace->catalog, &anchor, trace->common.diagnostics);
     mend_definitions(trace);
     publish(trace);
     check_local_definitions(trace);
@@ -220,10 +202,7 @@ static struct trace *pack_trace(struct serializer *serializer, const char *path,
                                 struct trace *common)
 {
     struct otf2_trace *trace = common ? (struct otf2_trace *)common : new_trace();
-    pack_string(serializer, &trace->anchor);
-    pack_string(serializer, &trace->version);
-    pack_string(serializer, &trace->creator);
-    pack_string(serializer, &trace->description);
+    otf2_anchor_pack(serializer, &trace->anchor);
     pack_array(serializer, trace->sizes);
     pack_idmap(serializer, &trace->size_places);
     shrinking_pack(serializer, &trace->shrinking);
@@ -236,8 +215,6 @@ static struct trace *pack_trace(struct serializer *serializer, const char *path,
 static void close_trace(struct trace *common)
 {
     struct otf2_trace *trace = (struct otf2_trace *)common;
-    OTF2_EvtReaderCallbacks_Delete(trace->callbacks);
-    OTF2_EvtReaderCallbacks_Delete(trace->call_callbacks);
     idmap_clear(&trace->lookup.function_of_region);
     catalog_clear(&trace->catalog);
     g_array_unref(trace->sizes);
@@ -245,10 +222,7 @@ static void close_trace(struct trace *common)
     shrinking_clear(&trace->shrinking);
     definitions_free(common->definitions);
     diagnostics_free(common->diagnostics);
-    g_free(trace->anchor);
-    g_free(trace->version);
-    g_free(trace->creator);
-    g_free(trace->description);
+    otf2_anchor_clear(&trace->anchor);
     g_free(trace);
 }
 
@@ -273,5 +247,8 @@ const struct trace_format otf2_format = {
     .define_missing = define_missing,
     .cursor_open = otf2_cursor_open,
     .cursor_read = otf2_cursor_read,
+    .cursor_tell = otf2_cursor_tell,
+    .cursor_seek = otf2_cursor_seek,
+    .cursor_pending_since = otf2_cursor_pending_since,
     .cursor_close = otf2_cursor_close,
 };

@@ -6,21 +6,28 @@
 #include "trace/otf2/lookup.h"
 #include "trace/otf2/properties.h"
 
+struct otf2_cursor;
+typedef void lowering_function(struct otf2_cursor *cursor, const struct otf2_record *record);
+
 struct otf2_trace {
     struct trace common;
-    char *anchor, *version, *creator, *description;
+    struct otf2_anchor anchor;
     struct shrinking shrinking;
     struct catalog catalog;
     struct lookup lookup;
-    OTF2_EvtReaderCallbacks *callbacks, *call_callbacks; /* the latter for reading->calls_only */
+    lowering_function *lowerings[2][ROW_COUNT]; /* by reading->calls_only; NULL: it is skipped */
     GArray *sizes; /* of the event files, which only the first to open the trace asks for */
     struct idmap size_places; /* by location */
 };
 
-/* For the cursors of any trace.  Free the result with OTF2_EvtReaderCallbacks_Delete.  */
-OTF2_EvtReaderCallbacks *otf2_cursor_callbacks(bool calls_only);
+void otf2_list_lowerings(lowering_function **table, bool calls_only);
 
 struct cursor *otf2_cursor_open(const struct trace *common, uint32_t stream,
                                 struct reading *reading);
 bool otf2_cursor_read(struct cursor *common, struct batch *batch, GError **error);
+void otf2_cursor_tell(struct cursor *common, struct cursor_position *position,
+                      struct serializer *state);
+void otf2_cursor_seek(struct cursor *common, const struct cursor_position *position,
+                      struct serializer *state);
+uint64_t otf2_cursor_pending_since(const struct cursor *common);
 void otf2_cursor_close(struct cursor *common);

@@ -2,33 +2,23 @@
 
 #include "util/i18n.h"
 
-char *properties_get(const struct otf2_archive *archive, const char *name)
-{
-    char *value = NULL;
-    if (OTF2_Reader_GetProperty(archive->reader, name, &value) == OTF2_SUCCESS)
-        return value;
-    /* That a property is absent is no error to remember.  */
-    otf2_library_prepare();
-    return NULL;
-}
-
 /* An absent list is empty.  Returns NULL if its file cannot be read.  */
-static char *get_list(const struct otf2_archive *archive, const char *name)
+static char *get_list(const struct otf2_anchor *anchor, const char *name)
 {
-    g_autofree char *value = properties_get(archive, name);
+    const char *value = otf2_anchor_property(anchor, name);
     if (!value || value[0] != '@')
         return g_strdup(value ? value : "");
     g_autofree char *file = g_path_get_basename(value + 1);
     g_autofree char *tail = g_strconcat("/", file, NULL);
-    g_autofree char *path = otf2_global_path(archive->anchor, tail);
+    g_autofree char *path = otf2_global_path(anchor->path, tail);
     char *contents = NULL;
     g_file_get_contents(path, &contents, NULL, NULL);
     return contents;
 }
 
-static bool read_dropped(struct shrinking *shrinking, const struct otf2_archive *archive)
+static bool read_dropped(struct shrinking *shrinking, const struct otf2_anchor *anchor)
 {
-    g_autofree char *text = get_list(archive, PROPERTY_DROPPED);
+    g_autofree char *text = get_list(anchor, PROPERTY_DROPPED);
     return text && idlist_parse(shrinking->dropped, text, NULL);
 }
 
@@ -48,29 +38,29 @@ static bool read_cluster(struct shrinking *shrinking, char *text)
     return true;
 }
 
-static bool read_clusters(struct shrinking *shrinking, const struct otf2_archive *archive)
+static bool read_clusters(struct shrinking *shrinking, const struct otf2_anchor *anchor)
 {
-    g_autofree char *text = get_list(archive, PROPERTY_CLUSTERS);
+    g_autofree char *text = get_list(anchor, PROPERTY_CLUSTERS);
     bool valid = text;
     for (char *rest = text, *cluster; valid && (cluster = strsep(&rest, ";"));)
         valid = read_cluster(shrinking, cluster);
     return valid;
 }
 
-void shrinking_read(struct shrinking *shrinking, const struct otf2_archive *archive,
+void shrinking_read(struct shrinking *shrinking, const struct otf2_anchor *anchor,
                     struct diagnostics *diagnostics)
 {
     *shrinking = (struct shrinking){.dropped = idlist_new()};
-    g_autofree char *text = properties_get(archive, PROPERTY_SHRUNK_FROM);
+    const char *text = otf2_anchor_property(anchor, PROPERTY_SHRUNK_FROM);
     uint64_t ranks = 0;
     if (!text)
         return;
     const char *bad = !parse_integer(text, 1, UINT32_MAX, &ranks, NULL) ? PROPERTY_SHRUNK_FROM
-                      : !read_dropped(shrinking, archive)               ? PROPERTY_DROPPED
-                      : !read_clusters(shrinking, archive)              ? PROPERTY_CLUSTERS
+                      : !read_dropped(shrinking, anchor)                ? PROPERTY_DROPPED
+                      : !read_clusters(shrinking, anchor)               ? PROPERTY_CLUSTERS
                                                                         : NULL;
     if (bad)
-        diagnostics_add(diagnostics, SEVERITY_DAMAGE, (struct place){archive->anchor, 0},
+        diagnostics_add(diagnostics, SEVERITY_DAMAGE, (struct place){anchor->path, 0},
                         _("cannot tell how this trace was shrunk, as the property %s, or the file "
                           "that it names, cannot be read; figures for the whole run may be wrong"),
                         bad);

@@ -1,7 +1,8 @@
 /* What otfshrink has to say of an archive, as properties in its anchor file.  */
 #pragma once
 
-#include "trace/otf2/library.h"
+#include "trace/otf2/anchor.h"
+#include "util/diagnostics.h"
 #include "util/idlist.h"
 #include "util/serializer.h"
 
@@ -22,16 +23,13 @@ enum {
     PROPERTY_ROOM = 255 << 10,
 };
 
-/* The value of the property NAME, for g_free, or NULL.  */
-char *properties_get(const struct otf2_archive *archive, const char *name);
-
 struct shrinking {
     uint32_t ranks; /* 0 if the archive was not shrunk */
     struct idlist *dropped;
     struct idmap representatives; /* from id to id */
 };
 
-void shrinking_read(struct shrinking *shrinking, const struct otf2_archive *archive,
+void shrinking_read(struct shrinking *shrinking, const struct otf2_anchor *anchor,
                     struct diagnostics *diagnostics);
 void shrinking_pack(struct serializer *serializer, struct shrinking *shrinking);
 void shrinking_clear(struct shrinking *shrinking);

@@ -2,116 +2,56 @@
 
 #include "trace/otf2/record-trace.h"
 
-enum {
-    HELD_CHUNK_RECORDS = 256
-};
-
-static struct otf2_record_cursor *cursor_of(struct recipient *recipient)
+static void add_record(struct otf2_record_cursor *cursor, const struct otf2_record *decoded)
 {
-    return (struct otf2_record_cursor *)((char *)recipient -
-                                         offsetof(struct otf2_record_cursor, recipient));
-}
-
-static void make_record(struct otf2_record_cursor *cursor, struct record *record,
-                        const struct arrival *arrival)
-{
-    cursor->next.line++;
-    *record = cursor->next;
-    record->kind = (uint16_t)arrival->row;
-    otf2_record_fill(cursor, record, arrival);
-    cursor->next.index++;
-}
-
-static void take_event(struct recipient *recipient, const struct arrival *arrival)
-{
-    struct otf2_record_cursor *cursor = cursor_of(recipient);
-    if (arrival->time < cursor->next.time && cursor->next.time != OTF2_UNDEFINED_TIMESTAMP)
-        record_report_backwards(&cursor->common, cursor->next.line + 1,
-                                cursor->next.time - arrival->time);
-    cursor->next.time = arrival->time;
-    make_record(cursor, &cursor->block->records[cursor->block->count++], arrival);
-}
-
-static void hold(struct recipient *recipient, const struct arrival *arrival)
-{
-    struct otf2_record_cursor *cursor = cursor_of(recipient);
-    struct record record;
-    make_record(cursor, &record, arrival);
-    if (otf2_records[arrival->row].parameters[0].flags & RECORD_CONTEXT) {
-        record.time = record.values[0].number;
-        record.has_time = true;
-    }
-    g_array_append_val(cursor->held, record);
-}
-
-static void hold_properties(struct otf2_record_cursor *cursor)
-{
-    uint32_t count = 0;
-    g_autofree char **names = NULL;
-    OTF2_Reader_GetPropertyNames(cursor->archive.reader, &count, &names);
-    for (uint32_t i = 0; i < count; i++) {
-        g_autofree char *value = NULL;
-        OTF2_Reader_GetProperty(cursor->archive.reader, names[i], &value);
-        const union argument arguments[] = {{.pointer = names[i]}, {.pointer = value}};
-        hold(&cursor->recipient, &(struct arrival){ROW_ANCHOR_PROPERTY, arguments, 0, NULL});
+    struct record *next = &cursor->next, *record = &cursor->block->records[cursor->block->count++];
+    next->line = decoded->number;
+    if (cursor->file->section == SECTION_EVENTS && decoded->time < next->time &&
+        next->time != OTF2_UNDEFINED_TIMESTAMP)
+        record_report_backwards(&cursor->common, next->line, next->time - decoded->time);
+    next->time = decoded->time;
+    *record = *next;
+    record->index = decoded->number - 1;
+    record->kind = (uint16_t)decoded->row;
+    otf2_record_fill(cursor, record, decoded);
+    if (decoded->row == ROW_Marker) {
+        record->time = decoded->arguments[0].number;
+        record->has_time = true;
     }
 }
 
-static void hold_anchor(struct otf2_record_cursor *cursor)
+/* The anchor file is shown as one record, and one for each property.  */
+static bool next_of_anchor(const struct otf2_record_cursor *cursor, struct otf2_record *record)
 {
-    const struct otf2_trace *trace = cursor->trace->archive;
-    OTF2_Reader *reader = cursor->archive.reader;
-    g_autofree char *machine = NULL;
-    uint64_t id = 0, locations = 0, definitions = 0;
-    uint32_t snapshots = 0;
-    OTF2_Reader_GetMachineName(reader, &machine);
-    OTF2_Reader_GetTraceId(reader, &id);
-    OTF2_Reader_GetNumberOfLocations(reader, &locations);
-    OTF2_Reader_GetNumberOfGlobalDefinitions(reader, &definitions);
-    OTF2_Reader_GetNumberOfSnapshots(reader, &snapshots);
-    const union argument arguments[] = {{.pointer = trace->version},
-                                        {.pointer = trace->creator},
-                                        {.pointer = trace->description},
-                                        {.pointer = machine},
-                                        {id},
-                                        {locations},
-                                        {definitions},
-                                        {cursor->archive.event_chunk_size},
-                                        {cursor->archive.definition_chunk_size},
-                                        {snapshots}};
-    hold(&cursor->recipient, &(struct arrival){ROW_ANCHOR, arguments, 0, NULL});
-    hold_properties(cursor);
-}
-
-static void hold_file(struct otf2_record_cursor *cursor)
-{
-    struct diagnostics *diagnostics = cursor->common.reading.diagnostics;
-    cursor->recipient.take = hold;
-    cursor->held = g_array_new(FALSE, FALSE, sizeof(struct record));
-    cursor->block = &cursor->held_values;
-    record_block_init(cursor->block, HELD_CHUNK_RECORDS);
-    if (cursor->file->section == SECTION_MASTER)
-        hold_anchor(cursor);
-    else if (cursor->file->section == SECTION_MARKERS)
-        otf2_deliver_markers(&cursor->archive, &cursor->recipient, diagnostics);
-    else if (cursor->process)
-        otf2_deliver_local_definitions(&cursor->archive, cursor->process->native_id,
-                                       &cursor->recipient, diagnostics);
+    const struct otf2_anchor *anchor = &cursor->trace->archive->anchor;
+    uint64_t done = cursor->next.line;
+    if (done > anchor->properties->len / 2)
+        return false;
+    if (done)
+        *record = (struct otf2_record){
+            ROW_AnchorProperty,
+            .arguments = {{.pointer = anchor->properties->pdata[2 * done - 2]},
+                          {.pointer = anchor->properties->pdata[2 * done - 1]}}};
     else
-        otf2_deliver_definitions(&cursor->archive, &cursor->recipient, diagnostics);
+        *record = (struct otf2_record){ROW_Anchor, .arguments = {{.pointer = anchor->version},
+                                                                 {.pointer = anchor->creator},
+                                                                 {.pointer = anchor->description},
+                                                                 {.pointer = anchor->machine},
+                                                                 {anchor->id},
+                                                                 {anchor->locations},
+                                                                 {anchor->definitions},
+                                                                 {anchor->event_chunk_size},
+                                                                 {anchor->definition_chunk_size},
+                                                                 {anchor->snapshots}}};
+    record->number = done + 1;
+    return true;
 }
 
-static void open_events(struct otf2_record_cursor *cursor)
+static enum otf2_content content_of(const struct record_file *file)
 {
-    struct diagnostics *diagnostics = cursor->common.reading.diagnostics;
-    cursor->recipient.take = take_event;
-    cursor->next.has_time = cursor->next.has_process = true;
-    cursor->next.process = cursor->file->stream;
-    cursor->next.process_id = cursor->process->id;
-    otf2_read_local_definitions(&cursor->archive, cursor->process->native_id, NULL, NULL,
-                                diagnostics);
-    otf2_events_open(&cursor->events, &cursor->archive, cursor->process->native_id,
-                     cursor->trace->callbacks, &cursor->recipient, diagnostics);
+    if (file->section == SECTION_DEFINITIONS)
+        return file->stream == NO_INDEX ? CONTENT_DEFINITIONS : CONTENT_LOCAL_DEFINITIONS;
+    return file->section == SECTION_MARKERS ? CONTENT_MARKERS : CONTENT_EVENTS;
 }
 
 void otf2_record_cursor_start(struct record_cursor *common)
@@ -123,63 +63,46 @@ void otf2_record_cursor_start(struct record_cursor *common)
     if (cursor->file->stream != NO_INDEX)
         cursor->process =
             &cursor->trace->archive->common.definitions->processes[cursor->file->stream];
-}
-
-/* libotf2 cannot give up a descriptor and keep its reader, so a new one seeks the old place.  */
-static void resume(struct otf2_record_cursor *cursor)
-{
-    struct otf2_events *events = &cursor->events;
-    cursor->resting = false;
-    events->reader = OTF2_Reader_GetEvtReader(cursor->archive.reader, cursor->process->native_id);
-    if (!events->reader)
-        return;
-    OTF2_EvtReader_SetCallbacks(events->reader, cursor->trace->callbacks, &cursor->recipient);
-    if (OTF2_EvtReader_Seek(events->reader, events->position + 1) != OTF2_SUCCESS)
-        otf2_record_cursor_rest(&cursor->common);
+    if (cursor->process && cursor->file->section != SECTION_DEFINITIONS) {
+        cursor->next.has_time = cursor->next.has_process = true;
+        cursor->next.process = cursor->file->stream;
+        cursor->next.process_id = cursor->process->id;
+    }
 }
 
 void otf2_record_cursor_rest(struct record_cursor *common)
 {
     struct otf2_record_cursor *cursor = (struct otf2_record_cursor *)common;
-    if (!cursor->events.reader)
-        return;
-    OTF2_Reader_CloseEvtReader(cursor->archive.reader, g_steal_pointer(&cursor->events.reader));
-    cursor->resting = true;
+    if (cursor->decoder.path)
+        otf2_chunks_rest(&cursor->decoder.chunks);
 }
 
 bool otf2_record_cursor_read(struct record_cursor *common, struct record_block *block,
-                             GError **error)
+                             GError **error G_GNUC_UNUSED)
 {
     struct otf2_record_cursor *cursor = (struct otf2_record_cursor *)common;
-    otf2_library_prepare();
-    if (!cursor->archive.reader) {
-        if (!otf2_open_archive(&cursor->archive, cursor->trace->archive->anchor, error))
-            return false;
-        (cursor->file->section == SECTION_EVENTS ? open_events : hold_file)(cursor);
+    bool is_anchor = cursor->file->section == SECTION_MASTER;
+    if (!is_anchor && !cursor->decoder.path) {
+        otf2_decoder_open(&cursor->decoder, &cursor->trace->archive->anchor,
+                          (struct otf2_file){cursor->file->path, content_of(cursor->file),
+                                             .buffer_size = common->reading.buffer_size,
+                                             .diagnostics = common->reading.diagnostics});
+        cursor->decoder.wants_attributes = true;
     }
-    if (!cursor->held) {
-        if (cursor->resting)
-            resume(cursor);
-        cursor->block = block;
-        common->ended = !otf2_events_read(&cursor->events, block->capacity - block->count);
-        return true;
+    cursor->block = block;
+    for (struct otf2_record record; !common->ended && record_block_has_room(block);) {
+        if (is_anchor ? next_of_anchor(cursor, &record)
+                      : otf2_decoder_next(&cursor->decoder, &record))
+            add_record(cursor, &record);
+        else
+            common->ended = true;
     }
-    while (cursor->held_taken < cursor->held->len && record_block_has_room(block)) {
-        const struct record *record =
-            &g_array_index(cursor->held, struct record, cursor->held_taken++);
-        record_block_copy(block, record, &cursor->trace->kinds[record->kind]);
-    }
-    common->ended = cursor->held_taken == cursor->held->len;
     return true;
 }
 
 void otf2_record_cursor_clear(struct record_cursor *common)
 {
     struct otf2_record_cursor *cursor = (struct otf2_record_cursor *)common;
-    if (cursor->held) {
-        g_array_unref(cursor->held);
-        record_block_clear(&cursor->held_values);
-    }
-    otf2_events_close(&cursor->events);
-    otf2_close_archive(&cursor->archive);
+    if (cursor->decoder.path)
+        otf2_decoder_close(&cursor->decoder);
 }

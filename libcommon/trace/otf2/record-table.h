@@ -1,7 +1,10 @@
-/* The table of OTF2's records, and libotf2's callbacks for all of them.  Private to trace/.  */
+/* The table of OTF2's records, and a decoded record.  Private to trace/.  */
 #pragma once
 
-#include "trace/otf2/library.h"
+#include <otf2/otf2.h>
+
+#include "trace/otf2/chunks.h"
+#include "trace/otf2/record-rows.h"
 #include "trace/record.h"
 
 /* What an id refers to.  */
@@ -20,8 +23,9 @@ enum family {
     OF_GENERATOR,
     OF_FILE,
     OF_HANDLE,
-    OF_LOCATION_GROUP, /* up to here, in the order of OTF2_Type */
-    OF_NODE,
+    OF_LOCATION_GROUP,
+    MAPPED_FAMILIES, /* those above are in the order of OTF2_Type and of the mapping tables */
+    OF_NODE = MAPPED_FAMILIES,
     OF_CALL_SITE,
     OF_CALL_PATH,
     OF_MEMBER,
@@ -51,6 +55,13 @@ enum argument_form {
     FORM_MAPPING,
 };
 
+enum encoding {
+    ENCODING_FIXED,
+    ENCODING_COMPRESSED,
+    ENCODING_ID,      /* compressed, and in an event mapped */
+    ENCODING_COMPOUND /* the form says how */
+};
+
 enum {
     SCOPE_KINDS = 6
 };
@@ -58,6 +69,8 @@ enum {
 struct parameter {
     const char *name;
     enum argument_form form;
+    enum encoding encoding;
+    unsigned width; /* of a number, in bytes */
     unsigned flags;
     enum family family;
     const struct vocabulary *vocabulary;
@@ -66,47 +79,58 @@ struct parameter {
 
 union argument {
     uint64_t number;
+    struct {
+#if G_BYTE_ORDER == G_BIG_ENDIAN
+        uint32_t high_half;
+#endif
+        uint32_t id; /* a number of 32 bits */
+    };
     double real;
     const void *pointer;
+    OTF2_AttributeValue value;
 };
 
-struct otf2_record {
+struct otf2_kind {
     const char *name; /* libotf2's, such as "MpiSend" */
     enum record_trait trait;
     int number;
     struct parameter parameters[RECORD_FIELDS + 1]; /* up to one without a name */
 };
 
-/* Rows that no callback delivers.  */
-enum {
-    ROW_ANCHOR,
-    ROW_ANCHOR_PROPERTY,
-    ROW_UNKNOWN
+#define OTF2_STORED_ROWS(X)                                                                        \
+    OTF2_EVENTS(X)                                                                                 \
+    OTF2_GLOBAL_DEFINITIONS(X) OTF2_DEFINITIONS(X) OTF2_LOCAL_DEFINITIONS(X) OTF2_MARKERS(X)
+#define ENUMERATE_ROW(name, ...) ROW_##name,
+
+/* Each has libotf2's name, such as ROW_MpiSend.  */
+enum otf2_row {
+    ROW_Anchor,
+    ROW_AnchorProperty,
+    ROW_Unknown,
+    OTF2_BARE_EVENTS(ENUMERATE_ROW) OTF2_STORED_ROWS(ENUMERATE_ROW) ROW_COUNT
 };
 
-extern const struct otf2_record otf2_records[];
-extern const unsigned otf2_record_count;
+extern const struct otf2_kind otf2_kinds[ROW_COUNT];
+extern const uint8_t otf2_rows_by_type[CONTENT_COUNT][UINT8_MAX + 1]; /* 0 if unknown */
 
-struct arrival {
-    unsigned row;
-    const union argument *arguments;
-    /* Only of an event.  */
+static inline enum otf2_row otf2_row_of(enum otf2_content content, uint8_t type)
+{
+    return (enum otf2_row)MAX(otf2_rows_by_type[content][type], ROW_Unknown);
+}
+
+struct otf2_attribute {
+    OTF2_AttributeRef id;
+    OTF2_Type type;
+    OTF2_AttributeValue value;
+};
+
+/* An event has global ids and corrected times here, and the stored ones in its frame.  */
+struct otf2_record {
+    enum otf2_row row;
+    uint32_t attribute_count;
+    const struct otf2_attribute *attributes;
+    uint64_t number; /* in its file, from 1 */
     uint64_t time;
-    const OTF2_AttributeList *attributes;
+    union argument arguments[RECORD_FIELDS]; /* one for each of the row's parameters */
+    struct otf2_frame frame;
 };
-
-/* The user data of every callback begins with this.  */
-struct recipient {
-    void (*take)(struct recipient *recipient, const struct arrival *arrival);
-};
-
-/* Each passes every record of its file to RECIPIENT, and returns false after reporting damage.  */
-bool otf2_deliver_definitions(struct otf2_archive *archive, struct recipient *recipient,
-                              struct diagnostics *diagnostics);
-bool otf2_deliver_local_definitions(struct otf2_archive *archive, OTF2_LocationRef location,
-                                    struct recipient *recipient, struct diagnostics *diagnostics);
-bool otf2_deliver_markers(struct otf2_archive *archive, struct recipient *recipient,
-                          struct diagnostics *diagnostics);
-
-/* Free the result with OTF2_EvtReaderCallbacks_Delete.  */
-OTF2_EvtReaderCallbacks *otf2_delivering_callbacks(void);

@@ -9,11 +9,6 @@ enum {
     LISTED_RANKS = 8
 };
 
-struct census {
-    struct recipient recipient;
-    struct otf2_record_trace *trace;
-};
-
 static const char *keep(struct otf2_record_trace *trace, char *taken)
 {
     g_autofree char *text = taken;
@@ -34,9 +29,9 @@ static const char *kind_name(struct otf2_record_trace *trace, const char *name)
 
 static void describe_kinds(struct otf2_record_trace *trace)
 {
-    trace->kinds = g_new0(struct record_kind, otf2_record_count);
-    for (unsigned row = 0; row < otf2_record_count; row++) {
-        const struct otf2_record *record = &otf2_records[row];
+    trace->kinds = g_new0(struct record_kind, ROW_COUNT);
+    for (unsigned row = 0; row < ROW_COUNT; row++) {
+        const struct otf2_kind *record = &otf2_kinds[row];
         struct record_kind *kind = &trace->kinds[row];
         kind->name = kind_name(trace, record->name);
         kind->trait = record->trait;
@@ -156,21 +151,30 @@ static struct definition describe(struct otf2_record_trace *trace,
     return definition;
 }
 
-static void count_in(struct recipient *recipient, const struct arrival *arrival)
+static void add_definition(struct otf2_record_trace *trace, const struct otf2_record *record)
 {
-    struct otf2_record_trace *trace = ((struct census *)recipient)->trace;
-    const struct parameter *parameters = otf2_records[arrival->row].parameters;
+    const struct parameter *parameters = otf2_kinds[record->row].parameters;
     if (!(parameters[0].flags & RECORD_OWN_ID))
         return;
     struct idmap *known = &trace->definition_of[parameters[0].family];
-    if (idmap_get(known, arrival->arguments[0].number) != NO_INDEX)
+    if (idmap_get(known, record->arguments[0].number) != NO_INDEX)
         return;
-    struct definition definition = describe(trace, parameters, arrival->arguments);
-    idmap_set(known, arrival->arguments[0].number, trace->defined->len);
+    struct definition definition = describe(trace, parameters, record->arguments);
+    idmap_set(known, record->arguments[0].number, trace->defined->len);
     g_array_append_val(trace->defined, definition);
 }
 
-static bool add_definitions(struct otf2_record_trace *trace, GError **error)
+/* Damage is left to the cursors of these files.  */
+static void add_defined_in(struct otf2_record_trace *trace, enum otf2_content content)
+{
+    struct otf2_decoder decoder;
+    otf2_decoder_open_global(&decoder, &trace->archive->anchor, content, NULL);
+    for (struct otf2_record record; otf2_decoder_next(&decoder, &record);)
+        add_definition(trace, &record);
+    otf2_decoder_close(&decoder);
+}
+
+static void add_definitions(struct otf2_record_trace *trace)
 {
     /* The processes come first, so that their indexes are their definitions.  */
     const struct definitions *definitions = trace->archive->common.definitions;
@@ -184,16 +188,8 @@ static bool add_definitions(struct otf2_record_trace *trace, GError **error)
         idmap_set(&trace->definition_of[OF_LOCATION], process->native_id, i);
         g_array_append_val(trace->defined, definition);
     }
-    struct otf2_archive archive;
-    if (!otf2_open_archive(&archive, trace->archive->anchor, error))
-        return false;
-    struct census census = {{count_in}, trace};
-    struct diagnostics *left_to_cursors = diagnostics_new();
-    otf2_deliver_definitions(&archive, &census.recipient, left_to_cursors);
-    otf2_deliver_markers(&archive, &census.recipient, left_to_cursors);
-    diagnostics_free(left_to_cursors);
-    otf2_close_archive(&archive);
-    return true;
+    add_defined_in(trace, CONTENT_DEFINITIONS);
+    add_defined_in(trace, CONTENT_MARKERS);
 }
 
 static void add_file(struct otf2_record_trace *trace, char *path, enum record_section section,
@@ -208,7 +204,7 @@ static void add_file(struct otf2_record_trace *trace, char *path, enum record_se
 
 static void add_files(struct otf2_record_trace *trace)
 {
-    const char *anchor = trace->archive->anchor;
+    const char *anchor = trace->archive->anchor.path;
     const struct definitions *definitions = trace->archive->common.definitions;
     add_file(trace, g_strdup(anchor), SECTION_MASTER, NO_INDEX);
     add_file(trace, otf2_global_path(anchor, ".def"), SECTION_DEFINITIONS, NO_INDEX);
@@ -226,7 +222,7 @@ static void publish(struct otf2_record_trace *trace)
 {
     struct record_trace *common = &trace->common;
     common->kinds = trace->kinds;
-    common->kind_count = otf2_record_count;
+    common->kind_count = ROW_COUNT;
     common->defined = (const struct definition *)trace->defined->data;
     common->defined_count = trace->defined->len;
     common->files = (const struct record_file *)trace->files->data;
@@ -234,24 +230,22 @@ static void publish(struct otf2_record_trace *trace)
     common->ticks_per_second = trace->archive->common.definitions->ticks_per_second;
 }
 
-static bool describe_trace(struct otf2_record_trace *trace, const struct trace *archive,
-                           GError **error)
+static void describe_trace(struct otf2_record_trace *trace, const struct trace *archive)
 {
     trace->archive = (const struct otf2_trace *)archive;
-    trace->callbacks = otf2_delivering_callbacks();
     trace->defined = g_array_new(FALSE, FALSE, sizeof(struct definition));
     trace->files = g_array_new(FALSE, FALSE, sizeof(struct record_file));
     trace->strings = g_string_chunk_new(4096);
     describe_kinds(trace);
     add_files(trace);
-    bool done = add_definitions(trace, error);
+    add_definitions(trace);
     publish(trace);
-    return done;
 }
 
-static bool open_whole(struct record_trace *common, GError **error)
+static bool open_whole(struct record_trace *common, GError **error G_GNUC_UNUSED)
 {
-    return describe_trace((struct otf2_record_trace *)common, common->trace, error);
+    describe_trace((struct otf2_record_trace *)common, common->trace);
+    return true;
 }
 
 /* A global file stands beside the anchor, and a location's in the directory of that name.  */
@@ -274,8 +268,9 @@ static bool open_part(struct record_trace *common, const char *name, GError **er
         return fail(error, _("%s: libotf2 cannot read this file without its anchor file, %s"), name,
                     anchor);
     struct trace *archive = trace_open(anchor, error);
-    if (!archive || !describe_trace(trace, archive, error))
+    if (!archive)
         return false;
+    describe_trace(trace, archive);
     g_autofree char *base = g_path_get_basename(name);
     for (uint32_t i = 0; i < common->file_count; i++) {
         struct record_file file = common->files[i];
@@ -302,7 +297,6 @@ static void clear(struct record_trace *common)
         return;
     if (!common->trace)
         trace_close((struct trace *)&trace->archive->common);
-    OTF2_EvtReaderCallbacks_Delete(trace->callbacks);
     for (size_t i = 0; i < OF_NOTHING; i++)
         idmap_clear(&trace->definition_of[i]);
     g_array_unref(trace->defined);

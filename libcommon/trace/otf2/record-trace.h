@@ -2,14 +2,12 @@
 #pragma once
 
 #include "trace/otf2/otf2.h"
-#include "trace/otf2/record-table.h"
 #include "trace/record-format.h"
 
 struct otf2_record_trace {
     struct record_trace common;
     /* It is common.trace, or for a part one of our own.  A file's stream is its process's index. */
     const struct otf2_trace *archive;
-    OTF2_EvtReaderCallbacks *callbacks;
 
     struct record_kind *kinds; /* by row */
     GArray *defined, *files;
@@ -19,21 +17,12 @@ struct otf2_record_trace {
 
 struct otf2_record_cursor {
     struct record_cursor common;
-    struct recipient recipient;
     const struct otf2_record_trace *trace;
     const struct record_file *file;
     const struct process *process; /* NULL for a global file */
-    struct otf2_archive archive;
     struct record next;
-
-    struct record_block *block; /* that gets the values */
-    struct otf2_events events;
-    bool resting;
-
-    /* Any other file is read at once.  */
-    struct record_block held_values;
-    GArray *held; /* struct record */
-    guint held_taken;
+    struct record_block *block;  /* that gets the values */
+    struct otf2_decoder decoder; /* not for the anchor */
 };
 
 void otf2_record_cursor_start(struct record_cursor *common);
@@ -44,4 +33,4 @@ void otf2_record_cursor_clear(struct record_cursor *common);
 
 /* Sets the values and keys of RECORD.  */
 void otf2_record_fill(struct otf2_record_cursor *cursor, struct record *record,
-                      const struct arrival *arrival);
+                      const struct otf2_record *decoded);

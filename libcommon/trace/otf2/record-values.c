@@ -1,4 +1,4 @@
-/* From the arguments of a callback to typed values.  */
+/* From the arguments of a decoded record to typed values.  */
 
 #include "trace/otf2/record-trace.h"
 
@@ -61,14 +61,14 @@ static struct value typed(struct otf2_record_cursor *cursor, const char *field, 
 }
 
 static const struct sides *communicator_of(const struct otf2_record_cursor *cursor,
-                                           const struct arrival *arrival)
+                                           const struct otf2_record *decoded)
 {
     const struct otf2_trace *archive = cursor->trace->archive;
-    const struct parameter *parameters = otf2_records[arrival->row].parameters;
+    const struct parameter *parameters = otf2_kinds[decoded->row].parameters;
     size_t i = 0;
     while (parameters[i].family != OF_COMMUNICATOR && parameters[i].family != OF_WINDOW)
         i++;
-    uint64_t id = arrival->arguments[i].number;
+    uint64_t id = decoded->arguments[i].number;
     if (parameters[i].family == OF_WINDOW) {
         const struct entry *window = catalog_find(&archive->catalog, ENTRY_WINDOW, id);
         id = window ? window->window.communicator : OTF2_UNDEFINED_COMM;
@@ -79,9 +79,9 @@ static const struct sides *communicator_of(const struct otf2_record_cursor *curs
 
 /* A rank whose process is not known stays a number.  */
 static struct value rank_value(const struct otf2_record_cursor *cursor,
-                               const struct arrival *arrival, uint64_t rank)
+                               const struct otf2_record *decoded, uint64_t rank)
 {
-    const struct sides *sides = communicator_of(cursor, arrival);
+    const struct sides *sides = communicator_of(cursor, decoded);
     if (rank == OTF2_COLLECTIVE_ROOT_NONE)
         return none;
     uint32_t own =
@@ -105,12 +105,12 @@ static struct value references(struct otf2_record_cursor *cursor, const struct p
     return list;
 }
 
-static struct value members(struct otf2_record_cursor *cursor, const struct arrival *arrival,
+static struct value members(struct otf2_record_cursor *cursor, const struct otf2_record *decoded,
                             const union argument *argument)
 {
     static const enum family families[] = {OF_NOTHING, OF_LOCATION, OF_REGION, OF_METRIC,
                                            OF_LOCATION};
-    uint64_t type = arrival->arguments[2].number;
+    uint64_t type = decoded->arguments[2].number;
     const uint64_t *ids = argument->pointer;
     struct value list = value_with_items(cursor->block, VALUE_LIST, argument[-1].number);
     for (uint32_t i = 0; i < list.length; i++)
@@ -119,11 +119,11 @@ static struct value members(struct otf2_record_cursor *cursor, const struct arri
     return list;
 }
 
-static struct value samples(struct otf2_record_cursor *cursor, const struct arrival *arrival,
+static struct value samples(struct otf2_record_cursor *cursor, const struct otf2_record *decoded,
                             const union argument *argument)
 {
     const struct catalog *catalog = &cursor->trace->archive->catalog;
-    const struct entry *metric = catalog_find(catalog, ENTRY_METRIC, arrival->arguments[0].number);
+    const struct entry *metric = catalog_find(catalog, ENTRY_METRIC, decoded->arguments[0].number);
     const struct entry *class =
         metric ? catalog_find(catalog, ENTRY_METRIC, metric->metric.class) : NULL;
     const OTF2_Type *types = argument[-1].pointer;
@@ -150,24 +150,18 @@ static struct value properties(struct otf2_record_cursor *cursor, const union ar
     return list;
 }
 
-static void add_mapping(uint64_t local, uint64_t global, void *data)
+static struct value mapping(struct otf2_record_cursor *cursor, const struct id_mapping *table)
 {
-    struct value *pairs = data;
-    pairs->items[pairs->length++] = value_from_name(local, NO_INDEX);
-    pairs->items[pairs->length++] = value_from_number(VALUE_UNSIGNED, global);
-}
-
-static struct value mapping(struct otf2_record_cursor *cursor, const OTF2_IdMap *map)
-{
-    uint64_t size = 0;
-    OTF2_IdMap_GetSize(map, &size);
-    struct value pairs = value_with_items(cursor->block, VALUE_PAIRS, 2 * size);
-    pairs.length = 0;
-    OTF2_IdMap_Traverse(map, add_mapping, &pairs);
+    struct value pairs = value_with_items(cursor->block, VALUE_PAIRS, 2 * table->count);
+    for (size_t i = 0; i < table->count; i++) {
+        pairs.items[2 * i] = value_from_name(table->sparse ? table->ids[2 * i] : i, NO_INDEX);
+        pairs.items[2 * i + 1] =
+            value_from_number(VALUE_UNSIGNED, table->ids[table->sparse ? 2 * i + 1 : i]);
+    }
     return pairs;
 }
 
-static struct value value_of(struct otf2_record_cursor *cursor, const struct arrival *arrival,
+static struct value value_of(struct otf2_record_cursor *cursor, const struct otf2_record *decoded,
                              const struct parameter *parameter, const union argument *argument)
 {
     switch (parameter->form) {
@@ -191,7 +185,7 @@ static struct value value_of(struct otf2_record_cursor *cursor, const struct arr
         return name;
     }
     case FORM_RANK:
-        return rank_value(cursor, arrival, argument->number);
+        return rank_value(cursor, decoded, argument->number);
     case FORM_TYPED:
         return typed(cursor, parameter->name, (OTF2_Type)argument[-1].number,
                      (OTF2_AttributeValue){.uint64 = argument->number});
@@ -203,9 +197,9 @@ static struct value value_of(struct otf2_record_cursor *cursor, const struct arr
     case FORM_REFERENCES:
         return references(cursor, parameter, argument);
     case FORM_MEMBERS:
-        return members(cursor, arrival, argument);
+        return members(cursor, decoded, argument);
     case FORM_SAMPLES:
-        return samples(cursor, arrival, argument);
+        return samples(cursor, decoded, argument);
     case FORM_PROPERTIES:
         return properties(cursor, argument);
     case FORM_MAPPING:
@@ -217,33 +211,31 @@ static struct value value_of(struct otf2_record_cursor *cursor, const struct arr
     }
 }
 
-static struct value keys(struct otf2_record_cursor *cursor, const OTF2_AttributeList *list)
+static struct value keys(struct otf2_record_cursor *cursor, const struct otf2_record *decoded)
 {
-    uint32_t count = list ? OTF2_AttributeList_GetNumberOfElements(list) : 0;
-    if (!count)
+    if (!decoded->attribute_count)
         return none;
-    struct value pairs = value_with_items(cursor->block, VALUE_PAIRS, 2 * (size_t)count);
-    for (uint32_t i = 0; i < count; i++) {
-        OTF2_AttributeRef id = 0;
-        OTF2_Type type = OTF2_TYPE_NONE;
-        OTF2_AttributeValue value = {0};
-        OTF2_AttributeList_GetAttributeByIndex(list, i, &id, &type, &value);
-        struct value name = reference(cursor, "key", OF_ATTRIBUTE, id);
-        pairs.items[2 * i] = name.type == VALUE_NAME ? name : value_from_name(id, NO_INDEX);
-        pairs.items[2 * i + 1] = typed(cursor, "value", type, value);
+    struct value pairs =
+        value_with_items(cursor->block, VALUE_PAIRS, 2 * (size_t)decoded->attribute_count);
+    for (size_t i = 0; i < decoded->attribute_count; i++) {
+        const struct otf2_attribute *attribute = &decoded->attributes[i];
+        struct value name = reference(cursor, "key", OF_ATTRIBUTE, attribute->id);
+        pairs.items[2 * i] =
+            name.type == VALUE_NAME ? name : value_from_name(attribute->id, NO_INDEX);
+        pairs.items[2 * i + 1] = typed(cursor, "value", attribute->type, attribute->value);
     }
     return pairs;
 }
 
 void otf2_record_fill(struct otf2_record_cursor *cursor, struct record *record,
-                      const struct arrival *arrival)
+                      const struct otf2_record *decoded)
 {
-    const struct parameter *parameters = otf2_records[arrival->row].parameters;
+    const struct parameter *parameters = otf2_kinds[decoded->row].parameters;
     struct value *value = record_block_allocate(
-        cursor->block, cursor->trace->kinds[arrival->row].field_count * sizeof *value);
+        cursor->block, cursor->trace->kinds[decoded->row].field_count * sizeof *value);
     record->values = value;
     for (size_t i = 0; parameters[i].name; i++)
         if (parameters[i].form != FORM_HIDDEN)
-            *value++ = value_of(cursor, arrival, &parameters[i], &arrival->arguments[i]);
-    record->keys = keys(cursor, arrival->attributes);
+            *value++ = value_of(cursor, decoded, &parameters[i], &decoded->arguments[i]);
+    record->keys = keys(cursor, decoded);
 }

@@ -39,35 +39,20 @@ static bool set_list(struct anchor *anchor, const char *name, const char *list,
     return staging_write_stream(staging, contents, tail, error);
 }
 
-static void copy_texts(struct anchor *anchor, const struct otf2_archive *input)
+static void copy_texts(struct anchor *anchor, const struct otf2_anchor *input)
 {
-    static const struct {
-        OTF2_ErrorCode (*get)(OTF2_Reader *, char **);
-        OTF2_ErrorCode (*set)(OTF2_Archive *, const char *);
-    } texts[] = {
-        {OTF2_Reader_GetCreator, OTF2_Archive_SetCreator},
-        {OTF2_Reader_GetDescription, OTF2_Archive_SetDescription},
-        {OTF2_Reader_GetMachineName, OTF2_Archive_SetMachineName},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
-        g_autofree char *text = NULL;
-        if (texts[i].get(input->reader, &text) == OTF2_SUCCESS && text) {
-            anchor->size += strlen(text) + 1;
-            texts[i].set(anchor->output, text);
-        }
-    }
+    anchor->size +=
+        strlen(input->creator) + strlen(input->description) + strlen(input->machine) + 3;
+    OTF2_Archive_SetCreator(anchor->output, input->creator);
+    OTF2_Archive_SetDescription(anchor->output, input->description);
+    OTF2_Archive_SetMachineName(anchor->output, input->machine);
 }
 
-static void copy_properties(struct anchor *anchor, const struct otf2_archive *input)
+static void copy_properties(struct anchor *anchor, const struct otf2_anchor *input)
 {
-    uint32_t count = 0;
-    g_autofree char **names = NULL;
-    OTF2_Reader_GetPropertyNames(input->reader, &count, &names);
-    for (uint32_t i = 0; i < count; i++) {
-        g_autofree char *value = properties_get(input, names[i]);
-        if (!g_str_has_prefix(names[i], PROPERTY_PREFIX))
-            set_property(anchor, names[i], value);
-    }
+    for (guint i = 0; i + 1 < input->properties->len; i += 2)
+        if (!g_str_has_prefix(input->properties->pdata[i], PROPERTY_PREFIX))
+            set_property(anchor, input->properties->pdata[i], input->properties->pdata[i + 1]);
 }
 
 static char *format_clusters(const struct definitions *definitions, const struct shrink_plan *plan)
@@ -94,7 +79,7 @@ static char *format_dropped(const struct definitions *definitions, const struct 
     return idlist_format(ids, count);
 }
 
-bool describe_archive(OTF2_Archive *output, const struct otf2_archive *input,
+bool describe_archive(OTF2_Archive *output, const struct otf2_anchor *input,
                       const struct definitions *definitions, const struct shrink_plan *plan,
                       struct staging *staging, GError **error)
 {

@@ -68,12 +68,13 @@ static bool refuse(const char *path, GError **error)
 static bool read_stream_bytes(const struct staging *staging, uint64_t *bytes)
 {
     g_autofree char *anchor = staging_final_path(staging, ".otf2");
-    struct otf2_archive earlier;
-    if (!g_file_test(anchor, G_FILE_TEST_IS_REGULAR) || !otf2_open_archive(&earlier, anchor, NULL))
-        return false;
-    g_autofree char *text = properties_get(&earlier, PROPERTY_STREAM_BYTES);
-    otf2_close_archive(&earlier);
-    return text && parse_integer(text, 0, UINT64_MAX, bytes, NULL);
+    struct otf2_anchor earlier;
+    const char *text = otf2_anchor_read(&earlier, anchor, NULL)
+                           ? otf2_anchor_property(&earlier, PROPERTY_STREAM_BYTES)
+                           : NULL;
+    bool found = text && parse_integer(text, 0, UINT64_MAX, bytes, NULL);
+    otf2_anchor_clear(&earlier);
+    return found;
 }
 
 static bool check_earlier(const struct staging *staging, const char *stem, const GPtrArray *tails,

@@ -1,11 +1,11 @@
 /* The global definitions and the markers of a shrunk OTF2 archive.  */
 #pragma once
 
-#include "trace/otf2/library.h"
+#include "trace/otf2/writer.h"
 #include "util/idmap.h"
 
 struct transcript {
-    struct otf2_archive *input;
+    const struct otf2_anchor *input;
     OTF2_Archive *output;
     struct idmap dropped;     /* locations */
     struct idmap kept_groups; /* location groups, to whether they keep a location */

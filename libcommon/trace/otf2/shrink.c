@@ -6,8 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "trace/otf2/anchor.h"
-#include "trace/otf2/editing.h"
+#include "trace/otf2/otf2.h"
 #include "trace/otf2/shrink-describe.h"
 #include "trace/otf2/shrink-replace.h"
 #include "trace/otf2/shrink-transcribe.h"
@@ -28,9 +27,8 @@ struct job {
     const struct trace *trace;
     const struct shrink_plan *plan;
     struct staging *staging;
-    struct otf2_archive input;
+    const struct otf2_anchor *input;
     OTF2_Archive *output;
-    uint32_t snapshots;
     GBytes *empty;    /* a file without records, which looks the same for every part and location */
     char *last_empty; /* the tail of the last such file that has its own storage */
 };
@@ -48,10 +46,8 @@ static bool open_output(struct job *job, GError **error)
     g_autofree char *stem = staging_draft_path(job->staging, "");
     g_autofree char *directory = g_path_get_dirname(stem);
     g_autofree char *name = g_path_get_basename(stem);
-    otf2_library_prepare();
-    job->output = editing_create_archive(directory, name, &job->input);
-    OTF2_Reader_GetNumberOfSnapshots(job->input.reader, &job->snapshots);
-    OTF2_Archive_SetNumberOfSnapshots(job->output, job->snapshots);
+    job->output = otf2_create_archive(directory, name, job->input);
+    OTF2_Archive_SetNumberOfSnapshots(job->output, (uint32_t)job->input->snapshots);
     return check_library(job, error);
 }
 
@@ -88,7 +84,7 @@ static bool stage_part(struct job *job, uint32_t process, enum part part, GError
 {
     OTF2_LocationRef location = job->trace->definitions->processes[process].native_id;
     g_autofree char *tail = g_strdup_printf("/%" PRIu64 "%s", location, suffixes[part]);
-    g_autofree char *source = otf2_global_path(job->input.anchor, tail);
+    g_autofree char *source = otf2_global_path(job->input->path, tail);
     if (job->plan->fates[process] != FATE_KEPT)
         return stage_empty(job, part, tail, error);
     struct stat status;
@@ -99,7 +95,7 @@ static bool stage_part(struct job *job, uint32_t process, enum part part, GError
 
 static bool stage_locations(struct job *job, GError **error)
 {
-    enum part parts = job->snapshots ? PART_COUNT : PART_SNAPSHOTS;
+    enum part parts = job->input->snapshots ? PART_COUNT : PART_SNAPSHOTS;
     for (uint32_t i = 0; i < job->trace->definitions->process_count; i++)
         for (enum part part = 0; part < parts; part++)
             if (!stage_part(job, i, part, error))
@@ -110,7 +106,7 @@ static bool stage_locations(struct job *job, GError **error)
 static bool transcribe(struct job *job, GError **error)
 {
     const struct definitions *definitions = job->trace->definitions;
-    struct transcript transcript = {.input = &job->input, .output = job->output};
+    struct transcript transcript = {.input = job->input, .output = job->output};
     for (uint32_t i = 0; i < definitions->process_count; i++)
         if (job->plan->fates[i] != FATE_KEPT)
             idmap_set(&transcript.dropped, definitions->processes[i].native_id, 0);
@@ -122,54 +118,48 @@ static bool transcribe(struct job *job, GError **error)
 }
 
 /* libotf2 may keep a failed write to itself, so the file must show that it has its end.  */
-static bool add_written(struct job *job, const char *tail, GError **error)
+static bool add_written(struct job *job, const struct otf2_anchor *draft, enum otf2_content content,
+                        GError **error)
 {
-    g_autofree char *draft = staging_draft_path(job->staging, tail);
+    const char *tail = content == CONTENT_MARKERS ? ".marker" : ".def";
+    g_autofree char *written = staging_draft_path(job->staging, tail);
     g_autofree char *path = staging_final_path(job->staging, tail);
-    struct extent extent;
-    int number =
-        extent_measure(draft, EXTENT_DEFINITIONS, job->input.definition_chunk_size, &extent);
-    if (number == ENOENT && strcmp(tail, ".marker") == 0)
+    if (content == CONTENT_MARKERS && !g_file_test(written, G_FILE_TEST_EXISTS))
         return true;
     staging_add(job->staging, tail);
-    return (!number && extent.whole) || fail_errno(error, path, number ? number : EIO);
+    return otf2_count_records(draft, content) >= 0 || fail_errno(error, path, EIO);
 }
 
 static bool close_output(struct job *job, GError **error)
 {
     OTF2_Archive_Close(g_steal_pointer(&job->output));
-    if (!check_library(job, error) || !add_written(job, ".marker", error) ||
-        !add_written(job, ".def", error))
-        return false;
     g_autofree char *anchor = staging_draft_path(job->staging, ".otf2");
     g_autofree char *path = staging_final_path(job->staging, ".otf2");
-    struct otf2_archive written;
-    uint64_t drawn = 0, origin = 0;
-    OTF2_Reader_GetTraceId(job->input.reader, &origin);
-    bool readable = otf2_open_archive(&written, anchor, NULL) &&
-                    OTF2_Reader_GetTraceId(written.reader, &drawn) == OTF2_SUCCESS;
-    otf2_close_archive(&written);
+    struct otf2_anchor draft;
+    int number = otf2_anchor_read(&draft, anchor, NULL)
+                     ? otf2_anchor_settle_id(&draft, job->input->id)
+                     : EIO;
+    bool done = check_library(job, error) && add_written(job, &draft, CONTENT_MARKERS, error) &&
+                add_written(job, &draft, CONTENT_DEFINITIONS, error) &&
+                (!number || fail_errno(error, path, number));
     staging_add(job->staging, ".otf2");
-    int number = readable ? anchor_settle_id(anchor, drawn, origin) : EIO;
-    return !number || fail_errno(error, path, number);
+    otf2_anchor_clear(&draft);
+    return done;
 }
 
 bool otf2_shrink(const struct trace *trace, const struct shrink_plan *plan, struct staging *staging,
                  GError **error)
 {
-    struct job job = {trace, plan, .staging = staging};
-    bool done =
-        replace_survey(trace->definitions->path, staging, error) &&
-        otf2_open_archive(&job.input, trace->definitions->path, error) &&
-        staging_begin(staging, error) && open_output(&job, error) && make_empty_file(&job, error) &&
-        stage_locations(&job, error) &&
-        describe_archive(job.output, &job.input, trace->definitions, plan, staging, error) &&
-        transcribe(&job, error) && close_output(&job, error);
+    struct job job = {trace, plan, staging, .input = &((const struct otf2_trace *)trace)->anchor};
+    bool done = replace_survey(trace->definitions->path, staging, error) &&
+                staging_begin(staging, error) && open_output(&job, error) &&
+                make_empty_file(&job, error) && stage_locations(&job, error) &&
+                describe_archive(job.output, job.input, trace->definitions, plan, staging, error) &&
+                transcribe(&job, error) && close_output(&job, error);
     if (job.output)
         OTF2_Archive_Close(job.output);
     if (job.empty)
         g_bytes_unref(job.empty);
     g_free(job.last_empty);
-    otf2_close_archive(&job.input);
     return done;
 }

@@ -8,6 +8,20 @@
 /* No clock counts this far.  Such a time is "undefined", or was corrected to below zero.  */
 #define FIRST_INVALID_TIME (UINT64_C(15) << 60)
 
+/* The first valid time stamp of the cursor's location, or 0.  */
+static uint64_t first_valid_time(const struct otf2_cursor *cursor)
+{
+    struct otf2_decoder decoder;
+    otf2_decoder_open(&decoder, &cursor->trace->anchor,
+                      (struct otf2_file){cursor->decoder.path, .content = CONTENT_EVENTS});
+    struct otf2_record record = {.time = FIRST_INVALID_TIME};
+    while (record.time >= FIRST_INVALID_TIME)
+        if (!otf2_decoder_next(&decoder, &record))
+            record.time = 0;
+    otf2_decoder_close(&decoder);
+    return record.time;
+}
+
 /* Returns the time to use for a record that claims TIME.  */
 static uint64_t check_time(struct otf2_cursor *cursor, uint64_t time)
 {
@@ -15,20 +29,20 @@ static uint64_t check_time(struct otf2_cursor *cursor, uint64_t time)
     if (time >= FIRST_INVALID_TIME) {
         diagnostics_add(diagnostics, SEVERITY_DAMAGE, cursor_place(cursor),
                         _("this is not a valid time stamp; held the clock still"));
-        if (cursor->has_time || cursor->probing)
+        if (cursor->state.has_time)
             return cursor->at.time;
-        time = cursor_probe_time(cursor);
+        time = first_valid_time(cursor);
     }
     bool behind = time < cursor->at.time;
-    if (behind && !cursor->behind)
+    if (behind && !cursor->state.behind)
         diagnostics_add(
             diagnostics, SEVERITY_DAMAGE, cursor_place(cursor),
             P_("time runs backwards by %" PRIu64 " tick; held the clock still until it caught up",
                "time runs backwards by %" PRIu64 " ticks; held the clock still until it caught up",
                cursor->at.time - time),
             cursor->at.time - time);
-    cursor->behind = behind;
-    cursor->has_time = true;
+    cursor->state.behind = behind;
+    cursor->state.has_time = true;
     return MAX(time, cursor->at.time);
 }
 
@@ -47,65 +61,68 @@ static void show_pause(struct otf2_cursor *cursor, struct pause *pause, uint32_t
     pause->active &= time < pause->until;
 }
 
-void cursor_advance(struct otf2_cursor *cursor, uint64_t time)
+void lower_time(struct otf2_cursor *cursor, uint64_t time)
 {
     time = check_time(cursor, time);
-    show_pause(cursor, &cursor->flush, cursor->lookup->flush_function, time);
-    show_pause(cursor, &cursor->off, cursor->lookup->off_function, time);
+    show_pause(cursor, &cursor->state.flush, cursor->lookup->flush_function, time);
+    show_pause(cursor, &cursor->state.off, cursor->lookup->off_function, time);
     cursor->at.time = time;
-    bool calm = cursor->has_time && !cursor->behind && !cursor->flush.active && !cursor->off.active;
-    cursor->calm_until = calm ? FIRST_INVALID_TIME : 0;
+    bool fast = cursor->state.has_time && !cursor->state.behind && !cursor->state.flush.active &&
+                !cursor->state.off.active;
+    cursor->state.fast_until = fast ? FIRST_INVALID_TIME : 0;
 }
 
 static void begin_pause(struct otf2_cursor *cursor, struct pause *pause, uint64_t until)
 {
     *pause = (struct pause){until, .active = true};
-    cursor->calm_until = 0;
+    cursor->state.fast_until = 0;
 }
 
-static OTF2_CallbackCode on_flush(RECORD_PARAMETERS, OTF2_TimeStamp stop)
+static void lower_flush(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    struct otf2_cursor *cursor = cursor_arrive(data, time, position);
+    uint64_t stop = record->arguments[0].number;
     if (stop < FIRST_INVALID_TIME)
-        begin_pause(cursor, &cursor->flush, stop);
-    return cursor_add_other(cursor);
+        begin_pause(cursor, &cursor->state.flush, stop);
+    cursor_add_other(cursor);
 }
 
 /* The two records of a gap become its enter and leave.  If it has no length they are just counted.
  */
-static OTF2_CallbackCode on_switch(RECORD_PARAMETERS, OTF2_MeasurementMode mode)
+static void lower_switch(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    struct otf2_cursor *cursor = cursor_arrive(data, time, position);
-    if (mode == OTF2_MEASUREMENT_OFF && !cursor->off.active) {
-        begin_pause(cursor, &cursor->off, UINT64_MAX);
+    uint64_t mode = record->arguments[0].number;
+    if (mode == OTF2_MEASUREMENT_OFF && !cursor->state.off.active) {
+        begin_pause(cursor, &cursor->state.off, UINT64_MAX);
         diagnostics_add(cursor->reading->diagnostics, SEVERITY_NOTE, cursor_trace_place(cursor),
                         _("measurement was switched off; the time until it went on again is "
                           "shown as 'MEASUREMENT OFF'"));
-        return cursor_status(cursor);
+        return;
     }
     bool shown = false;
     if (mode == OTF2_MEASUREMENT_ON) {
-        shown = cursor->off.active && cursor->off.counted;
-        records_resume_measurement(cursor);
+        shown = cursor->state.off.active && cursor->state.off.counted;
+        lower_resume_measurement(cursor);
     }
-    return shown ? cursor_status(cursor) : cursor_add_other(cursor);
-}
-
-void records_resume_measurement(struct otf2_cursor *cursor)
-{
-    if (cursor->off.active && !cursor->off.counted)
+    if (!shown)
         cursor_add_other(cursor);
-    cursor->off.active = false;
 }
 
-void records_finish_clock(struct otf2_cursor *cursor)
+void lower_resume_measurement(struct otf2_cursor *cursor)
 {
-    records_resume_measurement(cursor);
-    show_pause(cursor, &cursor->flush, cursor->lookup->flush_function, cursor->flush.until);
+    if (cursor->state.off.active && !cursor->state.off.counted)
+        cursor_add_other(cursor);
+    cursor->state.off.active = false;
 }
 
-void records_set_clock(OTF2_EvtReaderCallbacks *callbacks)
+void lower_finish_clock(struct otf2_cursor *cursor)
 {
-    OTF2_EvtReaderCallbacks_SetBufferFlushCallback(callbacks, on_flush);
-    OTF2_EvtReaderCallbacks_SetMeasurementOnOffCallback(callbacks, on_switch);
+    lower_resume_measurement(cursor);
+    show_pause(cursor, &cursor->state.flush, cursor->lookup->flush_function,
+               cursor->state.flush.until);
 }
+
+const struct lowering clock_lowerings[] = {
+    {ROW_BufferFlush, lower_flush},
+    {ROW_MeasurementOnOff, lower_switch},
+    {0},
+};

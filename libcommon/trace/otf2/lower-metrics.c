@@ -36,14 +36,13 @@ static void add_value(struct otf2_cursor *cursor, const struct metric_slot *slot
     cursor_add_sample(cursor, sample);
 }
 
-static OTF2_CallbackCode on_metric(RECORD_PARAMETERS, OTF2_MetricRef metric, uint8_t count,
-                                   const OTF2_Type *types, const OTF2_MetricValue *values)
+static void lower_metric(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    struct otf2_cursor *cursor = cursor_arrive(data, time, position);
     const struct lookup *lookup = cursor->lookup;
-    uint32_t found = catalog_position(lookup->catalog, ENTRY_METRIC, metric);
-    struct metric_layout layout =
-        found == NO_INDEX ? (struct metric_layout){0} : lookup->metrics[found];
+    uint32_t metric = record->arguments[0].id, count = record->arguments[1].id;
+    const OTF2_Type *types = record->arguments[2].pointer;
+    const OTF2_MetricValue *values = record->arguments[3].pointer;
+    struct metric_layout layout = lookup_metric(lookup, metric);
     unsigned used = 0;
     for (uint32_t i = 0; i < MIN(count, layout.count); i++) {
         if (layout.slots[i].counter != NO_INDEX) {
@@ -54,10 +53,8 @@ static OTF2_CallbackCode on_metric(RECORD_PARAMETERS, OTF2_MetricRef metric, uin
     if (used < count)
         cursor_warn(cursor, _("metric %u has values that %s does not define; ignored those"),
                     metric, lookup->catalog->path);
-    return used ? cursor_status(cursor) : cursor_add_other(cursor);
+    if (!used)
+        cursor_add_other(cursor);
 }
 
-void records_set_metrics(OTF2_EvtReaderCallbacks *callbacks)
-{
-    OTF2_EvtReaderCallbacks_SetMetricCallback(callbacks, on_metric);
-}
+const struct lowering metric_lowerings[] = {{ROW_Metric, lower_metric}, {0}};

@@ -3,44 +3,16 @@
 #include "trace/otf2/cursor.h"
 #include "util/i18n.h"
 
-G_GNUC_NO_INLINE static OTF2_CallbackCode add_call_with_care(void *data, uint64_t time,
-                                                             uint64_t position,
-                                                             enum event_kind kind,
-                                                             OTF2_RegionRef region)
+static void lower_call(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    struct otf2_cursor *cursor = cursor_arrive(data, time, position);
-    records_resume_measurement(cursor);
-    uint32_t function = idmap_get(&cursor->function_of_region, region);
+    enum event_kind kind = record->row == ROW_Enter ? EVENT_ENTER : EVENT_LEAVE;
+    OTF2_RegionRef region = record->arguments[0].id;
+    lower_resume_measurement(cursor);
+    uint32_t function = idmap_get(&cursor->lookup->function_of_region, region);
     bool innermost = kind == EVENT_LEAVE && region == OTF2_UNDEFINED_REGION;
     if (function == NO_INDEX && !innermost)
         cursor_missing(cursor, ENTRY_REGION, region);
-    return cursor_add(cursor, kind, function);
-}
-
-/* Nearly all of a trace goes through here.  */
-static inline OTF2_CallbackCode add_call(struct otf2_cursor *cursor, uint64_t time,
-                                         uint64_t position, enum event_kind kind,
-                                         OTF2_RegionRef region)
-{
-    uint32_t function = idmap_get(&cursor->function_of_region, region);
-    if (G_UNLIKELY(function == NO_INDEX || !cursor_is_calm(cursor, time)))
-        return add_call_with_care(cursor, time, position, kind, region);
-    struct batch *batch = cursor->batch;
-    cursor->at.time = time;
-    cursor->at.line = position;
-    batch->events[batch->event_count++] =
-        (struct event){time, function, (uint16_t)kind, (uint16_t)(position - batch->first_line)};
-    return cursor_status(cursor);
-}
-
-static OTF2_CallbackCode on_enter(RECORD_PARAMETERS, OTF2_RegionRef region)
-{
-    return add_call(data, time, position, EVENT_ENTER, region);
-}
-
-static OTF2_CallbackCode on_leave(RECORD_PARAMETERS, OTF2_RegionRef region)
-{
-    return add_call(data, time, position, EVENT_LEAVE, region);
+    cursor_add(cursor, kind, function);
 }
 
 static struct frame *frame_at(const struct otf2_cursor *cursor, uint32_t depth)
@@ -99,7 +71,7 @@ static bool move_to(struct otf2_cursor *cursor, uint32_t target, uint32_t fresh,
 /* NO_INDEX if the record is of no use, and then it has been counted.  */
 static uint32_t find_context(struct otf2_cursor *cursor, OTF2_CallingContextRef context)
 {
-    records_resume_measurement(cursor);
+    lower_resume_measurement(cursor);
     uint32_t node = catalog_position(cursor->lookup->catalog, ENTRY_CONTEXT, context);
     if (node != NO_INDEX)
         return node;
@@ -110,41 +82,32 @@ static uint32_t find_context(struct otf2_cursor *cursor, OTF2_CallingContextRef 
     return NO_INDEX;
 }
 
-/* An unwind distance is the number of new calls, plus one.  */
-static OTF2_CallbackCode on_context_enter(RECORD_PARAMETERS, OTF2_CallingContextRef context,
-                                          uint32_t distance)
+/* The second argument, the unwind distance, is the number of new calls plus one.  */
+static void lower_context_enter(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    struct otf2_cursor *cursor = cursor_arrive(data, time, position);
-    uint32_t node = find_context(cursor, context);
+    uint32_t node = find_context(cursor, record->arguments[0].id);
     if (node != NO_INDEX)
-        move_to(cursor, node, MAX(distance, 2) - 1, true);
-    return cursor_status(cursor);
+        move_to(cursor, node, MAX(record->arguments[1].id, 2) - 1, true);
 }
 
-static OTF2_CallbackCode on_context_leave(RECORD_PARAMETERS, OTF2_CallingContextRef context)
+static void lower_context_leave(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    struct otf2_cursor *cursor = cursor_arrive(data, time, position);
-    uint32_t node = find_context(cursor, context);
+    uint32_t node = find_context(cursor, record->arguments[0].id);
     if (node != NO_INDEX) {
         move_to(cursor, node, 0, false);
         leave_down_to(cursor, cursor->frames->len - 1);
     }
-    return cursor_status(cursor);
 }
 
-static OTF2_CallbackCode on_context_sample(RECORD_PARAMETERS, OTF2_CallingContextRef context,
-                                           uint32_t distance,
-                                           OTF2_InterruptGeneratorRef generator G_GNUC_UNUSED)
+static void lower_context_sample(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    struct otf2_cursor *cursor = cursor_arrive(data, time, position);
-    uint32_t node = find_context(cursor, context);
-    if (node != NO_INDEX && !move_to(cursor, node, MAX(distance, 1) - 1, false))
+    uint32_t node = find_context(cursor, record->arguments[0].id);
+    if (node != NO_INDEX && !move_to(cursor, node, MAX(record->arguments[1].id, 1) - 1, false))
         cursor_add_other(cursor);
-    return cursor_status(cursor);
 }
 
 /* What only samples have shown is never left, and that is no fault.  */
-void records_finish_calls(struct otf2_cursor *cursor)
+void lower_finish_calls(struct otf2_cursor *cursor)
 {
     uint32_t depth = cursor->frames->len;
     while (depth && !frame_at(cursor, depth)->entered)
@@ -152,11 +115,11 @@ void records_finish_calls(struct otf2_cursor *cursor)
     leave_down_to(cursor, depth);
 }
 
-void records_set_calls(OTF2_EvtReaderCallbacks *callbacks)
-{
-    OTF2_EvtReaderCallbacks_SetEnterCallback(callbacks, on_enter);
-    OTF2_EvtReaderCallbacks_SetLeaveCallback(callbacks, on_leave);
-    OTF2_EvtReaderCallbacks_SetCallingContextEnterCallback(callbacks, on_context_enter);
-    OTF2_EvtReaderCallbacks_SetCallingContextLeaveCallback(callbacks, on_context_leave);
-    OTF2_EvtReaderCallbacks_SetCallingContextSampleCallback(callbacks, on_context_sample);
-}
+const struct lowering call_lowerings[] = {
+    {ROW_Enter, lower_call},
+    {ROW_Leave, lower_call},
+    {ROW_CallingContextEnter, lower_context_enter},
+    {ROW_CallingContextLeave, lower_context_leave},
+    {ROW_CallingContextSample, lower_context_sample},
+    {0},
+};

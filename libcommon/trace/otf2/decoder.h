@@ -1,0 +1,36 @@
+/* The records of one file of an archive, decoded by the record table.  Private to trace/.  */
+#pragma once
+
+#include "trace/otf2/anchor.h"
+#include "trace/otf2/location.h"
+
+/* Larger steps of the stored time, and any backwards, may be garbage.  */
+#define OTF2_USUAL_STEP (UINT64_C(1) << 36)
+
+struct otf2_decoder {
+    struct otf2_chunks chunks;
+    struct otf2_location location; /* empty but for events */
+    size_t segment;                /* of its clock */
+    bool wants_attributes;         /* set this after opening; else records have none */
+    char *path;
+    GArray *array, *attributes; /* hold those of the last record */
+};
+
+/* Opens FILE of the archive ANCHOR, which gives the chunk size.  For events it first reads the
+   location's definitions, which have the same name with the suffix ".def".  */
+void otf2_decoder_open(struct otf2_decoder *decoder, const struct otf2_anchor *anchor,
+                       struct otf2_file file);
+
+/* The same for the global definitions or the markers.  DIAGNOSTICS may be NULL.  */
+void otf2_decoder_open_global(struct otf2_decoder *decoder, const struct otf2_anchor *anchor,
+                              enum otf2_content content, struct diagnostics *diagnostics);
+
+/* Returns false at the end.  What RECORD points to lasts until the next call.  A record of an
+   unknown type has the row ROW_Unknown.  */
+bool otf2_decoder_next(struct otf2_decoder *decoder, struct otf2_record *record);
+
+/* How many records the global file of CONTENT has; -1 if it is damaged.  */
+int64_t otf2_count_records(const struct otf2_anchor *anchor, enum otf2_content content);
+
+/* Returns whether all that was read was sound.  */
+bool otf2_decoder_close(struct otf2_decoder *decoder);

@@ -1,0 +1,117 @@
+/* File I/O.  Only reads, writes and flushes have a beginning and an end, and so a duration.  */
+
+#include "trace/otf2/cursor.h"
+#include "util/i18n.h"
+
+/* FILES is the lookup's table for KIND.  */
+static uint32_t find_file(struct otf2_cursor *cursor, enum entry_kind kind, const uint32_t *files,
+                          uint32_t id)
+{
+    uint32_t position = catalog_position(cursor->lookup->catalog, kind, id);
+    return position == NO_INDEX ? cursor_missing(cursor, kind, id) : files[position];
+}
+
+static struct operation on_handle(struct otf2_cursor *cursor, enum operation_kind kind,
+                                  OTF2_IoHandleRef handle)
+{
+    struct operation operation = operation_at(kind, cursor->at.time);
+    operation.subject = find_file(cursor, ENTRY_IO_HANDLE, cursor->lookup->file_of_handle, handle);
+    const struct entry *entry = catalog_find(cursor->lookup->catalog, ENTRY_IO_HANDLE, handle);
+    if (entry)
+        operation.communicator = catalog_position(cursor->lookup->catalog, ENTRY_COMMUNICATOR,
+                                                  entry->handle.communicator);
+    return operation;
+}
+
+static void lower_instant(struct otf2_cursor *cursor, const struct otf2_record *record)
+{
+    enum operation_kind kind = record->row == ROW_IoCreateHandle    ? OPERATION_FILE_OPEN
+                               : record->row == ROW_IoDestroyHandle ? OPERATION_FILE_CLOSE
+                                                                    : OPERATION_FILE_OTHER;
+    struct operation operation = on_handle(cursor, kind, record->arguments[0].id);
+    cursor_add_operation(cursor, &operation);
+}
+
+static void lower_seek(struct otf2_cursor *cursor, const struct otf2_record *record)
+{
+    struct operation seek = on_handle(cursor, OPERATION_FILE_SEEK, record->arguments[0].id);
+    if (record->arguments[3].number == OTF2_UNDEFINED_UINT64)
+        seek.flags = OPERATION_FAILED;
+    cursor_add_operation(cursor, &seek);
+}
+
+static void lower_delete(struct otf2_cursor *cursor, const struct otf2_record *record)
+{
+    struct operation operation = operation_at(OPERATION_FILE_OTHER, cursor->at.time);
+    operation.subject =
+        find_file(cursor, ENTRY_IO_FILE, cursor->lookup->file_of_file, record->arguments[1].id);
+    cursor_add_operation(cursor, &operation);
+}
+
+/* Matching ids count for each handle, which takes the place of the cursor's only process.  */
+static struct pending_key key_of(OTF2_IoHandleRef handle, uint64_t match)
+{
+    return (struct pending_key){match, handle, PENDING_IO};
+}
+
+static void lower_begin(struct otf2_cursor *cursor, const struct otf2_record *record)
+{
+    static const uint8_t kinds[] = {[OTF2_IO_OPERATION_MODE_READ] = OPERATION_FILE_READ,
+                                    [OTF2_IO_OPERATION_MODE_WRITE] = OPERATION_FILE_WRITE};
+    const union argument *arguments = record->arguments;
+    uint32_t handle = arguments[0].id, mode = arguments[1].id, flags = arguments[2].id;
+    struct operation operation =
+        on_handle(cursor, mode < G_N_ELEMENTS(kinds) ? kinds[mode] : OPERATION_FILE_OTHER, handle);
+    if (flags & OTF2_IO_OPERATION_FLAG_NON_BLOCKING)
+        operation.flags = OPERATION_NONBLOCKING;
+    if (flags & OTF2_IO_OPERATION_FLAG_COLLECTIVE)
+        operation.flags |= OPERATION_COLLECTIVE_IO;
+    if (!pending_begin(&cursor->pending, key_of(handle, arguments[4].number), &operation))
+        cursor_warn(cursor,
+                    _("an earlier operation with this matching id never ended; dropped that one"));
+    cursor_add_other(cursor);
+}
+
+static void end_operation(struct otf2_cursor *cursor, OTF2_IoHandleRef handle, uint64_t bytes,
+                          uint64_t match)
+{
+    struct operation operation = on_handle(cursor, OPERATION_FILE_OTHER, handle);
+    if (!pending_end(&cursor->pending, key_of(handle, match), &operation))
+        cursor_warn(cursor, _("this file operation ends but never began; counted it without time"));
+    operation.end = cursor->at.time;
+    /* That is the -1 of a system call, too.  */
+    if (bytes == OTF2_UNDEFINED_UINT64)
+        operation.flags |= OPERATION_FAILED;
+    else if (operation.kind == OPERATION_FILE_READ)
+        operation.received = bytes;
+    else if (operation.kind == OPERATION_FILE_WRITE)
+        operation.sent = bytes;
+    cursor_add_operation(cursor, &operation);
+}
+
+static void lower_complete(struct otf2_cursor *cursor, const struct otf2_record *record)
+{
+    const union argument *arguments = record->arguments;
+    end_operation(cursor, arguments[0].id, arguments[1].number, arguments[2].number);
+}
+
+static void lower_cancel(struct otf2_cursor *cursor, const struct otf2_record *record)
+{
+    end_operation(cursor, record->arguments[0].id, OTF2_UNDEFINED_UINT64,
+                  record->arguments[1].number);
+}
+
+const struct lowering io_lowerings[] = {
+    {ROW_IoCreateHandle, lower_instant},
+    {ROW_IoDestroyHandle, lower_instant},
+    {ROW_IoDuplicateHandle, lower_instant},
+    {ROW_IoAcquireLock, lower_instant},
+    {ROW_IoReleaseLock, lower_instant},
+    {ROW_IoTryLock, lower_instant},
+    {ROW_IoSeek, lower_seek},
+    {ROW_IoDeleteFile, lower_delete},
+    {ROW_IoOperationBegin, lower_begin},
+    {ROW_IoOperationComplete, lower_complete},
+    {ROW_IoOperationCancelled, lower_cancel},
+    {0},
+};
