@@ -36,7 +36,7 @@ static void suggest(const struct definitions *definitions, const struct names *n
         fail(error, _("%s: has no function '%s'"), definitions->path, name);
 }
 
-GArray *lookup_functions(const struct definitions *definitions, const char *name, GError **error)
+GArray *function_ids_named(const struct definitions *definitions, const char *name, GError **error)
 {
     struct names *names = names_new(definitions);
     GArray *ids = g_array_new(FALSE, FALSE, sizeof(uint32_t));

@@ -6,4 +6,4 @@
 /* The ids (uint32_t) of the functions that are called NAME in the trace or in a report.  If there
    are none, case is ignored, and so are the parameters of a C++ function.  Fails, with a
    suggestion, if there are still none.  Unref the array.  */
-GArray *lookup_functions(const struct definitions *definitions, const char *name, GError **error);
+GArray *function_ids_named(const struct definitions *definitions, const char *name, GError **error);

@@ -58,7 +58,7 @@ static bool prepare(void *data, struct collection *collection, GError **error)
     g_autoptr(GArray) step = NULL;
     if (!phase_choice_is_made(&state->choice))
         return true;
-    if (job->step && !(step = lookup_functions(job->trace->definitions, job->step, error)))
+    if (job->step && !(step = function_ids_named(job->trace->definitions, job->step, error)))
         return false;
     if (!phase_choice_apply(&state->choice, job->trace, step, &job->settings.scan, error))
         return false;

@@ -41,7 +41,7 @@ static bool prepare(void *data, struct collection *collection, GError **error)
                     job->trace->definitions->path);
     if (!job->wants_phases || job->settings.statistics)
         return true;
-    if (job->step && !(step = lookup_functions(job->trace->definitions, job->step, error)))
+    if (job->step && !(step = function_ids_named(job->trace->definitions, job->step, error)))
         return false;
     state->search = phase_search_new(job->trace, &job->settings.scan, step, error);
     if (state->search)
