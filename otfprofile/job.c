@@ -24,8 +24,8 @@ void job_tell(const struct job *job, unsigned verbosity, const char *format, ...
     g_autofree char *line = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *printable = text_printable(line);
-    (void)puts(printable);
-    (void)fflush(stdout);
+    (void)fprintf(job_log(job), "%s\n", printable);
+    (void)fflush(job_log(job));
 }
 
 void job_end_phase(struct job *job, const char *title)

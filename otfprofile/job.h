@@ -14,6 +14,8 @@ struct job {
     bool wants_phases, wants_waits, wants_dependencies;
     bool writes_phases; /* in the CSV, which changes only with their own options */
     const char *step;   /* the argument of --step, or NULL */
+    /* The first line on stdout is a server's address, and there may be no file to write.  */
+    bool serves;
     int64_t phase_start;
 
     /* Each is NULL until its phase.  */
@@ -53,11 +55,19 @@ struct feature {
     bool (*write)(void *state, GError **error);
     /* After all files have got their names.  */
     bool (*finish)(void *state, GError **error);
+    /* After the summary: may take as long as the user wishes.  */
+    void (*linger)(void *state);
     void (*clear)(void *state);
 };
 
 /* A stream that becomes the file PREFIX.EXTENSION if the run succeeds.  */
 FILE *job_create(struct job *job, const char *extension, GError **error);
+
+/* Where -v and -p print.  */
+static inline FILE *job_log(const struct job *job)
+{
+    return job->serves ? stderr : stdout;
+}
 
 /* Prints a line if -v was given at least VERBOSITY times.  */
 void job_tell(const struct job *job, unsigned verbosity, const char *format, ...)

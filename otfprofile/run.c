@@ -85,7 +85,8 @@ static bool read_together(struct job *job, struct step *steps, struct collection
                           GError **error)
 {
     struct ranks *ranks = job->settings.scan.ranks;
-    bool writable = !ranks_is_root(ranks) || check_output_directory(job->settings.prefix, error);
+    bool writable =
+        !ranks_is_root(ranks) || job->serves || check_output_directory(job->settings.prefix, error);
     if (!ranks_agree(ranks, writable, error) || !open_trace(job, error))
         return false;
     if (!job->settings.statistics)
@@ -208,6 +209,9 @@ static enum status run_phases(struct job *job, struct step *steps, struct collec
     g_ptr_array_add(job->written, NULL);
     if (job->settings.summary)
         summary_write(stdout, job->report, (const char *const *)job->written->pdata);
+    for (const struct step *step = steps; step->feature; step++)
+        if (step->feature->linger)
+            step->feature->linger(step->state);
     return status;
 }
 
@@ -223,7 +227,7 @@ enum status run_job(struct job *job, struct step *steps)
     job->written = g_ptr_array_new_with_free_func(g_free);
     if (job->settings.progress)
         job->settings.scan.progress =
-            progress_new(stdout, job->settings.on_terminal, job->settings.scan.ranks);
+            progress_new(job_log(job), job->settings.on_terminal, job->settings.scan.ranks);
     job->settings.scan.read_all = job->settings.strict;
     job->phase_start = g_get_monotonic_time();
 

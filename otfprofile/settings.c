@@ -101,6 +101,12 @@ static bool add_csv_section(void *data, const struct option_use *use, GError **e
     return option_set(data, use, error);
 }
 
+static bool ask_for_tex(void *data, const struct option_use *use, GError **error)
+{
+    ((struct settings *)data)->tex_asked = true;
+    return option_set(data, use, error);
+}
+
 static bool drop_tex(void *data, const struct option_use *use, GError **error)
 {
     ((struct settings *)data)->pdf = PDF_NO;
@@ -110,7 +116,7 @@ static bool drop_tex(void *data, const struct option_use *use, GError **error)
 static bool require_pdf(void *data, const struct option_use *use, GError **error)
 {
     ((struct settings *)data)->pdf = PDF_REQUIRED;
-    return option_set(data, use, error);
+    return ask_for_tex(data, use, error);
 }
 
 static bool drop_pdf(void *data, const struct option_use *use, GError **error)
@@ -158,7 +164,7 @@ const struct option_entry output_options[] = {
      set_prefix, 0},
     {0, "summary", NULL, N_("print a summary (default on a terminal)"), option_set,
      MEMBER(summary)},
-    {0, "tex", NULL, N_("write the report as PREFIX.tex (default)"), option_set, MEMBER(tex)},
+    {0, "tex", NULL, N_("write the report as PREFIX.tex (default)"), ask_for_tex, MEMBER(tex)},
     {0, "notex", NULL, N_("write neither PREFIX.tex nor PREFIX.pdf"), drop_tex, MEMBER(tex)},
     {0, "pdf", NULL,
      N_("write PREFIX.pdf, and fail without pdflatex (default: write it if pdflatex is there)"),

@@ -18,7 +18,7 @@ struct settings {
     bool on_terminal;
     bool progress, strict, summary, statistics;
     bool csv, csv_matrix, csv_sizes;
-    bool tex;
+    bool tex, tex_asked;
     enum pdf_wish pdf;
     struct idlist *processes, *chosen_ranks;
     struct scan_options scan;
