@@ -64,6 +64,26 @@ static void add_extent(const struct analysis *analysis)
             units_seconds(analysis_seconds(analysis, profile->read_until - profile->origin)).text);
 }
 
+static void add_skipped(const struct analysis *analysis)
+{
+    g_autoptr(GPtrArray) kinds = diagnostics_skipped(analysis->profile->diagnostics);
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < kinds->len; i++) {
+        const struct diagnostic *kind = kinds->pdata[i];
+        g_string_append_printf(list, "%s%s (%s)", i ? ", " : "", kind->text,
+                               units_count(kind->count).text);
+    }
+    if (!kinds->len)
+        return;
+    if (analysis->report->health->len)
+        report_health(analysis->report, _("Records of these kinds were skipped: %s."), list->str);
+    else
+        report_health(analysis->report,
+                      _("No problems were found in reading the trace. Records of these kinds were "
+                        "skipped: %s."),
+                      list->str);
+}
+
 static void find_short_calls(const struct analysis *analysis)
 {
     uint128 calls = 0;
@@ -99,5 +119,6 @@ void topic_health(const struct analysis *analysis)
     add_diagnostics(analysis);
     add_extent(analysis);
     add_tracer_warnings(analysis);
+    add_skipped(analysis);
     find_short_calls(analysis);
 }

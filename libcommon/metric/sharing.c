@@ -83,6 +83,7 @@ static struct byte_buffer pack_diagnostics(const struct diagnostics *diagnostics
 {
     GString *packed = g_string_new(NULL);
     g_autoptr(GPtrArray) sorted = diagnostics_sorted(diagnostics);
+    g_ptr_array_extend_and_steal(sorted, diagnostics_skipped(diagnostics));
     for (guint i = 0; i < sorted->len; i++) {
         const struct diagnostic *entry = sorted->pdata[i];
         g_string_append_len(packed, (const char *)entry, sizeof *entry);

@@ -161,7 +161,12 @@ static bool has_streams(const char *path)
     g_autofree char *directory = g_path_get_dirname(path);
     g_autofree char *name = g_path_get_basename(path);
     g_autoptr(GHashTable) traces = list_traces(directory, NULL);
-    return traces && g_hash_table_contains(traces, name);
+    if (traces && g_hash_table_contains(traces, name))
+        return true;
+    const struct trace_format *format = locate_format(path);
+    g_autofree char *stem = g_strndup(path, strlen(path) - strlen(format->suffix));
+    g_autofree char *beside = main_file_beside(stem);
+    return beside && locate_format(beside) == format;
 }
 
 /* NAME, or NAME with a format's suffix, if it passes TEST.  */

@@ -158,15 +158,32 @@ static int compare_entries(const void *left, const void *right)
     return order ? order : strcmp(a->text, b->text);
 }
 
-GPtrArray *diagnostics_sorted(const struct diagnostics *set)
+static GPtrArray *list_entries(const struct diagnostics *set, bool skipped)
 {
     GPtrArray *sorted = g_ptr_array_new();
     GHashTableIter entries;
     g_hash_table_iter_init(&entries, set->entries);
     for (void *entry; g_hash_table_iter_next(&entries, &entry, NULL);)
-        g_ptr_array_add(sorted, entry);
+        if ((((const struct diagnostic *)entry)->severity == SEVERITY_NONE) == skipped)
+            g_ptr_array_add(sorted, entry);
     g_ptr_array_sort(sorted, compare_entries);
     return sorted;
+}
+
+GPtrArray *diagnostics_sorted(const struct diagnostics *set)
+{
+    return list_entries(set, false);
+}
+
+void diagnostics_skip(struct diagnostics *set, const char *name, uint64_t count)
+{
+    diagnostics_insert(set, &(struct diagnostic){SEVERITY_NONE, "", 0, g_str_hash(name), count,
+                                                 .text = (char *)name});
+}
+
+GPtrArray *diagnostics_skipped(const struct diagnostics *set)
+{
+    return list_entries(set, true);
 }
 
 static char *describe(const struct diagnostic *entry, unsigned other_files)

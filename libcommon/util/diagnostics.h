@@ -65,6 +65,11 @@ struct diagnostic *diagnostics_word(struct diagnostic *added, struct diagnostics
 void diagnostics_insert(struct diagnostics *set, const struct diagnostic *diagnostic);
 void diagnostics_merge(struct diagnostics *set, const struct diagnostics *from);
 
+/* Counts records of the kind NAME that no analysis uses.  That is no fault, so only
+   diagnostics_skipped lists them: by name, which is their text.  Unref the array.  */
+void diagnostics_skip(struct diagnostics *set, const char *name, uint64_t count);
+GPtrArray *diagnostics_skipped(const struct diagnostics *set);
+
 enum severity diagnostics_worst(const struct diagnostics *set);
 
 /* The struct diagnostic pointers, worst first, then by file and line.  Unref the array.  */

@@ -1,5 +1,6 @@
 """Cut, missing and garbled files, and impossible times."""
 
+import json
 import random
 import shutil
 import struct
@@ -8,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from support import mktrace, profile, run
-from support.tiny_archive import (SMALLEST_CHUNK, call, clock, ranks, region, tables,
-                                  write_archive)
+from support.tiny_archive import (OTF2, SMALLEST_CHUNK, call, clock, communicator, group, mapping,
+                                  ranks, region, tables, write_archive)
 
 PROGRAM = [*ranks([0, 1]), region(0, "main"), region(1, "f")]
 HEADER = 18
@@ -24,6 +25,11 @@ def patch(path, old, new):
 
 def stamp(time):
     return b"\5" + struct.pack("=Q", time)
+
+
+def health(anchor):
+    run("otfprofile", anchor, "--json", "--notex")
+    return " ".join(json.loads(Path("result.json").read_text())["report"]["health"])
 
 
 def only_our_messages(stderr):
@@ -78,11 +84,90 @@ def test_a_tail_of_zeros(long_file):
     assert result.functions["Process 1", "f"][0] == (records_before(data, size) + 1) // 2
 
 
-def test_records_lost_in_the_middle(long_file):
+def numbers_of(data, chunk):
+    return struct.unpack_from("=QQ", data, chunk * SMALLEST_CHUNK + 2)
+
+
+def zeroed(chunk):
+    return bytes(len(chunk))
+
+
+def dropped(chunk):
+    return b""
+
+
+def scrambled(chunk):
+    return random.Random(2).randbytes(len(chunk))
+
+
+def replace_chunk(path, number, change):
+    """Returns the numbers of its first and last record."""
+    data = path.read_bytes()
+    start, end = number * SMALLEST_CHUNK, (number + 1) * SMALLEST_CHUNK
+    path.write_bytes(data[:start] + change(data[start:end]) + data[end:])
+    return numbers_of(data, number)
+
+
+@pytest.mark.parametrize("change", [zeroed, dropped, scrambled])
+@pytest.mark.parametrize("chunk", [0, 1, 2])
+def test_reading_goes_on_after_a_lost_chunk(long_file, chunk, change):
+    first, last = replace_chunk(long_file, chunk, change)
+    result = profile("archive", status=2, timeout=20)
+    kept = [number for number in range(1, 70001) if not first <= number <= last]
+    whole_calls = sum(number % 2 and number + 1 != first for number in kept)
+    assert result.functions["Process 1", "f"] == (
+        sum(number % 2 for number in kept), whole_calls / 1000, whole_calls / 1000)
+    assert f"events {first} to {last} are missing; went on" in result.stderr
+    assert "open" not in result.stderr
+
+
+def test_a_garbled_record_costs_the_rest_of_its_chunk(long_file):
     data = bytearray(long_file.read_bytes())
     data[HEADER + 100 * ENTER_SIZE] = 0
     long_file.write_bytes(data)
-    assert "the file is garbled" in profile("archive", status=2, timeout=20).stderr
+    last = numbers_of(data, 0)[1]
+    result = profile("archive", status=2, timeout=20)
+    assert f"events 101 to {last} are missing" in result.stderr
+    assert result.functions["Process 1", "f"][0] == 50 + (70000 - last) // 2
+
+
+def test_a_call_whose_leave_is_lost_does_not_last_to_the_end():
+    """'first' ends and 'second' begins in the lost chunk, both within main."""
+    ticks = [record for time in range(2, 70002, 2) for record in call(1, time, time + 1)]
+    events = call(0, 0, 70003, *call(2, 1, 30001, *ticks[:30000]),
+                  *call(3, 30002, 70002, *ticks[30000:]))
+    write_archive([*PROGRAM, region(2, "first"), region(3, "second")], {0: events, 1: ()})
+    first, last = replace_chunk(Path("archive/run/0.evt"), 1, zeroed)
+    assert first < 30000 < last
+    before, after = events[first - 2][0], events[last][0]
+    result = profile("archive", status=2)
+    inclusive = {name: round(1000 * row[2]) for (_, name), row in result.functions.items()}
+    assert inclusive["first"] == before - 1
+    assert inclusive["second"] == 70002 - after
+    assert inclusive["main"] == 70003 - (after - before)
+    assert result.functions["Process 0", "main"][0] == 1
+    assert "open" not in result.stderr
+
+
+@pytest.mark.parametrize("size", [SMALLEST_CHUNK // 2, 2 * SMALLEST_CHUNK, 5, 2**40])
+def test_a_wrong_chunk_size_is_named_and_loses_nothing(long_file, size):
+    anchor = Path("archive/run.otf2")
+    data = bytearray(anchor.read_bytes())
+    struct.pack_into("=Q", data, 12, size)
+    anchor.write_bytes(data)
+    result = profile(anchor, status=2)
+    assert result.functions["Process 1", "f"] == (35000, 35, 35)
+    assert f"wrong chunk size, {size} bytes, for a chunk of {SMALLEST_CHUNK};" in result.stderr
+
+
+@pytest.mark.parametrize("offset, value, cause", [
+    (28, 2, "SION containers"), (29, 2, "compressed with zlib"), (28, 9, "unknown way to store")])
+def test_other_ways_to_store_events_are_named(offset, value, cause):
+    anchor = write_archive(PROGRAM, {0: (), 1: ()})
+    data = bytearray(anchor.read_bytes())
+    data[offset] = value
+    anchor.write_bytes(data)
+    assert cause in run("otfprofile", anchor, status=1).stderr
 
 
 def test_a_newline_after_the_end_is_no_damage(long_file):
@@ -153,6 +238,14 @@ def test_records_of_a_newer_version_are_skipped():
     result = profile(anchor, "--strict")
     assert result.functions == {("Process 0", "main"): (1, 0.009, 0.009)}
     assert "does not know; skipped it" in result.stderr
+    assert "skipped: Unknown240 (1)." in health(anchor)
+
+
+def test_skipped_kinds_are_counted_by_name_and_are_no_fault():
+    events = call(0, 0, 9, (1, "MpiRequestTest", 1), (2, "MpiRequestTest", 1), (3, "CommCreate", 0))
+    anchor = write_archive(PROGRAM, {0: events, 1: events[:2] + events[-1:]})
+    assert "skipped: CommCreate (1), MpiRequestTest (3)." in health(anchor)
+    assert profile(anchor, "--strict").stderr == "" and not tables(anchor)["diagnostics"]
 
 
 def test_a_newer_format_is_refused_by_name():
@@ -178,11 +271,62 @@ def test_an_anchor_with_too_many_properties():
     assert "is cut short or garbled" in run("otfprofile", anchor, status=1).stderr
 
 
-@pytest.mark.parametrize("name", ["generated", "generated/t"])
+@pytest.mark.parametrize("name", ["archive", "archive/run", "archive/run.otf2"])
 def test_a_run_that_was_killed_before_it_wrote_its_anchor(name):
-    trace = mktrace("-p", 2, "-n", 2, "-F", "otf2")
-    trace.anchor.unlink()
-    assert "t.otf2: is missing" in run("otfprofile", name, status=1).stderr
+    write_archive(PROGRAM, {0: call(0, 0, 9), 1: call(1, 0, 4)}).unlink()
+    result = profile(name, status=2)
+    assert result.functions == {("Process 0", "main"): (1, 0.009, 0.009),
+                                ("Process 1", "f"): (1, 0.004, 0.004)}
+    assert "run.otf2: is missing" in result.stderr
+
+
+def test_only_the_files_of_events():
+    write_archive(PROGRAM, {0: call(0, 0, 9), 1: call(1, 0, 4)}).unlink()
+    Path("archive/run.def").unlink()
+    saved = tables("archive", status=2)
+    assert [row["inclusive"] for row in saved["calls"]] == [9, 4]
+    assert saved["trace"][0]["resolution_assumed"]
+
+
+@pytest.mark.parametrize("name", ["1.evt", "copy.evt"])
+def test_a_lone_file_of_events_is_dumped(name):
+    write_archive(PROGRAM, {0: (), 1: call(1, 3, 4, (4, "MpiSend", 0, 0, 7, 64))})
+    shutil.move("archive/run/1.evt", name)
+    result = run("otfdump", name, "--format", "jsonl")
+    records = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [(record["time"], record["kind"]) for record in records] == [
+        (3, "enter"), (4, "mpi-send"), (4, "leave")]
+    assert "showing ids instead of names" in result.stderr and result.stderr.count("\n") == 1
+
+
+def score_p_archive():
+    """Each rank sends to the other. Its local communicator 0 is the global 1, which is reversed."""
+    return write_archive(
+        [*PROGRAM, group(2, [1, 0]), communicator(1, 2)],
+        {rank: call(0, 0, 9, (1, "MpiSend", rank, 0, 0, 64)) for rank in (0, 1)},
+        local={rank: [mapping(OTF2.MAPPING_COMM, [1, 0])] for rank in (0, 1)},
+        creator="Score-P 8.0")
+
+
+@pytest.mark.parametrize("lost, peers", [([], [1, 0]), ([1], [1, None]), ([0, 1], [None, None])])
+def test_no_peer_is_guessed_without_the_local_definitions_of_score_p(lost, peers):
+    anchor = score_p_archive()
+    for rank in lost:
+        Path(f"archive/run/{rank}.def").unlink()
+    saved = tables(anchor, status=2 if lost else 0)
+    assert [row["peer"] for row in saved["messages"]] == peers
+    assert [row["file"] for row in saved["diagnostics"] if "Score-P always" in row["text"]] == [
+        f"archive/run/{rank}.def" for rank in lost]
+
+
+def test_no_peer_is_guessed_from_cut_local_definitions():
+    anchor = score_p_archive()
+    path = Path("archive/run/1.def")
+    path.write_bytes(path.read_bytes()[:HEADER + 3])
+    assert [row["peer"] for row in tables(anchor, status=2)["messages"]] == [1, None]
+    sends = [line for line in run("otfdump", anchor, status=2).stdout.splitlines()
+             if "mpi-send" in line]
+    assert ["receiver=1 " in line for line in sends] == [False, True]
 
 
 @pytest.mark.parametrize("name", ["t.otf2", "t.def", "t/1.evt"])
@@ -196,7 +340,5 @@ def test_garbled_bytes_never_crash_or_hang(name):
         for _ in range(3):
             data[chance.randrange(len(data))] = chance.randrange(256)
         path.write_bytes(data)
-        # libotf2 does not free an anchor that it refuses.
-        result = run("otfprofile", trace.anchor, "--csv", "--notex", status=(0, 1, 2), timeout=20,
-                     env={"ASAN_OPTIONS": "detect_leaks=0"} if name == "t.otf2" else {})
+        result = run("otfprofile", trace.anchor, "--csv", "--notex", status=(0, 1, 2), timeout=20)
         assert only_our_messages(result.stderr)

@@ -214,3 +214,13 @@ def test_wide_records_cross_batches():
 
 def test_an_undefined_metric_is_ignored():
     assert "30.evt:1: metric 4 has values" in profile(archive_of([metric(0, 4, 1)])).stderr
+
+
+@pytest.mark.parametrize("mode, asked, failures", [
+    ("READ", 1000, 1), ("READ", 2**64 - 1, 0), ("FLUSH", 0, 0)])
+def test_a_result_of_all_ones_is_a_failure_only_if_the_size_was_known(mode, asked, failures):
+    anchor = archive_of([
+        (1, "IoOperationBegin", 0, getattr(OTF2, f"IO_OPERATION_MODE_{mode}"),
+         OTF2.IO_OPERATION_FLAG_NONE, asked, 7), (2, "IoOperationComplete", 0, 2**64 - 1, 7)])
+    [row] = tables(anchor)["file_totals"]
+    assert (row["failures"], row["read"]) == (failures, 0)

@@ -125,7 +125,7 @@ def test_a_location_alone():
     assert lines("-d", "-i", "0x3", stream) == lines("-D", stream)[3:4]
     for option in ["-h"], ["-s", 0]:
         assert "no offsets or raw bytes" in run("otfdump", *option, stream, status=1).stderr
-    assert "anchor file" in run("otfdump", shutil.copy(stream, "."), status=1).stderr
+    assert "showing ids instead of names" in run("otfdump", shutil.copy(stream, ".")).stderr
 
 
 @pytest.mark.threaded

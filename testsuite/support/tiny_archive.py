@@ -76,13 +76,15 @@ def mapping(kind: Any, global_ids: Sequence[int]) -> Record:
 
 def write_archive(definitions: Iterable[Record], events: Mapping[int, Sequence[Record]], *,
                   local: Mapping[int, Iterable[Record]] | None = None,
-                  span: Sequence[Record] | None = None, name: str = "run") -> Path:
+                  span: Sequence[Record] | None = None, name: str = "run",
+                  creator: str = "") -> Path:
     """EVENTS are (time, record, field...) by location. SPAN replaces the true clock record."""
     archive = OTF2.Archive_Open("archive", name, OTF2.FILEMODE_WRITE, SMALLEST_CHUNK,
                                 SMALLEST_CHUNK, OTF2.SUBSTRATE_POSIX, OTF2.COMPRESSION_NONE)
     flushing = OTF2.FlushCallbacks(pre_flush=lambda *_: OTF2.FLUSH, post_flush=None)
     OTF2.Archive_SetFlushCallbacks(archive, flushing, None)
     OTF2.Archive_SetSerialCollectiveCallbacks(archive)
+    OTF2.Archive_SetCreator(archive, creator)
     OTF2.Archive_OpenEvtFiles(archive)
     OTF2.Archive_OpenDefFiles(archive)
     for number, records in events.items():

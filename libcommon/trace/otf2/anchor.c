@@ -109,8 +109,6 @@ bool otf2_anchor_read(struct otf2_anchor *anchor, const char *path, GError **err
 {
     init(anchor, path);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0 && errno == ENOENT)
-        return fail(error, _("%s: is missing, as it is after a run that was killed"), path);
     if (descriptor < 0)
         return fail_errno(error, path, errno);
     /* An anchor is one chunk of the least size.  */

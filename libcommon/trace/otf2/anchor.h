@@ -26,6 +26,18 @@ void otf2_anchor_clear(struct otf2_anchor *anchor);
 /* NULL if there is no such property.  */
 const char *otf2_anchor_property(const struct otf2_anchor *anchor, const char *name);
 
+/* Score-P writes a file of definitions for every location, and its events need them.  */
+static inline bool otf2_anchor_promises_local_definitions(const struct otf2_anchor *anchor)
+{
+    return g_str_has_prefix(anchor->creator, "Score-P");
+}
+
+/* Whether there is no anchor file, as after a run that was killed.  */
+static inline bool otf2_anchor_is_missing(const struct otf2_anchor *anchor)
+{
+    return !anchor->bytes->len;
+}
+
 /* libotf2 draws the id of a new archive at random, and has no call to set it.  Replaces it, in the
    file of ANCHOR, with one that follows from ORIGIN and the rest of that file.  Returns 0 or an
    errno.  */

@@ -4,6 +4,10 @@
 
 #include "util/i18n.h"
 
+enum {
+    NANOSECONDS_PER_SECOND = 1000000000
+};
+
 struct loader {
     struct catalog *catalog;
     GArray *repeats; /* struct repeat: their names are known only when all strings are */
@@ -150,6 +154,8 @@ static void add(const struct loader *loader, const struct otf2_record *record)
         catalog->ticks_per_second = record->arguments[0].number;
         catalog->clock_offset = record->arguments[1].number;
         catalog->clock_length = record->arguments[2].number;
+        if (record->arguments[3].number != OTF2_UNDEFINED_TIMESTAMP)
+            catalog->date = record->arguments[3].number / NANOSECONDS_PER_SECOND;
     }
     struct entry entry;
     enum entry_kind kind = fill_entry(&entry, record);
@@ -195,8 +201,8 @@ static void catalog_init(struct catalog *catalog, const char *anchor)
     }
 }
 
-void catalog_read(struct catalog *catalog, const struct otf2_anchor *anchor,
-                  struct diagnostics *diagnostics)
+bool catalog_read(struct catalog *catalog, const struct otf2_anchor *anchor,
+                  struct diagnostics *diagnostics, GError **error)
 {
     catalog_init(catalog, anchor->path);
     struct loader loader = {catalog, g_array_new(FALSE, FALSE, sizeof(struct repeat))};
@@ -204,9 +210,11 @@ void catalog_read(struct catalog *catalog, const struct otf2_anchor *anchor,
     otf2_decoder_open_global(&decoder, anchor, CONTENT_DEFINITIONS, diagnostics);
     for (struct otf2_record record = {0}; otf2_decoder_next(&decoder, &record);)
         add(&loader, &record);
+    bool done = otf2_decoder_check(&decoder, error);
     catalog->damaged = !otf2_decoder_close(&decoder);
     drop_repeats(&loader, diagnostics);
     catalog_sort(catalog);
+    return done;
 }
 
 void catalog_pack(struct serializer *serializer, struct catalog *catalog, const char *anchor)
@@ -223,6 +231,7 @@ void catalog_pack(struct serializer *serializer, struct catalog *catalog, const 
         }
     }
     pack_value(serializer, &catalog->damaged);
+    pack_value(serializer, &catalog->date);
     pack_value(serializer, &catalog->ticks_per_second);
     pack_value(serializer, &catalog->clock_offset);
     pack_value(serializer, &catalog->clock_length);

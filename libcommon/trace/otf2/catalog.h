@@ -76,12 +76,14 @@ struct catalog {
     struct idmap positions[ENTRY_KIND_COUNT];
     char *path;
     bool damaged;
+    uint64_t date; /* of the run, in seconds since 1970, or 0 */
     uint64_t ticks_per_second, clock_offset, clock_length; /* all 0 without a clock record */
 };
 
-/* Of an id that is defined twice, the first definition holds.  */
-void catalog_read(struct catalog *catalog, const struct otf2_anchor *anchor,
-                  struct diagnostics *diagnostics);
+/* Of an id that is defined twice, the first definition holds.  Clear CATALOG after a failure too.
+ */
+bool catalog_read(struct catalog *catalog, const struct otf2_anchor *anchor,
+                  struct diagnostics *diagnostics, GError **error);
 void catalog_pack(struct serializer *serializer, struct catalog *catalog, const char *anchor);
 void catalog_clear(struct catalog *catalog);
 

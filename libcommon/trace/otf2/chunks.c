@@ -38,7 +38,8 @@ static void fail_file(struct otf2_chunks *chunks, int number)
 {
     chunks->error = number;
     chunks->at.ended = true;
-    if (number == ENOENT && chunks->file.content >= CONTENT_LOCAL_DEFINITIONS)
+    if (otf2_is_shortage(number) ||
+        (number == ENOENT && chunks->file.content >= CONTENT_LOCAL_DEFINITIONS))
         return;
     g_autofree char *dangling = path_dangling_target(chunks->file.path, number);
     if (dangling)
@@ -302,7 +303,7 @@ void otf2_chunks_check(struct otf2_chunks *chunks)
     uint64_t offset = otf2_chunks_offset(chunks, chunks->next);
     struct otf2_place at = chunks->at;
     enum finding found = FOUND_RECORD;
-    for (struct otf2_frame frame; (found = find(chunks, &frame)) == FOUND_RECORD;)
+    for (struct otf2_frame frame = {0}; (found = find(chunks, &frame)) == FOUND_RECORD;)
         otf2_chunks_take(chunks, &frame);
     otf2_chunks_seek(chunks, offset);
     chunks->at = at;

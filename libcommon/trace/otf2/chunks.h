@@ -5,6 +5,8 @@
    whatever the size of its chunks.  */
 #pragma once
 
+#include <errno.h>
+
 #include "trace/otf2/numbers.h"
 #include "util/diagnostics.h"
 
@@ -74,7 +76,13 @@ struct otf2_frame {
     uint64_t time;                              /* as it is stored */
 };
 
-/* A file that cannot be read is damage, and has no records.  */
+/* Whether the errno NUMBER tells of a lack of memory or descriptors, and not of the file.  */
+static inline bool otf2_is_shortage(int number)
+{
+    return number == ENOMEM || number == EMFILE || number == ENFILE;
+}
+
+/* A file that cannot be read for any other reason is damage, and has no records.  */
 void otf2_chunks_open(struct otf2_chunks *chunks, const struct otf2_file *file);
 void otf2_chunks_close(struct otf2_chunks *chunks);
 

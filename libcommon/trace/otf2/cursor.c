@@ -110,6 +110,7 @@ struct cursor *otf2_cursor_open(const struct trace *common, uint32_t stream,
     cursor->rank = definitions_rank_of(common->definitions, cursor->at.process);
     cursor->overflow = g_array_new(FALSE, FALSE, sizeof(struct overflow));
     cursor->frames = g_array_new(FALSE, FALSE, sizeof(struct frame));
+    cursor->open_at_gap = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     cursor->path = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     otf2_decoder_open(&cursor->decoder, &trace->anchor,
                       (struct otf2_file){common->streams[stream].path, CONTENT_EVENTS,
@@ -118,12 +119,28 @@ struct cursor *otf2_cursor_open(const struct trace *common, uint32_t stream,
     return &cursor->common;
 }
 
+static void report_skipped(const struct otf2_cursor *cursor)
+{
+    for (unsigned type = 0; type <= UINT8_MAX; type++) {
+        if (!cursor->skipped[type])
+            continue;
+        enum otf2_row row = otf2_row_of(CONTENT_EVENTS, (uint8_t)type);
+        char name[sizeof "Unknown255"];
+        g_snprintf(name, sizeof name, "Unknown%u", type);
+        diagnostics_skip(cursor->reading->diagnostics,
+                         row == ROW_Unknown ? name : otf2_kinds[row].name, cursor->skipped[type]);
+    }
+}
+
 void otf2_cursor_close(struct cursor *common)
 {
     struct otf2_cursor *cursor = (struct otf2_cursor *)common;
+    if (!cursor->reading->calls_only)
+        report_skipped(cursor);
     otf2_decoder_close(&cursor->decoder);
     g_array_unref(cursor->overflow);
     g_array_unref(cursor->frames);
+    g_array_unref(cursor->open_at_gap);
     g_array_unref(cursor->path);
     idmap_clear(&cursor->missing);
     idmap_clear(&cursor->remote_sides);
@@ -163,16 +180,20 @@ static void lower_next(struct otf2_cursor *cursor)
         finish(cursor);
         return;
     }
+    if (G_UNLIKELY(record.number != cursor->at.line + 1))
+        lower_gap(cursor, &record);
     cursor->at.line = record.number;
     if (G_LIKELY(record.time >= cursor->at.time && record.time < cursor->state.fast_until))
         cursor->at.time = record.time;
     else
         lower_time(cursor, record.time);
     lowering_function *lower = cursor->trace->lowerings[cursor->reading->calls_only][record.row];
-    if (lower)
+    if (lower) {
         lower(cursor, &record);
-    else
+    } else {
+        cursor_skip(cursor, &record);
         cursor_add_other(cursor);
+    }
 }
 
 static uint64_t offset_of(const struct otf2_cursor *cursor)
@@ -188,7 +209,7 @@ static void tell_progress(struct otf2_cursor *cursor)
     cursor->bytes_told = bytes;
 }
 
-bool otf2_cursor_read(struct cursor *common, struct batch *batch, GError **error G_GNUC_UNUSED)
+bool otf2_cursor_read(struct cursor *common, struct batch *batch, GError **error)
 {
     struct otf2_cursor *cursor = (struct otf2_cursor *)common;
     cursor->batch = batch;
@@ -207,7 +228,7 @@ bool otf2_cursor_read(struct cursor *common, struct batch *batch, GError **error
     if (batch->event_count)
         cursor->last_time = batch->events[batch->event_count - 1].time;
     tell_progress(cursor);
-    return true;
+    return otf2_decoder_check(&cursor->decoder, error);
 }
 
 static void pack_state(struct serializer *serializer, struct otf2_cursor *cursor)
@@ -219,6 +240,7 @@ static void pack_state(struct serializer *serializer, struct otf2_cursor *cursor
     pack_array(serializer, cursor->overflow);
     pack_value(serializer, &cursor->overflow_taken);
     pack_array(serializer, cursor->frames);
+    pack_array(serializer, cursor->open_at_gap);
     pending_pack(serializer, &cursor->pending);
 }
 

@@ -29,7 +29,7 @@ struct lowering_state {
     uint64_t fast_until;
     struct pause off, flush;
     struct begun begun[COLLECTIVE_FAMILY_COUNT];
-    bool has_time, behind, finished;
+    bool has_time, behind, had_gap, finished;
 };
 
 enum {
@@ -58,10 +58,12 @@ struct otf2_cursor {
     struct lowering_state state;
     GArray *overflow; /* events of the last record that did not fit into the batch */
     guint overflow_taken;
-    GArray *frames; /* the calling context, outermost first */
+    GArray *frames;      /* the calling context, outermost first */
+    GArray *open_at_gap; /* regions: after a gap, the call stack before the next */
     struct pending pending;
 
-    GArray *path; /* scratch: nodes of a calling context, innermost first */
+    GArray *path;                    /* scratch: nodes of a calling context, innermost first */
+    uint64_t skipped[UINT8_MAX + 1]; /* records, by type */
     struct idmap missing;
     struct idmap remote_sides; /* by inter-communicator: 0 for the first, 1 for the second */
     uint64_t metric_id;        /* as stored in the last metric record, and its layout */
@@ -82,6 +84,12 @@ void cursor_add_operation(struct otf2_cursor *cursor, const struct operation *op
 static inline void cursor_add_other(struct otf2_cursor *cursor)
 {
     cursor_add(cursor, EVENT_OTHER, NO_INDEX);
+}
+
+/* Counts RECORD as one that no analysis uses.  */
+static inline void cursor_skip(struct otf2_cursor *cursor, const struct otf2_record *record)
+{
+    cursor->skipped[*record->frame.record]++;
 }
 
 /* Asks for a placeholder for ID.  Returns NO_INDEX, to use meanwhile.  */
@@ -109,6 +117,9 @@ void lower_fast(struct otf2_cursor *cursor);
 /* Sets cursor->at.time for a record that claims TIME.  */
 void lower_time(struct otf2_cursor *cursor, uint64_t time);
 
+/* Moves the cursor to RECORD, before which others are lost.  */
+void lower_gap(struct otf2_cursor *cursor, const struct otf2_record *record);
+
 /* A lowering adds at least one event for a record, at cursor->at.  Each list ends with NULL.  */
 struct lowering {
     enum otf2_row row;
@@ -128,7 +139,7 @@ void lower_finish_communication(struct otf2_cursor *cursor);
 
 /* The index of the communicator ID, and the process with RANK in it; else they warn and return
    NO_INDEX.  */
-uint32_t cursor_find_communicator(struct otf2_cursor *cursor, OTF2_CommRef id);
+uint32_t cursor_find_global_communicator(struct otf2_cursor *cursor, OTF2_CommRef id);
 uint32_t cursor_find_peer(struct otf2_cursor *cursor, uint32_t communicator, uint32_t rank);
 
 /* A collective that ends now.  ENDING has the arguments root, sent and received.  */

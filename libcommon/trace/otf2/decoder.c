@@ -1,6 +1,7 @@
 #include "trace/otf2/decoder.h"
 
 #include "trace/otf2/versions.h"
+#include "util/error.h"
 #include "util/i18n.h"
 
 static uint32_t take_id(const struct otf2_decoder *decoder, struct otf2_input *input,
@@ -216,36 +217,43 @@ static void open_file(struct otf2_decoder *decoder, const struct otf2_anchor *an
     otf2_chunks_open(&decoder->chunks, &file);
 }
 
-static bool read_location(struct otf2_location *location, const struct otf2_anchor *anchor,
-                          const struct otf2_file *events)
+static void read_location(struct otf2_decoder *events, const struct otf2_anchor *anchor)
 {
+    struct diagnostics *diagnostics = events->chunks.file.diagnostics;
     g_autofree char *path =
         g_strdup_printf("%.*s.def", (int)(strlen(events->path) - strlen(".evt")), events->path);
     struct otf2_decoder decoder;
-    open_file(
-        &decoder, anchor,
-        (struct otf2_file){path, CONTENT_LOCAL_DEFINITIONS, .diagnostics = events->diagnostics});
-    bool agree = true;
+    open_file(&decoder, anchor,
+              (struct otf2_file){path, CONTENT_LOCAL_DEFINITIONS, .diagnostics = diagnostics});
     for (struct otf2_record record; otf2_decoder_next(&decoder, &record);) {
-        bool added = otf2_location_add(location, &record);
-        if (!added && events->diagnostics)
-            diagnostics_add(events->diagnostics, SEVERITY_DAMAGE,
-                            ((struct place){path, record.number}),
+        if (otf2_location_add(&events->location, &record))
+            continue;
+        events->chunks.damaged = true;
+        if (diagnostics)
+            diagnostics_add(diagnostics, SEVERITY_DAMAGE, ((struct place){path, record.number}),
                             _("this id mapping or clock offset contradicts an earlier one; "
                               "ignored it"));
-        agree &= added;
     }
-    return otf2_decoder_close(&decoder) && agree;
+    int number = decoder.chunks.error;
+    if (otf2_is_shortage(number)) {
+        events->chunks.error = number;
+        events->chunks.at.ended = true;
+    }
+    events->location.incomplete =
+        !otf2_decoder_close(&decoder) ||
+        (number == ENOENT && otf2_anchor_promises_local_definitions(anchor));
+    events->chunks.damaged |= events->location.incomplete;
 }
 
 void otf2_decoder_open(struct otf2_decoder *decoder, const struct otf2_anchor *anchor,
                        struct otf2_file file)
 {
-    struct otf2_location location = {0};
-    bool sound = file.content != CONTENT_EVENTS || read_location(&location, anchor, &file);
     open_file(decoder, anchor, file);
-    decoder->location = location;
-    decoder->chunks.damaged |= !sound;
+    if (file.content != CONTENT_EVENTS)
+        return;
+    /* One descriptor at a time is enough.  */
+    otf2_chunks_rest(&decoder->chunks);
+    read_location(decoder, anchor);
 }
 
 void otf2_decoder_open_global(struct otf2_decoder *decoder, const struct otf2_anchor *anchor,
@@ -254,6 +262,12 @@ void otf2_decoder_open_global(struct otf2_decoder *decoder, const struct otf2_an
     g_autofree char *path =
         otf2_global_path(anchor->path, content == CONTENT_MARKERS ? ".marker" : ".def");
     open_file(decoder, anchor, (struct otf2_file){path, content, .diagnostics = diagnostics});
+}
+
+bool otf2_decoder_check(const struct otf2_decoder *decoder, GError **error)
+{
+    return !otf2_is_shortage(decoder->chunks.error) ||
+           fail_errno(error, decoder->path, decoder->chunks.error);
 }
 
 bool otf2_decoder_close(struct otf2_decoder *decoder)

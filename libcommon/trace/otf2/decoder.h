@@ -29,6 +29,9 @@ void otf2_decoder_open_global(struct otf2_decoder *decoder, const struct otf2_an
    unknown type has the row ROW_Unknown.  */
 bool otf2_decoder_next(struct otf2_decoder *decoder, struct otf2_record *record);
 
+/* Fails if the records ended for a lack of memory or descriptors.  */
+bool otf2_decoder_check(const struct otf2_decoder *decoder, GError **error);
+
 /* How many records the global file of CONTENT has; -1 if it is damaged.  */
 int64_t otf2_count_records(const struct otf2_anchor *anchor, enum otf2_content content);
 

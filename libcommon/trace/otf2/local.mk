@@ -29,6 +29,7 @@ libcommon_a_SOURCES += \
 	%D%/lower-clock.c \
 	%D%/lower-communication.c \
 	%D%/lower-fast.c \
+	%D%/lower-gaps.c \
 	%D%/lower-io.c \
 	%D%/lower-metrics.c \
 	%D%/lower-threads.c \

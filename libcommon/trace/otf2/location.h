@@ -25,12 +25,19 @@ struct otf2_location {
     struct id_mapping mappings[MAPPED_FAMILIES];
     struct clock_segment *segments; /* one for each offset, and the last is never used */
     size_t offset_count;
+    bool incomplete; /* its file is damaged, or is missing though the tracer wrote one */
 };
 
 /* Takes in RECORD, if it is a mapping table or a clock offset.  Returns false if it contradicts an
    earlier one, which then holds.  */
 bool otf2_location_add(struct otf2_location *location, const struct otf2_record *record);
 void otf2_location_clear(struct otf2_location *location);
+
+/* Whether the table for the ids of FAMILY may be among what is lost.  */
+static inline bool otf2_id_is_lost(const struct otf2_location *location, enum family family)
+{
+    return location->incomplete && !location->mappings[family].count;
+}
 
 uint64_t otf2_map_sparse(const struct id_mapping *mapping, uint64_t id);
 

@@ -121,8 +121,16 @@ void lower_finish_clock(struct otf2_cursor *cursor)
                cursor->state.flush.until);
 }
 
+/* Any event extends its process's life, which is all that these records say.  */
+static void lower_life(struct otf2_cursor *cursor, const struct otf2_record *record G_GNUC_UNUSED)
+{
+    cursor_add_other(cursor);
+}
+
 const struct lowering clock_lowerings[] = {
     {ROW_BufferFlush, lower_flush},
     {ROW_MeasurementOnOff, lower_switch},
+    {ROW_ProgramBegin, lower_life},
+    {ROW_ProgramEnd, lower_life},
     {0},
 };

@@ -3,7 +3,7 @@
 #include "trace/otf2/cursor.h"
 #include "util/i18n.h"
 
-uint32_t cursor_find_communicator(struct otf2_cursor *cursor, OTF2_CommRef id)
+uint32_t cursor_find_global_communicator(struct otf2_cursor *cursor, OTF2_CommRef id)
 {
     const struct catalog *catalog = cursor->lookup->catalog;
     uint32_t communicator = catalog_position(catalog, ENTRY_COMMUNICATOR, id);
@@ -11,6 +11,13 @@ uint32_t cursor_find_communicator(struct otf2_cursor *cursor, OTF2_CommRef id)
         cursor_warn(cursor, _("communicator %u is not defined in %s; its peers are not known"), id,
                     catalog->path);
     return communicator;
+}
+
+static uint32_t find_communicator(struct otf2_cursor *cursor, OTF2_CommRef id)
+{
+    return otf2_id_is_lost(&cursor->decoder.location, OF_COMMUNICATOR)
+               ? NO_INDEX
+               : cursor_find_global_communicator(cursor, id);
 }
 
 /* In an inter-communicator, ranks are those of the other side.  */
@@ -55,7 +62,7 @@ static void lower_message(struct otf2_cursor *cursor, const struct otf2_record *
     }
     struct operation message =
         operation_at(sends ? OPERATION_SEND : OPERATION_RECEIVE, cursor->at.time);
-    message.communicator = cursor_find_communicator(cursor, arguments[1].id);
+    message.communicator = find_communicator(cursor, arguments[1].id);
     message.peer = cursor_find_peer(cursor, message.communicator, rank);
     message.tag = arguments[2].id;
     *(sends ? &message.sent : &message.received) = bytes;
@@ -133,7 +140,7 @@ static struct operation mpi_collective(struct otf2_cursor *cursor, enum collecti
                                        const union argument *arguments)
 {
     return lower_collective(cursor, family, arguments[0].number,
-                            cursor_find_communicator(cursor, arguments[1].id), &arguments[2]);
+                            find_communicator(cursor, arguments[1].id), &arguments[2]);
 }
 
 static void lower_begin(struct otf2_cursor *cursor, const struct otf2_record *record G_GNUC_UNUSED)

@@ -3,6 +3,9 @@
 #include "trace/otf2/cursor.h"
 #include "util/i18n.h"
 
+/* Score-P gives this size to fsync and fscanf.  As a result, it is also the -1 of a system call. */
+#define UNKNOWN_SIZE OTF2_UNDEFINED_UINT64
+
 /* FILES is the lookup's table for KIND.  */
 static uint32_t find_file(struct otf2_cursor *cursor, enum entry_kind kind, const uint32_t *files,
                           uint32_t id)
@@ -64,6 +67,8 @@ static void lower_begin(struct otf2_cursor *cursor, const struct otf2_record *re
         on_handle(cursor, mode < G_N_ELEMENTS(kinds) ? kinds[mode] : OPERATION_FILE_OTHER, handle);
     if (flags & OTF2_IO_OPERATION_FLAG_NON_BLOCKING)
         operation.flags = OPERATION_NONBLOCKING;
+    /* Until it ends, "request" holds the size that was asked for.  */
+    operation.request = mode == OTF2_IO_OPERATION_MODE_FLUSH ? UNKNOWN_SIZE : arguments[3].number;
     if (flags & OTF2_IO_OPERATION_FLAG_COLLECTIVE)
         operation.flags |= OPERATION_COLLECTIVE_IO;
     if (!pending_begin(&cursor->pending, key_of(handle, arguments[4].number), &operation))
@@ -72,16 +77,23 @@ static void lower_begin(struct otf2_cursor *cursor, const struct otf2_record *re
     cursor_add_other(cursor);
 }
 
-static void end_operation(struct otf2_cursor *cursor, OTF2_IoHandleRef handle, uint64_t bytes,
-                          uint64_t match)
+static struct operation end_operation(struct otf2_cursor *cursor, OTF2_IoHandleRef handle,
+                                      uint64_t match)
 {
     struct operation operation = on_handle(cursor, OPERATION_FILE_OTHER, handle);
     if (!pending_end(&cursor->pending, key_of(handle, match), &operation))
         cursor_warn(cursor, _("this file operation ends but never began; counted it without time"));
     operation.end = cursor->at.time;
-    /* That is the -1 of a system call, too.  */
-    if (bytes == OTF2_UNDEFINED_UINT64)
-        operation.flags |= OPERATION_FAILED;
+    return operation;
+}
+
+static void lower_complete(struct otf2_cursor *cursor, const struct otf2_record *record)
+{
+    const union argument *arguments = record->arguments;
+    struct operation operation = end_operation(cursor, arguments[0].id, arguments[2].number);
+    uint64_t bytes = arguments[1].number;
+    if (bytes == UNKNOWN_SIZE)
+        operation.flags |= operation.request == UNKNOWN_SIZE ? 0 : OPERATION_FAILED;
     else if (operation.kind == OPERATION_FILE_READ)
         operation.received = bytes;
     else if (operation.kind == OPERATION_FILE_WRITE)
@@ -89,16 +101,12 @@ static void end_operation(struct otf2_cursor *cursor, OTF2_IoHandleRef handle, u
     cursor_add_operation(cursor, &operation);
 }
 
-static void lower_complete(struct otf2_cursor *cursor, const struct otf2_record *record)
-{
-    const union argument *arguments = record->arguments;
-    end_operation(cursor, arguments[0].id, arguments[1].number, arguments[2].number);
-}
-
 static void lower_cancel(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    end_operation(cursor, record->arguments[0].id, OTF2_UNDEFINED_UINT64,
-                  record->arguments[1].number);
+    struct operation operation =
+        end_operation(cursor, record->arguments[0].id, record->arguments[1].number);
+    operation.flags |= OPERATION_FAILED;
+    cursor_add_operation(cursor, &operation);
 }
 
 const struct lowering io_lowerings[] = {

@@ -55,8 +55,9 @@ static void lower_openmp(struct otf2_cursor *cursor, const struct otf2_record *r
 static struct operation in_team(const struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     struct operation operation = operation_at(kinds[record->row], cursor->at.time);
-    operation.communicator =
-        catalog_position(cursor->lookup->catalog, ENTRY_COMMUNICATOR, record->arguments[0].number);
+    if (!otf2_id_is_lost(&cursor->decoder.location, OF_COMMUNICATOR))
+        operation.communicator = catalog_position(cursor->lookup->catalog, ENTRY_COMMUNICATOR,
+                                                  record->arguments[0].number);
     return operation;
 }
 

@@ -6,9 +6,11 @@
 static uint32_t communicator_of(struct otf2_cursor *cursor, OTF2_RmaWinRef id)
 {
     const struct catalog *catalog = cursor->lookup->catalog;
+    if (otf2_id_is_lost(&cursor->decoder.location, OF_WINDOW))
+        return NO_INDEX;
     const struct entry *window = catalog_find(catalog, ENTRY_WINDOW, id);
     if (window)
-        return cursor_find_communicator(cursor, window->window.communicator);
+        return cursor_find_global_communicator(cursor, window->window.communicator);
     cursor_warn(cursor, _("window %u is not defined in %s; its peers are not known"), id,
                 catalog->path);
     return NO_INDEX;
@@ -89,29 +91,26 @@ static void add_bare(struct otf2_cursor *cursor, enum operation_kind kind)
     cursor_add_operation(cursor, &operation);
 }
 
-static void lower_completion(struct otf2_cursor *cursor,
-                             const struct otf2_record *record G_GNUC_UNUSED)
+static void lower_completion(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    if (cursor->lookup->definitions->processes[cursor->at.process].kind == PROCESS_DEVICE)
+    if (cursor->lookup->definitions->processes[cursor->at.process].kind == PROCESS_DEVICE) {
         add_bare(cursor, OPERATION_TRANSFER_DONE);
-    else
+    } else {
+        cursor_skip(cursor, record);
         cursor_add_other(cursor);
+    }
 }
 
 static void lower_opaque(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
+    cursor_skip(cursor, record);
+    if (record->row == ROW_Unknown)
+        diagnostics_add(cursor->reading->diagnostics, SEVERITY_NOTE, cursor_trace_place(cursor),
+                        _("a record is of a kind that otfutils does not know; skipped it"));
     if (record->row == ROW_RmaSync && record->arguments[2].number != OTF2_RMA_SYNC_TYPE_NOTIFY_IN)
         cursor_add_other(cursor);
     else
         add_bare(cursor, OPERATION_OPAQUE);
-}
-
-static void lower_unknown(struct otf2_cursor *cursor,
-                          const struct otf2_record *record G_GNUC_UNUSED)
-{
-    diagnostics_add(cursor->reading->diagnostics, SEVERITY_NOTE, cursor_trace_place(cursor),
-                    _("a record is of a kind that otfutils does not know; skipped it"));
-    add_bare(cursor, OPERATION_OPAQUE);
 }
 
 const struct lowering window_lowerings[] = {
@@ -128,6 +127,6 @@ const struct lowering window_lowerings[] = {
     {ROW_RmaOpCompleteNonBlocking, lower_completion},
     {ROW_RmaSync, lower_opaque},
     {ROW_RmaWaitChange, lower_opaque},
-    {ROW_Unknown, lower_unknown},
+    {ROW_Unknown, lower_opaque},
     {0},
 };

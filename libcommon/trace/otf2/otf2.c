@@ -1,5 +1,6 @@
 #include "trace/otf2/otf2.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 
@@ -72,6 +73,7 @@ static void describe_trace(const struct otf2_trace *trace, struct definitions *d
     definitions->path = definitions_keep(definitions, trace->anchor.path);
     definitions->format = definitions_keep(definitions, trace->anchor.version);
     definitions->creator = definitions_keep(definitions, trace->anchor.creator);
+    definitions->date = catalog->date;
     definitions->shrunk_from = trace->shrinking.ranks;
     definitions->ticks_per_second =
         catalog->ticks_per_second ? catalog->ticks_per_second : DEFAULT_TICKS_PER_SECOND;
@@ -163,7 +165,14 @@ static void check_local_definitions(struct otf2_trace *trace)
         if (size < 0 && stream->size > EMPTY_FILE_SIZE)
             g_ptr_array_add(absent, g_steal_pointer(&path));
     }
-    for (guint i = 0; in_use && i < absent->len; i++)
+    bool promised = otf2_anchor_promises_local_definitions(&trace->anchor);
+    for (guint i = 0; promised && i < absent->len; i++)
+        diagnostics_add(
+            trace->common.diagnostics, SEVERITY_DAMAGE, (struct place){absent->pdata[i], 0},
+            _("is missing, though Score-P always writes it; without its id mappings and "
+              "clock offsets, this location's peers are not known, and its names and "
+              "times may be wrong"));
+    for (guint i = 0; !promised && in_use && i < absent->len; i++)
         diagnostics_add(trace->common.diagnostics, SEVERITY_WARNING,
                         (struct place){absent->pdata[i], 0},
                         _("is missing, though other locations have id mappings or clock offsets; "
@@ -181,17 +190,40 @@ static struct otf2_trace *new_trace(void)
     return trace;
 }
 
+static void close_trace(struct trace *common)
+{
+    struct otf2_trace *trace = (struct otf2_trace *)common;
+    idmap_clear(&trace->lookup.function_of_region);
+    catalog_clear(&trace->catalog);
+    g_array_unref(trace->sizes);
+    idmap_clear(&trace->size_places);
+    shrinking_clear(&trace->shrinking);
+    definitions_free(common->definitions);
+    diagnostics_free(common->diagnostics);
+    otf2_anchor_clear(&trace->anchor);
+    g_free(trace);
+}
+
 static struct trace *open_trace(const char *path, GError **error)
 {
     struct otf2_anchor anchor;
-    if (!otf2_anchor_read(&anchor, path, error)) {
+    struct stat status;
+    bool missing = lstat(path, &status) != 0 && errno == ENOENT;
+    if (!otf2_anchor_read(&anchor, path, missing ? NULL : error) && !missing) {
         otf2_anchor_clear(&anchor);
         return NULL;
     }
     struct otf2_trace *trace = new_trace();
     trace->anchor = anchor;
-    shrinking_read(&trace->shrinking, &anchor, trace->common.diagnostics);
-    catalog_read(&trace->catalog, &anchor, trace->common.diagnostics);
+    if (missing)
+        diagnostics_add(trace->common.diagnostics, SEVERITY_DAMAGE, (struct place){path, 0},
+                        _("is missing, as it is after a run that was killed; using the files that "
+                          "are there"));
+    shrinking_read(&trace->shrinking, &trace->anchor, trace->common.diagnostics);
+    if (!catalog_read(&trace->catalog, &trace->anchor, trace->common.diagnostics, error)) {
+        close_trace(&trace->common);
+        return NULL;
+    }
     mend_definitions(trace);
     publish(trace);
     check_local_definitions(trace);
@@ -210,20 +242,6 @@ static struct trace *pack_trace(struct serializer *serializer, const char *path,
     if (serializer_unpacks(serializer))
         publish(trace);
     return &trace->common;
-}
-
-static void close_trace(struct trace *common)
-{
-    struct otf2_trace *trace = (struct otf2_trace *)common;
-    idmap_clear(&trace->lookup.function_of_region);
-    catalog_clear(&trace->catalog);
-    g_array_unref(trace->sizes);
-    idmap_clear(&trace->size_places);
-    shrinking_clear(&trace->shrinking);
-    definitions_free(common->definitions);
-    diagnostics_free(common->diagnostics);
-    otf2_anchor_clear(&trace->anchor);
-    g_free(trace);
 }
 
 static void define_missing(struct trace *common, const struct missing_id *missing, size_t count)

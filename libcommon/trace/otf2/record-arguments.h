@@ -58,6 +58,9 @@
 #define TASK           TEAM, U32("creator", TOKEN), U32("generation", TOKEN)
 #define THREAD         REF(COMMUNICATOR, "contingent", 0), U64("sequence", TOKEN)
 #define COLLECTIVE     OPERATION, COMM, RANK("root"), VOLUMES
+#define METRIC_VALUES  REF(METRIC, "metric", RECORD_DETAIL), LENGTH(uint8_t), HIDDEN(OTF2_Type), \
+    ARRAY(OTF2_MetricValue, "values", SAMPLES, NOTHING, 0)
+#define SINCE          STAMP("since")
 #define NAME           REF(STRING, "name", 0)
 #define PATH(name)     REF(STRING, name, RECORD_PATH)
 #define DESCRIPTION    REF(STRING, "description", RECORD_DETAIL)

@@ -2,6 +2,30 @@
 
 #include "trace/otf2/record-trace.h"
 
+static void add_line(struct otf2_record_cursor *cursor, struct record_bytes *bytes,
+                     const uint8_t *start, const uint8_t *end)
+{
+    size_t size = (size_t)(end - start);
+    bytes->lines[bytes->line_count++] =
+        (struct record_line){otf2_chunks_offset(&cursor->decoder.chunks, start),
+                             memcpy(record_block_allocate(cursor->block, size), start, size), size};
+}
+
+/* Those of the attribute list, if there is one, and those of the record.  */
+static const struct record_bytes *take_bytes(struct otf2_record_cursor *cursor,
+                                             const struct otf2_frame *frame)
+{
+    struct record_bytes *bytes =
+        record_block_allocate(cursor->block, sizeof *bytes + 2 * sizeof *bytes->lines);
+    *bytes = (struct record_bytes){0};
+    if (frame->attributes)
+        add_line(cursor, bytes, frame->start + (*frame->start == TYPE_TIME ? OTF2_TIME_SIZE : 0),
+                 frame->record);
+    if (frame->record)
+        add_line(cursor, bytes, frame->record, frame->end);
+    return bytes;
+}
+
 static void add_record(struct otf2_record_cursor *cursor, const struct otf2_record *decoded)
 {
     struct record *next = &cursor->next, *record = &cursor->block->records[cursor->block->count++];
@@ -13,6 +37,10 @@ static void add_record(struct otf2_record_cursor *cursor, const struct otf2_reco
     *record = *next;
     record->index = decoded->number - 1;
     record->kind = (uint16_t)decoded->row;
+    if (decoded->frame.record)
+        record->offset = otf2_chunks_offset(&cursor->decoder.chunks, decoded->frame.record);
+    if (cursor->common.reading.with_bytes)
+        record->bytes = take_bytes(cursor, &decoded->frame);
     otf2_record_fill(cursor, record, decoded);
     if (decoded->row == ROW_Marker) {
         record->time = decoded->arguments[0].number;
@@ -51,6 +79,8 @@ static enum otf2_content content_of(const struct record_file *file)
 {
     if (file->section == SECTION_DEFINITIONS)
         return file->stream == NO_INDEX ? CONTENT_DEFINITIONS : CONTENT_LOCAL_DEFINITIONS;
+    if (file->section == SECTION_SNAPSHOTS)
+        return CONTENT_SNAPSHOTS;
     return file->section == SECTION_MARKERS ? CONTENT_MARKERS : CONTENT_EVENTS;
 }
 
@@ -60,11 +90,16 @@ void otf2_record_cursor_start(struct record_cursor *common)
     cursor->trace = (const struct otf2_record_trace *)common->trace;
     cursor->file = &common->trace->files[common->file];
     cursor->next = (struct record){.file = common->file, .process = NO_INDEX};
-    if (cursor->file->stream != NO_INDEX)
-        cursor->process =
-            &cursor->trace->archive->common.definitions->processes[cursor->file->stream];
-    if (cursor->process && cursor->file->section != SECTION_DEFINITIONS) {
-        cursor->next.has_time = cursor->next.has_process = true;
+    cursor->next.has_time =
+        content_of(cursor->file) <= CONTENT_SNAPSHOTS && cursor->file->section != SECTION_MASTER;
+    cursor->rank = NO_INDEX;
+    if (cursor->file->stream == NO_INDEX)
+        return;
+    const struct definitions *definitions = cursor->trace->archive->common.definitions;
+    cursor->process = &definitions->processes[cursor->file->stream];
+    cursor->rank = definitions_rank_of(definitions, cursor->file->stream);
+    if (cursor->next.has_time) {
+        cursor->next.has_process = true;
         cursor->next.process = cursor->file->stream;
         cursor->next.process_id = cursor->process->id;
     }
@@ -78,7 +113,7 @@ void otf2_record_cursor_rest(struct record_cursor *common)
 }
 
 bool otf2_record_cursor_read(struct record_cursor *common, struct record_block *block,
-                             GError **error G_GNUC_UNUSED)
+                             GError **error)
 {
     struct otf2_record_cursor *cursor = (struct otf2_record_cursor *)common;
     bool is_anchor = cursor->file->section == SECTION_MASTER;
@@ -97,7 +132,7 @@ bool otf2_record_cursor_read(struct record_cursor *common, struct record_block *
         else
             common->ended = true;
     }
-    return true;
+    return otf2_decoder_check(&cursor->decoder, error);
 }
 
 void otf2_record_cursor_clear(struct record_cursor *common)

@@ -33,8 +33,7 @@
     X(OmpTaskCreate, 28, NONE, NO, U64("task", TOKEN)) \
     X(OmpTaskSwitch, 29, NONE, NO, U64("task", TOKEN)) \
     X(OmpTaskComplete, 30, NONE, NO, U64("task", TOKEN)) \
-    X(Metric, 31, COUNTER, COUNTER, REF(METRIC, "metric", RECORD_DETAIL), LENGTH(uint8_t), \
-      HIDDEN(OTF2_Type), ARRAY(OTF2_MetricValue, "values", SAMPLES, NOTHING, 0)) \
+    X(Metric, 31, COUNTER, COUNTER, METRIC_VALUES) \
     X(ParameterString, 32, NONE, NO, PARAMETER, REF(STRING, "value", 0)) \
     X(ParameterInt, 33, NONE, NO, PARAMETER, I64("value")) \
     X(ParameterUnsignedInt, 34, NONE, NO, PARAMETER, U64("value", 0)) \
@@ -186,6 +185,29 @@
       "communicator parameter window source-location calling-context interrupt-generator file " \
       "handle location-group"), ARRAY(struct id_mapping, "local-global", MAPPING, NOTHING, 0)) \
     X(ClockOffset, 6, VARIES, NO, STAMP("time"), I64("offset"), REAL("deviation"))
+
+/* A snapshot repeats the events that still matter at its time, each with its original time.  */
+#define OTF2_SNAPSHOTS(X) \
+    X(SnapshotStart, 10, SNAPSHOT, NO, U64("records", 0)) \
+    X(SnapshotEnd, 11, SNAPSHOT, NO, U64("next-event", 0)) \
+    X(SnapshotMeasurementOnOff, 12, SNAPSHOT, NO, SINCE, ONE_OF("mode", "- on off")) \
+    X(SnapshotEnter, 13, SNAPSHOT, ENTERSNAPSHOT, SINCE, REF(REGION, "region", 0)) \
+    X(SnapshotMpiSend, 14, SNAPSHOT, SENDSNAPSHOT, SINCE, RANK("receiver"), MESSAGE) \
+    X(SnapshotMpiIsend, 15, SNAPSHOT, SENDSNAPSHOT, SINCE, RANK("receiver"), MESSAGE, REQUEST) \
+    X(SnapshotMpiIsendComplete, 16, SNAPSHOT, NO, SINCE, REQUEST) \
+    X(SnapshotMpiRecv, 17, SNAPSHOT, NO, SINCE, RANK("sender"), MESSAGE) \
+    X(SnapshotMpiIrecvRequest, 18, SNAPSHOT, NO, SINCE, REQUEST) \
+    X(SnapshotMpiIrecv, 19, SNAPSHOT, NO, SINCE, RANK("sender"), MESSAGE, REQUEST) \
+    X(SnapshotMpiCollectiveBegin, 20, SNAPSHOT, NO, SINCE) \
+    X(SnapshotMpiCollectiveEnd, 21, SNAPSHOT, NO, SINCE, COLLECTIVE) \
+    X(SnapshotOmpFork, 22, SNAPSHOT, NO, SINCE, U32("threads", 0)) \
+    X(SnapshotOmpAcquireLock, 23, SNAPSHOT, NO, SINCE, LOCK) \
+    X(SnapshotOmpTaskCreate, 24, SNAPSHOT, NO, SINCE, U64("task", TOKEN)) \
+    X(SnapshotOmpTaskSwitch, 25, SNAPSHOT, NO, SINCE, U64("task", TOKEN)) \
+    X(SnapshotMetric, 26, SNAPSHOT, NO, SINCE, METRIC_VALUES) \
+    X(SnapshotParameterString, 27, SNAPSHOT, NO, SINCE, PARAMETER, REF(STRING, "value", 0)) \
+    X(SnapshotParameterInt, 28, SNAPSHOT, NO, SINCE, PARAMETER, I64("value")) \
+    X(SnapshotParameterUnsignedInt, 29, SNAPSHOT, NO, SINCE, PARAMETER, U64("value", 0))
 
 #define OTF2_MARKERS(X) \
     X(DefMarker, 5, NONE, DEFMARKER, ID(MARKER), TEXT("group"), TEXT("category"), \

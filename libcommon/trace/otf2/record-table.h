@@ -99,7 +99,8 @@ struct otf2_kind {
 
 #define OTF2_STORED_ROWS(X)                                                                        \
     OTF2_EVENTS(X)                                                                                 \
-    OTF2_GLOBAL_DEFINITIONS(X) OTF2_DEFINITIONS(X) OTF2_LOCAL_DEFINITIONS(X) OTF2_MARKERS(X)
+    OTF2_GLOBAL_DEFINITIONS(X)                                                                     \
+    OTF2_DEFINITIONS(X) OTF2_LOCAL_DEFINITIONS(X) OTF2_MARKERS(X) OTF2_SNAPSHOTS(X)
 #define ENUMERATE_ROW(name, ...) ROW_##name,
 
 /* Each has libotf2's name, such as ROW_MpiSend.  */

@@ -197,7 +197,7 @@ static void add_file(struct otf2_record_trace *trace, char *path, enum record_se
 {
     struct record_file file = {keep(trace, path), section, stream};
     bool is_optional =
-        section == SECTION_MARKERS || (section == SECTION_DEFINITIONS && stream != NO_INDEX);
+        section != SECTION_EVENTS && (section != SECTION_DEFINITIONS || stream != NO_INDEX);
     if (!is_optional || g_file_test(file.path, G_FILE_TEST_EXISTS))
         g_array_append_val(trace->files, file);
 }
@@ -215,12 +215,14 @@ static void add_files(struct otf2_record_trace *trace)
             continue;
         add_file(trace, otf2_location_path(anchor, location, ".def"), SECTION_DEFINITIONS, i);
         add_file(trace, otf2_location_path(anchor, location, ".evt"), SECTION_EVENTS, i);
+        add_file(trace, otf2_location_path(anchor, location, ".snap"), SECTION_SNAPSHOTS, i);
     }
 }
 
 static void publish(struct otf2_record_trace *trace)
 {
     struct record_trace *common = &trace->common;
+    common->is_binary = true;
     common->kinds = trace->kinds;
     common->kind_count = ROW_COUNT;
     common->defined = (const struct definition *)trace->defined->data;
@@ -236,6 +238,7 @@ static void describe_trace(struct otf2_record_trace *trace, const struct trace *
     trace->defined = g_array_new(FALSE, FALSE, sizeof(struct definition));
     trace->files = g_array_new(FALSE, FALSE, sizeof(struct record_file));
     trace->strings = g_string_chunk_new(4096);
+    trace->has_definitions = g_file_test(trace->archive->catalog.path, G_FILE_TEST_EXISTS);
     describe_kinds(trace);
     add_files(trace);
     add_definitions(trace);
@@ -260,17 +263,29 @@ static char *anchor_of(const char *name)
     return g_strconcat(real ? real : directory, ".otf2", NULL);
 }
 
+/* SECTION_MASTER if NAME is not that of a part.  */
+static enum record_section section_of(const char *name)
+{
+    static const char *const suffixes[SECTION_COUNT] = {[SECTION_DEFINITIONS] = ".def",
+                                                        [SECTION_MARKERS] = ".marker",
+                                                        [SECTION_EVENTS] = ".evt",
+                                                        [SECTION_SNAPSHOTS] = ".snap"};
+    for (enum record_section section = 0; section < SECTION_COUNT; section++)
+        if (suffixes[section] && g_str_has_suffix(name, suffixes[section]))
+            return section;
+    return SECTION_MASTER;
+}
+
 static bool open_part(struct record_trace *common, const char *name, GError **error)
 {
     struct otf2_record_trace *trace = (struct otf2_record_trace *)common;
     g_autofree char *anchor = anchor_of(name);
-    if (!g_file_test(anchor, G_FILE_TEST_EXISTS))
-        return fail(error, _("%s: libotf2 cannot read this file without its anchor file, %s"), name,
-                    anchor);
-    struct trace *archive = trace_open(anchor, error);
+    struct trace *archive = otf2_format.open(anchor, error);
     if (!archive)
         return false;
     describe_trace(trace, archive);
+    if (!trace->has_definitions)
+        record_report_no_definitions(common, name, trace->archive->catalog.path);
     g_autofree char *base = g_path_get_basename(name);
     for (uint32_t i = 0; i < common->file_count; i++) {
         struct record_file file = common->files[i];
@@ -281,13 +296,16 @@ static bool open_part(struct record_trace *common, const char *name, GError **er
             return true;
         }
     }
-    return fail(error, _("%s: is not among the files of the archive %s"), name, anchor);
+    if (!otf2_anchor_is_missing(&trace->archive->anchor))
+        return fail(error, _("%s: is not among the files of the archive %s"), name, anchor);
+    add_file(trace, g_strdup(name), section_of(name), NO_INDEX);
+    publish(trace);
+    return true;
 }
 
 static bool is_part(const char *name)
 {
-    return g_str_has_suffix(name, ".evt") || g_str_has_suffix(name, ".def") ||
-           g_str_has_suffix(name, ".marker");
+    return section_of(name) != SECTION_MASTER;
 }
 
 static void clear(struct record_trace *common)

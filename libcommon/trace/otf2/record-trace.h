@@ -9,6 +9,7 @@ struct otf2_record_trace {
     /* It is common.trace, or for a part one of our own.  A file's stream is its process's index. */
     const struct otf2_trace *archive;
 
+    bool has_definitions;      /* the global file exists */
     struct record_kind *kinds; /* by row */
     GArray *defined, *files;
     struct idmap definition_of[OF_NOTHING]; /* by id */
@@ -19,7 +20,8 @@ struct otf2_record_cursor {
     struct record_cursor common;
     const struct otf2_record_trace *trace;
     const struct record_file *file;
-    const struct process *process; /* NULL for a global file */
+    const struct process *process; /* NULL for a global file, or one that no location owns */
+    uint32_t rank;                 /* to which that belongs, or NO_INDEX */
     struct record next;
     struct record_block *block;  /* that gets the values */
     struct otf2_decoder decoder; /* not for the anchor */

@@ -36,7 +36,7 @@ static struct value reference(struct otf2_record_cursor *cursor, const char *fie
     if (family == OF_STRING && catalog_find(catalog, ENTRY_STRING, id))
         return text(cursor, catalog_text(catalog, (OTF2_StringRef)id));
     uint32_t definition = idmap_get(&trace->definition_of[family], id);
-    if (definition == NO_INDEX)
+    if (definition == NO_INDEX && trace->has_definitions)
         record_report_undefined(&cursor->common, cursor->next.line, field, family, id,
                                 family == OF_MARKER ? cursor->file->path : catalog->path);
     return family == OF_LOCATION && definition != NO_INDEX ? process_name(cursor, definition)
@@ -68,6 +68,8 @@ static const struct sides *communicator_of(const struct otf2_record_cursor *curs
     size_t i = 0;
     while (parameters[i].family != OF_COMMUNICATOR && parameters[i].family != OF_WINDOW)
         i++;
+    if (otf2_id_is_lost(&cursor->decoder.location, parameters[i].family))
+        return NULL;
     uint64_t id = decoded->arguments[i].number;
     if (parameters[i].family == OF_WINDOW) {
         const struct entry *window = catalog_find(&archive->catalog, ENTRY_WINDOW, id);
@@ -84,8 +86,7 @@ static struct value rank_value(const struct otf2_record_cursor *cursor,
     const struct sides *sides = communicator_of(cursor, decoded);
     if (rank == OTF2_COLLECTIVE_ROOT_NONE)
         return none;
-    uint32_t own =
-        definitions_rank_of(cursor->trace->archive->common.definitions, cursor->file->stream);
+    uint32_t own = cursor->rank;
     uint32_t peer = rank == OTF2_COLLECTIVE_ROOT_SELF ? own : NO_INDEX;
     const struct rank_table *ranks = sides ? &lookup_remote_side(sides, own)->ranks : NULL;
     if (ranks && rank < ranks->count)
@@ -119,11 +120,10 @@ static struct value members(struct otf2_record_cursor *cursor, const struct otf2
     return list;
 }
 
-static struct value samples(struct otf2_record_cursor *cursor, const struct otf2_record *decoded,
-                            const union argument *argument)
+static struct value samples(struct otf2_record_cursor *cursor, const union argument *argument)
 {
     const struct catalog *catalog = &cursor->trace->archive->catalog;
-    const struct entry *metric = catalog_find(catalog, ENTRY_METRIC, decoded->arguments[0].number);
+    const struct entry *metric = catalog_find(catalog, ENTRY_METRIC, argument[-3].number);
     const struct entry *class =
         metric ? catalog_find(catalog, ENTRY_METRIC, metric->metric.class) : NULL;
     const OTF2_Type *types = argument[-1].pointer;
@@ -199,7 +199,7 @@ static struct value value_of(struct otf2_record_cursor *cursor, const struct otf
     case FORM_MEMBERS:
         return members(cursor, decoded, argument);
     case FORM_SAMPLES:
-        return samples(cursor, decoded, argument);
+        return samples(cursor, argument);
     case FORM_PROPERTIES:
         return properties(cursor, argument);
     case FORM_MAPPING:
