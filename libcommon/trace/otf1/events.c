@@ -21,13 +21,11 @@ struct otf1_cursor {
     struct cursor common;
     struct lowering lowering;
     struct pending pending;
-    bool has_keys; /* key-values wait for their record */
-    bool has_received_time;
+    bool has_received_time; /* from a key-value that waits for its record */
     uint64_t received_time;
     bool ended;
     struct position last; /* of the last event that was delivered */
-    bool fast_ready;      /* "fast" knows the line of this process: */
-    uint32_t fast_process_id;
+    size_t time_digits;   /* of the last time line that the general decoder read */
     struct fast_state fast;
 };
 
@@ -284,7 +282,6 @@ static void (*const handlers[OTF1_KIND_COUNT])(const struct event_record *record
 
 static void note_key_value(struct otf1_cursor *cursor, const struct field_value *values)
 {
-    cursor->has_keys = true;
     if (values[1].number != KEY_TYPE_U64 || cursor->has_received_time)
         return;
     const struct token *key = lowering_token(&cursor->lowering, TOKEN_KEY, values[0].number);
@@ -318,6 +315,19 @@ static bool skip_record(struct lowering *lowering, struct batch *batch)
     return true;
 }
 
+static void lower_line(struct otf1_cursor *cursor, const struct line *line, struct batch *batch)
+{
+    struct lowering *lowering = &cursor->lowering;
+    if (line->type == KEY_VALUE) {
+        note_key_value(cursor, line->values);
+        return;
+    }
+    if (handlers[line->type])
+        handlers[line->type](
+            &(struct event_record){cursor, lowering, line->values, position(lowering), batch});
+    cursor->has_received_time = false;
+}
+
 static void read_general(struct otf1_cursor *cursor, struct batch *batch)
 {
     struct lowering *lowering = &cursor->lowering;
@@ -325,41 +335,42 @@ static void read_general(struct otf1_cursor *cursor, struct batch *batch)
     if (cursor->fast.calls_only && skip_record(lowering, batch))
         return;
     struct line line;
-    bool usable = lowering_read(lowering, &line);
-    if (line.kind == LINE_TIME)
-        cursor->fast.time_length = CLAMP((size_t)(reader->text.next - reader->start), 2, 17);
-    if (line.kind != LINE_RECORD)
-        return;
-    if (usable && line.type == KEY_VALUE) {
-        note_key_value(cursor, line.values);
-        return;
-    }
-    if (usable && handlers[line.type])
-        handlers[line.type](
-            &(struct event_record){cursor, lowering, line.values, position(lowering), batch});
-    cursor->has_keys = cursor->has_received_time = false;
+    if (lowering_read(lowering, &line))
+        lower_line(cursor, &line, batch);
+    else if (line.kind == LINE_RECORD)
+        cursor->has_received_time = false;
+    else if (line.kind == LINE_TIME)
+        cursor->time_digits = CLAMP((size_t)(reader->text.next - reader->start) - 1, 1, 16);
 }
 
-/* Returns whether it read anything.  */
+/* Returns whether the next line is worth another try.  */
 static bool read_fast(struct otf1_cursor *cursor, struct batch *batch)
 {
     struct lowering *lowering = &cursor->lowering;
-    struct context *context = &lowering->reader.context;
-    if (!lowering->trace->fast_path || !is_in_context(lowering) || context->behind ||
-        cursor->has_keys)
-        return false;
-    if (!cursor->fast_ready || cursor->fast_process_id != context->process_id) {
-        fast_state_set_process(&cursor->fast, context->process_id);
-        cursor->fast_process_id = context->process_id;
-        cursor->fast_ready = true;
-    }
+    struct reader *reader = &lowering->reader;
+    struct context_pattern *pattern = &cursor->fast.context;
+    if (pattern->time_digits != cursor->time_digits ||
+        pattern->process_id != reader->context.process_id)
+        context_pattern_set(pattern, cursor->time_digits, reader->context.process_id);
     uint32_t first = batch->event_count;
-    lowering->trace->fast_path(&cursor->fast, &lowering->reader.text, &context->time, batch);
-    if (batch->event_count == first)
-        return false;
-    batch_assign(batch, lowering->process, first);
-    reader_count_record(&lowering->reader);
-    return true;
+    struct line line;
+    bool decoded = lowering->trace->fast_path(&cursor->fast, &reader->text, &reader->context.time,
+                                              batch, &line);
+    if (batch->event_count > first) {
+        batch_assign(batch, lowering->process, first);
+        cursor->has_received_time = false;
+    }
+    if (batch->event_count > first || decoded)
+        reader_count_record(reader);
+    if (decoded)
+        lower_line(cursor, &line, batch);
+    return decoded || reader->text.next == reader->text.end;
+}
+
+static bool allows_fast_path(const struct lowering *lowering)
+{
+    return lowering->trace->fast_path && is_in_context(lowering) &&
+           !lowering->reader.context.behind;
 }
 
 static void end_stream(struct otf1_cursor *cursor, struct batch *batch)
@@ -405,8 +416,8 @@ bool otf1_cursor_read(struct cursor *common, struct batch *batch, GError **error
             if (reader->failed)
                 return false;
             end_stream(cursor, batch);
-        } else if (!stuck && read_fast(cursor, batch)) {
-            stuck = reader->text.next < reader->text.end;
+        } else if (!stuck && allows_fast_path(&cursor->lowering)) {
+            stuck = !read_fast(cursor, batch);
         } else {
             read_general(cursor, batch);
             stuck = false;
@@ -425,13 +436,17 @@ uint64_t otf1_cursor_pending_since(const struct cursor *common)
     return pending_since(&((const struct otf1_cursor *)common)->pending);
 }
 
+bool otf1_cursor_use_thread(struct cursor *common)
+{
+    return text_use_thread(&((struct otf1_cursor *)common)->lowering.reader.text);
+}
+
 static void pack_cursor(struct serializer *state, struct otf1_cursor *cursor,
                         struct text_position *text)
 {
     pack_value(state, text);
     pack_value(state, &cursor->lowering.reader.context);
     pack_value(state, &cursor->lowering.process);
-    pack_value(state, &cursor->has_keys);
     pack_value(state, &cursor->has_received_time);
     pack_value(state, &cursor->received_time);
     pack_value(state, &cursor->ended);
@@ -465,6 +480,7 @@ struct cursor *otf1_cursor_open(const struct trace *trace, uint32_t stream, stru
     cursor->common.format = trace->format;
     lowering_open(&cursor->lowering, trace, stream, FILE_EVENTS, reading);
     cursor->last.process = NO_INDEX;
+    cursor->time_digits = 1;
     fast_state_init(&cursor->fast);
     cursor->fast.calls_only = reading->calls_only;
     return &cursor->common;

@@ -4,7 +4,8 @@
        size_t scan_hex(const char *at, uint64_t *digits)
 
    which returns how many of the sixteen bytes at AT are hexadecimal digits before any other, and
-   sets *DIGITS to those, followed by anything, from its top bits down.
+   sets *DIGITS to those, followed by anything, from its top bits down.  If it
+   defines FAST_SCAN_CONTEXT, it has a scan_context of its own.
 
    The loop never asks where the block ends: what follows it has no LF, so no line there matches. */
 
@@ -23,12 +24,23 @@ FAST_TARGET static inline uint64_t load(const char *at)
     return bytes;
 }
 
-FAST_TARGET static inline bool is_process_line(const struct fast_state *state, const char *at)
+#ifndef FAST_SCAN_CONTEXT
+FAST_TARGET static inline uint64_t mismatch(const struct context_pattern *pattern, const char *at,
+                                            size_t offset)
 {
-    uint64_t difference = (load(at) ^ state->process_head) |
-                          (load(at + state->process_tail_offset) ^ state->process_tail);
-    return !(difference & state->process_mask);
+    return (load(at + offset) ^ load(pattern->text + offset)) &
+           load((const char *)pattern->is_fixed + offset);
 }
+
+/* Whether the lines at AT fit PATTERN.  Sets *DIGITS as scan_hex does.  */
+FAST_TARGET static inline bool scan_context(const struct context_pattern *pattern, const char *at,
+                                            uint64_t *digits)
+{
+    size_t count = pattern->time_digits;
+    return scan_hex(at, digits) == count &&
+           !(mismatch(pattern, at, count) | mismatch(pattern, at, count + sizeof(uint64_t)));
+}
+#endif
 
 /* Reads an id that is in CACHE and followed by TERMINATOR.  Returns the place after that, or NULL.
  */
@@ -73,33 +85,6 @@ FAST_TARGET static inline const char *read_record(const struct fast_state *state
     return at + count + 1;
 }
 
-/* The same, through the cache of calls.  */
-FAST_TARGET static inline const char *read_cached(struct fast_state *state, const char *at,
-                                                  struct event *event, struct batch *batch)
-{
-    /* After the keyword, an LF is the first byte that lacks the bit 0x20, which all digits have.
-       Failing that, the last byte stands in for it.  */
-    uint64_t word = GUINT64_FROM_LE(load(at));
-    if ((uint16_t)word == ('L' | '\n' << 8)) {
-        event->kind = EVENT_LEAVE;
-        event->ref = NO_INDEX;
-        return at + 2;
-    }
-    uint64_t ends = (~word & 0x0020202020202000U) | 0x2000000000000000U;
-    size_t length = (size_t)__builtin_ctzll(ends) / 8 + 1;
-    uint64_t text = ~(word | ~((ends ^ (ends - 1)) << 2 | 3));
-    struct cached_call *slot = &state->calls[text * 0x9e3779b97f4a7c15U >> (64 - CALL_CACHE_BITS)];
-    if (G_LIKELY(slot->text == text && text)) {
-        event->ref = slot->ref;
-        event->kind = slot->kind;
-        return at + length;
-    }
-    const char *after = read_record(state, at, event, batch);
-    if (after == at + length && event->kind != EVENT_SAMPLE)
-        *slot = (struct cached_call){text, event->ref, event->kind};
-    return after;
-}
-
 /* Passes over a record that a scan for calls has no use for.  Returns the next line, or NULL.  */
 FAST_TARGET static inline const char *skip_record(const struct fast_state *state, const char *at,
                                                   const char *end, struct event *event)
@@ -112,38 +97,176 @@ FAST_TARGET static inline const char *skip_record(const struct fast_state *state
     return line_feed ? line_feed + 1 : NULL;
 }
 
-FAST_TARGET void FAST_PATH(struct fast_state *restrict state, struct text *text, uint64_t *time,
-                           struct batch *restrict batch)
+/* The place after KEYWORD, which may be NULL; or NULL if it is not there.  */
+FAST_TARGET static inline const char *skip_keyword(const char *at, const char *keyword)
 {
-    /* A time stamp is as long as the one before it.  Assuming so, and only then checking, lets the
-       CPU start on the next line before this one is converted.  */
-    const size_t time_length = state->time_length, time_digits = time_length - 1;
-    const size_t context_length = time_length + state->process_length;
-    const char *next = text->next;
-    uint64_t now = *time, line = text->line - batch->first_line;
-    struct event *event = batch->events + batch->event_count;
+    for (; keyword && *keyword; keyword++, at++)
+        if (*at != *keyword)
+            return NULL;
+    return at;
+}
 
-    for (; event < batch->events + BATCH_EVENTS; event++) {
-        const char *at = next;
-        uint64_t stamp = now, lines = 1, digits;
-        if (scan_hex(at, &digits) == time_digits) {
-            stamp = leading(digits, time_digits);
-            if (G_UNLIKELY(at[time_digits] != '\n' || !is_process_line(state, at + time_length) ||
-                           stamp < now || stamp == UINT64_MAX))
-                break;
-            at += context_length;
-            lines = 3;
-        }
-        const char *after = read_cached(state, at, event, batch);
-        if (G_UNLIKELY(!after) && !(after = skip_record(state, at, text->end, event)))
-            break;
-        next = after;
-        line += lines;
-        event->time = now = stamp;
-        event->line = (uint16_t)line;
+/* Decodes a record whose FIELDs are all numbers.  Returns the next line, or NULL.  */
+FAST_TARGET static inline const char *decode_numbers(const struct field *field, const char *at,
+                                                     struct field_value *value)
+{
+    for (; field->name; field++, value++) {
+        value->number = 0;
+        if (field->optional && *at == '\n')
+            continue;
+        uint64_t digits = 0;
+        at = skip_keyword(at, field->keyword);
+        size_t count = at ? scan_hex(at, &digits) : 0;
+        if (!count || (count > 8 && field->type == FIELD_32))
+            return NULL;
+        value->number = leading(digits, count);
+        at += count;
     }
-    text->next = next;
-    text->line = batch->first_line + line;
-    *time = now;
-    batch->event_count = (uint32_t)(event - batch->events);
+    return *at == '\n' ? at + 1 : NULL;
+}
+
+FAST_TARGET static inline const char *decode_communication(const char *at, struct line *line)
+{
+    static const enum otf1_kind kinds[] = {OTF1_SEND,           OTF1_RECEIVE,
+                                           KEY_VALUE,           OTF1_COLLECTIVE_BEGIN,
+                                           OTF1_COLLECTIVE_END, OTF1_COLLECTIVE};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        const struct otf1_record_type *type = &otf1_record_types[kinds[i]];
+        const char *fields = skip_keyword(at, type->keyword);
+        if (!fields)
+            continue;
+        line->kind = LINE_RECORD;
+        line->type = kinds[i];
+        const char *after = decode_numbers(type->fields, fields, line->values);
+        return line->type == KEY_VALUE && line->values[1].number >= KEY_TYPE_BYTES ? NULL : after;
+    }
+    return NULL;
+}
+
+/* Where the loop stands.  */
+struct fast_cursor {
+    const char *next;
+    struct event *event;
+    uint64_t time, line; /* the latter counts from the batch's first */
+};
+
+/* A line that may be in the cache of calls.  */
+struct call_line {
+    uint64_t text;
+    size_t length;
+    struct cached_call *slot;
+};
+
+FAST_TARGET static inline struct call_line find_call(struct fast_state *state, const char *at)
+{
+    /* After the keyword, an LF is the first byte that lacks the bit 0x20, which all digits have.
+       Failing that, the last byte stands in for it.  */
+    uint64_t word = GUINT64_FROM_LE(load(at));
+    size_t bit = (size_t)__builtin_ctzll((~word & 0x0020202020202000U) | 0x2000000000000000U);
+    uint64_t text = word << (bit ^ 61);
+    return (struct call_line){text, bit / 8 + 1,
+                              &state->calls[text * 0x9e3779b97f4a7c15U >> (64 - CALL_CACHE_BITS)]};
+}
+
+/* Passes the context lines, if there are any.  Returns false if they are amiss.  */
+FAST_TARGET static inline bool read_context(const struct context_pattern *pattern,
+                                            struct fast_cursor *at)
+{
+    uint64_t digits;
+    if (!scan_context(pattern, at->next, &digits))
+        return true;
+    uint64_t time = leading(digits, pattern->time_digits);
+    /* The sum also refuses UINT64_MAX.  */
+    if (G_UNLIKELY(time + 1 <= at->time))
+        return false;
+    *at = (struct fast_cursor){at->next + pattern->length, at->event, time, at->line + 2};
+    return true;
+}
+
+FAST_TARGET static inline void add_event(struct fast_cursor *at, const char *next)
+{
+    at->next = next;
+    at->event->time = at->time;
+    at->event++->line = (uint16_t)++at->line;
+}
+
+/* The hot loop, apart so that all it needs stays in registers: cached calls, each at a new time. */
+FAST_TARGET G_GNUC_NO_INLINE static void read_calls(struct fast_state *restrict state,
+                                                    struct fast_cursor *restrict cursor,
+                                                    const struct event *end)
+{
+    const struct context_pattern pattern = state->context;
+    struct fast_cursor at = *cursor;
+    while (at.event < end) {
+        uint64_t digits;
+        bool fits = scan_context(&pattern, at.next, &digits);
+        uint64_t time = leading(digits, pattern.time_digits);
+        struct call_line call = find_call(state, at.next + pattern.length);
+        /* With a sign, the comparison also refuses UINT64_MAX.  */
+        if (G_UNLIKELY(!fits || call.slot->text != call.text || (int64_t)time < (int64_t)at.time))
+            break;
+        at.next += pattern.length + call.length;
+        at.line += 3;
+        at.time = time;
+        at.event->time = time;
+        memcpy((char *)at.event + offsetof(struct event, ref),
+               (const char *)call.slot + offsetof(struct cached_call, ref), sizeof(uint64_t));
+        at.event++->line = (uint16_t)at.line;
+    }
+    *cursor = at;
+}
+
+/* Reads a record that goes into the batch.  Returns the next line, or NULL.  */
+FAST_TARGET static inline const char *read_event(struct fast_state *state, const char *at,
+                                                 const char *end, struct event *event,
+                                                 struct batch *batch)
+{
+    struct call_line call = find_call(state, at);
+    if (call.slot->text == call.text) {
+        event->ref = call.slot->ref;
+        event->kind = call.slot->kind;
+        return at + call.length;
+    }
+    const char *after = read_record(state, at, event, batch);
+    if (after == at + call.length && event->kind != EVENT_SAMPLE)
+        *call.slot = (struct cached_call){call.text, event->ref, event->kind, 0};
+    return after ? after : skip_record(state, at, end, event);
+}
+
+FAST_TARGET bool FAST_PATH(struct fast_state *restrict state, struct text *text, uint64_t *time,
+                           struct batch *restrict batch, struct line *decoded)
+{
+    const struct event *end = batch->events + BATCH_EVENTS;
+    struct fast_cursor done = {text->next, batch->events + batch->event_count, *time,
+                               text->line - batch->first_line};
+    const char *after = NULL;
+    for (unsigned calls = 2; done.event < end;) {
+        /* Where counters or the like come between the calls, the hot loop would only cost.  */
+        if (calls >= 2 && done.time <= INT64_MAX) {
+            struct fast_cursor hot = done;
+            read_calls(state, &hot, end);
+            calls = hot.event - done.event > 1;
+            done = hot;
+            if (done.event == end)
+                break;
+        }
+        struct fast_cursor at = done;
+        if (!read_context(&state->context, &at))
+            break;
+        const char *next = read_event(state, at.next, text->end, at.event, batch);
+        if (!next) {
+            after = decode_communication(at.next, decoded);
+            if (after)
+                done = (struct fast_cursor){after, at.event, at.time, at.line + 1};
+            break;
+        }
+        calls = at.next == done.next ? 0 : calls + 1;
+        add_event(&at, next);
+        done = at;
+    }
+    text->next = done.next;
+    text->line = batch->first_line + done.line;
+    *time = done.time;
+    batch->event_count = (uint32_t)(done.event - batch->events);
+    return after;
 }

@@ -4,22 +4,21 @@ void fast_state_init(struct fast_state *state)
 {
     /* Zeros mean "id 0", which only the first slot could hold.  */
     state->functions.slots[0].id = state->counters.slots[0].id = 1;
+    for (size_t i = 0; i < G_N_ELEMENTS(state->calls); i++)
+        state->calls[i].text = NO_CALL_TEXT;
 }
 
-void fast_state_set_process(struct fast_state *state, uint32_t id)
+void context_pattern_set(struct context_pattern *pattern, size_t time_digits, uint32_t process_id)
 {
-    char line[16] = {0}, mask[sizeof state->process_mask] = {0};
-    size_t length = (size_t)(g_bit_storage(id) + 3) / 4 + 2;
-    line[0] = '*';
-    line[length - 1] = '\n';
-    for (size_t i = length - 2; i > 0; i--, id >>= 4)
-        line[i] = "0123456789abcdef"[id & 0xf];
-    memset(mask, 0xff, MIN(length, sizeof mask));
-    state->process_length = length;
-    state->process_tail_offset = length - MIN(length, sizeof mask);
-    memcpy(&state->process_mask, mask, sizeof mask);
-    memcpy(&state->process_head, line, sizeof mask);
-    memcpy(&state->process_tail, line + state->process_tail_offset, sizeof mask);
+    size_t id_digits = (size_t)(g_bit_storage(process_id) + 3) / 4;
+    *pattern = (struct context_pattern){.time_digits = time_digits,
+                                        .length = time_digits + id_digits + strlen("\n*\n"),
+                                        .process_id = process_id};
+    pattern->text[time_digits] = pattern->text[pattern->length - 1] = '\n';
+    pattern->text[time_digits + 1] = '*';
+    for (size_t i = 0; i < id_digits; i++, process_id >>= 4)
+        pattern->text[pattern->length - 2 - i] = "0123456789abcdef"[process_id & 0xf];
+    memset(pattern->is_fixed + time_digits, 0xff, pattern->length - time_digits);
 }
 
 const struct fast_path_choice *fast_paths_available(void)

@@ -1,10 +1,11 @@
 /* The fast path: enters, leaves and counters in their short spelling, with the time and process
-   lines before them, go straight into a batch.  It leaves any other line, and anything amiss, to
-   the general decoder.  There is one loop, compiled for each set of instructions.  */
+   lines before them, go straight into a batch.  Messages, collectives and their key-values are
+   decoded for the caller to lower.  Any other line, and anything amiss, is left to the general
+   decoder.  There is one loop, compiled for each set of instructions.  */
 #pragma once
 
 #include "trace/batch.h"
-#include "trace/otf1/text.h"
+#include "trace/otf1/line.h"
 
 /* The indexes of the ids that the general decoder has met.  Ids below its size never collide.  */
 enum {
@@ -26,24 +27,36 @@ static inline size_t id_cache_slot(uint64_t id)
 /* Enters and leaves of up to eight bytes, by their text.  One look-up checks and decodes such a
    line, with no branch on which of the two it is.  */
 enum {
-    CALL_CACHE_BITS = 11
+    CALL_CACHE_BITS = 11,
+    NO_CALL_TEXT = 1 /* no line has it */
 };
 
 struct cached_call {
-    uint64_t text; /* 0 in an empty slot */
-    uint32_t ref;
-    uint16_t kind;
+    uint64_t text;
+    uint32_t ref; /* from here on as in struct event, so that one move copies it */
+    uint16_t kind, line;
 };
+
+enum {
+    PATTERN_SIZE = 32
+};
+
+/* A time line and a process line, as the writer spells them.  A time stamp is as long as the one
+   before it.  Assuming so, and only then checking, lets the CPU go on before it is converted.  */
+struct context_pattern {
+    char text[PATTERN_SIZE];
+    uint8_t is_fixed[PATTERN_SIZE]; /* all ones where the text must match: after the time stamp */
+    size_t time_digits, length;
+    uint32_t process_id;
+};
+
+void context_pattern_set(struct context_pattern *pattern, size_t time_digits, uint32_t process_id);
 
 struct fast_state {
     struct cached_call calls[1 << CALL_CACHE_BITS];
     struct id_cache functions, counters;
-    /* The current process's line as the writer spells it: its first eight bytes, which of them
-       count, and the same for its last eight.  */
-    uint64_t process_head, process_mask, process_tail;
-    size_t process_length, process_tail_offset;
-    size_t time_length; /* of the last time line, with its LF */
-    bool calls_only;    /* as in struct reading */
+    struct context_pattern context;
+    bool calls_only; /* as in struct reading */
 };
 
 /* Whether a line that starts with FIRST is a message, collective, counter or key-value.  These have
@@ -55,7 +68,6 @@ static inline bool is_beside_calls(char first)
 
 /* STATE must be all zero.  */
 void fast_state_init(struct fast_state *state);
-void fast_state_set_process(struct fast_state *state, uint32_t id);
 
 static inline void id_cache_set(struct id_cache *cache, uint32_t id, uint32_t index)
 {
@@ -63,9 +75,10 @@ static inline void id_cache_set(struct id_cache *cache, uint32_t id, uint32_t in
 }
 
 /* Takes lines from TEXT while it can, adding to BATCH and advancing *TIME.  It stops after a
-   record, and leaves assigning the events to their process to the caller.  */
-typedef void fast_path(struct fast_state *state, struct text *text, uint64_t *time,
-                       struct batch *batch);
+   record, and leaves assigning the events to their process to the caller.  Returns true if that
+   last record is not in the batch, but in DECODED; there is then room for one event.  */
+typedef bool fast_path(struct fast_state *state, struct text *text, uint64_t *time,
+                       struct batch *batch, struct line *decoded);
 
 struct fast_path_choice {
     const char *name;

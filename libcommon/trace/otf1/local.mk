@@ -21,6 +21,8 @@ libcommon_a_SOURCES += \
 	%D%/notes.h \
 	%D%/otf1.c \
 	%D%/otf1.h \
+	%D%/prefetch.c \
+	%D%/prefetch.h \
 	%D%/reader.c \
 	%D%/reader.h \
 	%D%/record-cursor.c \

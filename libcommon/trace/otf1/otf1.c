@@ -222,6 +222,7 @@ const struct trace_format otf1_format = {
     .cursor_open = otf1_cursor_open,
     .cursor_read = otf1_cursor_read,
     .cursor_pending_since = otf1_cursor_pending_since,
+    .cursor_use_thread = otf1_cursor_use_thread,
     .cursor_tell = otf1_cursor_tell,
     .cursor_seek = otf1_cursor_seek,
     .cursor_close = otf1_cursor_close,

@@ -22,6 +22,7 @@ struct cursor *otf1_cursor_open(const struct trace *trace, uint32_t stream,
                                 struct reading *reading);
 bool otf1_cursor_read(struct cursor *common, struct batch *batch, GError **error);
 uint64_t otf1_cursor_pending_since(const struct cursor *common);
+bool otf1_cursor_use_thread(struct cursor *common);
 void otf1_cursor_tell(struct cursor *common, struct cursor_position *position,
                       struct serializer *state);
 void otf1_cursor_seek(struct cursor *common, const struct cursor_position *position,

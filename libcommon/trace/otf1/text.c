@@ -13,15 +13,20 @@ enum {
 enum {
     USUAL_COMPRESSION = 8
 };
+enum {
+    USUAL_LINE = 128
+};
 
 void text_open(struct text *text, const char *path, struct reading *reading)
 {
     *text = (struct text){0};
     source_open(&text->source, path, reading);
-    uint64_t useful = text->source.size;
-    if (text->source.inflater)
-        useful = MIN(useful * USUAL_COMPRESSION, CACHED_TEXT);
-    text->capacity = MIN(MIN(reading->buffer_size, useful + 1), TEXT_LONGEST_LINE);
+    uint64_t useful = text->source.size * (text->source.inflater ? USUAL_COMPRESSION : 1);
+    /* Whoever asks for more than the default has a file system that needs large reads.  */
+    if (text->source.inflater || reading->buffer_size <= TRACE_DEFAULT_BUFFER)
+        useful = MIN(useful, CACHED_TEXT - 1);
+    text->step = MIN(MIN(reading->buffer_size, useful + 1), TEXT_LONGEST_LINE);
+    text->capacity = text->step + USUAL_LINE;
     text->buffer = g_malloc(text->capacity + TEXT_PADDING);
     text->next = text->end = text->buffer;
     text->chunk = text->source.chunk;
@@ -29,8 +34,16 @@ void text_open(struct text *text, const char *path, struct reading *reading)
 
 void text_close(struct text *text)
 {
+    prefetch_stop(text->prefetch);
     source_close(&text->source);
     g_free(text->buffer);
+}
+
+bool text_use_thread(struct text *text)
+{
+    if (text->source.inflater && !text->source.ended)
+        text->prefetch = prefetch_start(&text->source, text->step);
+    return text->prefetch;
 }
 
 /* The latest chunk that is known to start by OFFSET, with no gap still to be met before it.  */
@@ -73,15 +86,23 @@ static void discard(struct text *text, size_t count)
     text->next = text->end = text->buffer;
 }
 
-static bool grow(struct text *text, GError **error)
+static void read_step(struct text *text)
 {
-    if (text->capacity > TEXT_LONGEST_LINE)
-        return fail(error, _("%s:%" PRIu64 ": the line is longer than the limit of %d MiB"),
-                    text->source.path, text->line + 1, TEXT_LONGEST_LINE >> 20);
-    text->capacity = MIN(2 * text->capacity, TEXT_LONGEST_LINE + 1);
-    text->buffer = g_realloc(text->buffer, text->capacity + TEXT_PADDING);
-    text->next = text->end = text->buffer;
-    return true;
+    if (text->capacity - text->filled < text->step) {
+        text->capacity = text->filled + text->filled / 2 + text->step;
+        text->buffer = g_realloc(text->buffer, text->capacity + TEXT_PADDING);
+        text->next = text->end = text->buffer;
+    }
+    char *unused = text->buffer + text->filled;
+    text->filled += text->prefetch ? prefetch_read(text->prefetch, unused)
+                                   : source_read(&text->source, unused, text->step);
+}
+
+static bool check_first_line(const struct text *text, GError **error)
+{
+    return text->filled <= TEXT_LONGEST_LINE || memchr(text->buffer, '\n', TEXT_LONGEST_LINE + 1) ||
+           fail(error, _("%s:%" PRIu64 ": the line is longer than the limit of %d MiB"),
+                text->source.path, text->line + 1, TEXT_LONGEST_LINE >> 20);
 }
 
 static enum text_status publish(struct text *text, const char *last_newline)
@@ -125,13 +146,12 @@ enum text_status text_refill(struct text *text, GError **error)
             text->after_gap = text->in_lost_line = true;
         }
         text->chunk = chunk_before(text, text->block_offset);
-        if (text->filled == text->capacity && !grow(text, error))
-            return TEXT_FAILED;
         if (text->source.ended)
             return end_text(text);
         size_t searched = text->filled;
-        text->filled +=
-            source_read(&text->source, text->buffer + text->filled, text->capacity - text->filled);
+        read_step(text);
+        if (!check_first_line(text, error))
+            return TEXT_FAILED;
         if (text->in_lost_line)
             drop_lost_line(text);
         const char *newline = memrchr(text->buffer + searched, '\n', text->filled - searched);
