@@ -11,6 +11,22 @@ libotfdisplay_a_SOURCES = \
 	%D%/commands/settings.h \
 	%D%/commands/table.c \
 	%D%/commands/table.h \
+	%D%/compare/changes.c \
+	%D%/compare/condition.c \
+	%D%/compare/condition.h \
+	%D%/compare/figures.c \
+	%D%/compare/figures.h \
+	%D%/compare/gate.c \
+	%D%/compare/model.c \
+	%D%/compare/model.h \
+	%D%/compare/predict.c \
+	%D%/compare/references.c \
+	%D%/compare/references.h \
+	%D%/compare/run.c \
+	%D%/compare/run.h \
+	%D%/compare/scaling.c \
+	%D%/compare/verdict.c \
+	%D%/compare/verdict.h \
 	%D%/data/catalog.c \
 	%D%/data/catalog.h \
 	%D%/data/choice.c \
@@ -32,8 +48,12 @@ libotfdisplay_a_SOURCES = \
 	%D%/views/code.c \
 	%D%/views/columns.c \
 	%D%/views/columns.h \
+	%D%/views/excerpt.c \
+	%D%/views/excerpt.h \
+	%D%/views/findings.c \
 	%D%/views/flat.c \
-	%D%/views/gate.c \
+	%D%/views/join.c \
+	%D%/views/join.h \
 	%D%/views/lines.c \
 	%D%/views/listing.c \
 	%D%/views/listing.h \
@@ -43,6 +63,7 @@ libotfdisplay_a_SOURCES = \
 	%D%/views/output.c \
 	%D%/views/output.h \
 	%D%/views/overview.c \
+	%D%/views/sections.c \
 	%D%/views/single.c \
 	%D%/views/views.h
 

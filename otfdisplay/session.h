@@ -8,7 +8,8 @@ enum format {
     FORMAT_TEXT,
     FORMAT_CSV,
     FORMAT_JSON,
-    FORMAT_FOLDED
+    FORMAT_FOLDED,
+    FORMAT_MARKDOWN
 };
 
 enum comparison {
@@ -41,11 +42,13 @@ struct settings {
     GArray *metrics; /* struct metric */
     struct order order;
     uint32_t limit; /* 0: none */
+    bool limit_chosen;
     enum name_style name_style;
     bool soname;
     enum unit unit;
-    struct interval interval;
+    struct window window;
     struct idlist *selection; /* NULL: all */
+    bool selects_ranks;       /* the list is of ranks, each with its threads and devices */
     bool inverted;
     GArray *bars; /* struct metric; NULL: none; empty: beside the order's */
     enum bar_scale bar_scale;
@@ -53,6 +56,8 @@ struct settings {
     enum format format;
     enum comparison comparison;
     double time_noise, other_noise; /* shares of a total, which growth must exceed */
+    bool noise_chosen;              /* else those are defaults */
+    unsigned references;            /* how many of the first inputs are reruns of the reference */
     GPtrArray *pathmaps;            /* as sources_read takes them */
     unsigned jobs;
     bool strict;
@@ -64,6 +69,7 @@ struct session {
     struct executable *executable; /* may be NULL */
     struct catalog *catalog;       /* NULL until a view needs it */
     bool selection_checked;
+    guint ignores_checked; /* how many of the patterns have been looked for in the catalog */
     bool has_printed;
     bool damaged, regressed, failed;
     bool ended; /* by "exit" */
@@ -83,8 +89,13 @@ bool session_open(struct session *session, const char *name, bool alone, GError 
 /* Takes EXECUTABLE.  */
 void session_set_executable(struct session *session, struct executable *executable);
 
-/* Reads what the settings need, tells what was wrong with it, and brings the catalog and its
+/* Reads what NEED and the settings call for, prints its diagnostics, and brings the catalog and its
    selection up to date.  */
-bool session_load(struct session *session, bool waits, GError **error);
+bool session_load(struct session *session, enum need need, GError **error);
+
+static inline bool session_selects(const struct session *session)
+{
+    return session->settings.selection || session->settings.inverted;
+}
 
 enum status session_status(const struct session *session);

@@ -43,6 +43,29 @@ void profile_free(struct profile *profile)
     g_free(profile);
 }
 
+struct profile *profile_subset(const struct profile *profile, const bool *selected)
+{
+    struct profile *subset = g_memdup2(profile, sizeof *profile);
+    uint32_t count = profile->definitions->process_count;
+    subset->selected = g_memdup2(selected, count * sizeof *selected);
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        struct process_table *table = G_STRUCT_MEMBER_P(subset, tables[i].offset);
+        table->of = g_memdup2(table->of, count * sizeof *table->of);
+        for (uint32_t process = 0; process < count; process++)
+            if (!selected[process])
+                table->of[process] = (struct rows){0};
+    }
+    return subset;
+}
+
+void profile_free_subset(struct profile *subset)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        g_free(G_STRUCT_MEMBER(struct process_table, subset, tables[i].offset).of);
+    g_free(subset->selected);
+    g_free(subset);
+}
+
 const struct lifetime *profile_lifetime(const struct profile *profile, uint32_t process)
 {
     return profile->lifetimes.of[process].count ? profile->lifetimes.of[process].data : NULL;

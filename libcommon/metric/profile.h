@@ -68,6 +68,10 @@ void profile_take_sites(struct profile *profile, struct collection *collection);
 
 void profile_free(struct profile *profile);
 
+/* PROFILE as if only the SELECTED processes had been read.  The result borrows its rows.  */
+struct profile *profile_subset(const struct profile *profile, const bool *selected);
+void profile_free_subset(struct profile *subset);
+
 /* NULL if PROCESS has no events in the profile.  */
 const struct lifetime *profile_lifetime(const struct profile *profile, uint32_t process);
 

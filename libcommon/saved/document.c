@@ -10,14 +10,14 @@
 #include "util/plain.h"
 
 enum {
-    PIECE = 1 << 20
+    CHUNK_SIZE = 1 << 20
 };
 
 struct builder {
     struct document *document;
     size_t count, capacity;
-    size_t open; /* the innermost open container; until it ends, it holds the one around it */
-    bool ours;   /* the text has named our format */
+    size_t open;     /* the innermost open container; until it ends, it holds the one around it */
+    bool has_format; /* the text has named our format, so an error means damage */
 };
 
 bool document_fail_foreign(GError **error)
@@ -65,7 +65,7 @@ static int add_string(void *data, const unsigned char *text, size_t length)
     struct builder *builder = data;
     const char *kept =
         g_string_chunk_insert_len(builder->document->strings, (const char *)text, (gssize)length);
-    builder->ours = builder->ours || strcmp(kept, SAVED_FORMAT) == 0;
+    builder->has_format = builder->has_format || strcmp(kept, SAVED_FORMAT) == 0;
     return add_node(builder, (struct node){NODE_STRING, .text = kept});
 }
 
@@ -99,16 +99,16 @@ static int end_container(void *data)
 static bool parse_file(yajl_handle parser, const struct builder *builder, FILE *file,
                        GError **error)
 {
-    g_autofree char *piece = g_malloc(PIECE + 1);
-    for (size_t size, line = 1; (size = fread(piece, 1, PIECE, file));) {
-        piece[size] = '\0';
-        size_t mark = builder->count ? 0 : plain_mark_length(piece);
+    g_autofree char *chunk = g_malloc(CHUNK_SIZE + 1);
+    for (size_t size, line = 1; (size = fread(chunk, 1, CHUNK_SIZE, file));) {
+        chunk[size] = '\0';
+        size_t mark = builder->count ? 0 : plain_mark_length(chunk);
         bool valid =
-            yajl_parse(parser, (unsigned char *)piece + mark, size - mark) == yajl_status_ok;
+            yajl_parse(parser, (unsigned char *)chunk + mark, size - mark) == yajl_status_ok;
         for (size_t i = valid ? size : mark + yajl_get_bytes_consumed(parser); i-- > 0;)
-            line += piece[i] == '\n';
+            line += chunk[i] == '\n';
         if (!valid)
-            return builder->ours
+            return builder->has_format
                        ? fail(error, _("the saved profile is damaged: line %zu is not valid JSON"),
                               line)
                        : document_fail_foreign(error);
@@ -133,7 +133,7 @@ bool document_parse(struct document *document, FILE *file, GError **error)
         .yajl_end_array = end_container,
     };
     struct builder builder = {.document = document};
-    document->strings = g_string_chunk_new(PIECE);
+    document->strings = g_string_chunk_new(CHUNK_SIZE);
     yajl_handle parser = yajl_alloc(&callbacks, NULL, &builder);
     yajl_config(parser, yajl_dont_validate_strings, 1);
     bool parsed = parse_file(parser, &builder, file, error);

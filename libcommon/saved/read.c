@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
+#include "saved/read-report.h"
 #include "saved/read-table.h"
 #include "util/error.h"
 #include "util/i18n.h"
@@ -79,6 +80,27 @@ static bool read_diagnostics(struct loading *loading, struct profile *profile, G
     return true;
 }
 
+static uint64_t integer_at(enum table_id id, const void *rows, size_t row, size_t offset)
+{
+    return G_STRUCT_MEMBER(uint64_t, rows, row * saved_tables[id].row_size + offset);
+}
+
+static bool check_bounds(enum table_id id, const void *rows, size_t count, GError **error)
+{
+    for (const struct field *field = saved_tables[id].fields; field->key; field++) {
+        const struct field *bound = saved_tables[id].fields;
+        while (field->at_most && strcmp(bound->key, field->at_most) != 0)
+            bound++;
+        for (size_t row = 0; field->at_most && row < count; row++)
+            if (integer_at(id, rows, row, field->offset) > integer_at(id, rows, row, bound->offset))
+                return fail(error,
+                            _("the saved profile contradicts itself: in row %zu of '%s', '%s' is "
+                              "above '%s'"),
+                            row, saved_tables[id].key, field->key, bound->key);
+    }
+    return true;
+}
+
 static bool read_process_table(struct loading *loading, enum table_id id, struct profile *profile,
                                GError **error)
 {
@@ -86,7 +108,9 @@ static bool read_process_table(struct loading *loading, enum table_id id, struct
     size_t count = loading->counts[id];
     g_autofree char *rows = g_malloc0_n(count, table->row_size);
     g_autofree uint32_t *processes = g_new0(uint32_t, count + 1);
-    if (!loading_read_table(loading, id, rows, processes, error))
+    /* A tracer's own statistics are saved as it wrote them, right or not.  */
+    if (!loading_read_table(loading, id, rows, processes, error) ||
+        (!profile->from_summaries && !check_bounds(id, rows, count, error)))
         return false;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && processes[end] == processes[first])
@@ -197,39 +221,52 @@ static struct profile *read_profile(struct loading *loading, GError **error)
     return profile;
 }
 
-static struct profile *read_file(FILE *file, struct definitions **definitions, GError **error)
+/* Closes FILE.  */
+static struct saved *read_file(FILE *file, GError **error)
 {
-    struct loading loading = {.definitions = definitions_new()};
+    struct saved *saved = g_new0(struct saved, 1);
+    struct loading loading = {.definitions = saved->definitions = definitions_new()};
     bool parsed = document_parse(&loading.document, file, error);
     (void)fclose(file);
-    struct profile *profile = parsed ? read_profile(&loading, error) : NULL;
+    saved->profile = parsed ? read_profile(&loading, error) : NULL;
+    if (saved->profile) {
+        saved->report = saved_read_report(node_member(loading.document.root, "report"));
+        saved->is_first_release = !node_text(node_member(loading.document.root, "writer"));
+    } else {
+        g_clear_pointer(&saved, saved_free);
+    }
     document_clear(&loading.document);
-    if (profile)
-        *definitions = loading.definitions;
-    else
-        definitions_free(loading.definitions);
-    return profile;
+    return saved;
 }
 
-struct profile *saved_parse(const char *text, size_t size, struct definitions **definitions,
-                            GError **error)
+struct saved *saved_parse(const char *text, size_t size, GError **error)
 {
     FILE *file = fmemopen((void *)text, size, "r");
     if (!file)
         fail(error, "%s", g_strerror(errno));
-    return file ? read_file(file, definitions, error) : NULL;
+    return file ? read_file(file, error) : NULL;
 }
 
-struct profile *saved_read(const char *path, struct definitions **definitions, GError **error)
+struct saved *saved_read(const char *path, GError **error)
 {
     FILE *file = fopen(path, "re");
     if (!file) {
         fail_errno(error, path, errno);
         return NULL;
     }
-    struct profile *profile = read_file(file, definitions, error);
+    struct saved *saved = read_file(file, error);
     g_prefix_error(error, "%s: ", path);
-    return profile;
+    return saved;
+}
+
+void saved_free(struct saved *saved)
+{
+    if (!saved)
+        return;
+    report_free(saved->report);
+    profile_free(saved->profile);
+    definitions_free(saved->definitions);
+    g_free(saved);
 }
 
 bool saved_is_named(const char *path)

@@ -14,7 +14,13 @@ void saved_write(FILE *out, const struct profile *profile, const struct names *n
 /* Whether PATH is meant as a saved profile rather than as a trace.  */
 bool saved_is_named(const char *path);
 
-/* Both set *DEFINITIONS, which the caller frees after the profile.  The report is not read.  */
-struct profile *saved_read(const char *path, struct definitions **definitions, GError **error);
-struct profile *saved_parse(const char *text, size_t size, struct definitions **definitions,
-                            GError **error);
+struct saved {
+    struct definitions *definitions;
+    struct profile *profile;
+    struct report *report; /* in English; NULL if another program has removed or spoilt it */
+    bool is_first_release; /* 0.1.0 saved it, and knew neither threads' waits nor phases */
+};
+
+struct saved *saved_read(const char *path, GError **error);
+struct saved *saved_parse(const char *text, size_t size, GError **error);
+void saved_free(struct saved *saved);

@@ -41,6 +41,8 @@ static const struct field trace[] = {
     {FIELD(profile, origin, UINT64)},
     {FIELD(profile, begin, UINT64)},
     {FIELD(profile, end, UINT64)},
+    {FIELD(profile, read_until, UINT64), .added = true},
+    {FIELD(definitions, cut, STRING), .in_definitions = true, .optional = true, .added = true},
     {FIELD(definitions, shrunk_from, UINT32), .in_definitions = true},
     {FIELD(profile, from_summaries, BOOL)},
     {FIELD(profile, has_waits, BOOL)},
@@ -137,15 +139,15 @@ static const struct field calls[] = {
     {FIELD(call_row, path, INDEX), .target = SAVED_PATHS},
     {FIELD(call_row, calls, UINT64)},
     {FIELD(call_row, inclusive, UINT64)},
-    {FIELD(call_row, exclusive, UINT64)},
+    {FIELD(call_row, exclusive, UINT64), .at_most = "inclusive"},
     {0},
 };
 
 static const struct field lifetimes[] = {
-    {FIELD(lifetime, first, UINT64)},
+    {FIELD(lifetime, first, UINT64), .at_most = "last"},
     {FIELD(lifetime, last, UINT64)},
     {FIELD(lifetime, events, UINT64)},
-    {FIELD(lifetime, work_begin, UINT64)},
+    {FIELD(lifetime, work_begin, UINT64), .at_most = "work_end"},
     {FIELD(lifetime, work_end, UINT64)},
     {NAMED("work", lifetime, role_ticks[ROLE_WORK], UINT64)},
     {NAMED("mpi", lifetime, role_ticks[ROLE_MPI], UINT64)},
@@ -164,7 +166,7 @@ static const struct field call_sites[] = {
     {FIELD(site_row, source_line, INDEX), .target = SAVED_SOURCE_LINES},
     {FIELD(site_row, calls, UINT64)},
     {FIELD(site_row, inclusive, UINT64)},
-    {FIELD(site_row, exclusive, UINT64)},
+    {FIELD(site_row, exclusive, UINT64), .at_most = "inclusive"},
     {FIELD(site_row, outermost, UINT64)},
     {0},
 };

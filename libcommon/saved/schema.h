@@ -62,6 +62,7 @@ struct field {
     bool added;
     bool in_definitions; /* of SAVED_TRACE: the offset is in the definitions, not the profile */
     enum table_id target;
+    const char *at_most; /* of a FIELD_UINT64 of a process: a column that it cannot exceed */
     const char *(*word)(unsigned value); /* NULL past the last */
 };
 

@@ -160,6 +160,7 @@ void saved_write(FILE *out, const struct profile *profile, const struct names *n
     json_begin_object(&writer.json, NULL);
     json_string(&writer.json, "format", SAVED_FORMAT);
     json_integer(&writer.json, "version", SAVED_VERSION);
+    json_string(&writer.json, "writer", PACKAGE_STRING);
     for (enum table_id id = 0; id < SAVED_TABLES; id++)
         write_table(&writer, id);
     json_break_line(&writer.json);

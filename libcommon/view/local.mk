@@ -5,6 +5,8 @@ libcommon_a_SOURCES += \
 	%D%/json.h \
 	%D%/lookup.c \
 	%D%/lookup.h \
+	%D%/markdown.c \
+	%D%/markdown.h \
 	%D%/names.c \
 	%D%/names.h \
 	%D%/report-json.c \

@@ -166,6 +166,14 @@ struct section *report_find_section(const struct report *report, const char *key
     return NULL;
 }
 
+const struct table *section_find_table(const struct section *section, const char *key)
+{
+    for (guint i = 0; i < section->tables->len; i++)
+        if (strcmp(((const struct table *)section->tables->pdata[i])->key, key) == 0)
+            return section->tables->pdata[i];
+    return NULL;
+}
+
 void section_paragraph(struct section *section, const char *format, ...)
 {
     va_list arguments;

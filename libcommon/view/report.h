@@ -87,6 +87,7 @@ struct section *report_section_before(struct report *report, const char *next, c
 
 /* NULL if there is none.  */
 struct section *report_find_section(const struct report *report, const char *key);
+const struct table *section_find_table(const struct section *section, const char *key);
 
 void section_paragraph(struct section *section, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

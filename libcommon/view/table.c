@@ -103,6 +103,14 @@ void table_number(struct table *table, double value)
     add_cell(table, isfinite(value) ? (struct cell){.type = CELL_REAL, .number = value} : blank);
 }
 
+void table_copy_cell(struct table *table, const struct cell *cell)
+{
+    if (cell->type == CELL_TEXT)
+        table_text(table, cell->text);
+    else
+        add_cell(table, *cell);
+}
+
 size_t table_column_count(const struct table *table)
 {
     return table->columns->len;
@@ -124,6 +132,14 @@ const struct cell *table_cell(const struct table *table, size_t row, size_t colu
     return column < first_cell(table, row + 1) - first
                ? &g_array_index(table->cells, struct cell, first + column)
                : &blank;
+}
+
+const struct cell *table_find_cell(const struct table *table, size_t row, const char *key)
+{
+    for (size_t column = 0; column < table_column_count(table); column++)
+        if (strcmp(table_column_at(table, column)->key, key) == 0)
+            return table_cell(table, row, column);
+    return &blank;
 }
 
 unsigned table_depth(const struct table *table, size_t row)

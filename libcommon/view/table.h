@@ -144,6 +144,7 @@ void table_printf(struct table *table, const char *format, ...) G_GNUC_PRINTF(2,
 void table_integer(struct table *table, uint128 value);
 void table_number(struct table *table, double value);
 void table_blank(struct table *table);
+void table_copy_cell(struct table *table, const struct cell *cell);
 
 /* For writers.  */
 size_t table_column_count(const struct table *table);
@@ -151,6 +152,9 @@ size_t table_row_count(const struct table *table);
 const struct column *table_column_at(const struct table *table, size_t column);
 const struct cell *table_cell(const struct table *table, size_t row, size_t column);
 unsigned table_depth(const struct table *table, size_t row);
+
+/* By the column's key.  The cell is blank if there is no such column.  */
+const struct cell *table_find_cell(const struct table *table, size_t row, const char *key);
 
 /* How much of a cell's bar is filled, from 0 to 1, given table_bar_full of the first ROWS rows.  */
 double table_bar_full(const struct table *table, size_t column, size_t rows);

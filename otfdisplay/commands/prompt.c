@@ -149,8 +149,10 @@ static void run_terminal(struct session *session)
 static void run_pipe(struct session *session)
 {
     g_autoptr(GString) line = g_string_new(NULL);
+    bool is_empty = true;
     for (int byte = 0; byte != EOF && !session->ended;) {
         byte = getchar_unlocked();
+        is_empty &= byte == EOF || g_ascii_isspace(byte);
         if (byte == '\0' || line->len > SCRIPT_LARGEST) {
             program_complain(_("ERROR: %s"), _("standard input is not lines of text in UTF-8"));
             session->failed = true;
@@ -163,6 +165,9 @@ static void run_pipe(struct session *session)
             g_string_append_c(line, (char)byte);
         }
     }
+    if (is_empty)
+        program_complain("%s", _("there were no commands, in the arguments or on standard input; "
+                                 "try -functions or -help"));
 }
 
 void prompt_run(struct session *session)

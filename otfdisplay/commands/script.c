@@ -31,6 +31,12 @@ static bool is_number(const char *word)
     return word && *word && !word[strspn(word, "0123456789")];
 }
 
+static bool is_study(const char *word)
+{
+    return word &&
+           (g_ascii_strcasecmp(word, "strong") == 0 || g_ascii_strcasecmp(word, "weak") == 0);
+}
+
 static bool fail_usage(const struct command *command, GError **error)
 {
     return command->usage ? fail(error, _("the command is '%s %s'"), command->name, command->usage)
@@ -43,6 +49,8 @@ static bool add_call(GArray *script, const struct command *command, char ***word
     struct call call = {.command = command};
     char **next = *words;
     size_t count = command->arguments == TAKES_TWO ? 2 : command->arguments != TAKES_NOTHING;
+    if (command->arguments == TAKES_STUDY)
+        count = is_study(next[0]);
     for (size_t i = 0; i < count; i++)
         if (!next[i])
             return fail_usage(command, error);
@@ -54,6 +62,16 @@ static bool add_call(GArray *script, const struct command *command, char ***word
     return true;
 }
 
+/* WORD is "--command=argument", as the other programs take it.  */
+static bool add_joined_call(GArray *script, const char *word, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(word, "=", 2);
+    const struct command *command = command_find(parts[0], error);
+    char **next = parts + 1;
+    return command && add_call(script, command, &next, error) &&
+           (!*next || fail_usage(command, error));
+}
+
 bool script_parse_words(GArray *script, char **words, GPtrArray *operands, GError **error)
 {
     for (bool only_operands = false; *words;) {
@@ -62,6 +80,9 @@ bool script_parse_words(GArray *script, char **words, GPtrArray *operands, GErro
             g_ptr_array_add(operands, word);
         } else if (strcmp(word, "--") == 0) {
             only_operands = true;
+        } else if (strchr(word, '=')) {
+            if (!add_joined_call(script, word, error))
+                return false;
         } else {
             const struct command *command = command_find(word, error);
             if (!command || !add_call(script, command, &words, error))
@@ -181,9 +202,12 @@ bool script_run_file(struct session *session, const char *path, GError **error)
     if (!text)
         return false;
     g_autoptr(GArray) script = script_new();
+    if (!script_parse_text(script, path, text, size, error))
+        return false;
+    if (!script->len)
+        program_complain(_("%s: has no commands"), path);
     session->script_depth++;
-    bool done =
-        script_parse_text(script, path, text, size, error) && script_run(session, script, error);
+    bool done = script_run(session, script, error);
     session->script_depth--;
     return done;
 }

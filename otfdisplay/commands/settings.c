@@ -60,6 +60,7 @@ bool set_limit(struct session *session, char **arguments, GError **error)
     if (!parse_integer(arguments[0], 0, UINT32_MAX, &limit, error))
         return false;
     session->settings.limit = (uint32_t)limit;
+    session->settings.limit_chosen = true;
     return true;
 }
 
@@ -88,7 +89,7 @@ bool set_unit(struct session *session, char **arguments, GError **error)
 
 bool set_format(struct session *session, char **arguments, GError **error)
 {
-    static const char *const formats[] = {"text", "csv", "json", "folded", NULL};
+    static const char *const formats[] = {"text", "csv", "json", "folded", "markdown", NULL};
     return choose(arguments[0], formats, &session->settings.format, error);
 }
 
@@ -98,29 +99,69 @@ bool set_compare(struct session *session, char **arguments, GError **error)
     return choose(arguments[0], modes, &session->settings.comparison, error);
 }
 
-bool set_interval(struct session *session, char **arguments, GError **error)
+static bool set_window(struct session *session, struct window window, GError **error)
 {
-    struct needs needs = {0};
-    if (!is_word(arguments[0], "all") && !interval_parse(arguments[0], &needs.interval, error))
-        return false;
     for (guint i = 0; i < session->inputs->len; i++)
-        if (!input_check(session->inputs->pdata[i], &needs, error))
+        if (!input_check(session->inputs->pdata[i], &(struct request){.window = window}, error))
             return false;
-    session->settings.interval = needs.interval;
+    session->settings.window = window;
     return true;
 }
 
-bool set_select(struct session *session, char **arguments, GError **error)
+bool set_interval(struct session *session, char **arguments, GError **error)
 {
-    struct idlist *list = is_word(arguments[0], "all") ? NULL : idlist_new();
-    if (list && !idlist_parse(list, arguments[0], error)) {
+    struct window window = {.step = session->settings.window.step};
+    return (is_word(arguments[0], "all") ||
+            interval_parse(arguments[0], &window.interval, error)) &&
+           set_window(session, window, error);
+}
+
+bool set_phase(struct session *session, char **arguments, GError **error)
+{
+    struct window window = {.step = session->settings.window.step};
+    return (is_word(arguments[0], "all") ||
+            phase_choice_parse_phase(arguments[0], &window.choice, error)) &&
+           set_window(session, window, error);
+}
+
+bool set_iterations(struct session *session, char **arguments, GError **error)
+{
+    struct window window = {.step = session->settings.window.step};
+    return (is_word(arguments[0], "all") ||
+            phase_choice_parse_iterations(arguments[0], &window.choice, error)) &&
+           set_window(session, window, error);
+}
+
+bool set_step(struct session *session, char **arguments, GError **error)
+{
+    struct window window = session->settings.window;
+    window.step = is_word(arguments[0], "off") ? NULL : g_intern_string(arguments[0]);
+    return set_window(session, window, error);
+}
+
+static bool set_selection(struct session *session, const char *text, bool of_ranks, GError **error)
+{
+    struct idlist *list = is_word(text, "all") ? NULL : idlist_new();
+    if (list &&
+        !(of_ranks ? idlist_parse_ranks(&list, text, error) : idlist_parse(list, text, error))) {
         idlist_free(list);
         return false;
     }
     g_clear_pointer(&session->settings.selection, idlist_free);
     session->settings.selection = list;
+    session->settings.selects_ranks = list && of_ranks;
     session->settings.inverted = session->selection_checked = false;
     return true;
+}
+
+bool set_select(struct session *session, char **arguments, GError **error)
+{
+    return set_selection(session, arguments[0], false, error);
+}
+
+bool set_ranks(struct session *session, char **arguments, GError **error)
+{
+    return set_selection(session, arguments[0], true, error);
 }
 
 bool set_invert(struct session *session, char **arguments, GError **error)
@@ -159,25 +200,27 @@ bool set_bars(struct session *session, char **arguments, GError **error)
     return true;
 }
 
-static bool add_pattern(GPtrArray *patterns, const char *pattern)
+static void add_pattern(GPtrArray *patterns, const char *pattern)
 {
     if (is_word(pattern, "off"))
         g_ptr_array_set_size(patterns, 0);
     else
         g_ptr_array_add(patterns, g_strdup(pattern));
-    return true;
 }
 
 bool set_focus(struct session *session, char **arguments, GError **error)
 {
     (void)error;
-    return add_pattern(session->settings.focus, arguments[0]);
+    add_pattern(session->settings.focus, arguments[0]);
+    return true;
 }
 
 bool set_ignore(struct session *session, char **arguments, GError **error)
 {
     (void)error;
-    return add_pattern(session->settings.ignore, arguments[0]);
+    add_pattern(session->settings.ignore, arguments[0]);
+    session->ignores_checked = MIN(session->ignores_checked, session->settings.ignore->len);
+    return true;
 }
 
 static bool parse_share(char *text, double *share)
@@ -203,7 +246,13 @@ bool set_noise(struct session *session, char **arguments, GError **error)
     }
     session->settings.time_noise = time;
     session->settings.other_noise = other;
+    session->settings.noise_chosen = !is_word(arguments[0], "default");
     return true;
+}
+
+bool set_references(struct session *session, char **arguments, GError **error)
+{
+    return parse_positive(arguments[0], INT_MAX, &session->settings.references, error);
 }
 
 bool set_pathmap(struct session *session, char **arguments, GError **error)

@@ -110,9 +110,28 @@ const struct command commands[] = {
      N_("the messages between each two processes")},
     {"metric_list", NULL, CLASS_VIEW, TAKES_NOTHING, view_metric_list,
      N_("the selected and the available metrics")},
+    {"findings", NULL, CLASS_VIEW, TAKES_NOTHING, view_findings,
+     N_("what to change, and what that would gain")},
+    {"efficiency", NULL, CLASS_VIEW, TAKES_NOTHING, view_efficiency,
+     N_("the POP efficiencies, and how busy the devices are")},
+    {"waits", NULL, CLASS_VIEW, TAKES_NOTHING, view_waits,
+     N_("the wait states, by pattern and by call path")},
+    {"causes", NULL, CLASS_VIEW, TAKES_NOTHING, view_causes,
+     N_("the work that the waiting goes back to")},
+    {"critical-path", NULL, CLASS_VIEW, TAKES_NOTHING, view_critical_path,
+     N_("the functions and processes that the run time depends on")},
+    {"phases", NULL, CLASS_VIEW, TAKES_NOTHING, view_phases,
+     N_("the set-up, the loops with their iterations, and the end")},
+    {"changes", NULL, CLASS_VIEW, TAKES_NOTHING, view_changes,
+     N_("whether each later input is faster or slower than the first, and why")},
+    {"scaling", "[strong|weak]", CLASS_VIEW, TAKES_STUDY, view_scaling,
+     N_("speed-up and efficiencies by the number of cores, and what scales worst")},
+    {"predict", "N", CLASS_VIEW, TAKES_TEXT, view_predict,
+     N_("each function's time on N ranks, from runs on three or more numbers of ranks")},
     {"fail-if", "'METRIC>N%'", CLASS_VIEW, TAKES_TEXT, view_fail_if,
-     N_("list the functions that have grown so much since the first input; if any has, exit with "
-        "3")},
+     /* xgettext: no-c-format */
+     N_("exit with 3 if the total or a function has grown so much since the first input, as in "
+        "'runtime>10%'")},
 
     {"metrics", "SPEC|default", CLASS_SETTING, TAKES_TEXT, set_metrics,
      /* xgettext: no-c-format */
@@ -127,9 +146,18 @@ const struct command commands[] = {
     {"unit", "seconds|ticks|percent", CLASS_SETTING, TAKES_TEXT, set_unit,
      N_("the unit of times; percent is of the interval")},
     {"interval", "A:B|all", CLASS_SETTING, TAKES_TEXT, set_interval,
-     N_("only from A up to B, in seconds from the first event; either may be left out")},
+     N_("only from A up to B after the first event, such as 1.5:2 or 100ms:; either may be left "
+        "out")},
+    {"phase", "setup|loop|end|all", CLASS_SETTING, TAKES_TEXT, set_phase,
+     N_("only that phase of each run")},
+    {"iterations", "A:B|all", CLASS_SETTING, TAKES_TEXT, set_iterations,
+     N_("only those iterations of the longest loop, from 1, both included")},
+    {"step", "NAME|off", CLASS_SETTING, TAKES_PATTERN, set_step,
+     N_("the function whose calls are the iterations (default: found)")},
     {"select", "LIST|all", CLASS_SETTING, TAKES_TEXT, set_select,
      N_("only these process ids, such as 1-4,7 (the id is the MPI rank plus one)")},
+    {"ranks", "LIST|all", CLASS_SETTING, TAKES_TEXT, set_ranks,
+     N_("only these MPI ranks, from 0, with their threads")},
     {"invert", NULL, CLASS_SETTING, TAKES_NOTHING, set_invert, N_("select the other processes")},
     {"bars", "SPEC[:visible|:all|:siblings]|on|off", CLASS_SETTING, TAKES_TEXT, set_bars,
      N_("bars beside these columns (on: the sorted one), scaled to those rows")},
@@ -137,12 +165,14 @@ const struct command commands[] = {
      N_("only the functions that match, with * and ?; repeat it for more")},
     {"ignore", "PATTERN|off", CLASS_SETTING, TAKES_PATTERN, set_ignore,
      N_("leave out the functions that match; repeat it for more")},
-    {"format", "text|csv|json|folded", CLASS_SETTING, TAKES_TEXT, set_format,
+    {"format", "text|markdown|csv|json|folded", CLASS_SETTING, TAKES_TEXT, set_format,
      N_("how views are printed; folded is for flame graphs")},
     {"compare", "on|delta|ratio|off", CLASS_SETTING, TAKES_TEXT, set_compare,
      N_("show the inputs side by side, minus the first, divided by the first, or summed")},
     {"noise", "TIMES%[:OTHERS%]|default", CLASS_SETTING, TAKES_TEXT, set_noise,
      N_("-fail-if overlooks growth within this share of the reference's total (5%:1%)")},
+    {"references", "N", CLASS_SETTING, TAKES_TEXT, set_references,
+     N_("the first N inputs are reruns; a change within their spread is noise")},
     {"pathmap", "OLD NEW", CLASS_SETTING, TAKES_TWO, set_pathmap,
      N_("sources that were under OLD are now under NEW")},
     {"executable", "FILE", CLASS_SETTING, TAKES_FILE, set_executable,
@@ -162,6 +192,17 @@ const struct command commands[] = {
     {0},
 };
 
+/* The commands of release 0.1.0.  Their abbreviations keep their meaning, whatever has come since.
+ */
+static const char *const released[] = {
+    "overview",   "functions",   "fsingle",  "callers-callees", "csingle",   "calltree",
+    "lines",      "source",      "pcs",      "disasm",          "processes", "groups",
+    "messages",   "metric_list", "fail-if",  "metrics",         "sort",      "limit",
+    "name",       "unit",        "interval", "select",          "invert",    "bars",
+    "focus",      "ignore",      "format",   "compare",         "noise",     "pathmap",
+    "executable", "jobs",        "strict",   "script",          "open",      "add",
+    "exit",       "quit",        "help",     "version",         NULL};
+
 const struct command *command_find(const char *word, GError **error)
 {
     const char *names[G_N_ELEMENTS(commands)];
@@ -169,6 +210,8 @@ const struct command *command_find(const char *word, GError **error)
         names[i] = commands[i].name;
     struct refusal refusal = {_("there is no command '%s'; did you mean '%s'?"),
                               _("there is no command '%s'; 'help' lists them")};
-    int index = choice_find(word + MIN(strspn(word, "-"), 2), names, refusal, error);
+    word += MIN(strspn(word, "-"), 2);
+    int index = choice_find(word, released, refusal, NULL);
+    index = choice_find(index < 0 ? word : released[index], names, refusal, error);
     return index < 0 ? NULL : &commands[index];
 }

@@ -17,6 +17,7 @@ enum arguments {
     TAKES_FILE,     /* the same, for a file */
     TAKES_FUNCTION, /* a name, and perhaps a number */
     TAKES_TWO,
+    TAKES_STUDY, /* perhaps "strong" or "weak" */
 };
 
 struct command {

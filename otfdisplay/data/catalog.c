@@ -4,15 +4,15 @@
 
 #define NANOSECONDS UINT64_C(1000000000)
 
-/* Things of one kind, each under a key that is the same in every input.  */
-struct roster {
+/* Definitions of one kind, each under a key that is the same in every input.  */
+struct registry {
     GHashTable *indexes;
     GArray *items;
 };
 
 struct builder {
     struct catalog *catalog;
-    struct roster source_lines, groups, functions, processes;
+    struct registry source_lines, groups, functions, processes;
     GHashTable *shared_names; /* that several functions of one input have */
     GPtrArray *symbols;
 };
@@ -38,13 +38,13 @@ static unsigned add_flags(GHashTable *table, char *key, unsigned flags)
     return flags;
 }
 
-static struct roster new_roster(size_t item_size)
+static struct registry registry_new(size_t item_size)
 {
-    return (struct roster){new_counts(), g_array_new(FALSE, FALSE, (guint)item_size)};
+    return (struct registry){new_counts(), g_array_new(FALSE, FALSE, (guint)item_size)};
 }
 
 /* The index of KEY, which is ITEM's if it is new.  Takes KEY.  */
-static uint32_t enrol(struct roster *known, char *key, const void *item)
+static uint32_t registry_add(struct registry *known, char *key, const void *item)
 {
     void *index = NULL;
     if (g_hash_table_lookup_extended(known->indexes, key, NULL, &index)) {
@@ -55,7 +55,8 @@ static uint32_t enrol(struct roster *known, char *key, const void *item)
     return g_array_append_vals(known->items, item, 1)->len - 1;
 }
 
-static void *close_roster(struct roster *known, struct definitions *definitions, uint32_t *count)
+static void *registry_finish(struct registry *known, struct definitions *definitions,
+                             uint32_t *count)
 {
     *count = known->items->len;
     g_hash_table_unref(known->indexes);
@@ -92,8 +93,8 @@ static struct naming name_functions(struct builder *builder, const struct defini
     return naming;
 }
 
-/* If one input knows where the functions of a name are and another does not, nothing says which is
-   which, and the other may have them as one.  So they are joined.  */
+/* Functions of one name are told apart by their source file.  If only some inputs record it, they
+   cannot be matched, and become one function.  */
 static void join_unmatchable(struct builder *builder, const struct naming *namings)
 {
     enum {
@@ -141,9 +142,9 @@ static void add_functions(struct builder *builder, struct member *member, struct
         const struct source_line *source =
             function.source == NO_INDEX ? NULL : &definitions->source_lines[function.source];
         function.name = naming->names[i];
-        function.group = enrol(&builder->groups, g_strdup(group->name), group);
+        function.group = registry_add(&builder->groups, g_strdup(group->name), group);
         function.source = source ? member->source_lines[function.source] : NO_INDEX;
-        uint32_t index = member->functions[i] = enrol(
+        uint32_t index = member->functions[i] = registry_add(
             &builder->functions, function_key(builder, naming->keys[i], source, counts), &function);
         if (index == builder->symbols->len)
             g_ptr_array_add(builder->symbols, naming->symbols ? (void *)naming->symbols[i] : NULL);
@@ -162,8 +163,8 @@ static void add_source_lines(struct builder *builder, struct member *member)
     member->source_lines = g_new(uint32_t, definitions->source_line_count);
     for (uint32_t i = 0; i < definitions->source_line_count; i++) {
         const struct source_line *line = &definitions->source_lines[i];
-        member->source_lines[i] =
-            enrol(&builder->source_lines, g_strdup_printf("%u:%s", line->line, line->file), line);
+        member->source_lines[i] = registry_add(
+            &builder->source_lines, g_strdup_printf("%u:%s", line->line, line->file), line);
     }
 }
 
@@ -174,10 +175,11 @@ static void add_processes(struct builder *builder, struct member *member)
     uint32_t known = builder->processes.items->len;
     member->processes = g_new(uint32_t, definitions->process_count);
     member->selected = g_new0(bool, definitions->process_count);
+    member->weights = g_new0(uint32_t, definitions->process_count);
     for (uint32_t i = 0; i < definitions->process_count; i++) {
         const struct process *process = &definitions->processes[i];
         char *key = g_strdup_printf("%u:%s", count_key(counts, process->name), process->name);
-        member->processes[i] = enrol(&builder->processes, key, process);
+        member->processes[i] = registry_add(&builder->processes, key, process);
     }
     for (uint32_t i = 0; i < definitions->process_count; i++)
         if (member->processes[i] >= known && definitions->processes[i].parent != NO_INDEX)
@@ -228,10 +230,10 @@ static void finish_definitions(struct builder *builder)
     struct definitions *all = catalog->definitions = definitions_new();
     all->path = catalog->members[0].input->name;
     all->ticks_per_second = common_clock(catalog);
-    all->source_lines = close_roster(&builder->source_lines, all, &all->source_line_count);
-    all->groups = close_roster(&builder->groups, all, &all->group_count);
-    all->functions = close_roster(&builder->functions, all, &all->function_count);
-    all->processes = close_roster(&builder->processes, all, &all->process_count);
+    all->source_lines = registry_finish(&builder->source_lines, all, &all->source_line_count);
+    all->groups = registry_finish(&builder->groups, all, &all->group_count);
+    all->functions = registry_finish(&builder->functions, all, &all->function_count);
+    all->processes = registry_finish(&builder->processes, all, &all->process_count);
     catalog->symbols = (const struct symbol **)g_ptr_array_free(builder->symbols, FALSE);
     catalog->names = names_new(all);
     catalog->has_namesake = g_new(bool, all->function_count);
@@ -248,10 +250,10 @@ struct catalog *catalog_new(const GPtrArray *inputs, const struct executable *ex
     catalog->member_count = inputs->len;
     catalog->members = g_new0(struct member, inputs->len);
     struct builder builder = {catalog,
-                              new_roster(sizeof(struct source_line)),
-                              new_roster(sizeof(struct function_group)),
-                              new_roster(sizeof(struct function)),
-                              new_roster(sizeof(struct process)),
+                              registry_new(sizeof(struct source_line)),
+                              registry_new(sizeof(struct function_group)),
+                              registry_new(sizeof(struct function)),
+                              registry_new(sizeof(struct process)),
                               new_counts(),
                               g_ptr_array_new()};
     g_autofree struct naming *namings = g_new(struct naming, inputs->len);
@@ -281,6 +283,7 @@ void catalog_free(struct catalog *catalog)
         g_free(member->processes);
         g_free(member->source_lines);
         g_free(member->selected);
+        g_free(member->weights);
     }
     names_free(catalog->names);
     definitions_free(catalog->definitions);

@@ -5,16 +5,19 @@
 #include "otfdisplay/data/input.h"
 #include "view/names.h"
 
-/* An input, and the place in the catalog of each thing that it has.  */
+/* An input, with the catalog's index of each of its functions, paths, processes and lines.  */
 struct member {
     const struct input *input;
     const struct profile *profile;
     uint32_t *functions, *paths, *processes, *source_lines;
-    bool *selected; /* by its own processes; the session sets it */
+    /* By its own processes; the session sets them.  A weight is how many processes of the run a
+       selected one stands for: more than 1 only in a shrunk trace, and only without a selection. */
+    bool *selected;
+    uint32_t *weights;
 };
 
 struct catalog {
-    /* Each thing is as the first input that has it describes it.  The clock is the inputs' own if
+    /* Each definition is taken from the first input that has it.  The clock is the inputs' own if
        they agree, else their finest, and then at least nanoseconds.  */
     struct definitions *definitions;
     struct names *names;

@@ -1,28 +1,41 @@
 #include "otfdisplay/data/input.h"
 
 #include "match/waiting.h"
-#include "saved/saved.h"
 #include "util/error.h"
 #include "util/i18n.h"
+#include "view/lookup.h"
+
+/* The groups are only for charts, which otfdisplay does not show.  */
+const struct analysis_options input_analysis_options = {.groups = 1};
 
 struct input *input_open(const char *name, GError **error)
 {
     struct input *input = g_new0(struct input, 1);
     input->name = g_strdup(name);
     if (saved_is_named(name))
-        input->profile = saved_read(name, &input->saved, error);
+        input->saved = saved_read(name, error);
     else
         input->trace = trace_open(name, error);
-    if (!input->profile && !input->trace)
+    if (input->saved)
+        input->profile = input->saved->profile;
+    else if (!input->trace)
         g_clear_pointer(&input, input_free);
     return input;
 }
 
+static void forget_results(struct input *input)
+{
+    g_clear_pointer(&input->profile, profile_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(input->reports); i++)
+        g_clear_pointer(&input->reports[i], report_free);
+}
+
 void input_free(struct input *input)
 {
-    profile_free(input->profile);
-    definitions_free(input->saved);
-    g_clear_pointer(&input->trace, trace_close);
+    if (input->trace)
+        forget_results(input);
+    saved_free(input->saved);
+    trace_close(input->trace);
     g_free(input->name);
     g_free(input->label);
     g_free(input);
@@ -30,78 +43,153 @@ void input_free(struct input *input)
 
 const struct definitions *input_definitions(const struct input *input)
 {
-    return input->trace ? input->trace->definitions : input->saved;
+    return input->trace ? input->trace->definitions : input->saved->definitions;
 }
 
-static bool same_interval(const struct interval *a, const struct interval *b)
+const struct report *input_report(const struct input *input, bool translated)
 {
-    return a->has_from == b->has_from && a->has_to == b->has_to && a->from == b->from &&
-           a->to == b->to;
+    return input->trace ? input->reports[translated] : input->saved->report;
 }
 
-bool input_meets(const struct input *input, const struct needs *needs)
+uint32_t input_run_ranks(const struct profile *profile)
 {
-    return input->profile && same_interval(&input->interval, &needs->interval) &&
-           (input->profile->has_waits || !needs->waits);
+    return MAX(definitions_count_ranks(profile->definitions), profile->definitions->shrunk_from);
 }
 
-bool input_check(const struct input *input, const struct needs *needs, GError **error)
+uint32_t input_held_ranks(const struct profile *profile)
 {
-    bool narrowed = needs->interval.has_from || needs->interval.has_to;
+    uint32_t held = 0;
+    for (uint32_t i = 0; i < profile->definitions->process_count; i++)
+        held += profile->definitions->processes[i].kind == PROCESS_RANK && profile->selected[i];
+    return held;
+}
+
+static bool same_window(const struct window *a, const struct window *b)
+{
+    return a->interval.has_from == b->interval.has_from &&
+           a->interval.has_to == b->interval.has_to && a->interval.from == b->interval.from &&
+           a->interval.to == b->interval.to && a->choice.by_phase == b->choice.by_phase &&
+           a->choice.by_iterations == b->choice.by_iterations && a->choice.kind == b->choice.kind &&
+           a->choice.first == b->choice.first && a->choice.last == b->choice.last &&
+           a->step == b->step;
+}
+
+bool input_meets(const struct input *input, const struct request *request)
+{
+    return input->saved ||
+           (input->profile && same_window(&input->request.window, &request->window) &&
+            input->request.need >= request->need &&
+            !(request->strict && input->profile->read_until));
+}
+
+bool input_check(const struct input *input, const struct request *request, GError **error)
+{
+    const struct window *window = &request->window;
+    bool needs_waits = request->need == NEED_WAITS;
     if (input->trace)
-        return input->trace->has_events || !(narrowed || needs->waits) ||
+        return input->trace->has_events || !(window_narrows(window) || needs_waits) ||
                fail(error,
                     _("%s: has statistics but no events, which an interval and the metric 'wait' "
                       "need"),
                     input->name);
-    if (narrowed)
+    if (phase_choice_is_made(&window->choice) || window->step)
+        return fail(error,
+                    _("%s: a saved profile has no events, so 'phase', 'iterations' and 'step' need "
+                      "the trace; or give the option of that name to otfprofile --json"),
+                    input->name);
+    if (window_narrows(window))
         return fail(error,
                     _("%s: a saved profile has no events, so 'interval' needs the trace; or save "
                       "the interval with otfprofile --json --time"),
                     input->name);
-    return input->profile->has_waits || !needs->waits ||
+    return input->profile->has_waits || !needs_waits ||
            fail(error,
                 _("%s: this profile was saved without wait states; save it with otfprofile --json "
                   "--waits, or name the trace"),
                 input->name);
 }
 
-static struct profile *read_events(struct trace *trace, const struct scan_options *options,
-                                   bool waits, GError **error)
+static void make_reports(struct input *input, const struct analysis_options *options)
 {
+    for (size_t translated = 0; translated < G_N_ELEMENTS(input->reports); translated++) {
+        locale_t language = translated ? NULL : i18n_suspend();
+        struct names *names = names_new(input->profile->definitions);
+        input->reports[translated] = analysis_report(input->profile, names, options);
+        names_free(names);
+        if (language)
+            i18n_resume(language);
+    }
+}
+
+static bool analyse(struct input *input, const struct scan_options *options, const GArray *step,
+                    struct collection *records, GError **error)
+{
+    struct analysis_options analysis = input_analysis_options;
+    struct waiting *waiting =
+        waiting_analyse(input->trace, options, input->profile, records, error);
+    struct phases *phases = waiting ? phases_find(input->trace, options, step, error) : NULL;
+    analysis.time_narrowed = window_narrows(&input->request.window);
+    analysis.waiting = waiting;
+    analysis.phases = phases;
+    if (phases)
+        make_reports(input, &analysis);
+    phases_free(phases);
+    waiting_free(waiting);
+    return phases;
+}
+
+static bool read_events(struct input *input, struct scan_options *options, GError **error)
+{
+    const struct window *window = &input->request.window;
+    enum need need = input->request.need;
+    g_autoptr(GArray) step =
+        window->step ? function_ids_named(input->trace->definitions, window->step, error) : NULL;
+    if ((window->step && !step) ||
+        (phase_choice_is_made(&window->choice) &&
+         !phase_choice_apply(&window->choice, input->trace, step, options, error)))
+        return false;
     struct collection extra[] = {{.collector = &site_collector}, match_collection(MATCH_FOR_WAITS)};
-    struct profile *profile = profile_from_events(trace, options, extra, waits ? 2 : 1, error);
-    if (profile)
-        profile_take_sites(profile, &extra[0]);
-    if (profile && waits)
-        profile_add_waits(profile, options, &extra[1]);
+    input->profile =
+        profile_from_events(input->trace, options, extra, need == NEED_CALLS ? 1 : 2, error);
+    bool read = input->profile;
+    if (read)
+        profile_take_sites(input->profile, &extra[0]);
+    if (read && need == NEED_WAITS)
+        profile_add_waits(input->profile, options, &extra[1]);
+    if (read && need == NEED_REPORT)
+        read = analyse(input, options, step, &extra[1], error);
     collection_clear(&extra[0]);
     collection_clear(&extra[1]);
-    return profile;
+    return read;
 }
 
-static struct profile *read_summaries(struct trace *trace, const struct scan_options *options,
-                                      GError **error)
+static bool read_summaries(struct input *input, const struct scan_options *options, GError **error)
 {
-    struct profile *profile = profile_from_summaries(trace, options, error);
-    if (profile)
-        diagnostics_add(profile->diagnostics, SEVERITY_NOTE,
-                        (struct place){trace->definitions->path, 0},
-                        _("has statistics but no events; read those, as --stat does"));
-    return profile;
+    input->profile = profile_from_summaries(input->trace, options, error);
+    if (!input->profile)
+        return false;
+    diagnostics_add(input->profile->diagnostics, SEVERITY_NOTE,
+                    (struct place){input->trace->definitions->path, 0},
+                    _("has statistics but no events; read those, as --stat does"));
+    if (input->request.need == NEED_REPORT)
+        make_reports(input, &input_analysis_options);
+    return true;
 }
 
-bool input_read(struct input *input, const struct needs *needs, GError **error)
+bool input_read(struct input *input, const struct request *request, GError **error)
 {
     struct scan_options options = scan_default_options();
-    options.jobs = needs->jobs;
-    options.interval = input->interval = needs->interval;
-    profile_free(input->profile);
+    options.jobs = request->jobs;
+    options.interval = request->window.interval;
+    options.read_all = request->strict;
+    forget_results(input);
+    input->request = *request;
     input->diagnosed = false;
-    input->profile = input->trace->has_events
-                         ? read_events(input->trace, &options, needs->waits, error)
-                         : read_summaries(input->trace, &options, error);
-    return input->profile;
+    bool read = input->trace->has_events ? read_events(input, &options, error)
+                                         : read_summaries(input, &options, error);
+    if (!read)
+        forget_results(input);
+    return read;
 }
 
 /* The part of NAME that is LEVEL directories up, without the suffix of a format.  */

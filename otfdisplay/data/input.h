@@ -1,24 +1,52 @@
 /* A trace or a saved profile, and what has been read of it.  */
 #pragma once
 
-#include "metric/profile.h"
+#include "analysis/analysis.h"
+#include "phases/choice.h"
+#include "saved/saved.h"
+
+/* The time of a run that views cover.  All zero is the whole run.  */
+struct window {
+    struct interval interval;
+    struct phase_choice choice; /* instead of the interval */
+    const char *step;           /* interned: the function of an iteration; NULL: it is found */
+};
+
+/* Each includes those before it.  */
+enum need {
+    NEED_CALLS,
+    NEED_WAITS,
+    NEED_REPORT /* with all analyses that the input allows; so it does not insist on waits */
+};
+
+struct request {
+    struct window window;
+    enum need need;
+    unsigned jobs;
+    bool strict; /* the trace is read to its end, whatever the window */
+};
 
 struct input {
-    char *name;                /* as it was typed */
-    char *label;               /* short, and unlike the other inputs' */
-    struct trace *trace;       /* NULL for a saved profile... */
-    struct definitions *saved; /* ...which has these instead */
-    struct profile *profile;   /* a trace has none until it is read */
-    struct interval interval;  /* of the profile */
-    bool diagnosed;            /* its faults have been told */
+    char *name;              /* as it was typed */
+    char *label;             /* short, and unlike the other inputs' */
+    struct trace *trace;     /* NULL for a saved profile... */
+    struct saved *saved;     /* ...and NULL for a trace */
+    struct profile *profile; /* a trace has none until it is read */
+    bool diagnosed;          /* its diagnostics have been printed */
+
+    /* Of a trace.  */
+    struct request request;    /* that the profile meets */
+    struct report *reports[2]; /* in English and translated; only with NEED_REPORT */
 };
 
-/* What a view needs of a profile.  */
-struct needs {
-    struct interval interval;
-    bool waits;
-    unsigned jobs;
-};
+/* How the reports of otfdisplay are made, before any results of analyses are added.  */
+extern const struct analysis_options input_analysis_options;
+
+static inline bool window_narrows(const struct window *window)
+{
+    return window->interval.has_from || window->interval.has_to ||
+           phase_choice_is_made(&window->choice);
+}
 
 /* Reads no events yet.  */
 struct input *input_open(const char *name, GError **error);
@@ -26,13 +54,20 @@ void input_free(struct input *input);
 
 const struct definitions *input_definitions(const struct input *input);
 
-bool input_meets(const struct input *input, const struct needs *needs);
+/* NULL if there is none.  That of a saved profile is never TRANSLATED.  */
+const struct report *input_report(const struct input *input, bool translated);
 
-/* Whether reading could meet NEEDS.  */
-bool input_check(const struct input *input, const struct needs *needs, GError **error);
+/* How many ranks the run of PROFILE had, and of how many it has rows.  */
+uint32_t input_run_ranks(const struct profile *profile);
+uint32_t input_held_ranks(const struct profile *profile);
+
+bool input_meets(const struct input *input, const struct request *request);
+
+/* Whether reading could meet REQUEST.  */
+bool input_check(const struct input *input, const struct request *request, GError **error);
 
 /* Replaces the profile of a trace, and perhaps its definitions.  */
-bool input_read(struct input *input, const struct needs *needs, GError **error);
+bool input_read(struct input *input, const struct request *request, GError **error);
 
 /* Gives each of INPUTS its label.  */
 void inputs_label(const GPtrArray *inputs);

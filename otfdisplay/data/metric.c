@@ -49,7 +49,7 @@ const struct measure measures[MEASURE_COUNT] = {
     [MEASURE_WAIT] = {"wait",
                       NULL,
                       {N_("Self wait"), N_("Total wait")},
-                      N_("time spent waiting for other processes"),
+                      N_("time spent waiting for other processes, threads and devices"),
                       KIND_SECONDS,
                       .adds = true},
     [MEASURE_CPI] = {"CPI",
@@ -65,6 +65,11 @@ const struct measure measures[MEASURE_COUNT] = {
                      KIND_RATIO,
                      .quotient = true},
     [MEASURE_NAME] = {"name", NULL, {N_("Name")}, N_("what the row is about"), .kind = KIND_NAME},
+    [MEASURE_RUNTIME] = {"runtime",
+                         NULL,
+                         {N_("Run time")},
+                         N_("run time after start-up; for 'fail-if' and 'processes'"),
+                         .kind = KIND_SECONDS},
     /* TRANSLATORS: %s is a counter, such as PAPI_TOT_CYC.  */
     [MEASURE_COUNTER] = {"counter",
                          NULL,
@@ -143,6 +148,8 @@ static struct metric_value plain_value(const struct metric *metric, const struct
 {
     const struct tally *tally = &tallies->of[key];
     const struct spread *time = &tally->time[metric->flavour];
+    if (metric->measure == MEASURE_RUNTIME)
+        return tally->runtime ? whole(tally->runtime) : real(NAN);
     if (!tally->used || (metric->flavour == INCLUSIVE && tallies->lacks_inclusive))
         return real(NAN);
     switch (metric->measure) {
@@ -180,17 +187,32 @@ static struct metric_value plain_value(const struct metric *metric, const struct
     }
 }
 
-struct metric_value metric_value(const struct metric *metric, enum unit unit,
-                                 const struct tallies *tallies, uint32_t key)
+static struct metric_value convert(const struct metric *metric, enum unit unit,
+                                   const struct tallies *tallies, struct metric_value value)
 {
     const struct measure *measure = &measures[metric->measure];
-    struct metric_value value = plain_value(metric, tallies, key);
-    if (metric->percent)
-        return divide(value.number, plain_value(metric, tallies, tallies->total).number);
-    if (measure->kind != KIND_SECONDS || unit == UNIT_TICKS)
+    if (metric->percent || measure->kind != KIND_SECONDS || unit == UNIT_TICKS)
         return value;
     if (unit == UNIT_PERCENT)
         return divide(value.number, measure->adds ? tallies->capacity : tallies->interval);
     /* In double, so that it is rounded only once.  */
     return real((double)value.number / (double)tallies->ticks_per_second);
+}
+
+struct metric_value metric_value(const struct metric *metric, enum unit unit,
+                                 const struct tallies *tallies, uint32_t key)
+{
+    struct metric_value value = plain_value(metric, tallies, key);
+    if (metric->percent)
+        return divide(value.number, plain_value(metric, tallies, tallies->total).number);
+    return convert(metric, unit, tallies, value);
+}
+
+struct metric_value metric_in_unit(const struct metric *metric, enum unit unit,
+                                   const struct tallies *tallies, long double number)
+{
+    enum kind kind = metric_kind(metric, UNIT_TICKS);
+    bool is_whole = (kind == KIND_TICKS || kind == KIND_COUNT) && number >= 0 &&
+                    number < 0x1p127L && number == floorl(number);
+    return convert(metric, unit, tallies, is_whole ? whole((uint128)number) : real(number));
 }

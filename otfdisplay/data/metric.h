@@ -17,6 +17,7 @@ enum measure_id {
     MEASURE_CPI,
     MEASURE_IPC,
     MEASURE_NAME,
+    MEASURE_RUNTIME,
     /* These cannot be typed under their keys.  */
     MEASURE_COUNTER,
     MEASURE_MESSAGES,
@@ -69,3 +70,7 @@ enum kind metric_kind(const struct metric *metric, enum unit unit);
 /* Times are in UNIT.  A percentage is a fraction.  */
 struct metric_value metric_value(const struct metric *metric, enum unit unit,
                                  const struct tallies *tallies, uint32_t key);
+
+/* The same for a NUMBER that was worked out from values in UNIT_TICKS.  */
+struct metric_value metric_in_unit(const struct metric *metric, enum unit unit,
+                                   const struct tallies *tallies, long double number);

@@ -184,6 +184,9 @@ static bool add_item(GArray *metrics, const struct item *item, const GPtrArray *
         if (g_ascii_strcasecmp(item->name, measures[id].key) != 0 &&
             !(measures[id].alias && g_ascii_strcasecmp(item->name, measures[id].alias) == 0))
             continue;
+        /* A counter of this name could be chosen before there was such a metric.  */
+        if (id == MEASURE_RUNTIME && item->counter)
+            break;
         if (builtin_metric(id, counters, &metric))
             return add_variants(metrics, item, metric, error);
         if (!item->counter)

@@ -56,6 +56,11 @@ static uint32_t key_of(const struct adder *adder, uint32_t process, uint32_t key
     return key != NO_INDEX && adder->grouping->by_process ? adder->member->processes[process] : key;
 }
 
+static uint32_t weight_of(const struct adder *adder, uint32_t process)
+{
+    return adder->grouping->weighted ? adder->member->weights[process] : 1;
+}
+
 static void add_subtotal(const struct adder *adder, uint32_t process, uint32_t key,
                          const struct subtotal *own)
 {
@@ -67,12 +72,19 @@ static void add_subtotal(const struct adder *adder, uint32_t process, uint32_t k
     struct tally *tally = &adder->tallies->of[key];
     bool counts = profile_counts_process(member->profile, process);
     tally->used = true;
-    tally->calls += own->calls;
+    uint32_t weight = weight_of(adder, process);
+    tally->calls += (uint128)own->calls * weight;
     for (enum flavour flavour = 0; flavour < FLAVOURS; flavour++) {
         uint128 time = catalog_ticks(adder->catalog, member, times[flavour]);
-        spread_add(&tally->time[flavour], member->processes[process],
-                   (uint64_t)MIN(time, UINT64_MAX), counts);
-        tally->wait[flavour] += catalog_ticks(adder->catalog, member, waits[flavour]);
+        struct spread *spread = &tally->time[flavour];
+        time = MIN(time, UINT64_MAX);
+        spread_add(spread, member->processes[process], (uint64_t)time, counts);
+        if (weight > 1) {
+            spread->total += time * (weight - 1);
+            spread->sum += counts ? time * (weight - 1) : 0;
+            spread->processes += counts ? weight - 1 : 0;
+        }
+        tally->wait[flavour] += catalog_ticks(adder->catalog, member, waits[flavour]) * weight;
     }
 }
 
@@ -99,10 +111,51 @@ static void add_counters(const struct adder *adder, const struct subtotaller *su
         if (!g_ptr_array_find_with_equal_func((GPtrArray *)tallies->counters, name, g_str_equal,
                                               &counter))
             continue;
-        add_growth(tallies, key_of(adder, process, own->function), counter, own->exclusive,
-                   own->inclusive);
+        double exclusive = own->exclusive * weight_of(adder, process);
+        add_growth(tallies, key_of(adder, process, own->function), counter, exclusive,
+                   own->inclusive * weight_of(adder, process));
         if (!adder->grouping->recounts)
-            add_growth(tallies, tallies->total, counter, own->exclusive, own->exclusive);
+            add_growth(tallies, tallies->total, counter, exclusive, exclusive);
+    }
+}
+
+static uint128 runtime_of(const struct catalog *catalog, const struct member *member,
+                          uint32_t process)
+{
+    const struct lifetime *life = profile_lifetime(member->profile, process);
+    if (!life || !member->selected[process])
+        return 0;
+    uint64_t span = life->work_end - life->work_begin;
+    /* Without MPI_Finalize, the tracer's own finalisation is within the span.  */
+    return catalog_ticks(catalog, member, span - MIN(span, life->role_ticks[ROLE_STARTUP]));
+}
+
+static bool is_rank(const struct member *member, uint32_t process)
+{
+    return member->profile->definitions->processes[process].kind == PROCESS_RANK;
+}
+
+uint128 tally_runtime(const struct catalog *catalog, const struct member *member)
+{
+    uint128 of_ranks = 0, of_any = 0;
+    for (uint32_t process = 0; process < member->profile->calls.process_count; process++) {
+        uint128 own = runtime_of(catalog, member, process);
+        of_any = MAX(of_any, own);
+        of_ranks = is_rank(member, process) ? MAX(of_ranks, own) : of_ranks;
+    }
+    return of_ranks ? of_ranks : of_any;
+}
+
+static void add_runtimes(const struct adder *adder)
+{
+    struct tallies *tallies = adder->tallies;
+    const struct member *member = adder->member;
+    tallies->of[tallies->total].runtime += tally_runtime(adder->catalog, member);
+    for (uint32_t process = 0; process < member->profile->calls.process_count; process++) {
+        uint128 own = runtime_of(adder->catalog, member, process);
+        tallies->rank_time += is_rank(member, process) ? own * weight_of(adder, process) : 0;
+        if (adder->grouping->by_process)
+            tallies->of[member->processes[process]].runtime += own;
     }
 }
 
@@ -134,6 +187,8 @@ static void add_member(const struct adder *adder)
             add_counters(adder, subtotaller, process);
     }
     subtotaller_free(subtotaller);
+    if (!grouping->recounts)
+        add_runtimes(adder);
 }
 
 void tallies_add(struct tallies *tallies, const struct catalog *catalog,
@@ -150,8 +205,9 @@ void tallies_add(struct tallies *tallies, const struct catalog *catalog,
         add_member(&(struct adder){tallies, catalog, grouping, member});
         for (uint32_t process = 0; process < profile->calls.process_count; process++) {
             if (member->selected[process] && profile_counts_process(profile, process)) {
-                tallies->capacity += interval;
-                processes++;
+                uint32_t weight = grouping->weighted ? member->weights[process] : 1;
+                tallies->capacity += interval * weight;
+                processes += weight;
             }
         }
     }

@@ -22,6 +22,7 @@ struct grouping {
     bool is_tree;         /* as in struct totals_query */
     bool joins_functions; /* a key may have several */
     bool without_startup;
+    bool weighted; /* a process counts as often as its weight says */
     bool recounts; /* the tallies have these calls under other keys, and so have their total */
 };
 
@@ -31,6 +32,7 @@ struct tally {
     uint128 calls, bytes;
     struct spread time[FLAVOURS];
     uint128 wait[FLAVOURS];
+    uint128 runtime; /* after start-up; only of a process, and of the total */
 };
 
 struct tallies {
@@ -41,6 +43,7 @@ struct tallies {
     uint64_t ticks_per_second;
     long double interval; /* the time that a row has on one process... */
     long double capacity; /* ...and on all of its processes */
+    uint128 rank_time;    /* the run times of the ranks, added up */
     bool lacks_inclusive; /* statistics do not say which functions call each other */
 };
 
@@ -52,6 +55,10 @@ void tallies_clear(struct tallies *tallies);
 /* Adds the selected processes of COUNT MEMBERS.  Those of different members stay apart.  */
 void tallies_add(struct tallies *tallies, const struct catalog *catalog,
                  const struct member *members, unsigned count, const struct grouping *grouping);
+
+/* The longest that a selected rank of MEMBER takes from MPI_Init to MPI_Finalize, in the catalog's
+   ticks.  If no rank is selected, threads and devices count instead.  */
+uint128 tally_runtime(const struct catalog *catalog, const struct member *member);
 
 double tallies_growth(const struct tallies *tallies, uint32_t key, const char *counter,
                       enum flavour flavour);

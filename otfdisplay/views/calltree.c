@@ -14,8 +14,8 @@ enum path_state {
     IGNORED
 };
 
-/* By path.  What a function calls shares its fate.  */
-static uint8_t *judge_paths(const struct listing *listing)
+/* By path.  A function's callees are in the focus, or ignored, if it is.  */
+static uint8_t *filter_paths(const struct listing *listing)
 {
     const struct catalog *catalog = listing->catalog;
     const struct settings *settings = &listing->session->settings;
@@ -58,7 +58,7 @@ static uint8_t *add_paths(struct listing *listing)
             if (tallies[i].used && catalog->paths[i].parent != NO_INDEX)
                 tallies[catalog->paths[i].parent].used = true;
     }
-    uint8_t *states = judge_paths(listing);
+    uint8_t *states = filter_paths(listing);
     for (uint32_t i = 0; i < catalog->path_count; i++) {
         const struct call_path *path = &catalog->paths[i];
         if (listing_has(listing, i) && states[i] != HIDDEN && states[i] != IGNORED)

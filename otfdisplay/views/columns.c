@@ -182,6 +182,13 @@ static void describe_order(const struct listing *listing, GString *caption)
         add_sentence(caption, "%s", _("The order is reversed."));
 }
 
+static bool is_narrowed(const struct session *session)
+{
+    const struct settings *settings = &session->settings;
+    return session_selects(session) || window_narrows(&settings->window) || settings->focus->len ||
+           settings->ignore->len;
+}
+
 void columns_describe(struct listing *listing)
 {
     const struct catalog *catalog = listing->catalog;
@@ -210,6 +217,9 @@ void columns_describe(struct listing *listing)
     listing->table->caption = listing->entries->len
                                   ? table_format(listing->table, "%s", caption->str)
                                   : _("There is nothing to show.");
+    if (!listing->entries->len && is_narrowed(listing->session))
+        program_complain("%s", _("the selection leaves nothing to show; see 'select', 'interval', "
+                                 "'focus' and 'ignore'"));
 }
 
 void columns_print(struct listing *listing, const char *key, const char *title)

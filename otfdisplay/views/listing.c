@@ -29,7 +29,7 @@ static void add_barred_metrics(struct listing *listing)
     }
 }
 
-/* The settings may be older than the inputs.  */
+/* The metrics may have been chosen for inputs that have since been replaced.  */
 static bool check_counters(const struct listing *listing, GError **error)
 {
     g_autoptr(GPtrArray) known = spec_counters(listing->session->inputs);
@@ -44,19 +44,27 @@ static bool check_counters(const struct listing *listing, GError **error)
     return true;
 }
 
-/* A mistyped pattern would otherwise switch a gate off in silence.  */
-static bool check_focus(const struct listing *listing, GError **error)
+static bool check_pattern(const struct catalog *catalog, const char *pattern, GError **error)
 {
-    const GPtrArray *focus = listing->session->settings.focus;
-    uint32_t count = listing->catalog->definitions->function_count;
-    for (guint i = 0; i < focus->len; i++) {
-        uint32_t function = 0;
-        while (function < count && !naming_fits(listing->catalog, focus->pdata[i], function))
-            function++;
-        if (function == count) {
-            naming_suggest(listing->catalog, focus->pdata[i], error);
+    for (uint32_t function = 0; function < catalog->definitions->function_count; function++)
+        if (naming_fits(catalog, pattern, function))
+            return true;
+    naming_suggest(catalog, pattern, error);
+    return false;
+}
+
+/* A mistyped focus would switch a gate off, so it is an error.  A mistyped "ignore" hides nothing,
+   and gets a note.  */
+static bool check_patterns(struct session *session, GError **error)
+{
+    const GPtrArray *focus = session->settings.focus, *ignore = session->settings.ignore;
+    for (guint i = 0; i < focus->len; i++)
+        if (!check_pattern(session->catalog, focus->pdata[i], error))
             return false;
-        }
+    for (; session->ignores_checked < ignore->len; session->ignores_checked++) {
+        g_autoptr(GError) note = NULL;
+        if (!check_pattern(session->catalog, ignore->pdata[session->ignores_checked], &note))
+            program_complain(_("'ignore' matches nothing: %s"), note->message);
     }
     return true;
 }
@@ -82,10 +90,17 @@ bool listing_start(struct listing *listing, struct session *session, const GArra
     }
     for (guint i = 0; i < listing->metrics->len; i++)
         waits |= note_needs(listing, &g_array_index(listing->metrics, struct metric, i));
-    if (!session_load(session, waits, error))
+    if (!session_load(session, waits ? NEED_WAITS : NEED_CALLS, error))
         return false;
     listing->catalog = session->catalog;
-    return check_counters(listing, error) && check_focus(listing, error);
+    return check_counters(listing, error) && check_patterns(session, error);
+}
+
+bool listing_start_bare(struct listing *listing, struct session *session, enum need need,
+                        GError **error)
+{
+    g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(struct metric));
+    return session_load(session, need, error) && listing_start(listing, session, none, error);
 }
 
 static void clear_sides(struct listing *listing)
@@ -141,7 +156,7 @@ void listing_tally_more(struct listing *listing, const struct grouping *grouping
                     catalog->member_count / listing->side_count, grouping);
 }
 
-void listing_tally_functions(struct listing *listing, bool without_startup)
+void listing_tally_functions(struct listing *listing, bool of_whole_run)
 {
     const struct catalog *catalog = listing->catalog;
     g_autofree uint32_t *keys = g_new(uint32_t, catalog->path_count);
@@ -149,7 +164,8 @@ void listing_tally_functions(struct listing *listing, bool without_startup)
         keys[i] = catalog->paths[i].function;
     listing_tally(listing, &(struct grouping){.key_count = catalog->definitions->function_count,
                                               .keys = keys,
-                                              .without_startup = without_startup});
+                                              .without_startup = of_whole_run,
+                                              .weighted = of_whole_run});
 }
 
 bool listing_has(const struct listing *listing, uint32_t key)
@@ -207,8 +223,8 @@ void listing_add_functions(struct listing *listing)
             listing_add(listing, i, naming_function(listing->session, i, listing->strings));
 }
 
-/* The largest value of any side, or the largest change: a ratio would put trifles first.  */
-static double weigh(const struct listing *listing, uint32_t key)
+/* The largest value of any side, or the largest change: a ratio would put tiny functions first.  */
+static double sort_key(const struct listing *listing, uint32_t key)
 {
     const struct metric *metric = &listing->order.metric;
     bool changes = listing->comparison >= COMPARE_DELTA;
@@ -240,7 +256,7 @@ static int compare_entries(const void *left, const void *right, void *data)
 void listing_sort(struct listing *listing)
 {
     for (guint i = 0; i < listing->entries->len; i++)
-        listing_entry(listing, i)->weight = weigh(listing, listing_entry(listing, i)->key);
+        listing_entry(listing, i)->weight = sort_key(listing, listing_entry(listing, i)->key);
     g_array_sort_with_data(listing->entries, compare_entries, &listing->order);
 }
 

@@ -40,6 +40,10 @@ struct listing {
 /* Reads the inputs as far as the METRICS (NULL: the chosen ones) and the settings need.  */
 bool listing_start(struct listing *listing, struct session *session, const GArray *metrics,
                    GError **error);
+
+/* The same for a view that has no metrics, and a NEED of its own.  */
+bool listing_start_bare(struct listing *listing, struct session *session, enum need need,
+                        GError **error);
 void listing_clear(struct listing *listing);
 
 /* Fails if an input does not say which functions call which.  */
@@ -54,8 +58,9 @@ void listing_tally(struct listing *listing, const struct grouping *grouping);
 /* Adds the same calls to the sides that are there.  */
 void listing_tally_more(struct listing *listing, const struct grouping *grouping);
 
-/* The keys are the functions.  */
-void listing_tally_functions(struct listing *listing, bool without_startup);
+/* The keys are the functions.  To judge runs, OF_WHOLE_RUN leaves start-up out, and weighs the
+   processes of a shrunk trace.  */
+void listing_tally_functions(struct listing *listing, bool of_whole_run);
 
 /* Whether any side has time or calls under KEY.  */
 bool listing_has(const struct listing *listing, uint32_t key);

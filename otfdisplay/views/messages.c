@@ -36,7 +36,7 @@ static void visit_sends(struct listing *listing, struct idmap *keys, GArray *pai
     }
 }
 
-/* "sort" knows only the metrics of calls: these are their nearest kin.  */
+/* "sort" knows only the metrics of calls: each maps to the like metric of messages.  */
 static struct metric message_order(const struct metric *chosen)
 {
     switch (chosen->measure) {

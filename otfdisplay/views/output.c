@@ -4,12 +4,15 @@
 #include "util/i18n.h"
 #include "view/csv.h"
 #include "view/json.h"
+#include "view/markdown.h"
 #include "view/terminal.h"
 #include "view/units.h"
 
 enum {
     /* Of the JSON.  It rises only if a member goes or changes its meaning.  */
-    OUTPUT_VERSION = 1
+    OUTPUT_VERSION = 1,
+    /* Of a view's heading in markdown.  Larger ones are too loud in a comment.  */
+    TITLE_LEVEL = 3
 };
 
 bool output_check(const struct session *session, GError **error)
@@ -54,8 +57,8 @@ static void write_csv(const struct table *table)
     }
 }
 
-/* On one line, so that several views are JSON Lines.  */
-static void write_json(const struct table *table)
+/* On one line, so that several views are JSON Lines.  NOTES may be NULL.  */
+static void write_json(const struct table *table, const GPtrArray *notes)
 {
     struct json json = json_to_stream(stdout);
     json_begin_object(&json, NULL);
@@ -82,6 +85,12 @@ static void write_json(const struct table *table)
     }
     json_end_array(&json);
     json_integer(&json, "omitted_rows", table->omitted_rows);
+    if (notes && notes->len) {
+        json_begin_array(&json, "notes");
+        for (guint i = 0; i < notes->len; i++)
+            json_string(&json, NULL, notes->pdata[i]);
+        json_end_array(&json);
+    }
     json_end_object(&json);
     json_finish(&json);
     (void)putchar('\n');
@@ -127,34 +136,100 @@ static void write_record(const struct terminal *terminal, const struct table *ta
     }
 }
 
-static void write_text(const struct table *table, bool records)
+static void write_markdown_record(const struct table *table, size_t row)
+{
+    struct table *pairs = table_new(table->key, "");
+    table_column(pairs, "label", "", KIND_TEXT);
+    table_column(pairs, "value", _("Value"), KIND_TEXT);
+    for (size_t i = 0; i < table_column_count(table); i++) {
+        const struct column *column = table_column_at(table, i);
+        const struct cell *cell = table_cell(table, row, i);
+        if (cell->type == CELL_BLANK)
+            continue;
+        g_autofree char *label = record_label(column);
+        g_autofree char *value = record_value(column, cell);
+        g_auto(GStrv) lines = g_strsplit(value, "\n", column->kind == KIND_TEXT ? -1 : 1);
+        for (char **line = lines; *line; line++, *label = '\0') {
+            table_row(pairs);
+            table_text(pairs, label);
+            table_text(pairs, *line);
+        }
+    }
+    markdown_table(stdout, pairs);
+    table_free(pairs);
+}
+
+static bool is_markdown(const struct session *session)
+{
+    return session->settings.format == FORMAT_MARKDOWN;
+}
+
+static void write_title(const struct session *session, unsigned level, const char *title)
 {
     struct terminal terminal = terminal_for(stdout);
-    terminal_paragraph(&terminal, "", table->title);
+    if (is_markdown(session))
+        markdown_heading(stdout, level, title);
+    else
+        terminal_paragraph(&terminal, "", title);
+}
+
+static void write_paragraph(const struct session *session, const char *text)
+{
+    struct terminal terminal = terminal_for(stdout);
+    if (is_markdown(session)) {
+        (void)putchar('\n');
+        markdown_paragraph(stdout, text);
+    } else {
+        terminal_paragraph(&terminal, "", text);
+    }
+}
+
+/* The caption and the rows.  */
+static void write_body(const struct session *session, const struct table *table, bool records)
+{
+    struct terminal terminal = terminal_for(stdout);
     if (table->caption)
-        terminal_paragraph(&terminal, "", table->caption);
+        write_paragraph(session, table->caption);
     for (size_t row = 0; row < (records ? table_row_count(table) : MIN(table_row_count(table), 1));
          row++) {
         (void)putchar('\n');
-        if (records)
+        if (is_markdown(session) && records)
+            write_markdown_record(table, row);
+        else if (is_markdown(session))
+            markdown_table(stdout, table);
+        else if (records)
             write_record(&terminal, table, row);
         else
             terminal_table(&terminal, table);
     }
 }
 
-static void write_table(struct session *session, const struct table *table, bool records)
+/* An empty line parts two views, except in JSON.  */
+static void begin_block(struct session *session)
 {
-    enum format format = session->settings.format;
-    if (session->has_printed && format != FORMAT_JSON)
+    if (session->has_printed && session->settings.format != FORMAT_JSON)
         (void)putchar('\n');
     session->has_printed = true;
-    if (format == FORMAT_CSV)
+}
+
+static void write_data(struct session *session, const struct table *table, const GPtrArray *notes)
+{
+    begin_block(session);
+    if (session->settings.format == FORMAT_CSV)
         write_csv(table);
-    else if (format == FORMAT_JSON)
-        write_json(table);
     else
-        write_text(table, records);
+        write_json(table, notes);
+}
+
+static void write_table(struct session *session, const struct table *table, bool records)
+{
+    if (!output_is_text(session)) {
+        write_data(session, table, NULL);
+        return;
+    }
+    begin_block(session);
+    write_title(session, TITLE_LEVEL, table->title);
+    write_body(session, table, records);
 }
 
 void output_table(struct session *session, const struct table *table)
@@ -165,4 +240,78 @@ void output_table(struct session *session, const struct table *table)
 void output_records(struct session *session, const struct table *table)
 {
     write_table(session, table, true);
+}
+
+static void write_section_data(struct session *session, const struct section *section)
+{
+    const GPtrArray *notes = section->paragraphs;
+    for (guint i = 0; i < section->tables->len; i++)
+        write_data(session, section->tables->pdata[i], i ? NULL : notes);
+    if (session->settings.format == FORMAT_CSV) {
+        (void)fflush(stdout);
+        size_t count = section->tables->len ? section->summary_paragraphs : notes->len;
+        for (size_t i = 0; i < MIN(count, notes->len); i++)
+            program_complain("%s", (const char *)notes->pdata[i]);
+    } else if (!section->tables->len) {
+        struct table *empty = table_new(section->key, "");
+        write_data(session, empty, notes);
+        table_free(empty);
+    }
+}
+
+static void write_section(struct session *session, const struct section *section)
+{
+    if (!output_is_text(session)) {
+        write_section_data(session, section);
+        return;
+    }
+    begin_block(session);
+    write_title(session, TITLE_LEVEL, section->title);
+    for (guint i = 0; i < section->paragraphs->len; i++)
+        write_paragraph(session, section->paragraphs->pdata[i]);
+    for (guint i = 0; i < section->tables->len; i++) {
+        const struct table *table = section->tables->pdata[i];
+        if (*table->title && !table_row_count(table))
+            continue;
+        if (*table->title) {
+            (void)putchar('\n');
+            write_title(session, TITLE_LEVEL + 1, table->title);
+        }
+        write_body(session, table, false);
+    }
+}
+
+guint output_limit(const struct session *session, struct table *table, guint count)
+{
+    guint shown = session->settings.limit ? MIN(session->settings.limit, count) : count;
+    table->omitted_rows += count - shown;
+    return shown;
+}
+
+guint output_limit_evidence(const struct session *session, struct table *table, guint count,
+                            guint usual)
+{
+    if (session->settings.limit_chosen || !output_is_text(session))
+        return output_limit(session, table, count);
+    table->omitted_rows += count - MIN(count, usual);
+    return MIN(count, usual);
+}
+
+struct output output_begin(struct session *session)
+{
+    return (struct output){session, report_new("", NULL),
+                           output_is_text(session) ? NULL : i18n_suspend()};
+}
+
+void output_end(struct output *output)
+{
+    report_free(output->report);
+    if (output->language)
+        i18n_resume(output->language);
+}
+
+void output_print(const struct output *output)
+{
+    for (guint i = 0; i < output->report->sections->len; i++)
+        write_section(output->session, output->report->sections->pdata[i]);
 }

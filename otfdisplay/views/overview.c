@@ -111,6 +111,10 @@ static void put_health(const struct session *session, struct table *table,
         if (printable)
             g_string_append_printf(health, "%s%s", health->len ? "\n" : "", g_strstrip(printable));
     }
+    if (profile->read_until && output_is_text(session))
+        g_string_append_printf(health, "%s%s", health->len ? "\n" : "",
+                               _("The trace was read only up to the end of the interval; 'strict' "
+                                 "reads all of it."));
     table_text(table, health->len || !output_is_text(session)
                           ? health->str
                           : _("No problems were found in the trace."));
@@ -140,7 +144,7 @@ static void add_input(const struct session *session, struct table *table,
 bool view_overview(struct session *session, char **arguments, GError **error)
 {
     (void)arguments;
-    if (!output_check(session, error) || !session_load(session, false, error))
+    if (!output_check(session, error) || !session_load(session, NEED_CALLS, error))
         return false;
     const struct catalog *catalog = session->catalog;
     struct table *table = table_new("overview", _("Overview"));
@@ -174,7 +178,7 @@ bool view_overview(struct session *session, char **arguments, GError **error)
 static bool lacks_waits(const struct session *session)
 {
     for (guint i = 0; i < session->inputs->len; i++)
-        if (!input_check(session->inputs->pdata[i], &(struct needs){.waits = true}, NULL))
+        if (!input_check(session->inputs->pdata[i], &(struct request){.need = NEED_WAITS}, NULL))
             return true;
     return false;
 }

@@ -16,7 +16,8 @@ static GArray *all_metrics(const struct session *session)
     GArray *metrics = g_array_new(FALSE, FALSE, sizeof(struct metric));
     for (guint i = 0; i < available->len; i++) {
         struct metric metric = g_array_index(available, struct metric, i);
-        bool skipped = metric.measure == MEASURE_NAME || metric.measure == MEASURE_WAIT;
+        bool skipped = metric.measure == MEASURE_NAME || metric.measure == MEASURE_WAIT ||
+                       metric.measure == MEASURE_RUNTIME;
         for (; !skipped && metric.flavour <= metric_has_flavours(&metric); metric.flavour++) {
             g_array_append_val(metrics, metric);
             struct metric share = {

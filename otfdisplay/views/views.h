@@ -19,6 +19,19 @@ command_function view_lines;
 command_function view_source;
 command_function view_pcs;
 command_function view_disasm;
+
+/* Sections of the report.  */
+command_function view_efficiency;
+command_function view_waits;
+command_function view_causes;
+command_function view_critical_path;
+command_function view_phases;
+command_function view_findings;
+
+/* Judgements of several runs, in compare/.  */
+command_function view_changes;
+command_function view_scaling;
+command_function view_predict;
 command_function view_fail_if;
 
 /* What "functions" and "calltree" print in the folded format.  */

@@ -34,10 +34,8 @@ static int run(const char *command, const char *text, size_t size)
 static void check_saved_profile(void)
 {
     g_autoptr(GError) error = NULL;
-    struct definitions *definitions = NULL;
-    profile_free(saved_read("result.json", &definitions, &error));
+    saved_free(saved_read("result.json", &error));
     g_assert_no_error(error);
-    definitions_free(definitions);
 }
 
 /* A tiny buffer puts most lines across its end, where the fast path leaves them to the other.  */

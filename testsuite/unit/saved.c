@@ -65,17 +65,16 @@ START_TEST(every_cut_is_noticed)
 {
     size_t size = 0;
     char *text = save_empty_profile(&size);
-    struct definitions *definitions = NULL;
     for (size_t length = 1; length < size - 1; length++) {
         g_autoptr(GError) error = NULL;
-        ck_assert_ptr_null(saved_parse(text, length, &definitions, &error));
+        ck_assert_ptr_null(saved_parse(text, length, &error));
         ck_assert_ptr_nonnull(strstr(error->message, "cut short"));
     }
-    struct profile *profile = saved_parse(text, size, &definitions, NULL);
-    ck_assert_ptr_nonnull(profile);
-    ck_assert_uint_eq(definitions->ticks_per_second, UINT64_MAX - 1);
-    profile_free(profile);
-    definitions_free(definitions);
+    struct saved *saved = saved_parse(text, size, NULL);
+    ck_assert_ptr_nonnull(saved);
+    ck_assert_ptr_nonnull(saved->report);
+    ck_assert_uint_eq(saved->definitions->ticks_per_second, UINT64_MAX - 1);
+    saved_free(saved);
     free(text);
 }
 END_TEST

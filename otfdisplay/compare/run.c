@@ -1,0 +1,305 @@
+#include "otfdisplay/compare/run.h"
+
+#include <math.h>
+
+#include "metric/efficiency.h"
+#include "otfdisplay/views/naming.h"
+#include "otfdisplay/views/output.h"
+#include "util/error.h"
+#include "util/i18n.h"
+
+/* The weights of the selected processes that have events.  */
+struct population {
+    double ranks, processes, devices;
+};
+
+static struct population count_processes(const struct member *member)
+{
+    struct population population = {0};
+    for (uint32_t i = 0; i < member->profile->definitions->process_count; i++) {
+        enum process_kind kind = member->profile->definitions->processes[i].kind;
+        double weight = profile_lifetime(member->profile, i) ? member->weights[i] : 0;
+        population.ranks += kind == PROCESS_RANK ? weight : 0;
+        population.processes += kind <= PROCESS_THREAD ? weight : 0;
+        population.devices += kind == PROCESS_DEVICE ? weight : 0;
+    }
+    return population;
+}
+
+/* Sums, until finish_functions divides them.  */
+static void add_time(const struct runs *runs, struct run_stats *run, uint32_t process,
+                     const struct subtotal *own)
+{
+    const struct member *member = run->member;
+    const struct definitions *definitions = member->profile->definitions;
+    enum role role = own->index == runs->outside
+                         ? ROLE_WORK
+                         : runs->listing->catalog->definitions->functions[own->index].role;
+    double weight = member->weights[process];
+    double time = definitions_seconds(definitions, own->exclusive), wait = 0;
+    if (role == ROLE_POLLING || role == ROLE_IDLE)
+        wait = time;
+    else if (runs->has_waits)
+        wait = fmin(definitions_seconds(definitions, own->exclusive_wait), time);
+
+    struct function_time *function = &run->functions[own->index];
+    bool on_device = !profile_counts_process(member->profile, process);
+    function->on_device = on_device && (function->on_device || function->processes == 0);
+    if (function->processes == 0 || time - wait > function->most_busy) {
+        function->most_busy = time - wait;
+        function->busiest = member->processes[process];
+    }
+    function->processes += weight;
+    function->calls += weight * (double)own->calls;
+    function->time += weight * time;
+    function->wait += weight * wait;
+}
+
+/* Where only MPI was traced, the program's work is the time between the calls.  */
+static void add_outside(const struct runs *runs, struct run_stats *run, uint32_t process)
+{
+    const struct profile *profile = run->member->profile;
+    const struct lifetime *life = profile_lifetime(profile, process);
+    if (!life || !profile_counts_process(profile, process))
+        return;
+    uint64_t rest = life->role_ticks[ROLE_WORK];
+    FOR_EACH_ROW (struct call_row, row, &profile->calls, process)
+        if (profile->paths[row->path].role == ROLE_WORK)
+            rest -= MIN(rest, row->exclusive);
+    if (rest)
+        add_time(runs, run, process, &(struct subtotal){.index = runs->outside, .exclusive = rest});
+}
+
+static void add_functions(const struct runs *runs, struct run_stats *run)
+{
+    const struct member *member = run->member;
+    const struct profile *profile = member->profile;
+    g_autofree uint32_t *keys = g_new(uint32_t, profile->path_count);
+    for (uint32_t i = 0; i < profile->path_count; i++)
+        keys[i] = member->functions[profile->paths[i].function];
+    struct subtotaller *subtotaller = subtotaller_new(
+        profile,
+        &(struct totals_query){.keys = keys, .key_count = runs->outside, .without_startup = true});
+    for (uint32_t process = 0; process < profile->calls.process_count; process++) {
+        if (!member->selected[process])
+            continue;
+        size_t count = 0;
+        const struct subtotal *own = subtotaller_run_unsorted(subtotaller, process, &count);
+        for (size_t i = 0; i < count; i++)
+            if (own[i].calls || own[i].exclusive)
+                add_time(runs, run, process, &own[i]);
+        add_outside(runs, run, process);
+    }
+    subtotaller_free(subtotaller);
+}
+
+static void finish_functions(const struct runs *runs, struct run_stats *run, double cores,
+                             double devices)
+{
+    double waiting = 0;
+    for (uint32_t i = 0; i <= runs->outside; i++) {
+        struct function_time *function = &run->functions[i];
+        if (function->processes == 0)
+            continue;
+        double divisor = fmax(function->on_device ? devices : cores, 1);
+        function->mean_calls = function->calls / function->processes;
+        function->mean_time = function->time / function->processes;
+        function->mean_busy = (function->time - function->wait) / function->processes;
+        function->calls /= divisor;
+        function->time /= divisor;
+        function->wait /= divisor;
+        waiting += function->on_device ? 0 : function->wait;
+    }
+    run->figures[FIGURE_WAITING] = runs->has_waits ? waiting : NAN;
+}
+
+static void add_communication(struct run_stats *run)
+{
+    const struct member *member = run->member;
+    double *figures = run->figures;
+    figures[FIGURE_MESSAGES] = figures[FIGURE_MESSAGE_BYTES] = figures[FIGURE_COLLECTIVES] = 0;
+    for (uint32_t process = 0; process < member->profile->calls.process_count; process++) {
+        double weight = member->weights[process];
+        struct peer_row messages = totals_messages(member->profile, process);
+        figures[FIGURE_MESSAGES] += weight * (double)messages.sends;
+        figures[FIGURE_MESSAGE_BYTES] += weight * (double)messages.sent;
+        FOR_EACH_ROW (struct collective_row, row, &member->profile->collectives, process)
+            figures[FIGURE_COLLECTIVES] += weight * (double)row->count;
+    }
+}
+
+/* Those of the longest loop, as the report has them.  */
+static void add_iterations(struct run_stats *run)
+{
+    const struct report *report = input_report(run->member->input, false);
+    const struct section *section = report ? report_find_section(report, "phases") : NULL;
+    const struct table *phases = section ? section_find_table(section, "phases") : NULL;
+    double longest = 0;
+    for (size_t row = 0; phases && row < table_row_count(phases); row++) {
+        double count = table_find_cell(phases, row, "iterations")->number;
+        double length = table_find_cell(phases, row, "end")->number -
+                        table_find_cell(phases, row, "begin")->number;
+        if (count > 0 && length > longest) {
+            longest = length;
+            run->figures[FIGURE_ITERATIONS] = count;
+            run->figures[FIGURE_ITERATION_TIME] = length / count;
+        }
+    }
+}
+
+/* Returns the cores of a mean rank.  */
+static double add_efficiencies(const struct runs *runs, struct run_stats *run)
+{
+    struct profile *subset = profile_subset(run->member->profile, run->member->selected);
+    struct efficiency efficiency = efficiency_of_run(subset);
+    profile_free_subset(subset);
+    double *figures = run->figures;
+    figures[FIGURE_PARALLEL] = efficiency.parallel;
+    figures[FIGURE_LOAD_BALANCE] = efficiency.load_balance;
+    figures[FIGURE_COMMUNICATION] = efficiency.communication;
+    figures[FIGURE_SERIALISATION] = runs->has_waits ? efficiency.serialisation : NAN;
+    figures[FIGURE_TRANSFER] = runs->has_waits ? efficiency.transfer : NAN;
+    return NAN;
+}
+
+static void measure(const struct runs *runs, struct run_stats *run)
+{
+    const struct catalog *catalog = runs->listing->catalog;
+    const struct member *member = run->member;
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        run->figures[figure] = NAN;
+    struct population population = count_processes(member);
+    double rank_cores = add_efficiencies(runs, run);
+    if (!(rank_cores > 0))
+        rank_cores = population.ranks > 0 ? population.processes / population.ranks : 1;
+    run->selected_ranks = fmax(population.ranks, 1);
+    run->figures[FIGURE_RANKS] = input_run_ranks(member->profile);
+    run->figures[FIGURE_CORES] = round(run->figures[FIGURE_RANKS] * rank_cores);
+    run->figures[FIGURE_RUNTIME] =
+        definitions_seconds(catalog->definitions, tally_runtime(catalog, member));
+    run->functions = g_new0(struct function_time, runs->outside + 1);
+    add_functions(runs, run);
+    finish_functions(runs, run,
+                     population.ranks > 0 ? population.ranks * rank_cores : population.processes,
+                     population.devices);
+    add_communication(run);
+    add_iterations(run);
+}
+
+bool runs_read(struct runs *runs, struct listing *listing, struct session *session, enum need need,
+               GError **error)
+{
+    if (!output_check(session, error) || !listing_start_bare(listing, session, need, error))
+        return false;
+    const struct catalog *catalog = listing->catalog;
+    *runs = (struct runs){.listing = listing,
+                          .of = g_new0(struct run_stats, catalog->member_count),
+                          .count = catalog->member_count,
+                          .outside = catalog->definitions->function_count,
+                          .has_waits = need != NEED_CALLS};
+    for (unsigned i = 0; i < runs->count; i++)
+        runs->has_waits &= catalog->members[i].profile->has_waits;
+    for (unsigned i = 0; i < runs->count; i++) {
+        runs->of[i].member = &catalog->members[i];
+        runs->of[i].label = catalog->members[i].input->label;
+        measure(runs, &runs->of[i]);
+    }
+    return true;
+}
+
+void runs_clear(struct runs *runs)
+{
+    for (unsigned i = 0; i < runs->count; i++)
+        g_free(runs->of[i].functions);
+    g_free(runs->of);
+}
+
+bool runs_check_times(const struct runs *runs, GError **error)
+{
+    for (const struct run_stats *run = runs->of; run < runs->of + runs->count; run++)
+        if (run->figures[FIGURE_RUNTIME] == 0 || run->figures[FIGURE_CORES] == 0)
+            return fail(error,
+                        _("%s: has no run time after start-up, so there is nothing to judge"),
+                        run->member->input->name);
+    return true;
+}
+
+/* Moves *MEAN, which is of NUMBER - 1 values, to the mean of those and VALUE.  */
+static void update_mean(double *mean, double value, unsigned number)
+{
+    *mean += (value - *mean) / number;
+}
+
+void runs_average(struct runs *runs, unsigned count)
+{
+    for (unsigned number = 2; number <= count; number++) {
+        const struct run_stats *run = &runs->of[number - 1];
+        for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+            update_mean(&runs->of->figures[figure], run->figures[figure], number);
+        for (uint32_t i = 0; i <= runs->outside; i++) {
+            struct function_time *mean = &runs->of->functions[i];
+            const struct function_time *own = &run->functions[i];
+            update_mean(&mean->calls, own->calls, number);
+            update_mean(&mean->time, own->time, number);
+            update_mean(&mean->wait, own->wait, number);
+            update_mean(&mean->processes, own->processes, number);
+            update_mean(&mean->mean_calls, own->mean_calls, number);
+            update_mean(&mean->mean_time, own->mean_time, number);
+            update_mean(&mean->mean_busy, own->mean_busy, number);
+            update_mean(&mean->most_busy, own->most_busy, number);
+        }
+    }
+}
+
+static int compare_runs(const void *left, const void *right, void *data)
+{
+    const struct run_stats *a = left, *b = right;
+    enum figure figure = *(const enum figure *)data;
+    int order = COMPARE(a->figures[figure], b->figures[figure]);
+    return order ? order : COMPARE(a->member, b->member);
+}
+
+void runs_sort(struct runs *runs, enum figure figure)
+{
+    qsort_r(runs->of, runs->count, sizeof *runs->of, compare_runs, &figure);
+}
+
+const char *runs_function_name(const struct runs *runs, uint32_t function)
+{
+    return function == runs->outside
+               ? _("(outside any call)")
+               : naming_function(runs->listing->session, function, runs->listing->strings);
+}
+
+bool runs_function_is_work(const struct runs *runs, uint32_t function)
+{
+    return function == runs->outside ||
+           runs->listing->catalog->definitions->functions[function].role == ROLE_WORK;
+}
+
+bool runs_function_is_wanted(const struct runs *runs, uint32_t function)
+{
+    const struct session *session = runs->listing->session;
+    return function == runs->outside ? !session->settings.focus->len
+                                     : naming_is_wanted(session, function);
+}
+
+void runs_note_gaps(const struct runs *runs, struct section *section)
+{
+    for (const struct run_stats *run = runs->of; run < runs->of + runs->count; run++) {
+        const struct profile *profile = run->member->profile;
+        uint32_t held = input_held_ranks(profile), all = input_run_ranks(profile);
+        if (held < all)
+            section_paragraph(section,
+                              _("%s holds only %u of its %u ranks, so its figures are estimates."),
+                              run->label, held, all);
+        if (profile->definitions->cut)
+            section_paragraph(section,
+                              _("%s was cut by otfshrink, so its figures are not those of the "
+                                "whole run."),
+                              run->label);
+        if (diagnostics_worst(profile->diagnostics) == SEVERITY_DAMAGE)
+            section_paragraph(section, _("%s is damaged, so its figures may be too low."),
+                              run->label);
+    }
+}
