@@ -46,12 +46,13 @@ struct section {
 
 struct report {
     const char *title;
-    const char *subject; /* what it is about, such as the trace's name, or NULL */
-    const char *verdict; /* the outcome in a sentence or two, or NULL */
-    GArray *facts;       /* of struct fact */
-    GArray *findings;    /* of struct finding, in the order of their rank */
-    GPtrArray *health;   /* of char *: what was wrong with the trace */
-    GPtrArray *sections; /* of struct section * */
+    const char *subject;    /* what it is about, such as the trace's name, or NULL */
+    const char *verdict;    /* the outcome in a sentence or two, or NULL */
+    const char *suggestion; /* what to run next; it ends the summary.  May be NULL */
+    GArray *facts;          /* of struct fact */
+    GArray *findings;       /* of struct finding, in the order of their rank */
+    GPtrArray *health;      /* of char *: what was wrong with the trace */
+    GPtrArray *sections;    /* of struct section * */
     GStringChunk *strings;
 };
 

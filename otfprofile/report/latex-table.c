@@ -7,6 +7,9 @@
 
 /* Twenty pages: nobody reads on, and TeX would take its time.  */
 #define MOST_ROWS 1000
+#define START_ROWS 10
+#define HEADINGS_HEIGHT 62.0
+#define ROW_HEIGHT 11.0
 #define INDENT 7.0
 #define NARROW_BAR 28.0
 #define WIDE_BAR 90.0
@@ -267,9 +270,18 @@ static void choose_fields(struct layout *layout, bool summary)
     }
 }
 
-void latex_table(FILE *stream, const struct table *table, bool summary)
+double latex_table_start_height(size_t rows)
 {
-    size_t most = summary ? MIN(table->summary_rows, MOST_ROWS) : MOST_ROWS;
+    /* Up to five rows stay together, and each may take two lines.  */
+    return HEADINGS_HEIGHT + 2 * ROW_HEIGHT * (double)(rows <= 5 ? rows : 3);
+}
+
+void latex_table(FILE *stream, const struct table *table, enum table_part part)
+{
+    bool summary = part == PART_SUMMARY;
+    size_t most = summary              ? MIN(table->summary_rows, MOST_ROWS)
+                  : part == PART_START ? START_ROWS
+                                       : MOST_ROWS;
     g_autofree struct field *fields = g_new(struct field, table_column_count(table));
     struct layout layout = {stream, table, MIN(table_row_count(table), most), styles, fields, 0};
     choose_fields(&layout, summary);
@@ -283,7 +295,7 @@ void latex_table(FILE *stream, const struct table *table, bool summary)
             break;
     }
     write_parts(&layout);
-    g_autofree char *note = summary ? NULL : table_omission_note(table, layout.rows);
+    g_autofree char *note = part == PART_WHOLE ? table_omission_note(table, layout.rows) : NULL;
     if (note)
         latex_text_between(stream, "\\note{", note, "}\n");
 }

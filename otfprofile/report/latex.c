@@ -11,10 +11,12 @@
 #define FONT_SIZE 10.0
 #define LINE_HEIGHT 12.0
 #define HEADING_HEIGHT 40.0
-/* A table's headings and first rows.  */
-#define TABLE_START_HEIGHT 90.0
+/* A table with more rows stands behind the analyses.  */
+#define LONG_TABLE_ROWS 25
 /* A longer text need not stay on one page.  */
 #define LONG_TEXT_HEIGHT 200.0
+/* With more, the chart of the run would leave the first page.  */
+#define FIRST_PAGE_FINDINGS 7U
 #define FACT_GAP 10.0
 #define WIDEST_FACT_LABEL 130.0
 #define LAST_SECOND_OF_9999 253402300799
@@ -23,6 +25,29 @@ static bool is_in_section(const struct table *table)
 {
     return !table->summary_only && table_row_count(table) > 0;
 }
+
+static bool is_long(const struct table *table)
+{
+    return is_in_section(table) && table_row_count(table) > LONG_TABLE_ROWS &&
+           !(table->chart_only && latex_has_chart(table));
+}
+
+static GPtrArray *long_tables(const GPtrArray *sections)
+{
+    GPtrArray *found = g_ptr_array_new();
+    for (guint i = 0; i < sections->len; i++) {
+        const GPtrArray *tables = ((const struct section *)sections->pdata[i])->tables;
+        for (guint j = 0; j < tables->len; j++)
+            if (is_long(tables->pdata[j]))
+                g_ptr_array_add(found, tables->pdata[j]);
+    }
+    return found;
+}
+
+/* What a report's pages hold after the first.  The long tables are one more section.  */
+struct contents {
+    GPtrArray *sections, *long_tables;
+};
 
 static guint count_tables(const struct section *section)
 {
@@ -118,13 +143,15 @@ static void write_reference(FILE *stream, const GPtrArray *sections, const char 
         }
 }
 
-static void write_findings(FILE *stream, const GArray *findings, const GPtrArray *sections)
+/* Those from FIRST up to END.  */
+static void write_findings(FILE *stream, const char *title, const GArray *findings, guint first,
+                           guint end, const GPtrArray *sections)
 {
-    if (findings->len == 0)
+    if (first >= end)
         return;
-    write_summary_heading(stream, _("Findings"), LINE_HEIGHT);
+    write_summary_heading(stream, title, 3 * LINE_HEIGHT);
     latex_printf(stream, "\\begin{points}\n");
-    for (guint i = 0; i < findings->len; i++) {
+    for (guint i = first; i < end; i++) {
         const struct finding *finding = &g_array_index(findings, struct finding, i);
         latex_printf(stream, "\\item[%u.] ", i + 1);
         latex_text(stream, finding->sentence);
@@ -139,15 +166,31 @@ static void write_summary_tables(FILE *stream, const struct section *section)
     for (guint i = 0; i < section->tables->len; i++) {
         const struct table *table = section->tables->pdata[i];
         if (table->summary_rows > 0 && table_row_count(table) > 0) {
-            write_summary_heading(stream, table->title, TABLE_START_HEIGHT / 2);
-            latex_table(stream, table, true);
+            size_t rows = MIN(table->summary_rows, table_row_count(table));
+            write_summary_heading(stream, table->title, latex_table_start_height(rows));
+            latex_table(stream, table, PART_SUMMARY);
         }
+    }
+}
+
+/* The chart of the run over time, under what its section has to say in a summary.  */
+static void write_overview(FILE *stream, const struct section *section)
+{
+    for (guint i = 0; i < section->tables->len; i++) {
+        const struct table *table = section->tables->pdata[i];
+        if (table->chart != CHART_OVER_TIME || !latex_has_chart(table))
+            continue;
+        write_summary_heading(stream, table->title, latex_chart_height(table));
+        latex_chart(stream, table);
+        for (size_t j = 0; j < MIN(section->summary_paragraphs, section->paragraphs->len); j++)
+            latex_text_between(stream, "", section->paragraphs->pdata[j], " ");
+        latex_text_between(stream, "\\note{", table->caption, "}\n");
     }
 }
 
 static void write_health(FILE *stream, const GPtrArray *health)
 {
-    write_summary_heading(stream, _("Trace health"), 0);
+    write_summary_heading(stream, _("Trace health"), 2 * LINE_HEIGHT);
     if (health->len == 0) {
         latex_text_between(stream, "", _("No problems were found in the trace."), "\\par\n");
         return;
@@ -159,11 +202,12 @@ static void write_health(FILE *stream, const GPtrArray *health)
 }
 
 /* \tableofcontents would grow in the second pass, and move the pages that it has just listed.  */
-static void write_contents(FILE *stream, const GPtrArray *sections)
+static void write_contents(FILE *stream, const struct contents *contents)
 {
+    const GPtrArray *sections = contents->sections;
     if (sections->len == 0)
         return;
-    latex_printf(stream, "\\ifnum\\value{page}=1 \\newpage\\fi\n");
+    latex_printf(stream, "\\ifnum\\value{page}=1 \\newpage\\fi\\need{100pt}\n");
     latex_text_between(stream, "\\section*{", _("Contents"), "}\n");
     for (guint i = 1; i <= sections->len; i++) {
         const struct section *section = sections->pdata[i - 1];
@@ -179,6 +223,10 @@ static void write_contents(FILE *stream, const GPtrArray *sections)
             latex_text_between(stream, "{", table->title, "}\n");
         }
     }
+    if (contents->long_tables->len > 0) {
+        latex_printf(stream, "\\smallskip\\entry{0pt}{long}{\\bfseries%u}", sections->len + 1);
+        latex_text_between(stream, "{\\bfseries ", _("Long tables"), "}\n");
+    }
 }
 
 static double text_height(const char *text)
@@ -190,7 +238,8 @@ static double text_height(const char *text)
 static double table_start_height(const struct table *table)
 {
     return HEADING_HEIGHT + text_height(table->caption) +
-           (latex_has_chart(table) ? latex_chart_height(table) : TABLE_START_HEIGHT);
+           (latex_has_chart(table) ? latex_chart_height(table)
+                                   : latex_table_start_height(table_row_count(table)));
 }
 
 static double section_start_height(const struct section *section)
@@ -207,7 +256,7 @@ static double section_start_height(const struct section *section)
     return height;
 }
 
-static void write_table(FILE *stream, const struct table *table)
+static void write_table(FILE *stream, const struct table *table, const struct contents *contents)
 {
     if (table->caption)
         latex_text_between(stream, "\\note{", table->caption, "}\\nobreak\n");
@@ -216,13 +265,39 @@ static void write_table(FILE *stream, const struct table *table)
         latex_chart(stream, table);
     if (has_chart && table->chart_only)
         return;
+    guint index = 0;
+    if (g_ptr_array_find(contents->long_tables, table, &index)) {
+        g_autofree char *note = g_strdup_printf(_("Section %u.%u has the whole table."),
+                                                contents->sections->len + 1, index + 1);
+        if (!has_chart)
+            latex_table(stream, table, PART_START);
+        latex_printf(stream, "\\note{\\hyperref[long%u]", index + 1);
+        latex_text_between(stream, "{", note, "}}\n");
+        return;
+    }
     if (has_chart)
-        latex_printf(stream, "\\need{%spt}\n", latex_real(TABLE_START_HEIGHT).text);
-    latex_table(stream, table, false);
+        latex_printf(stream, "\\need{%spt}\n",
+                     latex_real(latex_table_start_height(table_row_count(table))).text);
+    latex_table(stream, table, PART_WHOLE);
 }
 
-static void write_section(FILE *stream, const struct section *section, guint number)
+static void write_long_tables(FILE *stream, const GPtrArray *tables)
 {
+    for (guint i = 0; i < tables->len; i++) {
+        const struct table *table = tables->pdata[i];
+        double height = (i ? 1 : 2) * HEADING_HEIGHT + latex_table_start_height(SIZE_MAX);
+        latex_printf(stream, "\n\\need{%dpt}", (int)height);
+        if (i == 0)
+            latex_text_between(stream, "\\section{", _("Long tables"), "}\\label{long}\n");
+        latex_text_between(stream, "\\subsection{", table->title, "}");
+        latex_printf(stream, "\\label{long%u}\n", i + 1);
+        latex_table(stream, table, PART_WHOLE);
+    }
+}
+
+static void write_section(FILE *stream, const struct contents *contents, guint number)
+{
+    const struct section *section = contents->sections->pdata[number - 1];
     latex_printf(stream, "\n\\need{%dpt}", (int)fmin(section_start_height(section), 1000));
     latex_text_between(stream, "\\section{", section->title, "}");
     latex_printf(stream, "\\label{part%u}\n", number);
@@ -240,22 +315,33 @@ static void write_section(FILE *stream, const struct section *section, guint num
             latex_text_between(stream, "\\subsection*{", table->title, "}\n");
         }
         if (is_in_section(table))
-            write_table(stream, table);
+            write_table(stream, table, contents);
     }
 }
 
 void latex_write(FILE *stream, const struct report *report)
 {
     g_autoptr(GPtrArray) sections = shown_sections(report);
+    g_autoptr(GPtrArray) tables = long_tables(sections);
+    struct contents contents = {sections, tables};
     latex_printf(stream, "%s", latex_preamble);
     write_title(stream, report);
     write_facts(stream, report->facts);
-    write_findings(stream, report->findings, sections);
+    if (report->verdict)
+        latex_text_between(stream, "\\smallskip{\\large\\color{accent}", report->verdict,
+                           "\\par}\n");
+    guint first = MIN(report->findings->len, FIRST_PAGE_FINDINGS);
+    write_findings(stream, _("Findings"), report->findings, 0, first, sections);
+    for (guint i = 0; i < sections->len; i++)
+        write_overview(stream, sections->pdata[i]);
+    write_findings(stream, _("Further findings"), report->findings, first, report->findings->len,
+                   sections);
     write_health(stream, report->health);
     for (guint i = 0; i < report->sections->len; i++)
         write_summary_tables(stream, report->sections->pdata[i]);
-    write_contents(stream, sections);
+    write_contents(stream, &contents);
     for (guint i = 0; i < sections->len; i++)
-        write_section(stream, sections->pdata[i], i + 1);
+        write_section(stream, &contents, i + 1);
+    write_long_tables(stream, tables);
     latex_printf(stream, "\\end{document}\n");
 }

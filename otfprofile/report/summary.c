@@ -5,9 +5,23 @@
 
 #define PLAIN_WIDTH 100
 #define WIDEST 120
-#define MOST_FINDINGS 6
-#define MOST_HEALTH_LINES 4
+#define MOST_LINES 50
 #define FACT_GAP 3
+
+/* Tables go in this order when room is short.  Those that an option asks for stay longest.  */
+static const char *const spare_tables[] = {"groups", "wait_patterns", "top_functions"};
+
+/* How much a summary shows.  It takes the first of these that fits.  */
+static const struct budget {
+    guint findings, health, paragraphs; /* the last of each section */
+    size_t rows, predictions;
+    size_t dropped_tables; /* of the spare ones */
+} budgets[] = {
+    {6, 4, 8, 99, 99, 0}, {6, 4, 8, 6, 99, 0}, {6, 3, 8, 5, 99, 0}, {5, 3, 8, 4, 99, 0},
+    {5, 3, 8, 5, 99, 1},  {5, 2, 6, 3, 99, 1}, {5, 2, 6, 5, 99, 2}, {4, 2, 4, 3, 99, 2},
+    {4, 2, 4, 4, 99, 3},  {3, 1, 3, 3, 99, 3}, {3, 1, 2, 0, 99, 3}, {3, 1, 1, 0, 16, 3},
+    {2, 1, 1, 0, 8, 3},   {2, 1, 0, 0, 4, 3},  {1, 1, 0, 0, 2, 3},
+};
 
 static void start_part(const struct terminal *terminal, const char *title)
 {
@@ -68,28 +82,43 @@ static void write_facts(const struct terminal *terminal, const struct report *re
     }
 }
 
-static void write_section(const struct terminal *terminal, const struct section *section)
+static size_t rows_shown(const struct table *table, const struct budget *budget)
 {
-    for (size_t i = 0; i < MIN(section->summary_paragraphs, section->paragraphs->len); i++) {
+    for (size_t i = 0; i < budget->dropped_tables; i++)
+        if (g_str_equal(table->key, spare_tables[i]))
+            return 0;
+    return MIN(MIN(table->summary_rows, table_row_count(table)),
+               g_str_equal(table->key, "what_if") ? budget->predictions : budget->rows);
+}
+
+static void write_section(const struct terminal *terminal, const struct section *section,
+                          const struct budget *budget)
+{
+    size_t paragraphs = MIN(section->summary_paragraphs, section->paragraphs->len);
+    for (size_t i = 0; i < MIN(paragraphs, budget->paragraphs); i++) {
         if (i == 0)
             start_part(terminal, section->title);
         terminal_paragraph(terminal, "", section->paragraphs->pdata[i]);
     }
     for (guint i = 0; i < section->tables->len; i++) {
-        const struct table *table = section->tables->pdata[i];
-        if (table->summary_rows > 0 && table_row_count(table) > 0) {
-            start_part(terminal, table->title);
-            terminal_summary_table(terminal, table);
+        struct table shortened = *(const struct table *)section->tables->pdata[i];
+        shortened.summary_rows = rows_shown(&shortened, budget);
+        if (shortened.summary_rows > 0) {
+            start_part(terminal, shortened.title);
+            terminal_summary_table(terminal, &shortened);
         }
     }
 }
 
-static void write_findings(const struct terminal *terminal, const GArray *findings)
+static void write_findings(const struct terminal *terminal, const struct report *report, guint most)
 {
-    if (findings->len == 0)
+    const GArray *findings = report->findings;
+    if (findings->len == 0 && !report->verdict)
         return;
     start_part(terminal, _("Findings"));
-    guint shown = findings->len > MOST_FINDINGS + 1 ? MOST_FINDINGS : findings->len;
+    if (report->verdict)
+        terminal_paragraph(terminal, "", report->verdict);
+    guint shown = MIN(findings->len, most);
     for (guint i = 0; i < shown; i++) {
         g_autofree char *rank = g_strdup_printf("%u. ", i + 1);
         terminal_paragraph(terminal, rank, g_array_index(findings, struct finding, i).sentence);
@@ -102,12 +131,12 @@ static void write_findings(const struct terminal *terminal, const GArray *findin
     }
 }
 
-static void write_health(const struct terminal *terminal, const GPtrArray *health)
+static void write_health(const struct terminal *terminal, const GPtrArray *health, guint most)
 {
     start_part(terminal, _("Trace health"));
     if (health->len == 0)
         terminal_paragraph(terminal, "", _("No problems were found in the trace."));
-    guint shown = health->len > MOST_HEALTH_LINES + 1 ? MOST_HEALTH_LINES : health->len;
+    guint shown = health->len > most + 1 ? most : health->len;
     for (guint i = 0; i < shown; i++)
         terminal_paragraph(terminal, health->len > 1 ? "- " : "", health->pdata[i]);
     guint more = health->len - shown;
@@ -135,16 +164,46 @@ static void write_files(const struct terminal *terminal, const char *const *file
         terminal_paragraph(&unbroken, "", *files);
 }
 
+static void write_within(const struct terminal *terminal, const struct report *report,
+                         const char *const *files, const struct budget *budget)
+{
+    g_autofree char *title = g_strjoin(": ", report->title, report->subject, NULL);
+    terminal_heading(terminal, title);
+    write_facts(terminal, report);
+    write_findings(terminal, report, budget->findings);
+    for (guint i = 0; i < report->sections->len; i++)
+        write_section(terminal, report->sections->pdata[i], budget);
+    write_health(terminal, report->health, budget->health);
+    write_files(terminal, files);
+    if (report->suggestion) {
+        (void)fputc('\n', terminal->stream);
+        terminal_paragraph(terminal, "", report->suggestion);
+    }
+}
+
+static bool fits(struct terminal terminal, const struct report *report, const char *const *files,
+                 const struct budget *budget)
+{
+    char *text = NULL;
+    size_t size = 0, lines = 0;
+    terminal.stream = open_memstream(&text, &size);
+    if (!terminal.stream)
+        return true;
+    write_within(&terminal, report, files, budget);
+    (void)fclose(terminal.stream);
+    for (size_t i = 0; i < size; i++)
+        lines += text[i] == '\n';
+    free(text);
+    return lines <= MOST_LINES;
+}
+
 void summary_write(FILE *stream, const struct report *report, const char *const *files_written)
 {
     struct terminal terminal = terminal_for(stream);
     terminal.width = terminal.width ? MIN(terminal.width, WIDEST) : PLAIN_WIDTH;
-    g_autofree char *title = g_strjoin(": ", report->title, report->subject, NULL);
-    terminal_heading(&terminal, title);
-    write_facts(&terminal, report);
-    for (guint i = 0; i < report->sections->len; i++)
-        write_section(&terminal, report->sections->pdata[i]);
-    write_findings(&terminal, report->findings);
-    write_health(&terminal, report->health);
-    write_files(&terminal, files_written);
+    size_t level = 0;
+    while (level + 1 < G_N_ELEMENTS(budgets) &&
+           !fits(terminal, report, files_written, &budgets[level]))
+        level++;
+    write_within(&terminal, report, files_written, &budgets[level]);
 }
