@@ -5,6 +5,7 @@
 
 enum {
     MOST_BARS = 120,
+    MOST_OUTLINED = 2, /* loops */
     MOST_RECURRENCES = 2,
     /* So many iterations are listed by number.  */
     MOST_LISTED = 4,
@@ -62,6 +63,15 @@ static void add_outline(const struct analysis *analysis, struct section *section
     const struct phases *phases = phases_of(analysis);
     double run = (double)(phases->list[phases->count - 1].end - phases->list[0].begin);
     g_autofree char *outline = NULL;
+    unsigned loops = 0;
+    for (unsigned i = 0; i < phases->count; i++)
+        loops += phases->list[i].kind == PHASE_LOOP;
+    if (loops > MOST_OUTLINED) {
+        outline = describe_phase(analysis, phases->main_loop);
+        section_paragraph(section, _("The run has %u loops in turn. The longest has %s."), loops,
+                          outline);
+        return;
+    }
     for (const struct phase *phase = phases->list; phase < phases->list + phases->count; phase++) {
         if (phase->kind != PHASE_LOOP && (double)(phase->end - phase->begin) < VISIBLE_SHARE * run)
             continue;

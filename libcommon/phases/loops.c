@@ -7,6 +7,7 @@
 #define FURTHER_SHARE 0.3
 /* A landmark comes within this part of an iteration from its begin.  */
 #define LANDMARK_SHARE 0.02
+#define WHOLE_SHARE 0.95
 
 struct loop {
     GArray *cuts; /* struct outline_cut */
@@ -181,6 +182,42 @@ static void keep_main_loops(GArray *loops, uint64_t ticks)
     g_array_sort(loops, compare_begins);
 }
 
+/* The row of ROW's callee that has nearly all of its time in as many calls, or NO_INDEX.  Sets
+ *CALLS_ANY.  */
+static uint32_t wrapped_by(const struct track *track, const uint32_t *calls, uint32_t row,
+                           bool *calls_any)
+{
+    const struct track_row *rows = track->rows;
+    *calls_any = false;
+    for (uint32_t callee = row + 1; callee < track->row_count; callee++) {
+        if (rows[callee].parent != row)
+            continue;
+        *calls_any = true;
+        if (rows[callee].role == ROLE_WORK && calls[callee] == calls[row] &&
+            (double)rows[callee].inclusive >= WHOLE_SHARE * (double)rows[row].inclusive)
+            return callee;
+    }
+    return NO_INDEX;
+}
+
+/* A step is what its wrappers call.  A function that calls nothing is only a part of the step,
+   unless it is nearly all of it.  */
+static uint32_t name_step(const struct track *track, const uint32_t *calls, const struct loop *loop)
+{
+    uint32_t step = NO_INDEX;
+    for (uint32_t row = loop->step_row; row != NO_INDEX;) {
+        bool calls_any = false;
+        uint32_t wrapped = wrapped_by(track, calls, row, &calls_any);
+        step = calls_any ? row : step;
+        row = wrapped;
+    }
+    return step == NO_INDEX && loop->step_row != NO_INDEX &&
+                   (double)track->rows[loop->step_row].inclusive >=
+                       WHOLE_SHARE * (double)ticks_of(loop)
+               ? loop->step_row
+               : step;
+}
+
 static uint64_t path_of_row(const struct track *track, uint32_t row)
 {
     uint32_t depth = track->rows[row].depth;
@@ -201,12 +238,12 @@ void loops_choose(GArray *loops, const struct track *track, const uint32_t *call
     GArray *cuts = g_array_new(FALSE, FALSE, sizeof(struct outline_cut));
     for (guint i = 0; i < loops->len; i++) {
         const struct loop *loop = &g_array_index(loops, struct loop, i);
+        uint32_t step = name_step(track, calls, loop);
         struct outline_loop out = {.first_cut = cuts->len,
                                    .iterations = loop->cuts->len - 1,
-                                   .has_function = loop->step_row != NO_INDEX};
+                                   .has_function = step != NO_INDEX};
         if (out.has_function)
-            out.function_id =
-                track->definitions->functions[track->rows[loop->step_row].function].id;
+            out.function_id = track->definitions->functions[track->rows[step].function].id;
         for (unsigned landmark = 0; landmark < LANDMARKS; landmark++) {
             uint32_t row = loop->landmark_rows[landmark];
             if (row != NO_INDEX)

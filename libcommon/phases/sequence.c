@@ -105,12 +105,14 @@ static bool fits_edge(const struct stretch *stretch)
            (double)stretch->foreign_ticks <= FOREIGN_EDGE_SHARE * (double)stretch->ticks;
 }
 
-/* Sets *FIRST and *END to the longest run of STRETCHES without two irregular ones in a row.  */
+/* Sets *FIRST and *END to the longest run of STRETCHES without two irregular ones in a row, and
+   without one that mostly does something else, as between a warm-up and the loop.  */
 static void longest_run(const struct stretch *stretches, guint count, guint *first, guint *end)
 {
     uint64_t longest = 0, ticks = 0;
     for (guint i = 0, start = 0; i < count; i++) {
-        if (!stretches[i].regular && (i + 1 == count || !stretches[i + 1].regular)) {
+        if (!stretches[i].regular && (i + 1 == count || !stretches[i + 1].regular ||
+                                      stretches[i].foreign_ticks > stretches[i].ticks / 2)) {
             start = i + 1;
             ticks = 0;
         } else if ((ticks += stretches[i].ticks) >= longest) {
@@ -217,6 +219,7 @@ static GArray *find_candidates(const struct sequence *sequence, uint64_t shortes
             clear_repetition(&loop);
             continue;
         }
+        loop.own_ticks = total->ticks;
         for (uint32_t other = 0; other < sequence->symbol_count; other++)
             loop.votes +=
                 totals[other].calls == loop.marks->len && loop.most[totals[other].symbol] == 1;
@@ -267,7 +270,9 @@ static struct repetition *outer_loop(const struct sequence *sequence, GPtrArray 
             struct repetition *loop = nest->pdata[i];
             if (loop->marks->len * LEVEL_RATIO <= most)
                 break;
-            level = loop->votes > level->votes ? loop : level;
+            if (loop->votes != level->votes ? loop->votes > level->votes
+                                            : loop->own_ticks > level->own_ticks)
+                level = loop;
         }
         if (chosen &&
             (!level->most[chosen->symbol] || is_occasional(sequence, level, chosen, has_rounds)))

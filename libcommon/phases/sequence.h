@@ -28,10 +28,11 @@ struct sequence {
 /* The calls of one symbol, as the marks of a loop's iterations.  */
 struct repetition {
     uint32_t symbol;
-    GArray *marks;   /* uint32_t: indexes of calls, one in each iteration */
-    uint64_t ticks;  /* that the loop takes, roughly */
-    uint32_t votes;  /* how many symbols come once in each iteration */
-    uint32_t *least; /* by symbol: the fewest calls between two marks */
+    GArray *marks;      /* uint32_t: indexes of calls, one in each iteration */
+    uint64_t ticks;     /* that the loop takes, roughly */
+    uint64_t own_ticks; /* of the symbol's calls */
+    uint32_t votes;     /* how many symbols come once in each iteration */
+    uint32_t *least;    /* by symbol: the fewest calls between two marks */
     uint32_t *most;
 };
 

@@ -12,6 +12,26 @@ enum {
 /* A change is steady if this part of the comparisons agree on its direction.  */
 #define STEADY_SHARE 0.8
 
+/* A fitted slope counts if it is this many times its standard error.  */
+#define CERTAIN_RATIO 4
+
+/* By least squares, which sees a slope under a scatter that hides it from comparisons.  */
+static double fitted_slope(const double *times, uint32_t count)
+{
+    double mean = 0, across = 0, spread = 0, variance = 0;
+    for (uint32_t i = 0; i < count; i++)
+        mean += times[i] / count;
+    for (uint32_t i = 0; i < count; i++) {
+        double offset = i - (count - 1) / 2.0;
+        across += offset * (times[i] - mean);
+        spread += offset * offset;
+        variance += (times[i] - mean) * (times[i] - mean);
+    }
+    double slope = across / spread;
+    double error = sqrt(fmax(variance - slope * across, 0) / (count - 2) / spread);
+    return fabs(slope) >= CERTAIN_RATIO * error ? slope : 0;
+}
+
 /* The ticks by which TIMES grow in each iteration, by Theil's method; 0 unless it is steady.  */
 static double steady_slope(const double *times, uint32_t count, double *scratch)
 {
@@ -23,7 +43,8 @@ static double steady_slope(const double *times, uint32_t count, double *scratch)
         rising += scratch[i] > 0;
         falling += scratch[i] < 0;
     }
-    return MAX(rising, falling) >= STEADY_SHARE * pairs ? median_of(scratch, pairs) : 0;
+    return MAX(rising, falling) >= STEADY_SHARE * pairs ? median_of(scratch, pairs)
+                                                        : fitted_slope(times, count);
 }
 
 static void offer_excess(struct segment_row *iteration, uint32_t function, double excess)

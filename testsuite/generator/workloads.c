@@ -1,10 +1,8 @@
 #include "workloads.h"
 
 static const struct workload *const workloads[] = {
-    &workload_ring,
-    &workload_waits,
-    &workload_wide,
-    &workload_halo,
+    &workload_ring,  &workload_waits,         &workload_wide,          &workload_halo,
+    &workload_steps, &workload_balance_solve, &workload_balance_fluid, &workload_faster_fluid,
 };
 
 const struct workload *workload_find(const char *name)

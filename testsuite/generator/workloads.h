@@ -12,6 +12,8 @@ struct workload {
 };
 
 extern const struct workload workload_ring, workload_waits, workload_wide, workload_halo;
+extern const struct workload workload_steps, workload_balance_solve, workload_balance_fluid,
+    workload_faster_fluid;
 
 /* NULL if there is none of that name.  */
 const struct workload *workload_find(const char *name);
