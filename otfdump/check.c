@@ -9,13 +9,13 @@
 
 static bool check_records(struct dump *dump, GError **error)
 {
-    struct sieve sieve;
-    sieve_init(&sieve, dump->style);
-    sieve.calls.faults = dump->diagnostics;
+    struct record_filter filter;
+    record_filter_init(&filter, dump->style);
+    filter.calls.faults = dump->diagnostics;
     bool done =
-        pipeline_run(dump->style, &sieve, SECTIONS_ALL, dump->diagnostics, NULL, NULL, error);
-    calls_report_open(&sieve.calls);
-    sieve_clear(&sieve);
+        pipeline_run(dump->style, &filter, SECTIONS_ALL, dump->diagnostics, NULL, NULL, error);
+    calls_report_open(&filter.calls);
+    record_filter_clear(&filter);
     return done;
 }
 

@@ -3,9 +3,8 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include "metric/selection.h"
+#include "otfdump/selection.h"
 #include "util/error.h"
 #include "util/i18n.h"
 
@@ -37,18 +36,42 @@ void dump_add_diagnostics(struct dump *dump, const struct diagnostics *from)
     }
 }
 
-static bool write_page(void *sink, const struct page *page, GError **error)
+void dump_note_empty(struct dump *dump, const struct record_filter *filter)
 {
-    return sink_write(sink, page->text.text, page->text.length, error);
+    if (record_filter_left_nothing(filter))
+        diagnostics_add(dump->diagnostics, SEVERITY_NOTE, (struct place){dump->name, 0},
+                        filter->kept ? _("no event is in the chosen interval and processes")
+                                     : _("no record is in the selection"));
+}
+
+void dump_note_unused_pattern(struct dump *dump, const char *pattern)
+{
+    diagnostics_add(dump->diagnostics, SEVERITY_NOTE, (struct place){dump->name, 0},
+                    _("nothing in it matches '%s', which was to be ignored"), pattern);
+}
+
+static void check_ignored(struct dump *dump)
+{
+    const GPtrArray *patterns = dump->settings->ignored;
+    for (guint i = 0; i < patterns->len; i++)
+        if (!stable_ignores_any(dump->trace, patterns->pdata[i]))
+            dump_note_unused_pattern(dump, patterns->pdata[i]);
+}
+
+static bool write_block(void *sink, const struct text_block *formatted, GError **error)
+{
+    return sink_write(sink, formatted->text.text, formatted->text.length, error);
 }
 
 static bool dump_plainly(struct dump *dump, GError **error)
 {
-    struct sieve sieve;
-    sieve_init(&sieve, dump->style);
-    bool done = pipeline_run(dump->style, &sieve, feed_sections(dump->settings), dump->diagnostics,
-                             dump->settings->silent ? NULL : write_page, dump->sink, error);
-    sieve_clear(&sieve);
+    struct record_filter filter;
+    record_filter_init(&filter, dump->style);
+    bool done = pipeline_run(dump->style, &filter, feed_sections(dump->settings), dump->diagnostics,
+                             dump->settings->silent ? NULL : write_block, dump->sink, error);
+    if (done)
+        dump_note_empty(dump, &filter);
+    record_filter_clear(&filter);
     return done;
 }
 
@@ -68,32 +91,14 @@ static bool spares_input(const struct dump *dump, GError **error)
     return true;
 }
 
-/* Without a master file, only reading tells which processes there are.  */
-static bool knows_processes(const struct trace *trace)
-{
-    for (uint32_t i = 0; trace && i < trace->stream_count; i++)
-        if (!trace->streams[i].process_count)
-            return false;
-    return trace;
-}
-
-static bool run(struct dump *dump, const char *name, GError **error)
+static bool run(struct dump *dump, GError **error)
 {
     const struct settings *settings = dump->settings;
-    const struct record_trace *trace = dump->trace;
-    if (!spares_input(dump, error))
-        return false;
-    if (!trace->has_bytes && (settings->hex || settings->pick == PICK_OFFSET))
-        return fail(
-            error,
-            _("%s: libotf2 shows no offsets or raw bytes, so -s and -h do not work on OTF2; "
-              "-i and -D do"),
-            name);
     if (settings->timeline)
-        return dump_timeline(dump, name, error);
-    if (knows_processes(trace->trace) &&
-        !selection_check(trace->trace->definitions, settings->processes, dump->diagnostics, error))
-        return false;
+        return dump_timeline(dump, error);
+    if (settings->table)
+        return dump_table(dump, error);
+    check_ignored(dump);
     if (settings->check)
         return dump_check(dump, error);
     if (settings->pick)
@@ -120,15 +125,22 @@ enum status dump_operand(const struct settings *settings, const char *name, stru
     struct record_trace *trace = record_trace_open(name, &error);
     if (!trace)
         return program_fail(error);
-    struct dump dump = {settings, trace, style_new(settings, trace, isatty(fileno(sink->stream))),
+    struct settings own = *settings;
+    /* Earlier releases did not show OTF2's snapshots, and a plain dump keeps its bytes.  */
+    own.skipped[SECTION_SNAPSHOTS] |=
+        trace->is_binary && trace->whole && !settings->snapshots && !settings->check;
+    struct dump dump = {&own, trace,
+                        name, style_new(&own, trace, sink->is_terminal),
                         sink, settings->check ? diagnostics_new_itemised() : diagnostics_new()};
-    bool done = run(&dump, name, &error);
+    bool done = select_processes(settings, trace, &own.processes, dump.diagnostics, &error) &&
+                spares_input(&dump, &error) && run(&dump, &error);
     /* What is said about a dump comes after it, also where both go to one place.  */
     if (!sink->failed)
         (void)fflush(sink->stream);
     enum status status = conclude(&dump);
     diagnostics_free(dump.diagnostics);
     style_free(dump.style);
+    idlist_free(own.processes);
     record_trace_close(trace);
     return done ? status : program_fail(error);
 }

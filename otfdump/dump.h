@@ -8,14 +8,15 @@
 struct sink {
     FILE *stream;
     const char *name; /* NULL for stdout */
-    bool failed;
+    bool is_terminal, failed;
 };
 
 bool sink_write(struct sink *sink, const char *text, size_t length, GError **error);
 
 struct dump {
-    const struct settings *settings;
+    const struct settings *settings; /* "processes" has those of the ranks too */
     const struct record_trace *trace;
+    const char *name; /* of the operand */
     struct style *style;
     struct sink *sink;
     struct diagnostics *diagnostics; /* from reading records */
@@ -27,10 +28,16 @@ enum status dump_operand(const struct settings *settings, const char *name, stru
 /* Adds to dump->diagnostics those of FROM that tell of a place with nothing as bad yet.  */
 void dump_add_diagnostics(struct dump *dump, const struct diagnostics *from);
 
+/* Notes for a FILTER that has seen all and kept nothing, and for a PATTERN of --ignore that
+   matches nothing.  */
+void dump_note_empty(struct dump *dump, const struct record_filter *filter);
+void dump_note_unused_pattern(struct dump *dump, const char *pattern);
+
 /* -s and -i; -q; --check.  */
 bool dump_picked(struct dump *dump, GError **error);
 bool dump_quietly(struct dump *dump, GError **error);
 bool dump_check(struct dump *dump, GError **error);
 
-/* --format chrome, of the operand NAME.  */
-bool dump_timeline(struct dump *dump, const char *name, GError **error);
+/* --format chrome and --table.  */
+bool dump_timeline(struct dump *dump, GError **error);
+bool dump_table(struct dump *dump, GError **error);

@@ -12,25 +12,33 @@ libotfdump_a_SOURCES = \
 	%D%/flow/calls.h \
 	%D%/flow/feed.c \
 	%D%/flow/feed.h \
+	%D%/flow/filter.c \
+	%D%/flow/filter.h \
 	%D%/flow/merge.c \
 	%D%/flow/merge.h \
 	%D%/flow/pipeline.c \
 	%D%/flow/pipeline.h \
-	%D%/flow/sieve.c \
-	%D%/flow/sieve.h \
 	%D%/pick.c \
-	%D%/quiet/glossary.c \
-	%D%/quiet/glossary.h \
+	%D%/quiet/counts.c \
+	%D%/quiet/counts.h \
+	%D%/quiet/definitions.c \
+	%D%/quiet/definitions.h \
 	%D%/quiet/lines.h \
 	%D%/quiet/quiet.c \
 	%D%/quiet/spool.c \
 	%D%/quiet/spool.h \
 	%D%/quiet/stable.c \
 	%D%/quiet/stable.h \
-	%D%/quiet/tally.c \
-	%D%/quiet/tally.h \
+	%D%/selection.c \
+	%D%/selection.h \
 	%D%/settings.c \
 	%D%/settings.h \
+	%D%/survey.c \
+	%D%/survey.h \
+	%D%/table/calls.c \
+	%D%/table/counters.c \
+	%D%/table/table.c \
+	%D%/table/table.h \
 	%D%/timeline/events.c \
 	%D%/timeline/limits.c \
 	%D%/timeline/limits.h \

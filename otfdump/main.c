@@ -45,7 +45,8 @@ static enum status dump_to_file(const struct settings *settings, const GPtrArray
     struct outputs *outputs = outputs_new();
     outputs_guard_signals(outputs);
     outputs_write_through(outputs, trace_is_file_name);
-    struct sink sink = {outputs_create(outputs, settings->output, &error), settings->output, false};
+    struct sink sink = {.stream = outputs_create(outputs, settings->output, &error),
+                        .name = settings->output};
     enum status status = sink.stream ? dump_all(settings, operands, &sink) : program_fail(error);
     /* The faults are the result of --check, also where --strict makes them a failure.  */
     bool is_whole = status != STATUS_FAILED ||
@@ -60,7 +61,9 @@ static enum status dump_to_stdout(const struct settings *settings, const GPtrArr
 {
     /* A reader that has seen enough ends the dump without a word, whatever we inherited.  */
     (void)signal(SIGPIPE, SIG_DFL);
-    struct sink sink = {stdout, g_strcmp0(settings->output, "-") ? settings->output : NULL, false};
+    struct sink sink = {.stream = stdout,
+                        .name = g_strcmp0(settings->output, "-") ? settings->output : NULL,
+                        .is_terminal = isatty(STDOUT_FILENO)};
     enum status status = dump_all(settings, operands, &sink);
     if (sink.failed)
         clearerr(stdout);
@@ -104,8 +107,8 @@ static enum status follow_command_line(struct settings *settings, int argc, char
         program_print_version("otfdump");
     else if (!settings_check(settings, &error) ||
              (!operands->len && !fail(&error, _("no trace is named"))) ||
-             (settings->timeline && operands->len > 1 &&
-              !fail(&error, _("a timeline shows only one trace"))))
+             ((settings->timeline || settings->table) && operands->len > 1 &&
+              !fail(&error, _("a timeline or table shows only one trace"))))
         return program_misuse(error);
     else
         return dump_to_output(settings, operands);

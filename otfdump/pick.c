@@ -9,7 +9,7 @@
 struct search {
     struct dump *dump;
     const char *path;
-    struct sieve sieve;
+    struct record_filter filter;
     struct record_cursor *cursor;
     struct record_block block;
     struct record previous; /* only its numbers; there is one if "passed" */
@@ -69,7 +69,7 @@ static bool find(struct search *search, GError **error)
         uint64_t place = settings->pick == PICK_INDEX ? record.index : record.offset;
         if (place > settings->picked)
             return fail_between(search, &record, error);
-        if (!sieve_block(&search->sieve, &search->block, error))
+        if (!record_filter_apply(&search->filter, &search->block, error))
             return false;
         if (place == settings->picked)
             return show(search, error);
@@ -99,11 +99,11 @@ bool dump_picked(struct dump *dump, GError **error)
     struct search search = {.dump = dump,
                             .path = dump->trace->files[file].path,
                             .cursor = record_cursor_open(dump->trace, file, &reading)};
-    sieve_init(&search.sieve, dump->style);
+    record_filter_init(&search.filter, dump->style);
     record_block_init(&search.block, 1);
     bool done = find(&search, error);
     record_block_clear(&search.block);
-    sieve_clear(&search.sieve);
+    record_filter_clear(&search.filter);
     record_cursor_close(search.cursor);
     return done;
 }

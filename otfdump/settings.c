@@ -3,6 +3,7 @@
 #include <OTF_Definitions.h>
 #include <sys/resource.h>
 
+#include "otfdump/table/table.h"
 #include "otfdump/writer.h"
 #include "util/error.h"
 #include "util/i18n.h"
@@ -38,6 +39,7 @@ void settings_clear(struct settings *settings)
     g_ptr_array_unref(settings->kept_counters);
     g_array_unref(settings->records);
     idlist_free(settings->processes);
+    idlist_free(settings->ranks);
 }
 
 static void *member(void *settings, const struct option_use *use)
@@ -80,6 +82,19 @@ static bool set_format(void *data, const struct option_use *use, GError **error)
     }
     g_string_append(names, "chrome");
     return fail(error, _("'%s' is not a format; these are: %s"), use->argument, names->str);
+}
+
+static bool set_table(void *data, const struct option_use *use, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const struct table_kind *const *kind = table_kinds; *kind; kind++) {
+        if (g_ascii_strcasecmp(use->argument, (*kind)->name) == 0) {
+            ((struct settings *)data)->table = *kind;
+            return true;
+        }
+        g_string_append_printf(names, names->len ? ", %s" : "%s", (*kind)->name);
+    }
+    return fail(error, _("'%s' is not a table; these are: %s"), use->argument, names->str);
 }
 
 static bool set_duration(void *data, const struct option_use *use, GError **error)
@@ -135,13 +150,43 @@ static bool set_numbers(void *data, const struct option_use *use, GError **error
     return parse_pair(use, &settings->numbers.first, &settings->numbers.last, error);
 }
 
+static bool is_count(const char *word)
+{
+    return word && *word && !word[strspn(word, "0123456789")];
+}
+
+/* Two words are ticks, as in otfprint.  Anything else without a colon was meant as an interval.  */
+static bool check_ticks(const struct option_use *use, GError **error)
+{
+    const char *from = use->argument, *to = *use->rest->next;
+    double seconds = 0;
+    if (is_count(from) && is_count(to))
+        return true;
+    if (to && parse_seconds(from, &seconds, NULL) && parse_seconds(to, &seconds, NULL))
+        return fail(error,
+                    _("two words are whole numbers of ticks; for an interval of time, write A:B, "
+                      "as in %s:%s"),
+                    from, to);
+    return fail(error,
+                _("'%s' is neither an interval A:B, such as 1.5:2, 100ms:2s or :2, nor followed by "
+                  "a second number of ticks"),
+                from);
+}
+
 static bool set_time(void *data, const struct option_use *use, GError **error)
 {
     struct settings *settings = data;
     settings->interval = (struct interval){0};
     settings->has_ticks = !strchr(use->argument, ':');
-    return settings->has_ticks ? parse_pair(use, &settings->ticks.from, &settings->ticks.to, error)
-                               : interval_parse(use->argument, &settings->interval, error);
+    if (!settings->has_ticks)
+        return interval_parse(use->argument, &settings->interval, error);
+    return check_ticks(use, error) &&
+           parse_pair(use, &settings->ticks.from, &settings->ticks.to, error);
+}
+
+static bool add_ranks(void *data, const struct option_use *use, GError **error)
+{
+    return idlist_parse_ranks(&((struct settings *)data)->ranks, use->argument, error);
 }
 
 static bool add_processes(void *data, const struct option_use *use, GError **error)
@@ -174,7 +219,8 @@ const struct option_entry form_options[] = {
     {'D', "decoded", NULL, N_("show every field and key-value, with ids and offsets"), option_set,
      MEMBER(decoded)},
     {'d', "stored", NULL,
-     N_("show a bead of a .z file as it is stored: its block and its text; any other as -D does"),
+     N_("show a bead as it is stored: in a .z file its block and text, in OTF2 also its bytes; any "
+        "other as -D does"),
      option_set, MEMBER(stored)},
     {'h', "hex", NULL, N_("also show each bead's bytes in hexadecimal"), option_set, MEMBER(hex)},
     {0, "merge", NULL, N_("show all processes in order of time"), option_set, MEMBER(merge)},
@@ -186,6 +232,10 @@ const struct option_entry form_options[] = {
      N_("text (default); jsonl: a JSON object for each bead; or chrome: a timeline for Perfetto "
         "and speedscope"),
      set_format, 0},
+    {0, "table", "KIND",
+     N_("write CSV for pandas and DuckDB, with a row for each of the calls, messages, counters or "
+        "events"),
+     set_table, 0},
     {0, "nokeyvalue", NULL, N_("hide key-values"), option_set, MEMBER(no_keys)},
     {0, "fullkeyvalue", NULL, N_("show key-values, with the contents of byte arrays"), option_set,
      MEMBER(full_keys)},
@@ -215,13 +265,15 @@ const struct option_entry filter_options[] = {
     {'s', "offset", "OFFSET", N_("only the bead at this offset of each stream file"), set_pick, 0},
     {'i', "index", "INDEX", N_("only the bead with this index in each stream file"), set_pick, 0},
     {0, "time", "A:B",
-     N_("only from A up to B, in seconds from the first event; either may be left out. As two "
-        "words, A B are ticks"),
+     N_("only from A up to B after the first event, such as 1.5:2 or 100ms:2s; either may be left "
+        "out. As two words, A B are ticks"),
      set_time, 0},
     {0, "processes", "LIST",
      N_("only these process ids, such as 1-4,7 (the id is the MPI rank plus one)"), add_processes,
      0},
     {0, "procs", "ID...", N_("the same, with a word for each id"), add_process_words, 0},
+    {0, "ranks", "LIST", N_("only these MPI ranks, from 0, with their threads and devices"),
+     add_ranks, 0},
     {0, "records", "N...", N_("only the kinds of record with these numbers in libotf"), add_records,
      0},
     {0, "num", "A B", N_("only the Ath to Bth of the records that the other filters leave"),
@@ -231,6 +283,7 @@ const struct option_entry filter_options[] = {
     {0, "noevent", NULL, N_("omit the events"), option_set, MEMBER(skipped[SECTION_EVENTS])},
     {0, "nostat", NULL, N_("omit the statistics"), option_set, MEMBER(skipped[SECTION_SUMMARIES])},
     {0, "nosnap", NULL, N_("omit the snapshots"), option_set, MEMBER(skipped[SECTION_SNAPSHOTS])},
+    {0, "snapshots", NULL, N_("show OTF2's snapshots too"), option_set, MEMBER(snapshots)},
     {0, "nomarker", NULL, N_("omit the markers"), option_set, MEMBER(skipped[SECTION_MARKERS])},
     {0},
 };
@@ -245,7 +298,8 @@ const struct option_entry timeline_options[] = {
 };
 
 const struct option_entry general_options[] = {
-    {0, "strict", NULL, N_("fail on damage or a warning"), option_set, MEMBER(strict)},
+    {0, "strict", NULL, N_("fail on damage or a warning, also after the end of --time"), option_set,
+     MEMBER(strict)},
     {'j', "jobs", "N", N_("read with N threads (default: one for each CPU, up to 4)"), set_count,
      MEMBER(jobs)},
     {'f', "files", "N", N_("with --merge: keep at most N trace files open (default: up to 256)"),
@@ -257,8 +311,8 @@ const struct option_entry general_options[] = {
 
 static bool has_filter(const struct settings *settings)
 {
-    bool found = settings->has_numbers || settings->has_ticks || settings->interval.has_from ||
-                 settings->interval.has_to || settings->processes || settings->records->len;
+    bool found = settings->has_numbers || settings_limit_time(settings) || settings->processes ||
+                 settings->ranks || settings->records->len;
     for (size_t i = 0; i < SECTION_COUNT; i++)
         found |= settings->skipped[i];
     return found;
@@ -268,17 +322,24 @@ bool settings_check(const struct settings *settings, GError **error)
 {
     const struct settings *s = settings;
     bool sums_up = s->unordered || s->digest, is_text = s->writer == &text_writer;
+    bool needs_beads = s->check || s->silent || s->quiet || s->pick || s->hex || s->decoded ||
+                       s->stored || s->full_keys || s->masks->len || s->records->len ||
+                       s->skipped[SECTION_EVENTS];
     const struct {
         bool holds;
         const char *message;
     } conflicts[] = {
-        {!s->timeline && (s->min_duration || s->max_size),
-         N_("--min-duration and --max-size need --format chrome")},
-        {s->timeline && (s->check || s->silent || s->quiet || s->pick || s->hex || s->decoded ||
-                         s->stored || s->full_keys || s->masks->len || s->ignored->len ||
-                         s->has_numbers || s->records->len || s->skipped[SECTION_EVENTS]),
+        {!s->timeline && (s->max_size || (s->min_duration && s->table != &call_table)),
+         N_("--min-duration and --max-size need --format chrome; --table calls takes the former "
+            "too")},
+        {s->timeline && (needs_beads || s->table || s->ignored->len || s->has_numbers),
          N_("--format chrome shows no beads, so it takes no other form, and of the filters only "
-            "--time, --processes and --nomarker")},
+            "--time, --processes, --ranks and --nomarker")},
+        {s->table && (needs_beads || !is_text || s->merge),
+         N_("--table shows no beads, so it takes no other form, and of the filters only --time, "
+            "--processes, --ranks, --num and --ignore")},
+        {s->table && !s->table->of_calls && s->ignored->len,
+         N_("--ignore drops functions only from the tables of calls and events")},
         {s->quiet && s->hex,
          N_("-q cannot be used with -h: a bead's bytes change from run to run")},
         {s->quiet && s->merge,

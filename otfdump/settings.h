@@ -21,11 +21,12 @@ struct settings {
     const struct writer *writer;
     const char *output; /* NULL or "-": stdout */
     bool decoded, stored, hex, seconds, merge;
-    bool no_keys, full_keys, silent, check, strict, help, version;
+    bool no_keys, full_keys, snapshots, silent, check, strict, help, version;
     bool skipped[SECTION_COUNT];
     unsigned jobs, max_files;
 
     bool timeline;
+    const struct table_kind *table;  /* may be NULL */
     uint64_t min_duration, max_size; /* nanoseconds and bytes; 0: no limit */
 
     enum pick pick;
@@ -39,8 +40,8 @@ struct settings {
     struct bounds numbers;
     struct tick_range ticks;
     struct interval interval;
-    struct idlist *processes; /* NULL: all */
-    GArray *records;          /* libotf's numbers, as int; empty: all */
+    struct idlist *processes, *ranks; /* both NULL: all */
+    GArray *records;                  /* libotf's numbers, as int; empty: all */
 };
 
 extern const struct option_entry form_options[], quiet_options[], filter_options[];
@@ -48,6 +49,11 @@ extern const struct option_entry timeline_options[], general_options[];
 
 void settings_init(struct settings *settings);
 void settings_clear(struct settings *settings);
+
+static inline bool settings_limit_time(const struct settings *settings)
+{
+    return settings->has_ticks || settings->interval.has_from || settings->interval.has_to;
+}
 
 /* Refuses options that do not go together.  */
 bool settings_check(const struct settings *settings, GError **error);

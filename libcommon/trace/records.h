@@ -31,7 +31,6 @@ struct record_trace {
     GArray *chosen;
 
     bool whole;     /* it was not named by one of its parts */
-    bool has_bytes; /* records have offsets, and can have their bytes */
     bool is_binary; /* its bytes are no text; the "lines" of a record have no LF */
     uint64_t ticks_per_second;
     struct trace *trace;             /* the same trace for events; only if it is whole */

@@ -64,7 +64,7 @@ void feed_init(struct feed *feed, const struct settings *settings, const struct 
         g_array_sort_with_data(feed->files, compare_sections, (void *)trace->files);
 }
 
-static void end_stretch(struct feed *feed)
+void feed_end_part(struct feed *feed)
 {
     g_clear_pointer(&feed->cursor, record_cursor_close);
     g_clear_pointer(&feed->merge, merge_free);
@@ -72,11 +72,11 @@ static void end_stretch(struct feed *feed)
 
 void feed_clear(struct feed *feed)
 {
-    end_stretch(feed);
+    feed_end_part(feed);
     g_array_unref(feed->files);
 }
 
-static void begin_stretch(struct feed *feed)
+static void begin_part(struct feed *feed)
 {
     static const char *const titles[SECTION_COUNT] = {[SECTION_EVENTS] = "events",
                                                       [SECTION_SUMMARIES] = "statistics",
@@ -100,13 +100,13 @@ bool feed_read(struct feed *feed, struct record_block *block, GError **error)
 {
     record_block_reset(block);
     if (!feed->cursor && !feed->merge)
-        begin_stretch(feed);
+        begin_part(feed);
     bool ended = false;
     if (feed->merge && !merge_read(feed->merge, block, &ended, error))
         return false;
     if (feed->cursor && !record_cursor_read(feed->cursor, block, error))
         return false;
     if (ended || (feed->cursor && feed->cursor->ended))
-        end_stretch(feed);
+        feed_end_part(feed);
     return true;
 }

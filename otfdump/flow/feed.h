@@ -17,10 +17,10 @@ struct feed {
     GArray *files; /* uint32_t */
     size_t next;
 
-    /* A stretch is one file, or several that are merged.  */
+    /* A part is one file, or several that are merged.  */
     struct record_cursor *cursor;
     struct merge *merge;
-    const char *title; /* of the stretch that the last block is from, until someone takes it */
+    const char *title; /* of the part that the last block is from, until someone takes it */
 };
 
 /* Those that the options do not omit.  */
@@ -37,3 +37,6 @@ static inline bool feed_has_more(const struct feed *feed)
 
 /* Replaces the records of BLOCK with the next, which may be none.  */
 bool feed_read(struct feed *feed, struct record_block *block, GError **error);
+
+/* Skips the rest of the part that the last block is from.  */
+void feed_end_part(struct feed *feed);

@@ -1,14 +1,14 @@
 #include "otfdump/flow/merge.h"
 
 enum {
-    /* The lanes share this many records, within the bounds for each.  */
+    /* The inputs share this many records, within the bounds for each.  */
     ALL_RECORDS = 1 << 18,
     FEWEST_RECORDS = 64,
     MOST_RECORDS = 2048,
-    LANE_BUFFER = 16384
+    INPUT_BUFFER = 16384
 };
 
-struct lane {
+struct input {
     struct record_cursor *cursor; /* NULL once it has ended */
     struct record_block block;
     size_t next;
@@ -17,14 +17,14 @@ struct lane {
 
 struct head {
     uint64_t time;
-    size_t lane;
+    size_t input;
 };
 
 struct merge {
     const struct record_trace *trace;
-    struct lane *lanes;
+    struct input *inputs;
     struct head *heap;
-    size_t lane_count, started, heap_size;
+    size_t input_count, started, heap_size;
 };
 
 struct merge *merge_new(const struct record_trace *trace, const uint32_t *files, size_t count,
@@ -32,16 +32,16 @@ struct merge *merge_new(const struct record_trace *trace, const uint32_t *files,
 {
     struct merge *merge = g_new(struct merge, 1);
     *merge =
-        (struct merge){trace, g_new0(struct lane, count), g_new(struct head, count), count, 0, 0};
+        (struct merge){trace, g_new0(struct input, count), g_new(struct head, count), count, 0, 0};
     struct record_reading narrow = *reading;
-    narrow.buffer_size = LANE_BUFFER;
+    narrow.buffer_size = INPUT_BUFFER;
     for (size_t i = 0; i < count; i++) {
-        struct lane *lane = &merge->lanes[i];
-        lane->cursor = record_cursor_open(trace, files[i], &narrow);
-        lane->rests = count > max_files && i + 1 >= max_files;
-        if (lane->rests)
-            record_cursor_rest(lane->cursor);
-        record_block_init(&lane->block, CLAMP(ALL_RECORDS / count, FEWEST_RECORDS, MOST_RECORDS));
+        struct input *input = &merge->inputs[i];
+        input->cursor = record_cursor_open(trace, files[i], &narrow);
+        input->rests = count > max_files && i + 1 >= max_files;
+        if (input->rests)
+            record_cursor_rest(input->cursor);
+        record_block_init(&input->block, CLAMP(ALL_RECORDS / count, FEWEST_RECORDS, MOST_RECORDS));
     }
     return merge;
 }
@@ -50,33 +50,33 @@ void merge_free(struct merge *merge)
 {
     if (!merge)
         return;
-    for (size_t i = 0; i < merge->lane_count; i++) {
-        record_cursor_close(merge->lanes[i].cursor);
-        record_block_clear(&merge->lanes[i].block);
+    for (size_t i = 0; i < merge->input_count; i++) {
+        record_cursor_close(merge->inputs[i].cursor);
+        record_block_clear(&merge->inputs[i].block);
     }
-    g_free(merge->lanes);
+    g_free(merge->inputs);
     g_free(merge->heap);
     g_free(merge);
 }
 
-static bool refill(struct lane *lane, GError **error)
+static bool refill(struct input *input, GError **error)
 {
-    record_block_reset(&lane->block);
-    lane->next = 0;
-    if (!lane->cursor)
+    record_block_reset(&input->block);
+    input->next = 0;
+    if (!input->cursor)
         return true;
-    if (!record_cursor_read(lane->cursor, &lane->block, error))
+    if (!record_cursor_read(input->cursor, &input->block, error))
         return false;
-    if (lane->cursor->ended)
-        g_clear_pointer(&lane->cursor, record_cursor_close);
-    else if (lane->rests)
-        record_cursor_rest(lane->cursor);
+    if (input->cursor->ended)
+        g_clear_pointer(&input->cursor, record_cursor_close);
+    else if (input->rests)
+        record_cursor_rest(input->cursor);
     return true;
 }
 
 static bool precedes(struct head a, struct head b)
 {
-    return a.time != b.time ? a.time < b.time : a.lane < b.lane;
+    return a.time != b.time ? a.time < b.time : a.input < b.input;
 }
 
 static void sift_down(struct merge *merge, size_t at)
@@ -93,13 +93,13 @@ static void sift_down(struct merge *merge, size_t at)
 
 static bool start(struct merge *merge, GError **error)
 {
-    for (; merge->started < merge->lane_count; merge->started++) {
-        struct lane *lane = &merge->lanes[merge->started];
-        if (!refill(lane, error))
+    for (; merge->started < merge->input_count; merge->started++) {
+        struct input *input = &merge->inputs[merge->started];
+        if (!refill(input, error))
             return false;
-        if (lane->block.count)
+        if (input->block.count)
             merge->heap[merge->heap_size++] =
-                (struct head){lane->block.records[0].time, merge->started};
+                (struct head){input->block.records[0].time, merge->started};
     }
     for (size_t i = merge->heap_size; i-- > 0;)
         sift_down(merge, i);
@@ -111,13 +111,13 @@ bool merge_read(struct merge *merge, struct record_block *block, bool *ended, GE
     if (!merge->started && !start(merge, error))
         return false;
     while (merge->heap_size && record_block_has_room(block)) {
-        struct lane *lane = &merge->lanes[merge->heap[0].lane];
-        const struct record *record = &lane->block.records[lane->next++];
+        struct input *input = &merge->inputs[merge->heap[0].input];
+        const struct record *record = &input->block.records[input->next++];
         record_block_copy(block, record, &merge->trace->kinds[record->kind]);
-        if (lane->next == lane->block.count && !refill(lane, error))
+        if (input->next == input->block.count && !refill(input, error))
             return false;
-        if (lane->block.count)
-            merge->heap[0].time = lane->block.records[lane->next].time;
+        if (input->block.count)
+            merge->heap[0].time = input->block.records[input->next].time;
         else
             merge->heap[0] = merge->heap[--merge->heap_size];
         sift_down(merge, 0);

@@ -16,14 +16,14 @@ enum {
 
 struct pipeline {
     const struct style *style;
-    struct sieve *sieve;
+    struct record_filter *filter;
     deliver_function *deliver;
     void *data;
     size_t block_size;
 
     pthread_mutex_t reading;
     struct feed feed;
-    uint64_t taken; /* pages */
+    uint64_t taken; /* blocks */
     bool unreadable;
 
     pthread_mutex_t delivering;
@@ -47,41 +47,51 @@ static void lock_eagerly(pthread_mutex_t *mutex)
     pthread_mutex_lock(mutex);
 }
 
+static bool read_block(struct pipeline *line, struct record_block *block, GError **error)
+{
+    if (!feed_read(&line->feed, block, error))
+        return false;
+    if (record_filter_is_past(line->filter, block))
+        feed_end_part(&line->feed);
+    return record_filter_apply(line->filter, block, error);
+}
+
 /* Returns false at the end, and after any failure.  */
-static bool take(struct pipeline *line, struct page *page, struct turn *turn, GError **error)
+static bool take(struct pipeline *line, struct text_block *formatted, struct turn *turn,
+                 GError **error)
 {
     lock_eagerly(&line->reading);
-    page->block.count = 0;
-    while (!page->block.count && !line->unreadable && !atomic_load(&line->undeliverable) &&
-           !line->sieve->finished && feed_has_more(&line->feed))
-        line->unreadable = !feed_read(&line->feed, &page->block, error) ||
-                           !sieve_block(line->sieve, &page->block, error);
-    bool taken = page->block.count && !line->unreadable;
+    formatted->block.count = 0;
+    while (!formatted->block.count && !line->unreadable && !atomic_load(&line->undeliverable) &&
+           !line->filter->finished && feed_has_more(&line->feed))
+        line->unreadable = !read_block(line, &formatted->block, error);
+    bool taken = formatted->block.count && !line->unreadable;
     if (taken)
         *turn = (struct turn){line->taken++, g_steal_pointer(&line->feed.title)};
     pthread_mutex_unlock(&line->reading);
     return taken;
 }
 
-static void write_text(const struct style *style, struct page *page, const char *title)
+static void write_text(const struct style *style, struct text_block *formatted, const char *title)
 {
-    struct buffer *text = &page->text;
+    struct buffer *text = &formatted->text;
     text->length = 0;
     if (title && style->writer->heading && !style->settings->quiet)
         style->writer->heading(text, style, title);
-    page->starts[0] = text->length;
-    style->writer->records(text, style, page->block.records, page->block.count, page->starts + 1);
+    formatted->starts[0] = text->length;
+    style->writer->records(text, style, formatted->block.records, formatted->block.count,
+                           formatted->starts + 1);
 }
 
-static void deliver_in_turn(struct pipeline *line, const struct page *page, uint64_t number,
-                            GError **error)
+static void deliver_in_turn(struct pipeline *line, const struct text_block *formatted,
+                            uint64_t number, GError **error)
 {
     for (unsigned tries = 0; tries < TRIES_AWAKE && line->delivered != number; tries++)
         sched_yield();
     lock_eagerly(&line->delivering);
     while (line->delivered != number)
         pthread_cond_wait(&line->turn_passed, &line->delivering);
-    if (!atomic_load(&line->undeliverable) && !line->deliver(line->data, page, error))
+    if (!atomic_load(&line->undeliverable) && !line->deliver(line->data, formatted, error))
         atomic_store(&line->undeliverable, true);
     line->delivered++;
     pthread_cond_broadcast(&line->turn_passed);
@@ -92,33 +102,33 @@ static bool work(void *data, size_t job, unsigned worker, GError **error)
 {
     (void)job, (void)worker;
     struct pipeline *line = data;
-    struct page page = {.starts = g_new(size_t, line->block_size + 1)};
-    record_block_init(&page.block, line->block_size);
-    for (struct turn turn = {0}; take(line, &page, &turn, error);) {
+    struct text_block formatted = {.starts = g_new(size_t, line->block_size + 1)};
+    record_block_init(&formatted.block, line->block_size);
+    for (struct turn turn = {0}; take(line, &formatted, &turn, error);) {
         if (!line->deliver)
             continue;
-        write_text(line->style, &page, turn.title);
-        deliver_in_turn(line, &page, turn.number, error);
+        write_text(line->style, &formatted, turn.title);
+        deliver_in_turn(line, &formatted, turn.number, error);
     }
-    record_block_clear(&page.block);
-    buffer_clear(&page.text);
-    g_free(page.starts);
+    record_block_clear(&formatted.block);
+    buffer_clear(&formatted.text);
+    g_free(formatted.starts);
     return !*error;
 }
 
-bool pipeline_run(const struct style *style, struct sieve *sieve, unsigned sections,
+bool pipeline_run(const struct style *style, struct record_filter *filter, unsigned sections,
                   struct diagnostics *diagnostics, deliver_function *deliver, void *data,
                   GError **error)
 {
     const struct settings *settings = style->settings;
     unsigned jobs = deliver ? settings->jobs : 1;
-    /* What is read past the last record of --num may be damaged, so it must not depend on -j.  */
+    /* What is read past the end of --num or --time may be damaged, so it must not depend on -j.  */
+    bool may_stop = settings->has_numbers || filter->range.to != UINT64_MAX;
     struct pipeline line = {.style = style,
-                            .sieve = sieve,
+                            .filter = filter,
                             .deliver = deliver,
                             .data = data,
-                            .block_size = jobs > 1 && !settings->has_numbers ? RECORDS_TOGETHER
-                                                                             : RECORDS_ALONE,
+                            .block_size = jobs > 1 && !may_stop ? RECORDS_TOGETHER : RECORDS_ALONE,
                             .reading = PTHREAD_MUTEX_INITIALIZER,
                             .delivering = PTHREAD_MUTEX_INITIALIZER,
                             .turn_passed = PTHREAD_COND_INITIALIZER};

@@ -2,9 +2,9 @@
    are read twice, or what is to be shown of them is gathered: counts, or digests.  */
 
 #include "otfdump/dump.h"
-#include "otfdump/quiet/glossary.h"
+#include "otfdump/quiet/counts.h"
+#include "otfdump/quiet/definitions.h"
 #include "otfdump/quiet/spool.h"
-#include "otfdump/quiet/tally.h"
 #include "otfdump/writers/text.h"
 #include "util/i18n.h"
 #include "util/idmap.h"
@@ -16,11 +16,11 @@ struct digest {
 
 struct quiet {
     struct dump *dump;
-    struct sieve sieve;
+    struct record_filter filter;
     bool *used;
     uint64_t line_number; /* for --num */
     GTree *digests;       /* by process id */
-    struct tally *tally;
+    struct line_counts *counts;
 
     /* The processes of one stream take turns as their timing has it.  All but the first wait.  */
     struct idmap first_processes; /* by stream */
@@ -68,25 +68,25 @@ static bool digest_lines(void *data, struct owner owner, const char *text, size_
     return true;
 }
 
-/* Gives TAKE each stretch of PAGE that is of one process.  */
-static bool split_page(struct quiet *quiet, const struct page *page, lines_function *take,
-                       GError **error)
+/* Gives TAKE each stretch of FORMATTED that is of one process.  */
+static bool split_block(struct quiet *quiet, const struct text_block *formatted,
+                        lines_function *take, GError **error)
 {
-    const struct record *records = page->block.records;
-    for (size_t first = 0, end = 0; first < page->block.count; first = end) {
-        while (end < page->block.count && records[end].process_id == records[first].process_id)
+    const struct record *records = formatted->block.records;
+    for (size_t first = 0, end = 0; first < formatted->block.count; first = end) {
+        while (end < formatted->block.count && records[end].process_id == records[first].process_id)
             end++;
         if (!take(quiet, (struct owner){records[first].process_id, records[first].process},
-                  page->text.text + page->starts[first], page->starts[end] - page->starts[first],
-                  error))
+                  formatted->text.text + formatted->starts[first],
+                  formatted->starts[end] - formatted->starts[first], error))
             return false;
     }
     return true;
 }
 
-static bool digest_page(void *quiet, const struct page *page, GError **error)
+static bool digest_block(void *quiet, const struct text_block *formatted, GError **error)
 {
-    return split_page(quiet, page, digest_lines, error);
+    return split_block(quiet, formatted, digest_lines, error);
 }
 
 static bool print_or_spool(void *data, struct owner owner, const char *text, size_t length,
@@ -100,23 +100,23 @@ static bool print_or_spool(void *data, struct owner owner, const char *text, siz
                : spool_add(quiet->spool, owner, text, length, error);
 }
 
-static bool print_page(void *data, const struct page *page, GError **error)
+static bool print_block(void *data, const struct text_block *formatted, GError **error)
 {
     struct quiet *quiet = data;
-    if (page->block.records[0].file != quiet->file &&
+    if (formatted->block.records[0].file != quiet->file &&
         !spool_drain(quiet->spool, print_lines, quiet, error))
         return false;
-    quiet->file = page->block.records[0].file;
-    return split_page(quiet, page, print_or_spool, error);
+    quiet->file = formatted->block.records[0].file;
+    return split_block(quiet, formatted, print_or_spool, error);
 }
 
 static bool pass(struct quiet *quiet, unsigned sections, struct diagnostics *diagnostics,
                  deliver_function *deliver, void *data, GError **error)
 {
-    sieve_clear(&quiet->sieve);
-    sieve_init(&quiet->sieve, quiet->dump->style);
-    quiet->sieve.used = quiet->used;
-    return pipeline_run(quiet->dump->style, &quiet->sieve, sections, diagnostics, deliver, data,
+    record_filter_clear(&quiet->filter);
+    record_filter_init(&quiet->filter, quiet->dump->style);
+    quiet->filter.used = quiet->used;
+    return pipeline_run(quiet->dump->style, &quiet->filter, sections, diagnostics, deliver, data,
                         error);
 }
 
@@ -133,9 +133,9 @@ static bool survey(struct quiet *quiet, unsigned sections, GError **error)
     /* A file of definitions that is named alone has no streams to go by.  */
     if (!trace->whole && trace->files[trace->file_count - 1].section == SECTION_DEFINITIONS)
         memset(quiet->used, true, trace->defined_count);
-    struct diagnostics *unheard = diagnostics_new();
-    bool done = !has_definitions || pass(quiet, sections, unheard, NULL, NULL, error);
-    diagnostics_free(unheard);
+    struct diagnostics *discarded = diagnostics_new();
+    bool done = !has_definitions || pass(quiet, sections, discarded, NULL, NULL, error);
+    diagnostics_free(discarded);
     return done;
 }
 
@@ -149,9 +149,9 @@ static bool gather(struct quiet *quiet, GError **error)
     if (!survey(quiet, all & ~shown, error))
         return false;
     if (!settings->unordered)
-        return pass(quiet, shown, dump->diagnostics, digest_page, quiet, error);
+        return pass(quiet, shown, dump->diagnostics, digest_block, quiet, error);
     dump->style->with_process = false;
-    bool done = pass(quiet, shown, dump->diagnostics, tally_add, quiet->tally, error);
+    bool done = pass(quiet, shown, dump->diagnostics, line_counts_add, quiet->counts, error);
     dump->style->with_process = true;
     return done;
 }
@@ -164,13 +164,13 @@ static bool print_digest(struct quiet *quiet, GChecksum *checksum, const char *n
     return sink_write(quiet->dump->sink, line, strlen(line), error);
 }
 
-static bool print_sorted(struct quiet *quiet, const struct glossary *glossary, bool markers,
+static bool print_sorted(struct quiet *quiet, const struct sorted_definitions *sorted, bool markers,
                          GError **error)
 {
     const struct settings *settings = quiet->dump->settings;
     if (settings->skipped[markers ? SECTION_MARKERS : SECTION_DEFINITIONS])
         return true;
-    g_autoptr(GPtrArray) lines = glossary_lines(glossary, quiet->used, markers);
+    g_autoptr(GPtrArray) lines = sorted_definitions_lines(sorted, quiet->used, markers);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     for (guint i = 0; i < lines->len; i++) {
         if (settings->digest)
@@ -183,18 +183,18 @@ static bool print_sorted(struct quiet *quiet, const struct glossary *glossary, b
     return !settings->digest || print_digest(quiet, checksum, name, strlen(name), error);
 }
 
-static bool print_glossary(struct quiet *quiet, GError **error)
+static bool print_definitions(struct quiet *quiet, GError **error)
 {
     struct dump *dump = quiet->dump;
-    struct glossary *glossary = glossary_new(dump->trace);
-    /* These sections have no calls, so the sieve keeps the paths that the tally needs.  */
-    bool done = pipeline_run(dump->style, &quiet->sieve,
+    struct sorted_definitions *sorted = sorted_definitions_new(dump->trace);
+    /* These sections have no calls, so the filter keeps the paths that the counts refer to.  */
+    bool done = pipeline_run(dump->style, &quiet->filter,
                              feed_sections(dump->settings) & ~(unsigned)SECTIONS_OF_STREAMS,
-                             dump->diagnostics, glossary_add, glossary, error);
-    glossary_spread_use(glossary, quiet->used);
-    done = done && print_sorted(quiet, glossary, false, error) &&
-           print_sorted(quiet, glossary, true, error);
-    glossary_free(glossary);
+                             dump->diagnostics, sorted_definitions_add, sorted, error);
+    sorted_definitions_spread_use(sorted, quiet->used);
+    done = done && print_sorted(quiet, sorted, false, error) &&
+           print_sorted(quiet, sorted, true, error);
+    sorted_definitions_free(sorted);
     return done;
 }
 
@@ -219,12 +219,12 @@ static bool print_processes(struct quiet *quiet, GError **error)
 {
     const struct settings *settings = quiet->dump->settings;
     if (settings->unordered &&
-        !tally_write(quiet->tally, quiet->sieve.calls.paths,
-                     settings->digest ? digest_lines : print_lines, quiet, error))
+        !line_counts_write(quiet->counts, quiet->filter.calls.paths,
+                           settings->digest ? digest_lines : print_lines, quiet, error))
         return false;
     if (settings->unordered || settings->digest)
         return print_digests(quiet, error);
-    return pass(quiet, shown_streams(settings), quiet->dump->diagnostics, print_page, quiet,
+    return pass(quiet, shown_streams(settings), quiet->dump->diagnostics, print_block, quiet,
                 error) &&
            spool_drain(quiet->spool, print_lines, quiet, error);
 }
@@ -255,9 +255,9 @@ bool dump_quietly(struct dump *dump, GError **error)
     struct quiet quiet = {.dump = dump,
                           .used = g_new0(bool, trace->defined_count + 1),
                           .digests = g_tree_new_full(owner_compare_ids, NULL, NULL, free_digest),
-                          .tally = tally_new(dump->style),
+                          .counts = line_counts_new(dump->style),
                           .spool = spool_new()};
-    sieve_init(&quiet.sieve, dump->style);
+    record_filter_init(&quiet.filter, dump->style);
     check_kept_counters(dump);
     for (uint32_t i = 0; i < trace->defined_count; i++) {
         const struct definition *process = &trace->defined[i];
@@ -266,11 +266,13 @@ bool dump_quietly(struct dump *dump, GError **error)
             idmap_set(&quiet.first_processes, process->stream, (uint32_t)process->id);
     }
     bool done =
-        gather(&quiet, error) && print_glossary(&quiet, error) && print_processes(&quiet, error);
-    sieve_clear(&quiet.sieve);
+        gather(&quiet, error) && print_definitions(&quiet, error) && print_processes(&quiet, error);
+    if (done)
+        dump_note_empty(dump, &quiet.filter);
+    record_filter_clear(&quiet.filter);
     idmap_clear(&quiet.first_processes);
     spool_free(quiet.spool);
-    tally_free(quiet.tally);
+    line_counts_free(quiet.counts);
     g_tree_unref(quiet.digests);
     g_free(quiet.used);
     return done;

@@ -35,19 +35,35 @@ static bool matches_any(const char *const *patterns, size_t count, const char *n
     return false;
 }
 
-static bool is_named_by(const GPtrArray *patterns, const char *name)
+bool stable_is_named(const GPtrArray *patterns, const char *name)
 {
-    return matches_any((const char *const *)patterns->pdata, patterns->len, name);
+    g_autofree char *valid = patterns->len ? g_utf8_make_valid(name, -1) : NULL;
+    return valid && matches_any((const char *const *)patterns->pdata, patterns->len, valid);
+}
+
+static bool is_ignored(const GPtrArray *patterns, const struct definition *definition)
+{
+    if (definition->kind != DEFINITION_FUNCTION && definition->kind != DEFINITION_KEY &&
+        definition->kind != DEFINITION_FILE)
+        return false;
+    g_autofree char *base = definition->is_path ? g_path_get_basename(definition->name) : NULL;
+    return stable_is_named(patterns, definition->name) || (base && stable_is_named(patterns, base));
+}
+
+bool stable_ignores_any(const struct record_trace *trace, char *pattern)
+{
+    const GPtrArray one = {(void **)&pattern, 1};
+    for (uint32_t i = 0; i < trace->defined_count; i++)
+        if (is_ignored(&one, &trace->defined[i]))
+            return true;
+    return false;
 }
 
 static unsigned judge(const struct settings *settings, const struct definition *definition)
 {
     g_autofree char *name = g_utf8_make_valid(definition->name, -1);
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    g_autofree char *base = definition->is_path ? g_path_get_basename(name) : NULL;
-    bool ignored =
-        is_named_by(settings->ignored, name) || (base && is_named_by(settings->ignored, base));
-    unsigned verdict = ignored ? VERDICT_IGNORED : 0;
+    unsigned verdict = is_ignored(settings->ignored, definition) ? VERDICT_IGNORED : 0;
     switch (definition->kind) {
     case DEFINITION_FUNCTION:
         if (settings->unordered &&
@@ -61,7 +77,7 @@ static unsigned judge(const struct settings *settings, const struct definition *
         return verdict | (matches_any(varying_keys, SIZE_MAX, lower) ? VERDICT_VARIES : 0U) |
                (g_str_equal(lower, "return_value") ? VERDICT_RESULT : 0U);
     case DEFINITION_COUNTER:
-        return is_named_by(settings->kept_counters, name) ? VERDICT_KEPT : 0;
+        return stable_is_named(settings->kept_counters, name) ? VERDICT_KEPT : 0;
     case DEFINITION_FILE:
         return verdict;
     default:

@@ -16,6 +16,12 @@ enum verdict {
     VERDICT_RESULT = 128,   /* a key that holds a function's result */
 };
 
+/* Whether NAME, which is raw bytes, matches one of the PATTERNS.  */
+bool stable_is_named(const GPtrArray *patterns, const char *name);
+
+/* Whether --ignore PATTERN drops anything that TRACE defines.  */
+bool stable_ignores_any(const struct record_trace *trace, char *pattern);
+
 /* By definition.  Free the result with g_free.  */
 uint8_t *stable_verdicts(const struct settings *settings, const struct record_trace *trace);
 

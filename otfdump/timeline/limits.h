@@ -4,7 +4,6 @@
 #include "util/number.h"
 
 enum {
-    NANOSECONDS_A_SECOND = 1000000000,
     /* The durations with two significant digits, from 0 to 2^64 nanoseconds.  */
     SIZE_STEPS = 100 + 18 * 90
 };

@@ -12,10 +12,8 @@ enum {
 };
 
 /* What is read before anything is written.  */
-struct survey {
-    struct trace *trace;
-    struct scan_options options;
-    struct scan_result result;
+struct contents {
+    struct survey survey;
     struct collection messages;
     GArray *markers;
 };
@@ -44,15 +42,15 @@ static void write_names(struct timeline *timeline)
     }
 }
 
-static bool write_events(struct timeline *timeline, struct survey *survey, GError **error)
+static bool write_events(struct timeline *timeline, struct contents *contents, GError **error)
 {
     buffer_put_string(&timeline->text, "{\"traceEvents\":[");
     write_names(timeline);
     timeline_commit(timeline, UINT64_MAX);
-    if (!tracks_write(timeline, survey->trace, &survey->options, error))
+    if (!tracks_write(timeline, &contents->survey, error))
         return false;
-    messages_write(timeline, &survey->messages);
-    markers_write(timeline, survey->markers);
+    messages_write(timeline, &contents->messages);
+    markers_write(timeline, contents->markers);
     return true;
 }
 
@@ -71,13 +69,14 @@ static void write_ending(struct timeline *timeline)
 }
 
 /* Raises the minimum of TIMELINE, which is not written yet, until it fits into LIMIT bytes.  */
-static bool fit(struct timeline *timeline, struct survey *survey, uint64_t limit, GError **error)
+static bool fit(struct timeline *timeline, struct contents *contents, uint64_t limit,
+                GError **error)
 {
     g_autofree struct sizes *sizes = g_new0(struct sizes, 1);
     sizes->fixed = ENDING_ROOM;
     struct timeline trial = *timeline;
     trial.sizes = sizes;
-    bool measured = write_events(&trial, survey, error);
+    bool measured = write_events(&trial, contents, error);
     buffer_clear(&trial.text);
     if (!measured)
         return false;
@@ -109,15 +108,15 @@ static void tell_omissions(const struct timeline *timeline, struct diagnostics *
             units_count(left_out[ITEM_SAMPLE]).text, units_count(items[ITEM_SAMPLE]).text);
 }
 
-static bool write_timeline(struct dump *dump, struct survey *survey, GError **error)
+static bool write_timeline(struct dump *dump, struct contents *contents, GError **error)
 {
     const struct settings *settings = dump->settings;
-    struct timeline timeline = {.definitions = survey->trace->definitions,
-                                .scan = &survey->result,
+    struct timeline timeline = {.definitions = contents->survey.trace->definitions,
+                                .scan = &contents->survey.result,
                                 .minimum = settings->min_duration,
                                 .sink = dump->sink};
-    bool done = (!settings->max_size || fit(&timeline, survey, settings->max_size, error)) &&
-                write_events(&timeline, survey, error);
+    bool done = (!settings->max_size || fit(&timeline, contents, settings->max_size, error)) &&
+                write_events(&timeline, contents, error);
     if (done)
         write_ending(&timeline);
     if (done && timeline.error) {
@@ -131,45 +130,27 @@ static bool write_timeline(struct dump *dump, struct survey *survey, GError **er
     return done;
 }
 
-static struct interval interval_of(const struct dump *dump)
+static bool read_contents(struct contents *contents, struct dump *dump, GError **error)
 {
-    if (!dump->settings->has_ticks)
-        return dump->settings->interval;
-    const struct definitions *definitions = dump->trace->trace->definitions;
-    struct tick_range ticks = dump->settings->ticks;
-    uint64_t origin = record_trace_origin(dump->trace);
-    return (struct interval){true, true,
-                             definitions_seconds(definitions, MAX(ticks.from, origin) - origin),
-                             definitions_seconds(definitions, MAX(ticks.to, origin) - origin)};
+    struct survey *survey = &contents->survey;
+    if (!survey_init(survey, dump, error))
+        return false;
+    contents->markers = dump->settings->skipped[SECTION_MARKERS]
+                            ? g_array_new(FALSE, FALSE, sizeof(struct listed_marker))
+                            : marker_list_read(dump->trace, dump->diagnostics, error);
+    if (!contents->markers || !messages_read(survey->trace, &survey->options, &survey->result,
+                                             &contents->messages, error))
+        return false;
+    dump_add_diagnostics(dump, survey->result.diagnostics);
+    return true;
 }
 
-bool dump_timeline(struct dump *dump, const char *name, GError **error)
+bool dump_timeline(struct dump *dump, GError **error)
 {
-    if (!dump->trace->whole)
-        return fail(error,
-                    _("%s: is only a part of a trace; for a timeline, name the trace and choose "
-                      "with --processes"),
-                    name);
-    if (!dump->trace->trace->has_events)
-        return fail(error, _("%s: the trace has no events, so it has no timeline"), name);
-    struct survey survey = {.trace = dump->trace->trace, .options = scan_default_options()};
-    survey.options.jobs = dump->settings->jobs;
-    survey.options.read_all = dump->settings->strict;
-    survey.options.processes = dump->settings->processes;
-    survey.options.interval = interval_of(dump);
-    survey.markers = dump->settings->skipped[SECTION_MARKERS]
-                         ? g_array_new(FALSE, FALSE, sizeof(struct listed_marker))
-                         : marker_list_read(dump->trace, dump->diagnostics, error);
-    if (!survey.markers)
-        return false;
-    bool done =
-        messages_read(survey.trace, &survey.options, &survey.result, &survey.messages, error);
-    if (done) {
-        dump_add_diagnostics(dump, survey.result.diagnostics);
-        done = write_timeline(dump, &survey, error);
-    }
-    collection_clear(&survey.messages);
-    scan_result_clear(&survey.result);
-    g_array_unref(survey.markers);
+    struct contents contents = {0};
+    bool done = read_contents(&contents, dump, error) && write_timeline(dump, &contents, error);
+    collection_clear(&contents.messages);
+    g_clear_pointer(&contents.markers, g_array_unref);
+    survey_clear(&contents.survey);
     return done;
 }

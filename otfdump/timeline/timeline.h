@@ -3,8 +3,7 @@
    minimum.  The same code first measures the timeline, if its size is limited, then writes it.  */
 #pragma once
 
-#include "metric/scan.h"
-#include "otfdump/dump.h"
+#include "otfdump/survey.h"
 #include "otfdump/timeline/limits.h"
 
 enum item {
@@ -44,8 +43,7 @@ void timeline_commit(struct timeline *timeline, uint64_t weight);
 void timeline_flush(struct timeline *timeline);
 
 /* Calls and counters.  This reads the trace again.  */
-bool tracks_write(struct timeline *timeline, struct trace *trace,
-                  const struct scan_options *options, GError **error);
+bool tracks_write(struct timeline *timeline, const struct survey *survey, GError **error);
 
 /* Scans TRACE into RESULT, and fills ENDS with its messages.  Clear both after a failure too.  */
 bool messages_read(struct trace *trace, const struct scan_options *options,

@@ -10,7 +10,7 @@
 #include "view/names.h"
 
 struct label {
-    struct piece name, group; /* as members of an event */
+    struct padded_text name, group; /* as members of an event */
 };
 
 struct shared {
@@ -53,8 +53,8 @@ static void write_start(const struct tracker *tracker, const char *head, guint d
     struct timeline *timeline = tracker->shared.timeline;
     const struct open_call *call = &g_array_index(tracker->stack, struct open_call, depth);
     timeline_begin(timeline, head, tracker->process, call->begin);
-    buffer_put_piece(&timeline->text, &call->label->group);
-    buffer_put_piece(&timeline->text, &call->label->name);
+    buffer_put_padded(&timeline->text, &call->label->group);
+    buffer_put_padded(&timeline->text, &call->label->name);
 }
 
 static void enter(struct tracker *tracker, uint32_t function, uint64_t time)
@@ -81,7 +81,7 @@ static void leave(struct tracker *tracker, uint64_t time)
             write_start(tracker, "\"ph\":\"B\"", i);
         tracker->begun = depth;
         timeline_begin(timeline, "\"ph\":\"E\"", tracker->process, time);
-        buffer_put_piece(&timeline->text, &call->label->name);
+        buffer_put_padded(&timeline->text, &call->label->name);
     }
     timeline_commit(timeline, time - call->begin);
 }
@@ -103,12 +103,7 @@ static void write_sample(const struct tracker *tracker, const struct held_sample
     }
     timeline_put_text(timeline, ",\"args\":{", *counter->unit ? counter->unit : "value");
     buffer_put_char(&timeline->text, ':');
-    if (counter->type == COUNTER_REAL)
-        buffer_put_real(&timeline->text, held->sample.as_real, false);
-    else if (counter->type == COUNTER_SIGNED)
-        buffer_put_signed(&timeline->text, held->sample.as_signed);
-    else
-        buffer_put_unsigned(&timeline->text, held->sample.as_unsigned);
+    buffer_put_sample(&timeline->text, &held->sample, counter->type);
     buffer_put_string(&timeline->text, "}}");
     timeline_commit(timeline, weight);
 }
@@ -160,19 +155,18 @@ static void finish(void *state, const struct track *track, struct rows *results)
     idmap_clear(&tracker->held_indexes);
 }
 
-static struct piece member(const char *lead, const char *text, const char *tail)
+static struct padded_text member(const char *lead, const char *text, const char *tail)
 {
     struct buffer buffer = {0};
     buffer_put_string(&buffer, lead);
     jsonl_writer.quote(&buffer, text, strlen(text));
     buffer_put_string(&buffer, tail);
-    struct piece piece = piece_take(&buffer);
+    struct padded_text padded = padded_text_take(&buffer);
     buffer_clear(&buffer);
-    return piece;
+    return padded;
 }
 
-bool tracks_write(struct timeline *timeline, struct trace *trace,
-                  const struct scan_options *options, GError **error)
+bool tracks_write(struct timeline *timeline, const struct survey *survey, GError **error)
 {
     static const struct collector collector = {
         .state_size = sizeof(struct tracker), .begin = begin, .consume = consume, .finish = finish};
@@ -186,16 +180,7 @@ bool tracks_write(struct timeline *timeline, struct trace *trace,
             member(",\"cat\":", definitions->groups[definitions->functions[i].group].name, "")};
     names_free(names);
 
-    /* All processes write to the one timeline.  */
-    struct scan_options in_turn = *options;
-    in_turn.jobs = 1;
-    in_turn.rescan =
-        &(struct rescan){.origin = timeline->scan->origin, .range = timeline->scan->range};
-    struct shared shared = {timeline, labels};
-    struct collection collection = {.collector = &collector, .settings = &shared};
-    struct scan_result result;
-    bool done = scan_events(trace, &in_turn, &collection, 1, &result, error);
-    scan_result_clear(&result);
+    bool done = survey_rescan(survey, &collector, &(struct shared){timeline, labels}, error);
     for (uint32_t i = 0; i < count; i++) {
         g_free(labels[i].name.text);
         g_free(labels[i].group.text);

@@ -3,10 +3,6 @@
 #include "otfdump/writers/digits.h"
 #include "util/number.h"
 
-enum {
-    NANOSECONDS = 1000000000
-};
-
 void buffer_clear(struct buffer *buffer)
 {
     g_free(buffer->text);
@@ -19,13 +15,20 @@ void buffer_grow(struct buffer *buffer, size_t more)
     buffer->text = g_realloc(buffer->text, buffer->capacity);
 }
 
-struct piece piece_take(struct buffer *buffer)
+struct padded_text padded_text_take(struct buffer *buffer)
 {
-    struct piece piece = {g_malloc0(MAX(buffer->length + 1, PIECE_STRIDE)), buffer->length};
-    if (piece.length)
-        memcpy(piece.text, buffer->text, piece.length);
+    struct padded_text padded = {g_malloc0(MAX(buffer->length + 1, PADDED_SIZE)), buffer->length};
+    if (padded.length)
+        memcpy(padded.text, buffer->text, padded.length);
     buffer->length = 0;
-    return piece;
+    return padded;
+}
+
+void padded_texts_free(struct padded_text *texts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        g_free(texts[i].text);
+    g_free(texts);
 }
 
 void buffer_put_unsigned(struct buffer *buffer, uint64_t number)
@@ -60,17 +63,28 @@ void buffer_put_real(struct buffer *buffer, double real, bool single)
     buffer_put_string(buffer, text);
 }
 
+void buffer_put_sample(struct buffer *buffer, const struct sample *sample, enum counter_type type)
+{
+    if (type == COUNTER_REAL)
+        buffer_put_real(buffer, sample->as_real, false);
+    else if (type == COUNTER_SIGNED)
+        buffer_put_signed(buffer, sample->as_signed);
+    else
+        buffer_put_unsigned(buffer, sample->as_unsigned);
+}
+
 void buffer_put_seconds(struct buffer *buffer, uint64_t time, uint64_t origin,
                         uint64_t ticks_per_second)
 {
     uint64_t ticks = time < origin ? origin - time : time - origin;
-    uint128 scaled = (uint128)(ticks % ticks_per_second) * NANOSECONDS + ticks_per_second / 2;
+    uint128 scaled =
+        (uint128)(ticks % ticks_per_second) * NANOSECONDS_A_SECOND + ticks_per_second / 2;
     uint64_t fraction = (uint64_t)(scaled / ticks_per_second);
     if (time < origin)
         buffer_put_char(buffer, '-');
-    buffer_put_unsigned(buffer, ticks / ticks_per_second + fraction / NANOSECONDS);
+    buffer_put_unsigned(buffer, ticks / ticks_per_second + fraction / NANOSECONDS_A_SECOND);
     /* A leading 1 keeps the zeros, and makes room for the point.  */
     size_t point = buffer->length;
-    buffer_put_unsigned(buffer, NANOSECONDS + fraction % NANOSECONDS);
+    buffer_put_unsigned(buffer, NANOSECONDS_A_SECOND + fraction % NANOSECONDS_A_SECOND);
     buffer->text[point] = '.';
 }

@@ -1,9 +1,12 @@
 /* Text that is built faster than GString and printf can.  All zero is an empty buffer.  */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "trace/definitions.h"
+#include "trace/event.h"
+
+enum {
+    NANOSECONDS_A_SECOND = 1000000000
+};
 
 struct buffer {
     char *text; /* without a terminator */
@@ -39,26 +42,29 @@ static inline void buffer_put_char(struct buffer *buffer, char character)
 }
 
 enum {
-    PIECE_STRIDE = 32
+    PADDED_SIZE = 32
 };
 
 /* Text that is written again and again.  It is padded, so that a short one is copied at once.  */
-struct piece {
+struct padded_text {
     char *text;
     size_t length;
 };
 
-/* Moves the text of BUFFER into a piece.  Free its text with g_free.  */
-struct piece piece_take(struct buffer *buffer);
+/* Moves the text of BUFFER into a padded text.  Free its text with g_free.  */
+struct padded_text padded_text_take(struct buffer *buffer);
 
-static inline void buffer_put_piece(struct buffer *buffer, const struct piece *piece)
+/* Frees the COUNT TEXTS, and their array.  */
+void padded_texts_free(struct padded_text *texts, size_t count);
+
+static inline void buffer_put_padded(struct buffer *buffer, const struct padded_text *padded)
 {
-    size_t length = piece->length;
-    char *end = buffer_reserve(buffer, length + PIECE_STRIDE);
-    if (G_LIKELY(length <= PIECE_STRIDE))
-        memcpy(end, piece->text, PIECE_STRIDE);
+    size_t length = padded->length;
+    char *end = buffer_reserve(buffer, length + PADDED_SIZE);
+    if (G_LIKELY(length <= PADDED_SIZE))
+        memcpy(end, padded->text, PADDED_SIZE);
     else
-        memcpy(end, piece->text, length);
+        memcpy(end, padded->text, length);
     buffer->length += length;
 }
 
@@ -68,6 +74,8 @@ void buffer_put_hex(struct buffer *buffer, unsigned char byte);
 
 /* With the fewest digits that give it back, as a float if SINGLE.  */
 void buffer_put_real(struct buffer *buffer, double real, bool single);
+
+void buffer_put_sample(struct buffer *buffer, const struct sample *sample, enum counter_type type);
 
 /* TIME - ORIGIN, with nine decimals.  */
 void buffer_put_seconds(struct buffer *buffer, uint64_t time, uint64_t origin,

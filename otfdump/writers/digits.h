@@ -47,40 +47,40 @@ static inline char *digits_store(char *at, uint64_t number)
 }
 
 /* The leading digits of a number that changes slowly.  All zero is a valid state.  */
-struct odometer {
+struct digit_cache {
     uint64_t base; /* the number that they spell, with zeros for the others; 0 if none is known */
     size_t length;
     char text[DIGITS_ROOM];
 };
 
-static inline char *odometer_store_leading(struct odometer *odometer, char *at, uint64_t number,
-                                           uint64_t unit)
+static inline char *digit_cache_store_leading(struct digit_cache *cache, char *at, uint64_t number,
+                                              uint64_t unit)
 {
-    if (G_UNLIKELY(!odometer->base || number < odometer->base || number - odometer->base >= unit)) {
-        odometer->base = number - number % unit;
-        odometer->length = (size_t)(digits_store(odometer->text, number / unit) - odometer->text);
+    if (G_UNLIKELY(!cache->base || number < cache->base || number - cache->base >= unit)) {
+        cache->base = number - number % unit;
+        cache->length = (size_t)(digits_store(cache->text, number / unit) - cache->text);
     }
-    memcpy(at, odometer->text, DIGITS_ROOM - GROUP_DIGITS);
-    return at + odometer->length;
+    memcpy(at, cache->text, DIGITS_ROOM - GROUP_DIGITS);
+    return at + cache->length;
 }
 
 /* For a number that grows by one.  */
-static inline char *odometer_store_count(struct odometer *odometer, char *at, uint64_t number)
+static inline char *digit_cache_store_count(struct digit_cache *cache, char *at, uint64_t number)
 {
     if (number < 100)
         return digits_store(at, number);
-    at = odometer_store_leading(odometer, at, number, 100);
-    unsigned last = (unsigned)(number - odometer->base);
+    at = digit_cache_store_leading(cache, at, number, 100);
+    unsigned last = (unsigned)(number - cache->base);
     at[0] = (char)('0' + last / 10);
     at[1] = (char)('0' + last % 10);
     return at + 2;
 }
 
 /* For one that grows by thousands.  */
-static inline char *odometer_store_time(struct odometer *odometer, char *at, uint64_t number)
+static inline char *digit_cache_store_time(struct digit_cache *cache, char *at, uint64_t number)
 {
     if (number < GROUP)
         return digits_store(at, number);
-    at = odometer_store_leading(odometer, at, number, GROUP);
-    return store_digits(at, spread_digits(number - odometer->base), 0);
+    at = digit_cache_store_leading(cache, at, number, GROUP);
+    return store_digits(at, spread_digits(number - cache->base), 0);
 }

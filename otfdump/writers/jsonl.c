@@ -42,7 +42,7 @@ static void put_name(struct buffer *out, const struct style *style, uint32_t def
                      uint64_t id)
 {
     if (definition != NO_INDEX) {
-        buffer_put_piece(out, &style->names[definition]);
+        buffer_put_padded(out, &style->names[definition]);
         return;
     }
     buffer_put_string(out, "\"<");
@@ -100,9 +100,9 @@ static void put_number(struct buffer *out, const char *label, uint64_t number)
 static void put_place(struct buffer *out, const struct style *style, const struct record *record)
 {
     buffer_put_string(out, "\"file\":");
-    buffer_put_piece(out, &style->paths[record->file]);
+    buffer_put_padded(out, &style->paths[record->file]);
     put_number(out, ",\"index\":", record->index);
-    if (style->trace->has_bytes)
+    if (style->with_offsets)
         put_number(out, ",\"offset\":", record->offset);
     if (record->has_time) {
         buffer_put_string(out, ",\"time\":");
@@ -132,9 +132,7 @@ static void put_stored(struct buffer *out, const struct record_bytes *bytes)
 static void put_hex(struct buffer *out, const struct record_bytes *bytes)
 {
     buffer_put_string(out, ",\"hex\":\"");
-    for (size_t i = 0; i < bytes->line_count; i++)
-        for (size_t k = 0; k < bytes->lines[i].length; k++)
-            buffer_put_hex(out, (unsigned char)bytes->lines[i].text[k]);
+    style_put_bytes(out, bytes);
     buffer_put_char(out, '"');
 }
 
@@ -149,12 +147,12 @@ static void put_record(struct buffer *out, const struct style *style, const stru
         put_name(out, style, record->process, record->process_id);
         buffer_put_char(out, ',');
     }
-    buffer_put_piece(out, &outline->opening);
+    buffer_put_padded(out, &outline->opening);
     for (unsigned i = 0; i < outline->count; i++) {
         const struct shown_field *field = &outline->fields[i];
         if (i)
             buffer_put_char(out, ',');
-        buffer_put_piece(out, &field->label);
+        buffer_put_padded(out, &field->label);
         if (style->trace->kinds[record->kind].fields[field->index].flags & RECORD_OWN_ID)
             buffer_put_unsigned(out, record->values[field->index].number);
         else
@@ -167,7 +165,7 @@ static void put_record(struct buffer *out, const struct style *style, const stru
     }
     if (style_shows_stored(style, record))
         put_stored(out, record->bytes);
-    if (style->settings->hex)
+    if (style->settings->hex || style_shows_bytes(style, record))
         put_hex(out, record->bytes);
     buffer_put_string(out, "}\n");
 }

@@ -43,6 +43,13 @@ void style_put_time(struct buffer *out, const struct style *style, uint64_t time
         buffer_put_unsigned(out, time);
 }
 
+void style_put_bytes(struct buffer *out, const struct record_bytes *bytes)
+{
+    for (size_t i = 0; i < bytes->line_count; i++)
+        for (size_t k = 0; k < bytes->lines[i].length; k++)
+            buffer_put_hex(out, (unsigned char)bytes->lines[i].text[k]);
+}
+
 void style_mask_lines(struct buffer *out, const struct style *style, size_t start)
 {
     if (!style->settings->masks->len)
@@ -65,13 +72,13 @@ static void outline_kinds(struct style *style, struct buffer *scratch)
         const struct record_kind *kind = &style->trace->kinds[k];
         struct outline *outline = &style->outlines[k];
         style->writer->kind(scratch, style, kind);
-        outline->opening = piece_take(scratch);
+        outline->opening = padded_text_take(scratch);
         for (unsigned i = 0; i < kind->field_count; i++) {
             if (kind->fields[i].flags & hidden)
                 continue;
             style->writer->field(scratch, style, kind, i);
             outline->fields[outline->count++] = (struct shown_field){
-                i, quiet && kind->fields[i].flags & RECORD_PATH, piece_take(scratch)};
+                i, quiet && kind->fields[i].flags & RECORD_PATH, padded_text_take(scratch)};
         }
         outline->is_bare_call =
             (kind->trait == TRAIT_ENTER || kind->trait == TRAIT_LEAVE) && outline->count == 1;
@@ -100,7 +107,7 @@ static void name_definitions(struct style *style, struct buffer *scratch)
 {
     bool quiet = style->settings->quiet;
     g_autoptr(GHashTable) shared = quiet ? find_shared_names(style->trace) : NULL;
-    style->names = g_new0(struct piece, style->trace->defined_count);
+    style->names = g_new0(struct padded_text, style->trace->defined_count);
     for (uint32_t i = 0; i < style->trace->defined_count; i++) {
         const struct definition *definition = &style->trace->defined[i];
         g_autofree char *qualified = NULL;
@@ -110,7 +117,7 @@ static void name_definitions(struct style *style, struct buffer *scratch)
         }
         const char *name = qualified ? qualified : definition->name;
         style_put_text(scratch, style, name, strlen(name), quiet && definition->is_path);
-        style->names[i] = piece_take(scratch);
+        style->names[i] = padded_text_take(scratch);
         if (definition->kind == DEFINITION_PROCESS && style->settings->merge)
             style->process_width =
                 MAX(style->process_width, MIN(style->names[i].length, WIDEST_PROCESS));
@@ -136,6 +143,10 @@ struct style *style_new(const struct settings *settings, const struct record_tra
         .colour = terminal && !settings->quiet && !settings->masks->len && wants_colour(),
         .detailed = detailed,
         .with_ids = detailed && !settings->quiet,
+        /* The lines of -D on OTF2 had no offsets in earlier releases, and keep their bytes.  */
+        .with_offsets = detailed && !settings->quiet &&
+                        (!trace->is_binary || settings->stored || settings->hex ||
+                         settings->pick == PICK_OFFSET),
         .with_keys = (detailed || settings->full_keys) && !settings->no_keys,
         .with_arrays = settings->full_keys || settings->quiet || !is_text,
         .with_process = true,
@@ -152,10 +163,10 @@ struct style *style_new(const struct settings *settings, const struct record_tra
     struct buffer scratch = {0};
     outline_kinds(style, &scratch);
     name_definitions(style, &scratch);
-    style->paths = g_new(struct piece, trace->file_count);
+    style->paths = g_new(struct padded_text, trace->file_count);
     for (uint32_t i = 0; i < trace->file_count; i++) {
         style->writer->quote(&scratch, trace->files[i].path, strlen(trace->files[i].path));
-        style->paths[i] = piece_take(&scratch);
+        style->paths[i] = padded_text_take(&scratch);
     }
     buffer_clear(&scratch);
     return style;
@@ -168,13 +179,9 @@ void style_free(struct style *style)
         for (unsigned i = 0; i < style->outlines[k].count; i++)
             g_free(style->outlines[k].fields[i].label.text);
     }
-    for (uint32_t i = 0; i < style->trace->defined_count; i++)
-        g_free(style->names[i].text);
-    for (uint32_t i = 0; i < style->trace->file_count; i++)
-        g_free(style->paths[i].text);
-    g_free(style->paths);
+    padded_texts_free(style->names, style->trace->defined_count);
+    padded_texts_free(style->paths, style->trace->file_count);
     g_free(style->outlines);
-    g_free(style->names);
     g_ptr_array_unref(style->text_masks);
     g_free(style);
 }

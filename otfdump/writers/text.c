@@ -79,7 +79,7 @@ static inline void put_name(struct buffer *out, const struct style *style, uint3
                             uint64_t id)
 {
     if (G_LIKELY(definition != NO_INDEX))
-        buffer_put_piece(out, &style->names[definition]);
+        buffer_put_padded(out, &style->names[definition]);
     if (G_UNLIKELY(definition == NO_INDEX || style->with_ids)) {
         buffer_put_char(out, '<');
         buffer_put_unsigned(out, id);
@@ -175,7 +175,7 @@ static inline void put_place(struct buffer *out, const struct style *style,
         paint(out, style, FAINT);
         buffer_put_unsigned(out, record->index);
         buffer_put_char(out, ' ');
-        if (style->with_ids && style->trace->has_bytes) {
+        if (style->with_offsets) {
             buffer_put_char(out, '@');
             buffer_put_unsigned(out, record->offset);
             buffer_put_char(out, ' ');
@@ -207,13 +207,13 @@ static inline void put_decoded(struct buffer *out, const struct style *style,
 {
     const struct outline *outline = &style->outlines[record->kind];
     put_place(out, style, record);
-    buffer_put_piece(out, &outline->opening);
+    buffer_put_padded(out, &outline->opening);
     for (unsigned i = 0; i < outline->count; i++) {
         const struct shown_field *field = &outline->fields[i];
         const struct value *value = &record->values[field->index];
         if (value->type == VALUE_NONE && !style->with_ids)
             continue;
-        buffer_put_piece(out, &field->label);
+        buffer_put_padded(out, &field->label);
         if (value->type != VALUE_NAME)
             put_value(out, style, value, field->is_path);
         else if (!field->index && style->trace->kinds[record->kind].fields[0].flags & RECORD_OWN_ID)
@@ -224,6 +224,10 @@ static inline void put_decoded(struct buffer *out, const struct style *style,
     if (record->keys.length && style->with_keys) {
         buffer_put_string(out, " keys=");
         put_items(out, style, &record->keys, false);
+    }
+    if (style_shows_bytes(style, record)) {
+        buffer_put_string(out, " stored=");
+        style_put_bytes(out, record->bytes);
     }
     buffer_put_char(out, '\n');
 }
@@ -281,25 +285,25 @@ static void put_record(struct buffer *out, const struct style *style, const stru
         put_hex(out, &record->bytes->lines[i]);
 }
 
-static inline char *store_piece(char *at, const struct piece *piece)
+static inline char *store_padded(char *at, const struct padded_text *padded)
 {
-    memcpy(at, piece->text, PIECE_STRIDE);
-    if (G_UNLIKELY(piece->length > PIECE_STRIDE))
-        memcpy(at, piece->text, piece->length);
-    return at + piece->length;
+    memcpy(at, padded->text, PADDED_SIZE);
+    if (G_UNLIKELY(padded->length > PADDED_SIZE))
+        memcpy(at, padded->text, padded->length);
+    return at + padded->length;
 }
 
-struct odometers {
-    struct odometer index, time;
+struct digit_caches {
+    struct digit_cache index, time;
 };
 
 /* A short cut for what makes up nearly all of a dump: an enter or leave in the plainest form.
    Returns false, having written nothing, for any other record.  */
 static inline bool put_usual_record(struct buffer *out, const struct style *style,
-                                    const struct record *record, struct odometers *odometers)
+                                    const struct record *record, struct digit_caches *caches)
 {
-    static char padding[PIECE_STRIDE];
-    static const struct piece nothing = {padding, 0};
+    static char padding[PADDED_SIZE];
+    static const struct padded_text nothing = {padding, 0};
     const struct outline *outline = &style->outlines[record->kind];
     if (!outline->is_bare_call || record->process == NO_INDEX || !record->has_time ||
         record->depth > DEEPEST_INDENT)
@@ -307,21 +311,22 @@ static inline bool put_usual_record(struct buffer *out, const struct style *styl
     bool is_named = record->values->type == VALUE_NAME;
     if (is_named && record->values->definition == NO_INDEX)
         return false;
-    const struct piece *process = &style->names[record->process];
-    const struct piece *function = is_named ? &style->names[record->values->definition] : &nothing;
+    const struct padded_text *process = &style->names[record->process];
+    const struct padded_text *function =
+        is_named ? &style->names[record->values->definition] : &nothing;
     size_t gap =
         1 + MAX(style->process_width, process->length) - process->length + 2 * record->depth;
 
     char *at = buffer_reserve(out, USUAL_ROOM + process->length + function->length);
-    at = odometer_store_count(&odometers->index, at, record->index);
+    at = digit_cache_store_count(&caches->index, at, record->index);
     *at++ = ' ';
-    at = odometer_store_time(&odometers->time, at, record->time);
+    at = digit_cache_store_time(&caches->time, at, record->time);
     *at++ = ' ';
-    at = store_piece(at, process);
+    at = store_padded(at, process);
     memset(at, ' ', 3 * DEEPEST_INDENT);
-    at = store_piece(at + gap, &outline->opening);
+    at = store_padded(at + gap, &outline->opening);
     *at = ' ';
-    at = store_piece(at + is_named, function);
+    at = store_padded(at + is_named, function);
     *at++ = '\n';
     out->length = (size_t)(at - out->text);
     return true;
@@ -334,10 +339,10 @@ static void put_records(struct buffer *out, const struct style *style, const str
     bool is_plainest = !style->detailed && !style->with_keys && !style->colour &&
                        !settings->seconds && !settings->hex;
     bool masks = settings->masks->len;
-    struct odometers odometers = {0};
+    struct digit_caches caches = {0};
     for (size_t i = 0; i < count; i++) {
         size_t start = out->length;
-        if (!is_plainest || !put_usual_record(out, style, &records[i], &odometers))
+        if (!is_plainest || !put_usual_record(out, style, &records[i], &caches))
             put_record(out, style, &records[i]);
         if (masks)
             style_mask_lines(out, style, start);

@@ -18,6 +18,8 @@ static const char *const options[] = {
     "trace.otf -s 20 -h",
     "trace.otf --time 0.001:0.02 --processes 1-2 --num 2 30",
     "trace.otf --format chrome",
+    "trace.otf --table calls --ranks 0 --time :1s",
+    "trace.otf --table counters",
     "trace.1.events trace.1.events.z trace.0.def trace.1.stats -D",
 };
 

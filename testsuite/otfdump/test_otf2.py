@@ -10,7 +10,7 @@ import pytest
 
 from support import copy_trace, mktrace, run, sample
 from support.dumping import beads, events, headings, lines
-from support.needs import needs_otf2
+from support.needs import needs_otf2, needs_programs, tool
 from support.otf2_print import otf2_print
 
 pytestmark = needs_otf2
@@ -122,10 +122,42 @@ def test_racy_reruns_are_equal_unordered():
 def test_a_location_alone():
     stream = sample("recorded/ez-pthreads").with_suffix("") / "0.evt"
     assert headings(stream) == [f"{location}.evt" for location in range(5)]
-    assert lines("-d", "-i", "0x3", stream) == lines("-D", stream)[3:4]
-    for option in ["-h"], ["-s", 0]:
-        assert "no offsets or raw bytes" in run("otfdump", *option, stream, status=1).stderr
+    assert lines("-D", "-i", "0x3", stream) == lines("-D", stream)[3:4]
     assert "showing ids instead of names" in run("otfdump", shutil.copy(stream, ".")).stderr
+
+
+def test_offsets_and_bytes_are_those_of_the_file():
+    stream = sample("recorded/ez-fixed-a").with_suffix("") / "0.evt"
+    data = stream.read_bytes()
+    shown = [bead for bead in beads("-h", stream) if bead["file"] == str(stream)]
+    assert len(shown) > 10 and shown[-1]["offset"] > len(data) - 40
+    for bead in shown:
+        stored = bytes.fromhex(bead["hex"])
+        # Attributes are stored before their record.
+        start = data.index(stored, max(bead["offset"] - len(stored), 0))
+        assert start <= bead["offset"] < start + len(stored)
+        assert (start < bead["offset"]) == ("keys" in bead)
+    bead = shown[5]
+    [decoded], [as_stored] = lines("-D", "-i", 5, stream), lines("-d", "-s", bead["offset"], stream)
+    assert "@" not in decoded and "offset" not in beads(stream)[5]
+    assert as_stored == decoded.replace(" ", f" @{bead['offset']} ", 1) + f" stored={bead['hex']}"
+    rows = lines("-h", "-i", 5, stream)[1:]
+    assert "".join("".join(row.split("|")[0].split()[1:]) for row in rows) == bead["hex"]
+    assert "no bead starts at offset 1;" in run("otfdump", "-s", 1, stream, status=1).stderr
+    whole = sample("recorded/ez-fixed-a")
+    assert len(lines("-d", whole)) == len(lines(whole)) < len(lines("-h", whole))
+
+
+@needs_programs("otf2-snapshots")
+def test_snapshots_are_shown_on_request():
+    anchor = mktrace("-F", "otf2", "-p", 2, "-n", 3).anchor
+    plain = lines("--nodef", anchor)
+    run(tool("otf2-snapshots"), "-n", 2, anchor)
+    assert lines("--nodef", anchor) == plain
+    kinds = [bead["kind"] for bead in beads("--nodef", "--noevent", "--snapshots", anchor)]
+    printed = run(tool("otf2-print"), anchor).stdout
+    assert kinds.count("snapshot-start") == printed.count("SNAPSHOT_START") > 0
+    assert lines(anchor.with_suffix("") / "0.snap")
 
 
 @pytest.mark.threaded

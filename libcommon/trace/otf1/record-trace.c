@@ -242,7 +242,6 @@ static void publish(struct otf1_record_trace *trace)
     common->defined_count = trace->defined->len;
     common->files = (const struct record_file *)trace->files->data;
     common->file_count = trace->files->len;
-    common->has_bytes = true;
     common->ticks_per_second = trace->tokens->ticks_per_second ? trace->tokens->ticks_per_second
                                                                : DEFAULT_TICKS_PER_SECOND;
 }
