@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/topic.h"
+#include "metric/thread-use.h"
 
 static void (*const topics[])(const struct analysis *analysis) = {
     topic_run,           /* facts */
@@ -12,6 +13,7 @@ static void (*const topics[])(const struct analysis *analysis) = {
     topic_shares,        /* function groups */
     topic_functions,     /* the top ones */
     topic_efficiency,    /* POP */
+    topic_devices,       /* GPUs */
     topic_waits,         /* and their causes */
     topic_critical_path, /* by function and process */
     topic_balance,       /* functions over processes */
@@ -35,32 +37,42 @@ double analysis_stake(const struct analysis *analysis, uint128 ticks)
     return analysis_share(analysis, ticks) * analysis_seconds(analysis, analysis->working.maximum);
 }
 
-/* Where only MPI was traced, the program's work is the time between the calls.  A thread or a GPU
-   stream outside any call is idle instead.  */
+/* Where only MPI or threads were traced, the program's work is the time between the calls.  */
 static void add_untraced_time(const struct profile *profile, uint32_t process,
                               struct process_time *time)
 {
-    const struct lifetime *life = profile_lifetime(profile, process);
-    if (!life || profile->definitions->processes[process].kind != PROCESS_RANK ||
-        !(time->roles[ROLE_MPI] || time->roles[ROLE_POLLING]) ||
-        life->role_ticks[ROLE_WORK] <= time->roles[ROLE_WORK])
+    if (!profile_lifetime(profile, process) || !profile_counts_process(profile, process) ||
+        profile->from_summaries)
         return;
-    time->untraced = life->role_ticks[ROLE_WORK] - time->roles[ROLE_WORK];
+    bool is_rank = profile->definitions->processes[process].kind == PROCESS_RANK;
+    bool is_parallel =
+        time->roles[ROLE_MPI] || time->roles[ROLE_POLLING] || time->roles[ROLE_DEVICE_WAIT];
+    if (!profile->thread_times.of[process].count && !(is_rank && is_parallel))
+        return;
+    struct thread_use use = thread_use_of(profile, process);
+    const uint64_t *in_span = profile_lifetime(profile, process)->role_ticks;
+    uint64_t work = use.useful - in_span[ROLE_DEVICE_WAIT];
+    time->untraced = work - MIN(work, time->roles[ROLE_WORK]);
+    time->forking = use.runtime - in_span[ROLE_RUNTIME];
     time->roles[ROLE_WORK] += time->untraced;
-    time->working = add_saturating(time->working, time->untraced);
+    time->roles[ROLE_RUNTIME] = add_saturating(time->roles[ROLE_RUNTIME], time->forking);
+    time->working = add_saturating(time->working, add_saturating(time->untraced, time->forking));
 }
 
 static void add_process_time(struct analysis *analysis, uint32_t process)
 {
     const struct profile *profile = analysis->profile;
     struct process_time *time = &analysis->times[process];
+    const struct call_row *rows = profile->calls.of[process].data;
     if (profile->calls.of[process].count == 0)
         return;
-    FOR_EACH_ROW (struct call_row, row, &profile->calls, process) {
-        enum role role = profile->paths[row->path].role;
-        time->roles[role] = add_saturating(time->roles[role], row->exclusive);
+    g_autofree uint64_t *work = thread_work_by_row(profile, process);
+    for (size_t i = 0; i < profile->calls.of[process].count; i++) {
+        enum role role = profile->paths[rows[i].path].role;
+        uint64_t ticks = role == ROLE_WORK ? work[i] : rows[i].exclusive;
+        time->roles[role] = add_saturating(time->roles[role], ticks);
         if (role != ROLE_STARTUP)
-            time->working = add_saturating(time->working, row->exclusive);
+            time->working = add_saturating(time->working, ticks);
     }
     add_untraced_time(profile, process, time);
     bool counts = profile_counts_process(profile, process);
@@ -89,7 +101,8 @@ struct report *analysis_report(const struct profile *profile, const struct names
 {
     const struct definitions *definitions = profile->definitions;
     g_autofree char *subject = g_path_get_basename(definitions->path);
-    struct totals_query query = {.key = BY_FUNCTION, .without_startup = true};
+    struct totals_query query = {
+        .key = BY_FUNCTION, .without_startup = true, .without_idling = true};
     struct analysis analysis = {
         .profile = profile,
         .definitions = definitions,

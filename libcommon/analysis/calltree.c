@@ -52,7 +52,8 @@ static GArray *build_tree(const struct profile *profile)
     GArray *nodes = g_array_new(FALSE, FALSE, sizeof(struct node));
     g_autofree uint32_t *node_of = fold_paths(profile, nodes);
     g_autofree struct total *totals = totals_over_processes(
-        profile, &(struct totals_query){.keys = node_of, .key_count = nodes->len});
+        profile,
+        &(struct totals_query){.keys = node_of, .key_count = nodes->len, .without_idling = true});
     /* A folded call is no longer within its real caller, so inclusive times follow the new tree. */
     for (uint32_t i = nodes->len; i-- > 0;) {
         struct node *node = NODE(nodes, i);

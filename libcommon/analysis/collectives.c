@@ -1,6 +1,7 @@
 /* Collective operations: by name, and by class for each group of processes.  */
 #include "analysis/charts.h"
 #include "analysis/ranking.h"
+#include "trace/tracers.h"
 
 enum {
     MOST_COLLECTIVES = 40
@@ -77,7 +78,9 @@ static void add_by_name(const struct analysis *analysis, struct section *section
                         const struct collective_total *totals, const struct ranking *top)
 {
     struct table *table = section_table(section, "collectives", _("Collectives by name"));
-    table->caption = _("Summed over processes: each one that takes part counts a call.");
+    table->caption = table_format(
+        table, "%s %s", _("Summed over processes: each one that takes part counts a call."),
+        tracer_bytes_caveat(analysis->definitions));
     table->omitted_rows = top->omitted;
     table_column(table, "collective", _("Operation"), KIND_NAME);
     table_column(table, "class", _("Class"), KIND_TEXT);

@@ -5,6 +5,7 @@
 
 #include "analysis/ranking.h"
 #include "analysis/topic.h"
+#include "metric/thread-losses.h"
 
 enum {
     MOST_RANKS = 16
@@ -12,16 +13,29 @@ enum {
 
 /* POP's own bound for an acceptable efficiency.  */
 #define ACCEPTABLE 0.8
-/* Uneven threads make a finding only if they lose this part of the run.  */
-#define NOTABLE_COST 0.05
 
-static void add_metrics(struct section *section, const struct efficiency *run)
+struct metric {
+    const char *title, *meaning;
+    unsigned depth;
+    double value;
+};
+
+static void add_rows(struct table *table, const struct metric *metrics, size_t count,
+                     unsigned depth)
 {
-    const struct {
-        const char *title, *meaning;
-        unsigned depth;
-        double value;
-    } metrics[] = {
+    for (size_t i = 0; i < count; i++) {
+        if (isnan(metrics[i].value))
+            continue;
+        table_row(table)->depth = depth + metrics[i].depth;
+        table_text(table, metrics[i].title);
+        table_number(table, metrics[i].value);
+        table_text(table, metrics[i].meaning);
+    }
+}
+
+static void add_mpi_rows(struct table *table, const struct efficiency *run)
+{
+    const struct metric alone[] = {
         {_("Parallel efficiency"), _("mean useful time / run time"), 0, run->parallel},
         {_("Load balance"), _("mean useful time / the most"), 1, run->load_balance},
         {_("Communication efficiency"), _("the most useful time / run time"), 1,
@@ -29,41 +43,96 @@ static void add_metrics(struct section *section, const struct efficiency *run)
         {_("Serialisation"), _("the most useful time / ideal run time"), 2, run->serialisation},
         {_("Transfer"), _("ideal run time / run time"), 2, run->transfer},
     };
+    const struct metric hybrid[] = {
+        {_("MPI parallel efficiency"), _("mean time outside MPI / run time"), 0, run->mpi_parallel},
+        {_("Load balance"), _("mean time outside MPI / the most"), 1, run->load_balance},
+        {_("Communication efficiency"), _("the most time outside MPI / run time"), 1,
+         run->communication},
+        {_("Serialisation"), _("the most time outside MPI / ideal run time"), 2,
+         run->serialisation},
+        {_("Transfer"), _("ideal run time / run time"), 2, run->transfer},
+    };
+    add_rows(table, run->uses_threads ? hybrid : alone, G_N_ELEMENTS(alone), run->uses_threads);
+}
+
+static const char *mpi_caption(const struct profile *profile, const struct efficiency *run)
+{
+    if (!profile->has_waits)
+        return _("With --waits, communication divides into serialisation and transfer.");
+    if (isnan(run->transfer))
+        return _("Communication is not divided into serialisation and transfer, since too much "
+                 "time in MPI could not be searched for waits.");
+    return profile->ideal_ticks
+               ? _("The ideal run time is that of a replay in which transfers take no time.")
+               : _("The ideal run time is estimated, not simulated: it is the longest that any "
+                   "process takes without its time in MPI other than waits and I/O.");
+}
+
+static void add_metrics(const struct profile *profile, struct section *section,
+                        const struct efficiency *run)
+{
+    const struct metric whole = {_("Parallel efficiency"), _("useful time / the time of all cores"),
+                                 0, run->parallel};
+    const struct metric threads[] = {
+        {_("Thread efficiency"), _("useful time / the cores' time outside MPI"), 1, run->thread},
+        {_("Serial efficiency"), _("lost to cores that have no thread at work"), 2, run->serial},
+        {_("Thread balance"), _("lost to waiting at barriers"), 2, run->thread_balance},
+        {_("Overhead efficiency"), _("lost to locks, forks and joins"), 2, run->overhead},
+    };
     struct table *table = section_table(section, "efficiencies", _("POP efficiencies"));
-    table->caption = isnan(run->transfer)
-                         ? _("With --waits, communication divides into serialisation and transfer.")
-                         : _("The ideal run time is estimated, not simulated: it is the longest "
-                             "that any process takes without its time in MPI other than waits and "
-                             "I/O.");
+    table->caption = run->uses_mpi ? mpi_caption(profile, run) : NULL;
     table_column(table, "metric", _("Metric"), KIND_TEXT);
     struct column *value = table_column(table, "value", _("Value"), KIND_PERCENT);
     value->bar = true;
     value->bar_full = 1;
     table_column(table, "meaning", _("Meaning"), KIND_TEXT)->detail = true;
-    for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++) {
-        if (isnan(metrics[i].value))
-            continue;
-        table_row(table)->depth = metrics[i].depth;
-        table_text(table, metrics[i].title);
-        table_number(table, metrics[i].value);
-        table_text(table, metrics[i].meaning);
-    }
+    add_rows(table, &whole, run->uses_threads, 0);
+    if (run->uses_mpi)
+        add_mpi_rows(table, run);
+    add_rows(table, threads, G_N_ELEMENTS(threads), 0);
+}
+
+static void explain_useful_time(const struct analysis *analysis, struct section *section,
+                                const struct efficiency *run)
+{
+    struct quantity time = units_seconds(analysis_seconds(analysis, run->run_ticks));
+    section_paragraph(section,
+                      run->uses_mpi
+                          ? _("Useful time is outside MPI, thread waiting and the tracer. The run "
+                              "time, %s, is the longest that a process takes from MPI_Init to "
+                              "MPI_Finalize. Each efficiency is the product of those under it, and "
+                              "%s or more counts as acceptable.")
+                          : _("Useful time is outside thread waiting and the tracer. The run time "
+                              "is %s. Each efficiency is the product of those under it, and %s or "
+                              "more counts as acceptable."),
+                      time.text, units_percent(ACCEPTABLE).text);
+    if (run->uses_threads)
+        section_paragraph(section,
+                          P_("The run has %s core: one for each thread that is alive at once, "
+                             "unless it only creates and joins others.",
+                             "The run has %s cores: one for each thread that is alive at once, "
+                             "unless it only creates and joins others.",
+                             run->cores),
+                          units_count(run->cores).text);
+    if (run->uses_threads && !analysis->profile->has_waits && run->thread_balance < 1)
+        section_paragraph(
+            section, "%s",
+            _("Without --waits, all the time in a barrier counts against the balance, "
+              "although a part of it is overhead."));
+    if (analysis->roles[ROLE_DEVICE_WAIT].total > 0)
+        section_paragraph(section, "%s",
+                          _("These figures are of the CPUs. Waiting for a GPU counts as useful in "
+                            "them, since the GPU works meanwhile."));
 }
 
 static void add_run(const struct analysis *analysis, struct section *section,
                     const struct efficiency *run)
 {
-    section_paragraph(section,
-                      _("Useful time is outside MPI, thread waiting and the tracer. The run time, "
-                        "%s, is the longest that a process takes from MPI_Init to MPI_Finalize. "
-                        "Each efficiency is the product of those under it, and %s or more counts "
-                        "as acceptable."),
-                      units_seconds(analysis_seconds(analysis, run->run_ticks)).text,
-                      units_percent(ACCEPTABLE).text);
-    add_metrics(section, run);
+    explain_useful_time(analysis, section, run);
+    add_metrics(analysis->profile, section, run);
     report_fact(analysis->report, "parallel_efficiency", _("Parallel efficiency"), "%s",
                 units_percent(run->parallel).text);
-    if (run->parallel >= ACCEPTABLE || isnan(run->load_balance))
+    if (run->uses_threads || run->parallel >= ACCEPTABLE || isnan(run->load_balance))
         return;
     double lost = (1 - run->parallel) * analysis_seconds(analysis, run->run_ticks);
     report_finding(analysis->report, lost, "efficiency",
@@ -71,21 +140,6 @@ static void add_run(const struct analysis *analysis, struct section *section,
                      "balance is %s, and communication efficiency %s."),
                    units_percent(run->parallel).text, units_seconds(lost).text,
                    units_percent(run->load_balance).text, units_percent(run->communication).text);
-}
-
-static void find_uneven_threads(const struct analysis *analysis, const struct thread_balance *worst)
-{
-    double lost = worst->lost_ticks / (double)analysis->definitions->ticks_per_second;
-    if (worst->function == NO_INDEX ||
-        worst->lost_ticks < NOTABLE_COST * (double)analysis->working.maximum)
-        return;
-    report_finding(analysis->report, lost, "efficiency",
-                   /* TRANSLATORS: A process, a percentage, a time, a function, and a thread.  */
-                   _("The threads of %s have a load balance of %s, which costs up to %s. The "
-                     "cause is %s, on %s."),
-                   names_process(analysis->names, worst->rank), units_percent(worst->balance).text,
-                   units_seconds(lost).text, names_short(analysis->names, worst->function),
-                   names_process(analysis->names, worst->busiest));
 }
 
 static void add_threads(const struct analysis *analysis, struct section *section,
@@ -118,15 +172,13 @@ static void add_threads(const struct analysis *analysis, struct section *section
         table_text(table, names_process(analysis->names, own->busiest));
         table_text(table, names_short(analysis->names, own->function));
     }
-    find_uneven_threads(analysis,
-                        &g_array_index(balances, struct thread_balance, worst.indexes[0]));
 }
 
 void topic_efficiency(const struct analysis *analysis)
 {
     struct efficiency run = efficiency_of_run(analysis->profile);
-    g_autoptr(GArray) balances = efficiency_of_threads(analysis->profile);
-    bool has_run = run.uses_mpi && !isnan(run.parallel);
+    g_autoptr(GArray) balances = thread_balances(analysis->profile);
+    bool has_run = (run.uses_mpi || run.uses_threads) && !isnan(run.parallel);
     if (!has_run && !balances->len)
         return;
     struct section *section = report_section(analysis->report, "efficiency", _("Efficiency"));

@@ -10,6 +10,7 @@ libcommon_a_SOURCES += \
 	%D%/collectives.c \
 	%D%/counters.c \
 	%D%/critical.c \
+	%D%/devices.c \
 	%D%/efficiency.c \
 	%D%/files.c \
 	%D%/functions.c \

@@ -3,6 +3,8 @@
 
 #include "analysis/charts.h"
 #include "analysis/ranking.h"
+#include "metric/efficiency.h"
+#include "metric/thread-use.h"
 
 enum {
     /* With more processes than this, the table lists the extremes.  */
@@ -33,21 +35,37 @@ static const struct group_chart roles_chart = {
     .measure = measure_roles,
 };
 
+/* A stream is in no call while it is idle, and so may a further thread be.  */
+static double share_of_work(const struct analysis *analysis, uint32_t process, uint64_t run_ticks)
+{
+    const struct process_time *time = &analysis->times[process];
+    enum process_kind kind = analysis->definitions->processes[process].kind;
+    if (kind == PROCESS_DEVICE)
+        return 1 - device_use_of(analysis->profile, process, run_ticks).idle;
+    uint64_t whole = kind == PROCESS_THREAD ? MAX(time->working, run_ticks) : time->working;
+    return whole ? (double)time->roles[ROLE_WORK] / (double)whole : NAN;
+}
+
 static void fill_table(const struct analysis *analysis, struct table *table,
                        const uint32_t *processes, size_t count)
 {
+    static const struct {
+        enum role role;
+        const char *key, *title;
+    } others[] = {{ROLE_THREAD_WAIT, "thread_wait", N_("Thread waiting")},
+                  {ROLE_RUNTIME, "runtime", N_("Thread runtime")},
+                  {ROLE_DEVICE_WAIT, "device_wait", N_("GPU waiting")},
+                  {ROLE_TRACER, "tracer", N_("Tracer")}};
     bool mpi = analysis->roles[ROLE_MPI].total + analysis->roles[ROLE_POLLING].total > 0;
-    bool waiting = analysis->roles[ROLE_THREAD_WAIT].total > 0;
-    bool tracer = analysis->roles[ROLE_TRACER].total > 0;
+    struct efficiency run = efficiency_of_run(analysis->profile);
     table_column(table, "process", _("Process"), KIND_NAME);
     table_column(table, "time", _("Time"), KIND_SECONDS);
     table_column(table, "work", _("Work"), KIND_SECONDS);
     if (mpi)
         table_column(table, "mpi", _("MPI"), KIND_SECONDS);
-    if (waiting)
-        table_column(table, "thread_wait", _("Thread waiting"), KIND_SECONDS);
-    if (tracer)
-        table_column(table, "tracer", _("Tracer"), KIND_SECONDS);
+    for (size_t other = 0; other < G_N_ELEMENTS(others); other++)
+        if (analysis->roles[others[other].role].total > 0)
+            table_column(table, others[other].key, _(others[other].title), KIND_SECONDS);
     struct column *share = table_column(table, "work_share", _("Share of work"), KIND_PERCENT);
     share->bar = true;
     share->bar_full = 1;
@@ -59,12 +77,11 @@ static void fill_table(const struct analysis *analysis, struct table *table,
         table_number(table, analysis_seconds(analysis, time->roles[ROLE_WORK]));
         if (mpi)
             table_number(table, analysis_seconds(analysis, mpi_ticks(time)));
-        if (waiting)
-            table_number(table, analysis_seconds(analysis, time->roles[ROLE_THREAD_WAIT]));
-        if (tracer)
-            table_number(table, analysis_seconds(analysis, time->roles[ROLE_TRACER]));
-        table_number(table,
-                     time->working ? (double)time->roles[ROLE_WORK] / (double)time->working : NAN);
+        for (size_t other = 0; other < G_N_ELEMENTS(others); other++)
+            if (analysis->roles[others[other].role].total > 0)
+                table_number(table, analysis_seconds(analysis, time->roles[others[other].role]));
+        table_number(table, share_of_work(analysis, processes[i],
+                                          device_run_ticks(analysis->profile, &run)));
     }
 }
 
@@ -103,9 +120,12 @@ void topic_processes(const struct analysis *analysis)
     if (analysis->working.total == 0)
         return;
     struct section *section = report_section(analysis->report, "processes", _("Processes"));
-    section_paragraph(section, "%s",
-                      _("Work is the time outside MPI, thread waiting, start-up and the "
-                        "tracer. The others usually wait for the process with the most work."));
+    section_paragraph(
+        section, "%s",
+        _("Work is the time outside MPI, start-up, the tracer, the threads' runtime and "
+          "waiting for threads or GPUs. The others usually wait for the process with "
+          "the most work. The share of a further thread or a GPU stream is of the "
+          "whole run."));
     if (analysis->working.processes > 1) {
         struct table *chart = chart_groups(analysis, section, &roles_chart, 0);
         if (chart)

@@ -39,20 +39,27 @@ static void find_overhead(const struct analysis *analysis, const struct overhead
                        names_short(analysis->names, top.indexes[0]));
 }
 
-/* The time outside any call is a group of its own, after the trace's.  */
+/* After the trace's groups come two for the time that is in no call of its own.  */
+static const char *const own_groups[] = {N_("Outside traced calls"), N_("Forking and joining")};
+
 static struct total *group_totals(const struct analysis *analysis)
 {
     const struct definitions *definitions = analysis->definitions;
-    struct totals_query query = {.key = BY_GROUP, .without_startup = true};
+    struct totals_query query = {.key = BY_GROUP, .without_startup = true, .without_idling = true};
     struct total *totals = totals_over_processes(analysis->profile, &query);
-    totals = g_renew(struct total, totals, definitions->group_count + 1);
-    struct total *untraced = &totals[definitions->group_count];
-    *untraced = (struct total){0};
-    for (uint32_t process = 0; process < definitions->process_count; process++)
-        if (analysis->times[process].untraced > 0)
-            spread_add(&untraced->exclusive, process, analysis->times[process].untraced,
-                       profile_counts_process(analysis->profile, process));
-    untraced->used = analysis_share(analysis, untraced->exclusive.total) >= VISIBLE_SHARE;
+    totals = g_renew(struct total, totals, definitions->group_count + G_N_ELEMENTS(own_groups));
+    for (size_t i = 0; i < G_N_ELEMENTS(own_groups); i++) {
+        struct total *own = &totals[definitions->group_count + i];
+        *own = (struct total){0};
+        for (uint32_t process = 0; process < definitions->process_count; process++) {
+            uint64_t ticks =
+                i ? analysis->times[process].forking : analysis->times[process].untraced;
+            if (ticks > 0)
+                spread_add(&own->exclusive, process, ticks,
+                           profile_counts_process(analysis->profile, process));
+        }
+        own->used = analysis_share(analysis, own->exclusive.total) >= VISIBLE_SHARE;
+    }
     return totals;
 }
 
@@ -75,9 +82,10 @@ static void add_groups(const struct analysis *analysis, const struct total *tota
     for (size_t i = 0; i < top->count; i++) {
         const struct total *total = &totals[top->indexes[i]];
         table_row(table);
-        table_text(table, top->indexes[i] < analysis->definitions->group_count
-                              ? analysis->definitions->groups[top->indexes[i]].name
-                              : _("Outside traced calls"));
+        table_text(table,
+                   top->indexes[i] < analysis->definitions->group_count
+                       ? analysis->definitions->groups[top->indexes[i]].name
+                       : _(own_groups[top->indexes[i] - analysis->definitions->group_count]));
         table_number(table, analysis_seconds(analysis, total->exclusive.total));
         table_number(table, analysis_share(analysis, total->exclusive.total));
         table_integer(table, total->calls.total);
@@ -92,7 +100,7 @@ void topic_shares(const struct analysis *analysis)
 {
     g_autofree struct total *totals = group_totals(analysis);
     struct ranking top = {.limit = MOST_GROUPS};
-    for (uint32_t i = 0; i <= analysis->definitions->group_count; i++)
+    for (uint32_t i = 0; i < analysis->definitions->group_count + G_N_ELEMENTS(own_groups); i++)
         if (totals[i].used)
             ranking_offer(&top, i, (double)totals[i].exclusive.total);
     if (top.count > 0)

@@ -16,6 +16,7 @@ struct process_time {
     uint64_t roles[ROLE_COUNT];
     uint64_t working;  /* all but start-up */
     uint64_t untraced; /* work outside any call; it is in the above */
+    uint64_t forking;  /* the runtime's time that is in no call of its own; likewise */
 };
 
 struct analysis {
@@ -39,6 +40,7 @@ void topic_phases(const struct analysis *analysis);
 void topic_shares(const struct analysis *analysis);
 void topic_functions(const struct analysis *analysis);
 void topic_efficiency(const struct analysis *analysis);
+void topic_devices(const struct analysis *analysis);
 void topic_waits(const struct analysis *analysis);
 void topic_critical_path(const struct analysis *analysis);
 void topic_balance(const struct analysis *analysis);

@@ -8,6 +8,8 @@ void call_tree_reset(struct call_tree *tree)
     g_free(tree->track.rows);
     idmap_clear(&tree->children);
     idmap_clear(&tree->open_counts);
+    idmap_clear(&tree->anchors);
+    idmap_clear(&tree->row_anchors);
     *tree = (struct call_tree){
         .track = tree->track, .top = NO_INDEX, .marked = NO_INDEX, .init_row = NO_INDEX};
     tree->track.rows = NULL;
@@ -43,6 +45,7 @@ static void close_span(struct call_tree *tree, uint64_t now)
     }
     shift_open_calls(tree, -now);
     life->work_end = now;
+    tree->track.span.to = MIN(tree->track.span.to, now);
     tree->span_closed = true;
 }
 
@@ -53,6 +56,7 @@ static void pass_milestone(struct call_tree *tree, enum milestone milestone, uin
     } else if (tree->init_row == NO_INDEX) {
         tree->init_row = tree->track.row_count;
         tree->init_time = now;
+        tree->track.span.from = MAX(tree->track.span.from, now);
         shift_open_calls(tree, now);
         add_up_roles(tree, tree->before_init);
         shift_open_calls(tree, -now);
@@ -88,7 +92,25 @@ uint32_t call_tree_add(struct call_tree *tree, uint32_t function, uint64_t time,
                            .depth = caller.depth + 1,
                            .role = role_of_call(caller.role, callee->role)};
     idmap_set(&tree->children, idmap_pair(tree->top, function), track->row_count);
+    uint32_t anchor = tree->top == NO_INDEX ? idmap_get(&tree->anchors, function) : NO_INDEX;
+    if (anchor != NO_INDEX)
+        idmap_set(&tree->row_anchors, track->row_count, anchor);
     return track->row_count++;
+}
+
+void call_tree_add_overlap(struct call_tree *tree, uint32_t caller, uint32_t function,
+                           uint64_t ticks)
+{
+    uint32_t row = idmap_get(&tree->children, idmap_pair(caller, function));
+    if (row == NO_INDEX) {
+        /* It began before the interval.  Past a limit, the next call fails too.  */
+        uint32_t top = tree->top;
+        tree->top = caller;
+        row = call_tree_add(tree, function, tree->lifetime.first, NULL);
+        tree->top = top;
+    }
+    for (; row != NO_INDEX; row = tree->track.rows[row].parent)
+        tree->track.rows[row].inclusive += ticks;
 }
 
 static uint32_t open_count(const struct call_tree *tree, uint32_t function)
@@ -137,8 +159,10 @@ struct rows call_tree_finish(struct call_tree *tree)
     struct call_row *calls = g_new0(struct call_row, tree->track.row_count);
     for (uint32_t i = 0; i < tree->track.row_count; i++) {
         const struct track_row *row = &tree->track.rows[i];
-        calls[i] = (struct call_row){row->parent, row->function,  NO_INDEX,
-                                     row->calls,  row->inclusive, row->inclusive};
+        uint32_t anchor = idmap_get(&tree->row_anchors, i);
+        calls[i] = (struct call_row){
+            row->parent, row->function,  NO_INDEX,      anchor == NO_INDEX ? 0 : anchor,
+            row->calls,  row->inclusive, row->inclusive};
         if (row->parent != NO_INDEX)
             calls[row->parent].exclusive -= row->inclusive;
     }

@@ -12,6 +12,9 @@ struct call_tree {
     uint32_t top;
     struct idmap children; /* by parent and function */
 
+    struct idmap anchors; /* by function: for an outermost call, as in struct call_row */
+    struct idmap row_anchors;
+
     /* How often each function is among "marked" and its ancestors.  */
     struct idmap open_counts;
     uint32_t marked;
@@ -28,6 +31,10 @@ void call_tree_reset(struct call_tree *tree);
 
 /* Adds the row for a first call of FUNCTION from the top row at TIME.  NO_INDEX past a limit.  */
 uint32_t call_tree_add(struct call_tree *tree, uint32_t function, uint64_t time, GError **error);
+
+/* Gives FUNCTION, called from the row CALLER, TICKS in which it ran beside the open call.  */
+void call_tree_add_overlap(struct call_tree *tree, uint32_t caller, uint32_t function,
+                           uint64_t ticks);
 
 /* In constant time on average, however deep the stack.  */
 bool call_tree_is_open(struct call_tree *tree, uint32_t function);

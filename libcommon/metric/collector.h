@@ -6,6 +6,7 @@
    numbers rows alike, and the profile's calls are in that order.  */
 #pragma once
 
+#include "metric/interval.h"
 #include "trace/definitions.h"
 #include "trace/event.h"
 #include "util/diagnostics.h"
@@ -56,7 +57,18 @@ struct track {
     struct diagnostics *diagnostics;
     struct track_row *rows; /* grows and moves between slices */
     uint32_t row_count;
+    /* The interval, narrowed to the enters of MPI_Init and MPI_Finalize once a slice has them, and
+       at the finish to the process's last time stamp.  */
+    struct tick_range span;
 };
+
+/* How much of the time from BEGIN to END is within the span of TRACK.  */
+static inline uint64_t track_clip(const struct track *track, uint64_t begin, uint64_t end)
+{
+    begin = MAX(begin, track->span.from);
+    end = MIN(end, track->span.to);
+    return end > begin ? end - begin : 0;
+}
 
 /* Consecutive events.  SAMPLES and OPERATIONS are indexed by the events' "ref".  A collector that
    needs no calls can go straight to operations[first_operation] and those after it.  */
@@ -79,6 +91,8 @@ struct collector {
     size_t row_sizes[COLLECTOR_TABLES]; /* of the tables that it fills; then 0 */
     bool stays_local; /* With several ranks, the root gets no copy of the others' rows */
     bool whole_run;   /* Each stream is read from its start to its end, whatever the interval */
+    /* Devices are read first, and their rows in its first table become those of their ranks.  */
+    bool informs_hosts;
     void (*begin)(void *state, const struct track *track, const void *settings); /* optional */
     /* Optional: sees each operation that is over before the interval starts.  It has no row.  */
     void (*precede)(void *state, const struct operation *operation);

@@ -5,7 +5,6 @@
 
 #include "metric/keyed.h"
 #include "metric/series.h"
-#include "util/i18n.h"
 
 /* With a clock that stands still, waiting any longer would let memory grow with the events.  */
 enum {
@@ -156,11 +155,7 @@ static void add_sample(struct state *state, const struct track *track, const str
         watched->sampled = true;
     }
     watched->position = state->waiting_count;
-    if (!series_add(&watched->series, sample, state->now))
-        diagnostics_add(
-            track->diagnostics, SEVERITY_WARNING, (struct place){track->file, 0},
-            _("the accumulating counter '%s' goes down; counted that as negative growth"),
-            watched->series.definition->name);
+    series_add(&watched->series, sample, state->now);
 }
 
 /* Skips the time stamps that have no sample and close no marked call, which are usually most.

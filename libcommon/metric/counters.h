@@ -6,6 +6,8 @@
 /* One counter on one process.  Rows ascend by counter.  */
 struct counter_row {
     uint32_t counter;
+    bool is_level;  /* it claims to accumulate, but keeps going down */
+    uint64_t falls; /* the steps down of an unsigned counter that claims to accumulate */
     uint64_t samples;
     uint64_t ticks; /* from the first sample to the last */
     double growth;  /* of an accumulating counter, over that time */
@@ -28,3 +30,10 @@ enum counter_table {
 };
 
 extern const struct collector counter_collector;
+
+struct trace;
+
+/* Makes a level of each counter of TRACE that is one on any process, and takes its growth out of
+   the collector's TABLES.  Warns of the other counters that go down.  */
+void counters_settle(struct trace *trace, struct process_table *tables,
+                     struct diagnostics *diagnostics);

@@ -1,4 +1,4 @@
-/* The POP efficiencies of a run, and the balance among each process's threads.  */
+/* The POP efficiencies of a run, in the multiplicative model for MPI and threads.  */
 #pragma once
 
 #include "metric/profile.h"
@@ -6,23 +6,21 @@
 /* Fractions from 0 to 1, over the ranks with events.  NAN where there is nothing to divide by.  */
 struct efficiency {
     uint32_t ranks;
+    uint64_t cores;
     bool uses_mpi;
-    uint64_t run_ticks; /* the longest span from MPI_Init to MPI_Finalize */
-    double parallel, load_balance, communication;
+    bool uses_threads; /* if not, the factors of threads are NAN, and the two parallel ones equal */
+    uint64_t run_ticks; /* the longest span from MPI_Init to MPI_Finalize, or without them of all */
+    uint128 useful;     /* ticks, of all cores */
+    double parallel;    /* = mpi_parallel * thread */
+    double mpi_parallel, load_balance, communication;
     double serialisation, transfer; /* NAN unless the profile has waits */
+    double thread, serial, thread_balance, overhead;
 };
 
 struct efficiency efficiency_of_run(const struct profile *profile);
 
-struct thread_balance {
-    uint32_t rank;
-    uint32_t threads; /* the rank's own included */
-    uint32_t busiest;
-    double balance;    /* mean useful time / the most */
-    double lost_ticks; /* the most - the mean */
-    /* The function in which the busiest thread is furthest above the mean, or NO_INDEX.  */
-    uint32_t function;
-};
-
-/* A struct thread_balance for each rank with several threads that have calls.  Unref the array.  */
-GArray *efficiency_of_threads(const struct profile *profile);
+/* What a device's shares are of: the time of RUN, or if no rank was selected the profile's.  */
+static inline uint64_t device_run_ticks(const struct profile *profile, const struct efficiency *run)
+{
+    return run->run_ticks ? run->run_ticks : profile->end - profile->begin;
+}

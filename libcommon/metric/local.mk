@@ -7,10 +7,16 @@ libcommon_a_SOURCES += \
 	%D%/checkpoints.h \
 	%D%/collector.c \
 	%D%/collector.h \
+	%D%/counters-settle.c \
 	%D%/counters.c \
 	%D%/counters.h \
+	%D%/devices.c \
+	%D%/devices.h \
 	%D%/efficiency.c \
 	%D%/efficiency.h \
+	%D%/forks.c \
+	%D%/forks.h \
+	%D%/hosts.c \
 	%D%/interval.c \
 	%D%/interval.h \
 	%D%/keyed.c \
@@ -20,6 +26,8 @@ libcommon_a_SOURCES += \
 	%D%/paths.c \
 	%D%/profile.c \
 	%D%/profile.h \
+	%D%/rounds.c \
+	%D%/rounds.h \
 	%D%/scan.c \
 	%D%/scan.h \
 	%D%/selection.c \
@@ -35,9 +43,19 @@ libcommon_a_SOURCES += \
 	%D%/stream-scan.c \
 	%D%/stream-scan.h \
 	%D%/summaries.c \
+	%D%/thread-losses.c \
+	%D%/thread-losses.h \
+	%D%/thread-use.c \
+	%D%/thread-use.h \
+	%D%/threads.c \
+	%D%/threads.h \
 	%D%/totals.c \
 	%D%/totals.h \
 	%D%/traffic.c \
 	%D%/waits.h \
+	%D%/walker-kernels.c \
+	%D%/walker-leaves.c \
+	%D%/walker-private.h \
+	%D%/walker-tasks.c \
 	%D%/walker.c \
 	%D%/walker.h

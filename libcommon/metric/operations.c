@@ -1,9 +1,12 @@
 #include "metric/operations.h"
 
 #include "metric/keyed.h"
+#include "trace/tracers.h"
+#include "util/i18n.h"
 
 struct totals {
     struct keyed_rows tables[OPERATION_TABLE_COUNT];
+    bool posts_receives, completes_receives;
 };
 
 static void add(uint64_t *sum, uint64_t amount)
@@ -25,6 +28,7 @@ static void add_message(struct totals *totals, const struct operation *message)
     peer->peer = message->peer;
     if (message->kind == OPERATION_RECEIVE) {
         peer->receives++;
+        totals->completes_receives |= (message->flags & OPERATION_NONBLOCKING) != 0;
         add(&peer->received, message->received);
         return;
     }
@@ -98,6 +102,8 @@ static void consume(void *state, const struct track *track, const struct slice *
             continue;
         if (operation->kind <= OPERATION_RECEIVE)
             add_message(state, operation);
+        else if (operation->kind == OPERATION_RECEIVE_POST)
+            ((struct totals *)state)->posts_receives = true;
         else if (operation->kind == OPERATION_COLLECTIVE)
             add_collective(state, operation,
                            track->definitions->collectives[operation->subject].class);
@@ -110,8 +116,12 @@ static void consume(void *state, const struct track *track, const struct slice *
 
 static void finish(void *state, const struct track *track, struct rows *results)
 {
-    (void)track;
     struct totals *totals = state;
+    if (totals->posts_receives && !totals->completes_receives &&
+        tracer_has(track->definitions, HABIT_LOST_RECEIVES))
+        diagnostics_add(track->diagnostics, SEVERITY_WARNING, ((struct place){track->file, 0}),
+                        _("the tracer did not record the end of non-blocking receives; those "
+                          "messages, and any waiting for them, are missing"));
     for (size_t i = 0; i < OPERATION_TABLE_COUNT; i++)
         results[i] = keyed_rows_take(&totals->tables[i]);
 }

@@ -11,24 +11,37 @@ struct draft {
     uint32_t number; /* its own, so that drafts can be sorted */
 };
 
+static void draft_process(struct profile *profile, uint32_t process, GArray *drafts,
+                          struct idmap *known)
+{
+    struct call_row *rows = profile->calls.of[process].data;
+    const struct call_row *of_rank =
+        profile->calls.of[definitions_rank_of(profile->definitions, process)].data;
+    for (size_t i = 0; i < profile->calls.of[process].count && drafts->len <= SCAN_MOST_PATHS;
+         i++) {
+        struct draft draft = {NO_INDEX, rows[i].function, drafts->len};
+        if (rows[i].parent != NO_INDEX)
+            draft.parent = rows[rows[i].parent].path;
+        else if (rows[i].anchor && of_rank) /* not on a rank of the job that did not read it */
+            draft.parent = of_rank[rows[i].anchor - 1].path;
+        rows[i].path = idmap_get(known, idmap_pair(draft.parent, draft.function));
+        if (rows[i].path == NO_INDEX) {
+            rows[i].path = draft.number;
+            idmap_set(known, idmap_pair(draft.parent, draft.function), draft.number);
+            g_array_append_val(drafts, draft);
+        }
+    }
+}
+
 static bool draft_paths(struct profile *profile, GArray *drafts, GError **error)
 {
     struct idmap known = {0};
-    for (uint32_t process = 0;
-         process < profile->calls.process_count && drafts->len <= SCAN_MOST_PATHS; process++) {
-        struct call_row *rows = profile->calls.of[process].data;
-        for (size_t i = 0; i < profile->calls.of[process].count && drafts->len <= SCAN_MOST_PATHS;
-             i++) {
-            struct draft draft = {rows[i].parent == NO_INDEX ? NO_INDEX : rows[rows[i].parent].path,
-                                  rows[i].function, drafts->len};
-            rows[i].path = idmap_get(&known, idmap_pair(draft.parent, draft.function));
-            if (rows[i].path == NO_INDEX) {
-                rows[i].path = draft.number;
-                idmap_set(&known, idmap_pair(draft.parent, draft.function), draft.number);
-                g_array_append_val(drafts, draft);
-            }
-        }
-    }
+    /* Ranks come first, since their threads' paths go on from theirs.  */
+    for (int of_threads = 0; of_threads <= 1; of_threads++)
+        for (uint32_t process = 0; process < profile->calls.process_count; process++)
+            if (profile->calls.of[process].count &&
+                (profile->definitions->processes[process].parent != NO_INDEX) == of_threads)
+                draft_process(profile, process, drafts, &known);
     idmap_clear(&known);
     return drafts->len <= SCAN_MOST_PATHS ||
            fail(error, _("%s: there are more call paths than the limit of %d"),

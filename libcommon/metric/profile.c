@@ -1,5 +1,6 @@
 #include "metric/profile.h"
 
+#include "metric/forks.h"
 #include "util/i18n.h"
 
 static const struct {
@@ -15,6 +16,10 @@ static const struct {
     {offsetof(struct profile, transfers), sizeof(struct transfer_row)},
     {offsetof(struct profile, files), sizeof(struct file_row)},
     {offsetof(struct profile, sites), sizeof(struct site_row)},
+    {offsetof(struct profile, thread_times), sizeof(struct thread_time)},
+    {offsetof(struct profile, thread_rows), sizeof(struct thread_row)},
+    {offsetof(struct profile, device_times), sizeof(struct device_time)},
+    {offsetof(struct profile, hosts), sizeof(struct host_row)},
     {offsetof(struct profile, waits), sizeof(struct wait_row)},
 };
 
@@ -113,10 +118,24 @@ static void set_span(struct profile *profile, const struct scan_result *result)
             : _("there are no events in the chosen interval and processes; the profile is empty"));
 }
 
-static struct profile *assemble(const struct definitions *definitions, struct scan_result *result,
-                                struct process_table *operations, struct process_table *counters)
+/* The collections of every profile.  */
+enum {
+    OWN_OPERATIONS,
+    OWN_COUNTERS,
+    OWN_THREADS,
+    OWN_DEVICES,
+    OWN_HOSTS,
+    OWN_COLLECTIONS
+};
+
+static struct profile *assemble(struct trace *trace, struct scan_result *result,
+                                struct collection *own)
 {
-    struct profile *profile = profile_new(definitions);
+    struct process_table *operations = own[OWN_OPERATIONS].tables;
+    struct process_table *counters = own[OWN_COUNTERS].tables;
+    struct profile *profile = profile_new(trace->definitions);
+    counters_settle(trace, counters, result->diagnostics);
+    forks_settle(trace->definitions, &result->calls);
     diagnostics_merge(profile->diagnostics, result->diagnostics);
     g_free(profile->selected);
     profile->selected = g_steal_pointer(&result->selected);
@@ -130,6 +149,11 @@ static struct profile *assemble(const struct definitions *definitions, struct sc
     move_table(&profile->files, &operations[TABLE_FILES]);
     move_table(&profile->counters, &counters[TABLE_COUNTERS]);
     move_table(&profile->counted, &counters[TABLE_COUNTED]);
+    move_table(&profile->thread_times, &own[OWN_THREADS].tables[TABLE_THREAD_TIMES]);
+    move_table(&profile->thread_rows, &own[OWN_THREADS].tables[TABLE_THREAD_ROWS]);
+    move_table(&profile->device_times, &own[OWN_DEVICES].tables[TABLE_DEVICE_TIMES]);
+    move_table(&profile->hosts, &own[OWN_HOSTS].tables[0]);
+    profile->has_thread_times = true;
     set_span(profile, result);
     return profile;
 }
@@ -137,24 +161,30 @@ static struct profile *assemble(const struct definitions *definitions, struct sc
 struct profile *profile_from_events(struct trace *trace, const struct scan_options *options,
                                     struct collection *extra, size_t extra_count, GError **error)
 {
-    g_autofree struct collection *all = g_new0(struct collection, extra_count + 2);
-    struct collection *operations = &all[extra_count], *counters = &all[extra_count + 1];
-    operations->collector = &operation_collector;
-    counters->collector = &counter_collector;
+    g_autofree struct collection *all = g_new0(struct collection, extra_count + OWN_COLLECTIONS);
+    struct collection *own = &all[extra_count];
+    bool has_threads = definitions_have(trace->definitions, PROCESS_THREAD);
+    own[OWN_OPERATIONS].collector = &operation_collector;
+    own[OWN_COUNTERS].collector = &counter_collector;
+    own[OWN_THREADS] =
+        (struct collection){.collector = &thread_collector, .settings = &has_threads};
+    own[OWN_DEVICES].collector = &device_collector;
+    own[OWN_HOSTS] =
+        (struct collection){.collector = &host_collector, .settings = &own[OWN_DEVICES]};
     for (size_t i = 0; i < extra_count; i++)
         all[i] = extra[i];
 
     struct scan_result result;
     struct profile *profile = NULL;
-    if (scan_events(trace, options, all, extra_count + 2, &result, error))
-        profile = assemble(trace->definitions, &result, operations->tables, counters->tables);
+    if (scan_events(trace, options, all, extra_count + OWN_COLLECTIONS, &result, error))
+        profile = assemble(trace, &result, own);
     if (profile && !ranks_agree(options->ranks, profile_link_paths(profile, error), error))
         g_clear_pointer(&profile, profile_free);
 
     for (size_t i = 0; i < extra_count; i++)
         extra[i] = all[i];
-    collection_clear(operations);
-    collection_clear(counters);
+    for (size_t i = 0; i < OWN_COLLECTIONS; i++)
+        collection_clear(&own[i]);
     scan_result_clear(&result);
     return profile;
 }

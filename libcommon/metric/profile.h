@@ -2,9 +2,11 @@
 #pragma once
 
 #include "metric/counters.h"
+#include "metric/devices.h"
 #include "metric/operations.h"
 #include "metric/scan.h"
 #include "metric/sites.h"
+#include "metric/threads.h"
 #include "metric/waits.h"
 
 /* Paths are in depth-first order, siblings by function, so a subtree is a range.  */
@@ -44,6 +46,13 @@ struct profile {
     struct process_table files;       /* struct file_row */
     struct process_table sites;       /* struct site_row; empty unless it was asked for */
 
+    bool has_thread_times;             /* not if it is from summaries, or was saved by 0.1.0 */
+    struct process_table thread_times; /* struct thread_time */
+    struct process_table thread_rows;  /* struct thread_row */
+    struct process_table device_times; /* struct device_time */
+    struct process_table hosts;        /* struct host_row */
+
+    uint64_t ideal_ticks; /* the run time on an ideal network, if it was replayed; else 0 */
     bool has_waits;
     struct process_table waits; /* struct wait_row */
 };

@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 
+#include "metric/rounds.h"
 #include "metric/selection.h"
 #include "metric/sharing.h"
 #include "metric/span.h"
@@ -28,6 +29,7 @@ struct pass {
     struct scan_worker *workers;
     unsigned worker_count;
     struct stream_scan *scan; /* NULL while looking for the first event */
+    const GArray *round;      /* the streams that it reads now */
 };
 
 struct scan_options scan_default_options(void)
@@ -156,7 +158,7 @@ static bool find_origin(const struct trace *trace, const struct scan_options *op
 static bool scan_stream(void *data, size_t job, unsigned number, GError **error)
 {
     struct pass *pass = data;
-    return stream_scan_run(pass->scan, g_array_index(pass->streams, uint32_t, job),
+    return stream_scan_run(pass->scan, g_array_index(pass->round, uint32_t, job),
                            &pass->workers[number], error);
 }
 
@@ -184,7 +186,8 @@ static void share_results(struct ranks *ranks, const struct walk *walk)
         struct collection *collection = &walk->collections[i];
         for (size_t table = 0; table < COLLECTOR_TABLES && !collection->collector->stays_local;
              table++)
-            if (collection->collector->row_sizes[table])
+            if (collection->collector->row_sizes[table] &&
+                (table || !collection->collector->informs_hosts))
                 share_table(ranks, &collection->tables[table]);
     }
 }
@@ -210,6 +213,57 @@ static bool holds_on_any_rank(struct ranks *ranks, bool holds)
     return those->len;
 }
 
+static bool scan_round(struct pass *pass, enum round round, const bool *wanted, GError **error)
+{
+    g_autoptr(GArray) streams = round_streams(pass->trace, pass->streams, round, wanted);
+    pass->round = streams;
+    pass->scan->plan.free_threads = (int)pass->options->jobs - (int)streams->len;
+    bool done = workers_run(pass->worker_count, streams->len, scan_stream, pass, error);
+    return pass_agree(pass, done, error);
+}
+
+/* See metric/forks.h.  */
+static bool scan_forks_first(struct pass *pass, const bool *wanted, GError **error)
+{
+    struct walk *walk = &pass->scan->walk;
+    g_autofree struct collection *all = g_new0(struct collection, walk->collection_count + 1);
+    for (size_t i = 0; i < walk->collection_count; i++)
+        all[i] = walk->collections[i];
+    struct collection *forks = &all[walk->collection_count];
+    forks->collector = &fork_collector;
+    process_table_init(forks->tables, sizeof(struct fork_change), walk->definitions->process_count);
+    walk->collections = all;
+    walk->collection_count++;
+    bool done = scan_round(pass, ROUND_RANKS, wanted, error);
+    walk->collection_count--;
+    if (done) {
+        round_hand_over(pass->options->ranks, walk->definitions, forks->tables);
+        walk->forks = forks->tables;
+        done = scan_round(pass, ROUND_THREADS, wanted, error);
+    }
+    collection_clear(forks);
+    return done;
+}
+
+static bool scan_rounds(struct pass *pass, GError **error)
+{
+    const struct walk *walk = &pass->scan->walk;
+    struct process_table *busy = NULL;
+    for (size_t i = 0; i < walk->collection_count; i++)
+        if (walk->collections[i].collector->informs_hosts)
+            busy = walk->collections[i].tables;
+    const bool wanted[ROUND_COUNT] = {
+        [ROUND_DEVICES] = busy && definitions_have(walk->definitions, PROCESS_DEVICE),
+        [ROUND_THREADS] = forks_are_possible(walk->definitions)};
+    if (wanted[ROUND_DEVICES]) {
+        if (!scan_round(pass, ROUND_DEVICES, wanted, error))
+            return false;
+        round_hand_over(pass->options->ranks, walk->definitions, busy);
+    }
+    return wanted[ROUND_THREADS] ? scan_forks_first(pass, wanted, error)
+                                 : scan_round(pass, ROUND_RANKS, wanted, error);
+}
+
 static bool scan_streams(struct pass *pass, const struct walk *walk, GError **error)
 {
     const struct scan_options *options = pass->options;
@@ -224,8 +278,7 @@ static bool scan_streams(struct pass *pass, const struct walk *walk, GError **er
                  .until = whole || reads_all ? UINT64_MAX : walk->result->range.to,
                  .is_rescan = is_rescan(options),
                  .checkpoints = is_rescan(options) ? NULL : options->checkpoints,
-                 .progress = options->progress,
-                 .free_threads = (int)options->jobs - (int)pass->streams->len},
+                 .progress = options->progress},
         .starts = options->rescan && !whole ? options->rescan->checkpoints : NULL,
         .walkers = walkers};
     if (scan.plan.checkpoints)
@@ -235,11 +288,11 @@ static bool scan_streams(struct pass *pass, const struct walk *walk, GError **er
 
     pass->scan = &scan;
     progress_start(options->progress, pass->total_size);
-    bool done = workers_run(pass->worker_count, pass->streams->len, scan_stream, pass, error);
+    bool done = scan_rounds(pass, error);
     progress_finish(options->progress);
     pass->scan = NULL;
     walk->result->stopped_early = holds_on_any_rank(options->ranks, scan.stopped_early);
-    return pass_agree(pass, done, error);
+    return done;
 }
 
 static bool scan_once(const struct trace *trace, const struct scan_options *options,
@@ -283,8 +336,8 @@ bool scan_events(struct trace *trace, const struct scan_options *options,
         result->range = rescan ? rescan->range
                                : interval_ticks(&options->interval, origin,
                                                 trace->definitions->ticks_per_second);
-        struct walk walk = {trace->definitions, collections, collection_count, result,
-                            !options->calls_only};
+        struct walk walk = {trace->definitions,   collections, collection_count, result,
+                            !options->calls_only, NULL};
         if (!scan_once(trace, options, &walk, missing, error))
             return false;
         if (!missing->len && !narrowed && ranks_is_root(options->ranks))

@@ -58,7 +58,10 @@ struct call_row {
     uint32_t parent; /* an earlier row, or NO_INDEX */
     uint32_t function;
     uint32_t path; /* in the profile's paths */
-    uint64_t calls, inclusive, exclusive;
+    /* Of a thread's outermost call: one more than the row of its rank that forked it; else 0.  Its
+       path then goes on from that row's.  */
+    uint32_t anchor;
+    uint64_t calls, inclusive, exclusive; /* kernels that overlap each have their whole time */
 };
 
 /* A process's life within the interval.  It has one such row if it has events there.  */

@@ -1,5 +1,8 @@
 #include "metric/series.h"
 
+/* No more of an accumulating counter's samples than this are strays.  */
+#define STRAY_SHARE 0.25
+
 static double value_of(const struct counter *counter, const struct sample *sample)
 {
     if (counter->type == COUNTER_REAL)
@@ -32,7 +35,7 @@ static double step(const struct series *series, const struct sample *sample, dou
                                         : difference(counter, &series->previous, sample);
 }
 
-bool series_add(struct series *series, const struct sample *sample, uint64_t time)
+void series_add(struct series *series, const struct sample *sample, uint64_t time)
 {
     const struct counter *counter = series->definition;
     struct counter_row *row = &series->row;
@@ -53,7 +56,28 @@ bool series_add(struct series *series, const struct sample *sample, uint64_t tim
     series->sum += value;
     series->previous = *sample;
     series->previous_time = time;
-    return growth >= 0 || counter->type != COUNTER_UNSIGNED;
+    row->falls += growth < 0 && counter->type == COUNTER_UNSIGNED;
+    if (row->growth > series->most_growth) {
+        series->most_growth = row->growth;
+        series->highs++;
+        series->lows_since_high = 0;
+    }
+    series->lows += growth < 0;
+    series->lows_since_high += growth < 0;
+    series->below_maximum += row->growth < series->most_growth;
+}
+
+/* A counter with stray samples still reaches new heights, and is mostly at its highest.  Samples
+   that are changes, and not totals, may well be negative.  */
+static bool is_level(const struct series *series)
+{
+    const struct counter_row *row = &series->row;
+    enum counter_scope scope = series->definition->scope;
+    bool sinks = series->lows_since_high > 2 && row->growth < series->most_growth;
+    bool hovers = series->below_maximum > 1 &&
+                  (double)series->below_maximum > STRAY_SHARE * (double)row->samples &&
+                  (row->growth <= 0 || series->lows > series->highs);
+    return (scope == SCOPE_START || scope == SCOPE_POINT) && (sinks || hovers);
 }
 
 struct counter_row series_finish(struct series *series)
@@ -64,5 +88,6 @@ struct counter_row series_finish(struct series *series)
     bool over_time = row->ticks && (scope == SCOPE_LAST || scope == SCOPE_NEXT);
     row->mean =
         over_time ? series->integral / (double)row->ticks : series->sum / (double)row->samples;
+    row->is_level = is_level(series);
     return *row;
 }

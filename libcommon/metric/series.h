@@ -10,10 +10,13 @@ struct series {
     struct sample previous;
     uint64_t first_time, previous_time;
     double sum, integral;
+    double most_growth;
+    /* Samples: above all earlier ones, below the previous one, and below an earlier one.  */
+    uint64_t highs, lows, lows_since_high, below_maximum;
 };
 
-/* Returns false if an accumulating, unsigned counter went down.  That step counts too, since
-   it is usually a stray sample, which the next makes up for.  */
-bool series_add(struct series *series, const struct sample *sample, uint64_t time);
+/* A step down counts as growth too, since it is usually a stray sample, which the next makes up
+   for.  */
+void series_add(struct series *series, const struct sample *sample, uint64_t time);
 
 struct counter_row series_finish(struct series *series);

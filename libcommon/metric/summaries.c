@@ -13,7 +13,7 @@ struct process_totals {
 static void set_call(struct process_totals *totals, const struct summary *summary)
 {
     struct call_row *row = keyed_rows_get(&totals->calls, summary->subject, sizeof *row);
-    *row = (struct call_row){NO_INDEX,       summary->subject,   NO_INDEX,
+    *row = (struct call_row){NO_INDEX,       summary->subject,   NO_INDEX,          0,
                              summary->calls, summary->inclusive, summary->exclusive};
 }
 

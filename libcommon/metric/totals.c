@@ -1,6 +1,7 @@
 #include "metric/totals.h"
 
 #include "metric/keyed.h"
+#include "metric/thread-use.h"
 
 struct subtotaller {
     const struct profile *profile;
@@ -105,24 +106,30 @@ static void measure_rows(struct subtotaller *subtotaller, struct subtotal *parts
     const struct call_row *rows = profile->calls.of[subtotaller->process].data;
     FOR_EACH_ROW (struct wait_row, wait, &profile->waits, subtotaller->process)
         parts[wait->row].exclusive_wait += wait->ticks;
+    bool idles =
+        subtotaller->query.without_idling && profile->thread_times.of[subtotaller->process].count;
+    g_autofree uint64_t *work = idles ? thread_work_by_row(profile, subtotaller->process) : NULL;
     for (guint i = count; i-- > 0;) {
         struct subtotal *part = &parts[i];
-        /* Until now, "inclusive" held the start-up within the row.  */
-        uint64_t startup = part->inclusive;
+        /* Until now, "inclusive" held what is left out within the row.  */
+        uint64_t left_out = part->inclusive;
         if (subtotaller->query.without_startup &&
             profile->paths[rows[i].path].role == ROLE_STARTUP) {
-            startup = rows[i].inclusive;
+            left_out = rows[i].inclusive;
             *part = (struct subtotal){0};
         } else {
             part->calls = rows[i].calls;
-            part->exclusive = rows[i].exclusive;
-            part->inclusive = subtract(rows[i].inclusive, startup);
+            part->exclusive = work && profile->paths[rows[i].path].role == ROLE_WORK
+                                  ? work[i]
+                                  : rows[i].exclusive;
+            left_out += rows[i].exclusive - part->exclusive;
+            part->inclusive = subtract(rows[i].inclusive, left_out);
             part->inclusive_wait += part->exclusive_wait;
         }
         part->index = subtotaller->keys[rows[i].path];
         accumulate(&subtotaller->all, part);
         if (rows[i].parent != NO_INDEX) {
-            parts[rows[i].parent].inclusive += startup;
+            parts[rows[i].parent].inclusive += left_out;
             parts[rows[i].parent].inclusive_wait += part->inclusive_wait;
         }
     }

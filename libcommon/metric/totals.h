@@ -23,6 +23,8 @@ struct totals_query {
     uint32_t (*site_key)(const void *data, uint32_t function, uint32_t source_line);
     const void *site_data;
     bool without_startup;
+    /* Leaves out what the stack shows as work and is none: forks, joins and idle workers.  */
+    bool without_idling;
     const bool *processes; /* narrows the profile's selection; may be NULL */
 };
 

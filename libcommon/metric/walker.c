@@ -1,34 +1,10 @@
-#include "metric/walker.h"
-
-#include "metric/calltree.h"
 #include "metric/checkpoints.h"
+#include "metric/walker-private.h"
 #include "util/i18n.h"
-
-enum phase {
-    BEFORE_INTERVAL,
-    IN_INTERVAL,
-    AFTER_INTERVAL
-};
 
 /* How many events that the walker makes up are delivered at once.  */
 enum {
     MADE_UP_EVENTS = 64
-};
-
-enum {
-    GUESSES = 512
-};
-
-struct walker {
-    const struct walk *walk;
-    struct tick_range range;
-    struct call_tree tree;
-    enum phase phase;
-    bool has_events;           /* in any phase */
-    bool alive;                /* within the interval */
-    uint64_t clock, line;      /* of the last event */
-    uint32_t guesses[GUESSES]; /* rows, by the last two functions entered */
-    void *states[];
 };
 
 struct walker *walker_new(const struct walk *walk, uint32_t process, const char *file,
@@ -38,7 +14,13 @@ struct walker *walker_new(const struct walk *walk, uint32_t process, const char 
         g_malloc0(sizeof *walker + walk->collection_count * sizeof *walker->states);
     walker->walk = walk;
     walker->range = walk->result->range;
-    walker->tree.track = (struct track){walk->definitions, process, file, diagnostics, NULL, 0};
+    walker->tree.track =
+        (struct track){walk->definitions, process, file, diagnostics, .span = walker->range};
+    if (walk->forks && walk->definitions->processes[process].kind == PROCESS_THREAD) {
+        struct rows forks = walk->forks->of[definitions_rank_of(walk->definitions, process)];
+        walker->forks.next = forks.data;
+        walker->forks.end = forks.count ? walker->forks.next + forks.count : walker->forks.next;
+    }
     call_tree_reset(&walker->tree);
     for (size_t i = 0; i < walk->collection_count; i++) {
         const struct collection *collection = &walk->collections[i];
@@ -57,50 +39,21 @@ static void deliver(struct walker *walker, const struct slice *slice)
                                                         slice);
 }
 
-static const char *function_name(const struct walker *walker, uint32_t function)
-{
-    return walker->walk->definitions->functions[function].name;
-}
-
-static struct place place_of(const struct walker *walker, uint64_t line)
-{
-    return (struct place){walker->tree.track.file, line};
-}
-
-/* Closes calls at TIME until FUNCTION is on top, or with NO_INDEX all of them.  */
-static void unwind(struct walker *walker, uint32_t function, uint64_t time)
+void walker_unwind(struct walker *walker, uint32_t depth, uint64_t time)
 {
     struct call_tree *tree = &walker->tree;
     struct track_row *rows = tree->track.rows;
-    while (tree->top != NO_INDEX && rows[tree->top].function != function) {
+    while (walker_depth(walker) > depth) {
         struct event leaves[MADE_UP_EVENTS];
         size_t count = 0;
-        for (; count < MADE_UP_EVENTS && tree->top != NO_INDEX &&
-               rows[tree->top].function != function;
-             count++) {
+        for (; count < MADE_UP_EVENTS && walker_depth(walker) > depth; count++) {
             leaves[count] = (struct event){time, tree->top, EVENT_LEAVE, 0};
             rows[tree->top].inclusive += time;
             tree->top = rows[tree->top].parent;
         }
+        walker->now = time;
         if (walker->phase == IN_INTERVAL)
             deliver(walker, &(struct slice){.events = leaves, .event_count = count});
-    }
-}
-
-/* Deals with a LEAVE that does not close the innermost call, so that walking can go on from it.  */
-static void mend_leave(struct walker *walker, struct event *leave, uint64_t line)
-{
-    struct call_tree *tree = &walker->tree;
-    if (leave->ref != NO_INDEX && call_tree_is_open(tree, leave->ref)) {
-        diagnostics_add(tree->track.diagnostics, SEVERITY_WARNING, place_of(walker, line),
-                        _("'%s' is left while '%s' within it is still open; closed both"),
-                        function_name(walker, leave->ref),
-                        function_name(walker, tree->track.rows[tree->top].function));
-        unwind(walker, leave->ref, leave->time);
-    } else {
-        diagnostics_add(tree->track.diagnostics, SEVERITY_WARNING, place_of(walker, line),
-                        _("this leave matches no open call; ignored it"));
-        leave->kind = EVENT_OTHER;
     }
 }
 
@@ -116,17 +69,25 @@ static void clip(struct operation *operation, struct tick_range range)
     operation->end = MIN(operation->end, range.to);
 }
 
-static void note_operation(const struct walker *walker, struct batch *batch, uint32_t index,
-                           uint32_t row, struct slice *slice)
+static void note_operation(struct walker *walker, struct batch *batch, uint32_t index, uint32_t row,
+                           struct slice *slice)
 {
-    batch->operations[index].row = row;
+    struct operation *operation = &batch->operations[index];
+    operation->row = row;
     if (walker->phase == IN_INTERVAL)
-        clip(&batch->operations[index], walker->range);
+        clip(operation, walker->range);
     if (!slice->operation_count++)
         slice->first_operation = index;
+    if (G_LIKELY(!operation_is_of_threads(operation)))
+        return;
+    if (operation->kind == OPERATION_TASK_SWITCH || operation->kind == OPERATION_TASK_COMPLETE)
+        walker->task_switch = operation;
+    else if (operation->kind == OPERATION_TEAM_BEGIN || operation->kind == OPERATION_TEAM_END)
+        tasks_note_team(&walker->tasks, operation);
 }
 
-/* The hot loop.  Returns END, or the first event that needs a new row or is an irregular leave.  */
+/* The hot loop.  Returns END, or the first event that needs a new row, is an irregular leave, or
+   follows a switch of tasks.  */
 static struct event *follow_calls(struct walker *walker, struct batch *batch, struct event *event,
                                   const struct event *end, struct slice *slice)
 {
@@ -159,6 +120,8 @@ static struct event *follow_calls(struct walker *walker, struct batch *batch, st
             event->ref = top = row;
         } else if (event->kind == EVENT_OPERATION && batch) {
             note_operation(walker, batch, event->ref, top, slice);
+            if (G_UNLIKELY(walker->task_switch))
+                end = event + 1;
         } else if (event->kind == EVENT_CALL_SITE) {
             /* It is part of the enter's record.  */
             walker->tree.lifetime.events--;
@@ -168,26 +131,106 @@ static struct event *follow_calls(struct walker *walker, struct batch *batch, st
     return event;
 }
 
-/* BATCH is NULL for made-up enters.  */
-static bool walk_events(struct walker *walker, struct batch *batch, struct event *event,
-                        const struct event *end, GError **error)
+/* Walks and delivers events up to END, or up to one that breaks the nesting, and returns where it
+   stopped; NULL past a limit.  BATCH is NULL for made-up events.  */
+static struct event *walk_slice(struct walker *walker, struct batch *batch, struct event *event,
+                                const struct event *end, GError **error)
 {
-    while (event < end) {
-        struct slice slice = {.events = event};
-        if (batch)
-            slice = (struct slice){event, 0, batch->samples,   batch->operations,
-                                   0,     0, batch->first_line};
-        while ((event = follow_calls(walker, batch, event, end, &slice)) < end &&
-               event->kind != EVENT_LEAVE)
-            if (call_tree_add(&walker->tree, event->ref, event->time, error) == NO_INDEX)
-                return false;
-        slice.event_count = (size_t)(event - slice.events);
-        if (walker->phase == IN_INTERVAL)
-            deliver(walker, &slice);
-        if (event < end && batch)
-            mend_leave(walker, event, batch->first_line + event->line);
+    struct slice slice = {.events = event};
+    if (batch)
+        slice =
+            (struct slice){event, 0, batch->samples, batch->operations, 0, 0, batch->first_line};
+    while ((event = follow_calls(walker, batch, event, end, &slice)) < end &&
+           !walker->task_switch && event->kind != EVENT_LEAVE &&
+           !(batch && kernels_would_overlap(walker, event)))
+        if (call_tree_add(&walker->tree, event->ref, event->time, error) == NO_INDEX)
+            return NULL;
+    slice.event_count = (size_t)(event - slice.events);
+    if (slice.event_count)
+        walker->now = event[-1].time;
+    if (walker->phase == IN_INTERVAL)
+        deliver(walker, &slice);
+    return event;
+}
+
+bool walker_resume(struct walker *walker, const uint32_t *functions, uint32_t count, uint64_t time,
+                   GError **error)
+{
+    for (uint32_t done = 0; done < count;) {
+        struct event resumed[MADE_UP_EVENTS];
+        struct event *end = resumed;
+        for (; end < resumed + MADE_UP_EVENTS && done < count; done++)
+            *end++ = (struct event){time, functions[done], EVENT_RESUME, 0};
+        if (!walk_slice(walker, NULL, resumed, end, error))
+            return false;
     }
     return true;
+}
+
+static struct event *first_from(struct event *event, struct event *end, uint64_t time)
+{
+    if (event == end || end[-1].time < time)
+        return end;
+    while (event->time < time)
+        event++;
+    return event;
+}
+
+/* Makes the outermost calls from TIME on go to the rows for the call paths that fork them.  */
+static void follow_forks(struct walker *walker, uint64_t time)
+{
+    struct fork_cursor *forks = &walker->forks;
+    struct call_tree *tree = &walker->tree;
+    for (; forks->next != forks->end && forks->next->time <= time; forks->next++) {
+        uint32_t function = forks->next->function;
+        uint64_t key = idmap_pair(NO_INDEX, function);
+        uint32_t row = idmap_get(&tree->children, key);
+        if (row != NO_INDEX) {
+            idmap_set(&forks->rows, idmap_pair(idmap_get(&tree->anchors, function), function), row);
+            idmap_remove(&tree->children, key);
+            memset(walker->guesses, 0xff, sizeof walker->guesses);
+        }
+        idmap_set(&tree->anchors, function, forks->next->anchor);
+        row = idmap_get(&forks->rows, idmap_pair(forks->next->anchor, function));
+        if (row != NO_INDEX)
+            idmap_set(&tree->children, key, row);
+    }
+}
+
+/* Prepares for EVENT, and returns how far the walk can go before it has to look up again.  */
+static struct event *prepare_step(struct walker *walker, struct event *event, struct event *end)
+{
+    if (walker->doubt.active && event->kind <= EVENT_RESUME)
+        leaves_settle(walker, event);
+    if (walker->phase == IN_INTERVAL && walker->forks.next != walker->forks.end) {
+        follow_forks(walker, event->time);
+        if (walker->forks.next != walker->forks.end)
+            end = first_from(event, end, walker->forks.next->time);
+    }
+    if (!walker->doubt.active && !kernels_overlap(walker))
+        return end;
+    return event + 1 + (event + 1 < end && event[1].kind == EVENT_CALL_SITE);
+}
+
+static bool walk_events(struct walker *walker, struct batch *batch, struct event *event,
+                        struct event *end, GError **error)
+{
+    bool going = true;
+    while (going && event < end) {
+        const struct event *stop = prepare_step(walker, event, end);
+        event = walk_slice(walker, batch, event, stop, error);
+        if (!event)
+            return false;
+        if (walker->task_switch)
+            going = tasks_switch(walker, g_steal_pointer(&walker->task_switch), error);
+        else if (event < stop && event->kind == EVENT_LEAVE)
+            going = leaves_mend(walker, event, batch->first_line + event->line, error);
+        else if (event < stop)
+            kernels_make_way(walker, event);
+        else if (kernels_overlap(walker))
+            going = kernels_go_on(walker, error);
+    }
+    return going;
 }
 
 static void deliver_earlier(struct walker *walker, const struct operation *operation)
@@ -223,25 +266,18 @@ static void deliver_overlaps(struct walker *walker, struct batch *batch, const s
 static bool enter_interval(struct walker *walker, uint64_t next, GError **error)
 {
     struct call_tree *tree = &walker->tree;
-    uint32_t depth = tree->top == NO_INDEX ? 0 : tree->track.rows[tree->top].depth;
-    g_autofree struct event *resumed = g_new(struct event, depth + 1);
+    uint32_t depth = walker_depth(walker);
+    g_autofree uint32_t *open = g_new(uint32_t, depth + 1);
     for (uint32_t row = tree->top; row != NO_INDEX; row = tree->track.rows[row].parent)
-        resumed[tree->track.rows[row].depth - 1] =
-            (struct event){walker->range.from, tree->track.rows[row].function, EVENT_RESUME, 0};
+        open[tree->track.rows[row].depth - 1] = tree->track.rows[row].function;
     call_tree_reset(tree);
+    tree->track.span = walker->range;
+    walker->now = MAX(walker->now, walker->range.from);
     walker->phase = IN_INTERVAL;
     tree->lifetime.first = tree->lifetime.last = walker->has_events ? walker->range.from : next;
     walker->alive = tree->lifetime.first < walker->range.to;
-    return walk_events(walker, NULL, resumed, resumed + depth, error);
-}
-
-static struct event *first_from(struct event *event, struct event *end, uint64_t time)
-{
-    if (event == end || end[-1].time < time)
-        return end;
-    while (event->time < time)
-        event++;
-    return event;
+    follow_forks(walker, walker->range.from);
+    return walker_resume(walker, open, depth, walker->range.from, error);
 }
 
 /* Gives operations without an end the process's last time stamp.  They come after all else.  */
@@ -286,7 +322,8 @@ bool walker_feed(struct walker *walker, struct batch *batch, uint32_t first, uin
             return false;
         event = after;
         if (event < stop) {
-            unwind(walker, NO_INDEX, walker->range.to);
+            kernels_end_all(walker, walker->range.to);
+            walker_unwind(walker, 0, walker->range.to);
             walker->phase = AFTER_INTERVAL;
         }
     }
@@ -308,15 +345,18 @@ void walker_list_open_calls(const struct walker *walker, GArray *calls)
 
 static void close_open_calls(struct walker *walker)
 {
-    const struct call_tree *tree = &walker->tree;
-    if (tree->top == NO_INDEX)
+    const struct track *track = &walker->tree.track;
+    if (walker->doubt.active)
+        leaves_settle(walker, NULL);
+    kernels_end_all(walker, walker->clock);
+    if (walker->tree.top == NO_INDEX)
         return;
-    const struct track_row *top = &tree->track.rows[tree->top];
-    diagnostics_add(tree->track.diagnostics, SEVERITY_WARNING, place_of(walker, walker->line),
+    diagnostics_add(track->diagnostics, SEVERITY_WARNING,
+                    ((struct place){track->file, walker->line}),
                     _("calls are still open at the end (%u, the innermost '%s'); closed them at "
                       "the process's last time stamp"),
-                    top->depth, function_name(walker, top->function));
-    unwind(walker, NO_INDEX, walker->clock);
+                    walker_depth(walker), walker_top_function(walker)->name);
+    walker_unwind(walker, 0, walker->clock);
 }
 
 void walker_finish(struct walker *walker)
@@ -327,13 +367,16 @@ void walker_finish(struct walker *walker)
         close_open_calls(walker);
     else
         call_tree_reset(&walker->tree);
+    struct tick_range *span = &walker->tree.track.span;
+    span->to = MIN(span->to, walker->tree.lifetime.last);
     for (size_t i = 0; i < walk->collection_count; i++) {
         struct collection *collection = &walk->collections[i];
         struct rows results[COLLECTOR_TABLES] = {0};
         collection->collector->finish(walker->states[i], &walker->tree.track, results);
         for (size_t table = 0; table < COLLECTOR_TABLES && collection->collector->row_sizes[table];
              table++)
-            collection->tables[table].of[process] = results[table];
+            if (results[table].data)
+                collection->tables[table].of[process] = results[table];
         g_free(walker->states[i]);
     }
     if (walker->alive) {
@@ -346,5 +389,8 @@ void walker_finish(struct walker *walker)
             (struct rows){g_memdup2(&walker->tree.lifetime, sizeof(struct lifetime)), 1};
     }
     call_tree_reset(&walker->tree);
+    tasks_clear(&walker->tasks);
+    idmap_clear(&walker->forks.rows);
+    g_clear_pointer(&walker->overlapped, g_array_unref);
     g_free(walker);
 }

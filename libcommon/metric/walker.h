@@ -2,6 +2,7 @@
    collectors, tidied as metric/collector.h promises.  Private to the scan.  */
 #pragma once
 
+#include "metric/forks.h"
 #include "metric/scan.h"
 
 /* What all walkers of a scan share.  Each writes only its own process's rows.  */
@@ -11,6 +12,7 @@ struct walk {
     size_t collection_count;
     struct scan_result *result;
     bool keeps_calls;
+    const struct process_table *forks; /* struct fork_change; NULL until the ranks have been read */
 };
 
 struct walker;

@@ -129,17 +129,31 @@ struct linking {
     const struct call_path *paths;
     uint32_t *rows;            /* by path; NO_INDEX if the process has none */
     size_t done[SAVED_TABLES]; /* how many rows the earlier processes have */
+    struct idmap rank_rows;    /* by rank and path, if there are threads */
 };
 
-static bool link_calls(struct linking *linking, struct rows calls, GError **error)
+static void list_rank_rows(struct linking *linking, const struct profile *profile)
+{
+    for (uint32_t process = 0; process < profile->calls.process_count; process++) {
+        const struct call_row *rows = profile->calls.of[process].data;
+        if (profile->definitions->processes[process].parent == NO_INDEX)
+            for (uint32_t i = 0; i < profile->calls.of[process].count; i++)
+                idmap_set(&linking->rank_rows, idmap_pair(process, rows[i].path), i);
+    }
+}
+
+/* RANK is the one that a thread belongs to, or NO_INDEX.  */
+static bool link_calls(struct linking *linking, struct rows calls, uint32_t rank, GError **error)
 {
     struct call_row *rows = calls.data;
     for (uint32_t i = 0; i < calls.count; i++, linking->done[SAVED_CALLS]++) {
         const struct call_path *path = &linking->paths[rows[i].path];
         rows[i].function = path->function;
         rows[i].parent = path->parent == NO_INDEX ? NO_INDEX : linking->rows[path->parent];
+        if (rows[i].parent == NO_INDEX)
+            rows[i].anchor = idmap_get(&linking->rank_rows, idmap_pair(rank, path->parent)) + 1;
         if (linking->rows[rows[i].path] != NO_INDEX ||
-            (path->parent != NO_INDEX && rows[i].parent == NO_INDEX))
+            (path->parent != NO_INDEX && rows[i].parent == NO_INDEX && !rows[i].anchor))
             return loading_fail(SAVED_CALLS, linking->done[SAVED_CALLS], "path", error);
         linking->rows[rows[i].path] = i;
     }
@@ -149,7 +163,8 @@ static bool link_calls(struct linking *linking, struct rows calls, GError **erro
 static bool link_process(struct linking *linking, struct profile *profile, uint32_t process,
                          GError **error)
 {
-    if (!link_calls(linking, profile->calls.of[process], error))
+    uint32_t rank = definitions_rank_of(profile->definitions, process);
+    if (!link_calls(linking, profile->calls.of[process], rank == process ? NO_INDEX : rank, error))
         return false;
     for (enum table_id id = 0; id < SAVED_TABLES; id++) {
         const struct field *field = saved_tables[id].fields;
@@ -194,8 +209,11 @@ static bool link_paths(struct loading *loading, struct profile *profile, GError 
     struct linking linking = {.paths = paths, .rows = rows};
     bool linked = loading_read_table(loading, SAVED_PATHS, paths, NULL, error) &&
                   check_paths_differ(paths, count, error);
+    if (definitions_have(profile->definitions, PROCESS_THREAD))
+        list_rank_rows(&linking, profile);
     for (uint32_t process = 0; linked && process < profile->calls.process_count; process++)
         linked = link_process(&linking, profile, process, error);
+    idmap_clear(&linking.rank_rows);
     return linked && profile_link_paths(profile, error);
 }
 

@@ -46,6 +46,8 @@ static const struct field trace[] = {
     {FIELD(definitions, shrunk_from, UINT32), .in_definitions = true},
     {FIELD(profile, from_summaries, BOOL)},
     {FIELD(profile, has_waits, BOOL)},
+    {FIELD(profile, has_thread_times, BOOL), .added = true},
+    {FIELD(profile, ideal_ticks, UINT64), .added = true},
     {0},
 };
 
@@ -264,6 +266,35 @@ static const struct field file_totals[] = {
     {0},
 };
 
+static const struct field thread_times[] = {
+    {FIELD(thread_time, forks, UINT64)},   {FIELD(thread_time, forked, UINT64)},
+    {FIELD(thread_time, engaged, UINT64)}, {FIELD(thread_time, teams, UINT64)},
+    {FIELD(thread_time, teamed, UINT64)},  {FIELD(thread_time, forking, UINT64)},
+    {FIELD(thread_time, joining, UINT64)}, {FIELD(thread_time, begins, UINT64)},
+    {FIELD(thread_time, dead, UINT64)},    {FIELD(thread_time, locked, UINT64)},
+    {FIELD(thread_time, is_worker, BOOL)}, {0},
+};
+
+static const struct field thread_calls[] = {
+    {NAMED("path", thread_row, row, CALL), .target = SAVED_PATHS},
+    {FIELD(thread_row, runtime, UINT64)},
+    {FIELD(thread_row, locked, UINT64)},
+    {0},
+};
+
+static const struct field device_times[] = {
+    {FIELD(device_time, kernels, UINT64)},
+    {FIELD(device_time, transfers, UINT64)},
+    {0},
+};
+
+static const struct field hosts[] = {
+    {FIELD(host_row, device, INDEX), .target = SAVED_PROCESSES},
+    {FIELD(host_row, function, INDEX), .optional = true, .target = SAVED_FUNCTIONS},
+    {FIELD(host_row, ticks, UINT64)},
+    {0},
+};
+
 #define ARRAY_IN(owner, array, count)                                                              \
     .offset = offsetof(struct owner, array), .count_offset = offsetof(struct owner, count)
 #define DEFINED(array, count) HOME_DEFINITIONS, ARRAY_IN(definitions, array, count)
@@ -306,4 +337,12 @@ const struct table_schema saved_tables[SAVED_TABLES] = {
     [SAVED_TRANSFERS] = {"transfers", transfers, sizeof(struct transfer_row),
                          PER_PROCESS(transfers)},
     [SAVED_FILE_TOTALS] = {"file_totals", file_totals, sizeof(struct file_row), PER_PROCESS(files)},
+    [SAVED_THREAD_TIMES] = {"thread_times", thread_times, sizeof(struct thread_time),
+                            PER_PROCESS(thread_times), .added = true},
+    [SAVED_THREAD_CALLS] = {"thread_calls", thread_calls, sizeof(struct thread_row),
+                            PER_PROCESS(thread_rows), .added = true},
+    [SAVED_DEVICE_TIMES] = {"device_times", device_times, sizeof(struct device_time),
+                            PER_PROCESS(device_times), .added = true},
+    [SAVED_HOSTS] = {"hosts_while_idle", hosts, sizeof(struct host_row), PER_PROCESS(hosts),
+                     .added = true},
 };

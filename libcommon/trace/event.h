@@ -9,7 +9,8 @@ enum event_kind {
     EVENT_ENTER,
     EVENT_LEAVE,  /* NO_INDEX: the innermost call */
     EVENT_RESUME, /* an enter that does not count as a call: the call began earlier */
-    /* "ref" is the source line from which the call just entered was made.  */
+    /* "ref" is the source line from which the call just entered was made.  After anything but an
+       enter, it is the line that a sample found the innermost call at.  */
     EVENT_CALL_SITE,
     /* "ref" is an index into the batch's samples.  */
     EVENT_SAMPLE,

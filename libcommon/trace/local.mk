@@ -29,6 +29,8 @@ libcommon_a_SOURCES += \
 	%D%/staging.c \
 	%D%/staging.h \
 	%D%/trace.c \
+	%D%/tracers.c \
+	%D%/tracers.h \
 	%D%/trace.h
 
 include %D%/cut/local.mk

@@ -1,5 +1,7 @@
 #include "trace/roles.h"
 
+#include "trace/tracers.h"
+
 /* In all tables, the first row that matches holds, and a final '*' stands for anything.  */
 
 static const struct mpi_rule {
@@ -22,83 +24,35 @@ static const struct mpi_rule {
     {"*", ROLE_MPI, MILESTONE_NONE},
 };
 
-struct construct_rule {
-    const char *name;
-    enum construct construct;
-};
-
-static const struct construct_rule thread_rules[] = {
-    /* OPARI, for VampirTrace and Score-P, and OMPT.  The place in the source is cut off.  */
-    {"!$omp parallel", CONSTRUCT_PARALLEL},
-    {"!$omp parallel *", CONSTRUCT_PARALLEL},
-    {"!$omp implicit_task", CONSTRUCT_PARALLEL},
-    {"!$omp implicit task", CONSTRUCT_PARALLEL},
-    {"!$omp barrier", CONSTRUCT_BARRIER},
-    {"!$omp ibarrier", CONSTRUCT_BARRIER},
-    {"!$omp implicit barrier", CONSTRUCT_BARRIER},
-    {"!$omp wait_barrier", CONSTRUCT_BARRIER},
-    {"!$omp critical", CONSTRUCT_CRITICAL},
-    {"!$omp critical sblock", CONSTRUCT_CRITICAL_BODY},
-    {"!$omp ordered", CONSTRUCT_CRITICAL},
-    {"!$omp ordered sblock", CONSTRUCT_CRITICAL_BODY},
-    {"!$omp wait_critical", CONSTRUCT_LOCK},
-    {"!$omp wait_lock", CONSTRUCT_LOCK},
-    {"!$omp wait_nest_lock", CONSTRUCT_LOCK},
-    {"!$omp task", CONSTRUCT_TASK},
-    {"!$omp untied task", CONSTRUCT_TASK},
-    {"!$omp create task", CONSTRUCT_TASK_CREATE},
-    {"!$omp taskwait", CONSTRUCT_TASKWAIT},
-    {"!$omp wait_task*", CONSTRUCT_TASKWAIT},
-    {"!$omp idle", CONSTRUCT_IDLE},
-    {"omp_set_lock", CONSTRUCT_LOCK},
-    {"omp_set_nest_lock", CONSTRUCT_LOCK},
-    {"omp_unset_lock", CONSTRUCT_UNLOCK},
-    {"omp_unset_nest_lock", CONSTRUCT_UNLOCK},
-    /* EZTrace.  */
-    {"OpenMP Parallel", CONSTRUCT_PARALLEL},
-    {"OpenMP barrier", CONSTRUCT_BARRIER},
-    {"OpenMP implicit barrier", CONSTRUCT_BARRIER},
-    {"OpenMP acquire mutex", CONSTRUCT_LOCK},
-    {"OpenMP Set Lock", CONSTRUCT_LOCK},
-    {"OpenMP Set Nest Lock", CONSTRUCT_LOCK},
-    {"OpenMP Unset Lock", CONSTRUCT_UNLOCK},
-    {"OpenMP Unset Nest Lock", CONSTRUCT_UNLOCK},
-    {"OpenMP Task run", CONSTRUCT_TASK},
-    {"OpenMP Task create", CONSTRUCT_TASK_CREATE},
-    {"OpenMP Untied Task create", CONSTRUCT_TASK_CREATE},
-    {"OpenMP Task wait", CONSTRUCT_TASKWAIT},
-    /* POSIX.  */
-    {"pthread_create", CONSTRUCT_THREAD_CREATE},
-    {"pthread_join", CONSTRUCT_THREAD_JOIN},
-    {"pthread_barrier_wait", CONSTRUCT_PTHREAD_BARRIER},
-    {"pthread_mutex_lock", CONSTRUCT_LOCK},
-    {"pthread_mutex_timedlock", CONSTRUCT_LOCK},
-    {"pthread_rwlock_rdlock", CONSTRUCT_LOCK},
-    {"pthread_rwlock_wrlock", CONSTRUCT_LOCK},
-    {"pthread_spin_lock", CONSTRUCT_LOCK},
-    {"pthread_mutex_unlock", CONSTRUCT_UNLOCK},
-    {"pthread_rwlock_unlock", CONSTRUCT_UNLOCK},
-    {"pthread_spin_unlock", CONSTRUCT_UNLOCK},
-    {"pthread_cond_wait", CONSTRUCT_CONDITION},
-    {"pthread_cond_timedwait", CONSTRUCT_CONDITION},
-    {"sem_wait", CONSTRUCT_CONDITION},
-    {"sem_timedwait", CONSTRUCT_CONDITION},
-    {"*", CONSTRUCT_NONE},
-};
-
-/* VampirTrace's.  */
-static const struct construct_rule group_rules[] = {
-    {"OMP-PREG", CONSTRUCT_FORK},
-    {"OMP-SYNC", CONSTRUCT_CONDITION},
-    {"CUDA_KERNEL", CONSTRUCT_KERNEL},
-    {"CUDA_IDLE", CONSTRUCT_IDLE},
-    {"GPU_IDLE", CONSTRUCT_IDLE},
-    {"CUDA_SYNC", CONSTRUCT_DEVICE_SYNC},
-    {"*", CONSTRUCT_NONE},
+/* The calls of OpenMP's and POSIX's libraries.  Each tracer's own names are in tracers.c.  */
+static const struct name_rule thread_rules[] = {
+    {"omp_set_lock", .construct = CONSTRUCT_LOCK},
+    {"omp_set_nest_lock", .construct = CONSTRUCT_LOCK},
+    {"omp_unset_lock", .construct = CONSTRUCT_UNLOCK},
+    {"omp_unset_nest_lock", .construct = CONSTRUCT_UNLOCK},
+    {"pthread_create", .construct = CONSTRUCT_THREAD_CREATE},
+    {"pthread_join", .construct = CONSTRUCT_THREAD_JOIN},
+    {"pthread_barrier_wait", .construct = CONSTRUCT_PTHREAD_BARRIER},
+    {"pthread_mutex_lock", .construct = CONSTRUCT_LOCK},
+    {"pthread_mutex_timedlock", .construct = CONSTRUCT_LOCK},
+    {"pthread_rwlock_rdlock", .construct = CONSTRUCT_LOCK},
+    {"pthread_rwlock_wrlock", .construct = CONSTRUCT_LOCK},
+    {"pthread_spin_lock", .construct = CONSTRUCT_LOCK},
+    {"pthread_mutex_unlock", .construct = CONSTRUCT_UNLOCK},
+    {"pthread_rwlock_unlock", .construct = CONSTRUCT_UNLOCK},
+    {"pthread_spin_unlock", .construct = CONSTRUCT_UNLOCK},
+    {"pthread_cond_wait", .construct = CONSTRUCT_CONDITION},
+    {"pthread_cond_timedwait", .construct = CONSTRUCT_CONDITION},
+    {"sem_wait", .construct = CONSTRUCT_CONDITION},
+    {"sem_timedwait", .construct = CONSTRUCT_CONDITION},
+    {0},
 };
 
 /* Patterns of GLib, for names that start as device_apis do.  */
-static const struct construct_rule device_rules[] = {
+static const struct device_rule {
+    const char *name;
+    enum construct construct;
+} device_rules[] = {
     {"*Synchronize*", CONSTRUCT_DEVICE_SYNC},    {"clFinish", CONSTRUCT_DEVICE_SYNC},
     {"clWaitForEvents", CONSTRUCT_DEVICE_SYNC},  {"acc_wait", CONSTRUCT_DEVICE_SYNC},
     {"acc_wait_all", CONSTRUCT_DEVICE_SYNC},     {"acc_wait@*", CONSTRUCT_DEVICE_SYNC},
@@ -142,11 +96,30 @@ static bool matches(const char *name, const char *pattern)
     return pattern[length] || !*rest || *rest == '(' || *rest == '@';
 }
 
-static enum construct construct_by(const struct construct_rule *rule, const char *name)
+static const struct name_rule *find_rule(const struct name_rule *rule, const char *name)
 {
-    while (!matches(name, rule->name))
-        rule++;
-    return rule->construct;
+    for (; rule && rule->name; rule++)
+        if (matches(name, rule->name))
+            return rule;
+    return NULL;
+}
+
+/* Many traces do not say who wrote them, so all tracers' names count.  */
+static struct name_rule tracers_rule(const char *name, bool of_group)
+{
+    for (size_t i = 0; i < tracer_count; i++) {
+        const struct name_rule *rule =
+            find_rule(of_group ? tracers[i].groups : tracers[i].functions, name);
+        if (rule)
+            return *rule;
+    }
+    return (struct name_rule){0};
+}
+
+bool roles_is_thread_api_name(const char *name)
+{
+    return matches(name, "pthread_*") || matches(name, "omp_*") || matches(name, "sem_*") ||
+           matches(name, "!$omp*");
 }
 
 bool roles_is_mpi_name(const char *name)
@@ -172,20 +145,22 @@ bool roles_is_transfer_name(const char *name)
 
 static enum construct device_construct(const char *name)
 {
-    const struct construct_rule *rule = device_rules;
+    const struct device_rule *rule = device_rules;
     while (!g_pattern_match_simple(rule->name, name))
         rule++;
     return rule->construct;
 }
 
-static enum construct construct_of(const char *name, const char *group)
+static struct name_rule rule_of(const char *name, const char *group)
 {
-    enum construct by_group = construct_by(group_rules, group);
-    if (by_group == CONSTRUCT_KERNEL)
+    struct name_rule by_group = tracers_rule(group, true);
+    if (by_group.construct == CONSTRUCT_KERNEL || by_group.role)
         return by_group;
-    enum construct by_name =
-        roles_is_device_api_name(name) ? device_construct(name) : construct_by(thread_rules, name);
-    return by_name ? by_name : by_group;
+    const struct name_rule *of_library = find_rule(thread_rules, name);
+    struct name_rule by_name = of_library ? *of_library : tracers_rule(name, false);
+    if (roles_is_device_api_name(name))
+        by_name.construct = device_construct(name);
+    return by_name.construct || by_name.role ? by_name : by_group;
 }
 
 void roles_set_construct(struct function *function, enum construct construct)
@@ -204,11 +179,10 @@ void roles_assign(struct function *function, const char *group)
             rule++;
         function->role = rule->role;
         function->milestone = rule->milestone;
-    } else if (matches(group, "VT_API") || matches(group, "VT_CUDA")) {
-        function->role = ROLE_TRACER;
-    } else if (matches(function->name, "EZTrace finalize")) {
-        function->role = ROLE_STARTUP;
     } else {
-        roles_set_construct(function, construct_of(function->name, group));
+        struct name_rule rule = rule_of(function->name, group);
+        roles_set_construct(function, rule.construct);
+        if (!rule.construct)
+            function->role = rule.role;
     }
 }

@@ -12,6 +12,9 @@ void roles_set_construct(struct function *function, enum construct construct);
 /* Whether NAME is that of a call of MPI, in any language's spelling.  */
 bool roles_is_mpi_name(const char *name);
 
+/* Whether NAME is that of a construct of OpenMP, or of a call to a library for threads.  */
+bool roles_is_thread_api_name(const char *name);
+
 /* Whether NAME is that of a host's call to CUDA, HIP, OpenCL or their like.  */
 bool roles_is_device_api_name(const char *name);
 

@@ -1,9 +1,6 @@
 #include "otfprofile/waits/csv.h"
 
-#include <math.h>
-
 #include "match/critical.h"
-#include "metric/efficiency.h"
 #include "metric/keyed.h"
 #include "view/csv.h"
 
@@ -89,47 +86,10 @@ static void write_critical(FILE *out, const struct profile *profile, const struc
     }
 }
 
-static void write_efficiency(FILE *out, const char *metric, double value, const char *process,
-                             const char *cause)
-{
-    if (isnan(value))
-        return;
-    (void)fprintf(out, "POP;%s", metric);
-    csv_real(out, value);
-    csv_name(out, process);
-    csv_name(out, cause);
-    (void)fputc('\n', out);
-}
-
-static void write_efficiencies(FILE *out, const struct profile *profile)
-{
-    (void)fputs("\nPOP;Metric;Value;Process;Cause\n", out);
-    struct efficiency run = efficiency_of_run(profile);
-    const struct {
-        const char *key;
-        double value;
-    } metrics[] = {
-        {"PARALLEL_EFFICIENCY", run.parallel},
-        {"LOAD_BALANCE", run.load_balance},
-        {"COMMUNICATION_EFFICIENCY", run.communication},
-        {"SERIALISATION_EFFICIENCY", run.serialisation},
-        {"TRANSFER_EFFICIENCY", run.transfer},
-    };
-    for (size_t i = 0; run.uses_mpi && i < G_N_ELEMENTS(metrics); i++)
-        write_efficiency(out, metrics[i].key, metrics[i].value, "", "");
-    g_autoptr(GArray) balances = efficiency_of_threads(profile);
-    for (guint i = 0; i < balances->len; i++) {
-        const struct thread_balance *own = &g_array_index(balances, struct thread_balance, i);
-        write_efficiency(out, "THREAD_LOAD_BALANCE", own->balance,
-                         profile->definitions->processes[own->rank].name,
-                         own->function == NO_INDEX ? "" : function_name(profile, own->function));
-    }
-}
-
 void csv_write_waits(FILE *out, const struct profile *profile, const struct waiting *waiting)
 {
     write_waits(out, profile);
     write_causes(out, profile, waiting);
     write_critical(out, profile, waiting);
-    write_efficiencies(out, profile);
+    csv_write_efficiencies(out, profile);
 }

@@ -7,3 +7,6 @@
 
 /* The caller checks OUT for errors.  */
 void csv_write_waits(FILE *out, const struct profile *profile, const struct waiting *waiting);
+
+/* One of those sections.  */
+void csv_write_efficiencies(FILE *out, const struct profile *profile);

@@ -1,4 +1,5 @@
 libotfprofile_a_SOURCES += \
+	%D%/csv-efficiency.c \
 	%D%/csv.c \
 	%D%/csv.h \
 	%D%/feature.c

@@ -138,7 +138,9 @@ def test_lost_local_definitions_are_named():
 
 
 @pytest.mark.parametrize("offset, length, warned", [
-    (1000, 500, False), (990, 520, False), (1001, 500, True), (1000, 499, True), (0, 1500, True),
+    (1000, 500, False), (990, 520, False), (1001, 500, False), (1002, 500, True),
+    (1000, 499, False), (1000, 498, True),
+    (0, 1500, True),
     (1000, 5000, True), (0, 0, True), (2**64 - 5, 2**64 - 1, True)])
 def test_the_events_are_trusted_over_the_clock_record(offset, length, warned):
     anchor = write_archive([*ranks([0]), *MAIN], {0: call(0, 1000, 1500)},

@@ -255,6 +255,17 @@ static void add_get(const struct event_record *record)
     add_transfer(record, OPERATION_GET);
 }
 
+static void add_transfer_end(const struct event_record *record)
+{
+    const struct definitions *definitions = record->lowering->trace->common.definitions;
+    struct operation operation = operation_at(OPERATION_TRANSFER_DONE, record->at.time);
+    if (record->at.process != NO_INDEX &&
+        definitions->processes[record->at.process].kind == PROCESS_DEVICE)
+        batch_add_operation(record->batch, &record->at, &operation);
+    else
+        add_other(record);
+}
+
 /* Snapshots have none: they are not events.  */
 static void (*const handlers[OTF1_KIND_COUNT])(const struct event_record *record) = {
     [OTF1_ENTER] = add_enter,
@@ -273,7 +284,7 @@ static void (*const handlers[OTF1_KIND_COUNT])(const struct event_record *record
     [OTF1_PUT] = add_put,
     [OTF1_PUT_REMOTE_END] = add_put,
     [OTF1_GET] = add_get,
-    [OTF1_TRANSFER_END] = add_other,
+    [OTF1_TRANSFER_END] = add_transfer_end,
     [OTF1_PROCESS_BEGIN] = add_other,
     [OTF1_PROCESS_END] = add_other,
     [OTF1_COMMENT] = add_other,

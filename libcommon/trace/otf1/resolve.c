@@ -1,6 +1,7 @@
 #include "trace/otf1/resolve.h"
 
 #include "trace/roles.h"
+#include "trace/tracers.h"
 
 enum {
     DEFAULT_TICKS_PER_SECOND = 1000000,
@@ -325,5 +326,6 @@ struct definitions *resolve_tokens(struct tokens *tokens)
     mark_devices(&resolver);
     mark_substitutes(&resolver);
     describe_trace(&resolver);
+    tracer_mark_root(all);
     return all;
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "trace/tracers.h"
 #include "util/i18n.h"
 
 enum {
@@ -177,12 +178,32 @@ static bool agree(const struct catalog *catalog, const struct entry *a, const st
             memcmp(a->members, b->members, a->member_count * sizeof *a->members) == 0);
 }
 
-static void drop_repeats(const struct loader *loader, struct diagnostics *diagnostics)
+/* No result needs such a team, so whatever else has its id holds.  Returns whether one was there.
+ */
+static bool give_way_to_others(struct catalog *catalog, struct repeat *repeat)
 {
-    const struct catalog *catalog = loader->catalog;
+    struct entry *first = &g_array_index(catalog->entries[repeat->kind], struct entry,
+                                         catalog_position(catalog, repeat->kind, repeat->entry.id));
+    if (repeat->kind != ENTRY_COMMUNICATOR && repeat->kind != ENTRY_WORLD)
+        return false;
+    if (!tracer_is_team_name(catalog_text(catalog, first->name)))
+        return tracer_is_team_name(catalog_text(catalog, repeat->entry.name));
+    struct entry team = *first;
+    *first = repeat->entry;
+    repeat->entry = team;
+    return true;
+}
+
+static void drop_repeats(const struct loader *loader, const char *anchor,
+                         struct diagnostics *diagnostics)
+{
+    struct catalog *catalog = loader->catalog;
     for (guint i = 0; i < loader->repeats->len; i++) {
         struct repeat *repeat = &g_array_index(loader->repeats, struct repeat, i);
-        if (!agree(catalog, catalog_find(catalog, repeat->kind, repeat->entry.id), &repeat->entry))
+        if (give_way_to_others(catalog, repeat))
+            tracer_note_habit(anchor, diagnostics);
+        else if (!agree(catalog, catalog_find(catalog, repeat->kind, repeat->entry.id),
+                        &repeat->entry))
             diagnostics_add(diagnostics, SEVERITY_WARNING, (struct place){catalog->path, 0},
                             /* TRANSLATORS: %s is a kind of definition, such as REGION.  */
                             _("%s %" PRIu64 " is defined again, differently; kept the first"),
@@ -212,7 +233,7 @@ bool catalog_read(struct catalog *catalog, const struct otf2_anchor *anchor,
         add(&loader, &record);
     bool done = otf2_decoder_check(&decoder, error);
     catalog->damaged = !otf2_decoder_close(&decoder);
-    drop_repeats(&loader, diagnostics);
+    drop_repeats(&loader, anchor->path, diagnostics);
     catalog_sort(catalog);
     return done;
 }

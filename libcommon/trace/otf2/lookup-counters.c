@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "trace/otf2/lookup.h"
+#include "util/i18n.h"
 
 struct builder {
     struct lookup *lookup;
@@ -23,6 +24,24 @@ static enum counter_type type_of(const struct entry *member)
     if (member->member.exponent || type == OTF2_TYPE_DOUBLE || type == OTF2_TYPE_FLOAT)
         return COUNTER_REAL;
     return type >= OTF2_TYPE_INT8 && type <= OTF2_TYPE_INT64 ? COUNTER_SIGNED : COUNTER_UNSIGNED;
+}
+
+static bool is_known_mode(uint32_t mode)
+{
+    return (mode & OTF2_METRIC_VALUE_MASK) <= OTF2_METRIC_VALUE_RELATIVE &&
+           (mode & OTF2_METRIC_TIMING_MASK) <= OTF2_METRIC_TIMING_NEXT;
+}
+
+void lookup_check_counters(const struct catalog *catalog, struct diagnostics *diagnostics)
+{
+    for (uint32_t i = 0; i < catalog_count(catalog, ENTRY_METRIC_MEMBER); i++) {
+        const struct entry *member = catalog_at(catalog, ENTRY_METRIC_MEMBER, i);
+        if (!is_known_mode(member->member.mode))
+            diagnostics_add(diagnostics, SEVERITY_WARNING, ((struct place){catalog->path, 0}),
+                            _("the counter '%s' has the mode %u, which OTF2 does not define; "
+                              "showed its values, and no rate"),
+                            catalog_text(catalog, member->name), member->member.mode);
+    }
 }
 
 static enum counter_scope scope_of(uint32_t mode)
@@ -50,7 +69,8 @@ static uint32_t add_counter(struct builder *builder, const struct entry *member,
     const char *plain = lookup_keep_name(lookup, catalog_text(lookup->catalog, member->name),
                                          "counter", member->id);
     g_autofree char *name = subject ? g_strdup_printf("%s (%s)", plain, subject) : g_strdup(plain);
-    uint32_t mode = member->member.mode;
+    uint32_t mode =
+        is_known_mode(member->member.mode) ? member->member.mode : OTF2_METRIC_ABSOLUTE_POINT;
     struct counter counter = {
         .id = definitions->counter_count + 1,
         .name = definitions_keep(definitions, name),

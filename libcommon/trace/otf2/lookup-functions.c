@@ -2,6 +2,7 @@
 
 #include "trace/otf2/lookup.h"
 #include "trace/roles.h"
+#include "trace/tracers.h"
 
 /* Score-P defines regions of these names for the same purpose.  */
 static const char flush_name[] = "TRACE BUFFER FLUSH";
@@ -59,6 +60,7 @@ static const struct {
 struct builder {
     struct lookup *lookup;
     GHashTable *functions, *groups, *source_lines;
+    bool *by_line; /* by function: a sampler defined a region for each of its lines */
 };
 
 static uint32_t paradigm_of(const struct entry *region, const char *name)
@@ -178,18 +180,31 @@ static void refine_role(struct function *function, const struct entry *region)
     }
 }
 
-/* Returns the function with NAME and SOURCE, which if it is new has no group yet.  A KERNEL is
-   apart from the host's stub, which has its name.  */
+/* What tells a function from others of its name.  */
+enum identity {
+    BY_SOURCE_LINE,
+    AS_KERNEL, /* the host's stub has its name and line */
+    BY_SOURCE_FILE
+};
+
+/* Returns the function with NAME and SOURCE, which if it is new has no group yet.  */
 static struct function *add_function(const struct builder *builder, uint32_t id, const char *name,
-                                     uint32_t source, bool kernel)
+                                     uint32_t source, enum identity identity)
 {
     struct definitions *definitions = builder->lookup->definitions;
+    const struct source_line *lines = definitions->source_lines;
+    char *key = identity == BY_SOURCE_FILE && source != NO_INDEX
+                    ? g_strdup_printf("file %zx %s%s", strlen(name), name, lines[source].file)
+                    : g_strdup_printf("%x %d %s", source, identity == AS_KERNEL, name);
     uint32_t index = 0;
-    if (numbering_add(builder->functions, g_strdup_printf("%x %d %s", source, kernel, name),
-                      &definitions->function_count, &index))
+    if (numbering_add(builder->functions, key, &definitions->function_count, &index))
         definitions->functions[index] =
             (struct function){.id = id, .name = name, .group = NO_INDEX, .source = source};
-    return &definitions->functions[index];
+    struct function *function = &definitions->functions[index];
+    builder->by_line[index] |= function->source != source;
+    if (function->source != source && lines[source].line < lines[function->source].line)
+        function->source = source;
+    return function;
 }
 
 static void add_region(const struct builder *builder, const struct entry *region)
@@ -201,7 +216,10 @@ static void add_region(const struct builder *builder, const struct entry *region
     name = lookup_keep_name(lookup, *name ? name : canonical, "function", region->id);
     bool kernel = device_construct(region, name) == CONSTRUCT_KERNEL;
     struct function *function =
-        add_function(builder, (uint32_t)region->id, name, source_of(builder, region), kernel);
+        add_function(builder, (uint32_t)region->id, name, source_of(builder, region),
+                     kernel                                              ? AS_KERNEL
+                     : region->region.paradigm == OTF2_PARADIGM_SAMPLING ? BY_SOURCE_FILE
+                                                                         : BY_SOURCE_LINE);
     idmap_set(&lookup->function_of_region, region->id,
               (uint32_t)(function - definitions->functions));
     if (function->group != NO_INDEX)
@@ -222,7 +240,7 @@ static uint32_t add_own_function(const struct builder *builder, const char *name
     uint32_t count = definitions->function_count;
     uint32_t last_id = count ? definitions->functions[count - 1].id : 0;
     struct function *function =
-        add_function(builder, last_id + (last_id < UINT32_MAX), name, NO_INDEX, false);
+        add_function(builder, last_id + (last_id < UINT32_MAX), name, NO_INDEX, BY_SOURCE_LINE);
     function->group = add_group(builder, OTF2_PARADIGM_MEASUREMENT_SYSTEM, false);
     function->role = ROLE_TRACER;
     return (uint32_t)(function - definitions->functions);
@@ -258,10 +276,13 @@ static void add_contexts(const struct builder *builder)
         const struct entry *context = catalog_at(catalog, ENTRY_CONTEXT, i);
         const struct entry *line =
             catalog_find(catalog, ENTRY_SOURCE_LINE, context->context.source_line);
+        const struct entry *region = catalog_find(catalog, ENTRY_REGION, context->context.region);
+        uint32_t function = idmap_get(&lookup->function_of_region, context->context.region);
         lookup->contexts[i] = (struct context_node){
-            idmap_get(&lookup->function_of_region, context->context.region),
+            function,
             line ? add_source_line(builder, line->name, line->source_line.line) : NO_INDEX,
-            catalog_position(catalog, ENTRY_CONTEXT, context->context.parent), 0};
+            catalog_position(catalog, ENTRY_CONTEXT, context->context.parent), 0,
+            region && builder->by_line[function] ? source_of(builder, region) : NO_INDEX};
     }
     measure_depths(lookup->contexts, count);
 }
@@ -282,10 +303,13 @@ void lookup_functions(struct lookup *lookup)
     g_autoptr(GHashTable) functions = numbering_new();
     g_autoptr(GHashTable) groups = numbering_new();
     g_autoptr(GHashTable) source_lines = numbering_new();
-    const struct builder builder = {lookup, functions, groups, source_lines};
+    g_autofree bool *by_line = g_new0(bool, regions + OWN_FUNCTIONS);
+    const struct builder builder = {lookup, functions, groups, source_lines, by_line};
     for (uint32_t i = 0; i < regions; i++)
         add_region(&builder, catalog_at(catalog, ENTRY_REGION, i));
     lookup->off_function = add_own_function(&builder, off_name);
     lookup->flush_function = add_own_function(&builder, flush_name);
     add_contexts(&builder);
+    tracer_mark_root(definitions);
+    lookup->trusts_unwinding = !tracer_has(definitions, HABIT_UNWIND_MARKS);
 }

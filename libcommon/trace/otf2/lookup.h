@@ -8,6 +8,8 @@
 /* A node of the tree of calling contexts.  A root has depth 1.  */
 struct context_node {
     uint32_t function, source_line, parent, depth;
+    uint32_t
+        own_line; /* of its region, if its function has a region for each line; else NO_INDEX */
 };
 
 /* The process of each rank, or NO_INDEX.  */
@@ -57,6 +59,7 @@ struct lookup {
     struct idmap function_of_region; /* by id: this is the hot one */
     uint32_t flush_function, off_function;
     struct context_node *contexts;
+    bool trusts_unwinding;       /* a sample's unwind distance says which of its calls are new */
     struct sides *communicators; /* a communicator's position is also its index */
     struct communicator *groups; /* only if there are windows */
     struct metric_layout *metrics;
@@ -70,6 +73,8 @@ void lookup_functions(struct lookup *lookup);
 void lookup_communicators(struct lookup *lookup);
 void lookup_collectives(struct lookup *lookup);
 void lookup_counters(struct lookup *lookup);
+/* Warns of the counters whose mode OTF2 does not define, which are taken for levels.  */
+void lookup_check_counters(const struct catalog *catalog, struct diagnostics *diagnostics);
 void lookup_files(struct lookup *lookup);
 
 /* The world whose members are the ranks of the run, or NULL.  */

@@ -99,11 +99,29 @@ static void lower_context_leave(struct otf2_cursor *cursor, const struct otf2_re
     }
 }
 
+/* How many calls of the sample NODE are new.  One that was entered goes on until it is left, even
+   if the DISTANCE says otherwise, as it does when it counts perf's marks for kernel and user.  */
+static uint32_t count_fresh(const struct otf2_cursor *cursor, uint32_t node, uint32_t distance)
+{
+    if (!cursor->lookup->trusts_unwinding)
+        return 0;
+    uint32_t depth = cursor->lookup->contexts[node].depth, fresh = 0;
+    while (fresh + 1 < distance && fresh < depth &&
+           !(depth - fresh <= cursor->frames->len && frame_at(cursor, depth - fresh)->entered))
+        fresh++;
+    return fresh;
+}
+
 static void lower_context_sample(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     uint32_t node = find_context(cursor, record->arguments[0].id);
-    if (node != NO_INDEX && !move_to(cursor, node, MAX(record->arguments[1].id, 1) - 1, false))
+    if (node == NO_INDEX)
+        return;
+    if (!move_to(cursor, node, count_fresh(cursor, node, record->arguments[1].id), false))
         cursor_add_other(cursor);
+    uint32_t line = cursor->lookup->contexts[node].own_line;
+    if (line != NO_INDEX && !frame_at(cursor, cursor->frames->len)->entered)
+        cursor_add(cursor, EVENT_CALL_SITE, line);
 }
 
 /* What only samples have shown is never left, and that is no fault.  */

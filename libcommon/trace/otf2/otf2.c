@@ -227,6 +227,7 @@ static struct trace *open_trace(const char *path, GError **error)
     mend_definitions(trace);
     publish(trace);
     check_local_definitions(trace);
+    lookup_check_counters(&trace->catalog, trace->common.diagnostics);
     return &trace->common;
 }
 
