@@ -20,7 +20,7 @@ static bool check_records(struct dump *dump, GError **error)
 }
 
 static void report_message(struct dump *dump, const struct trace *trace,
-                           const struct message_fault *fault)
+                           const struct match_fault *fault)
 {
     const struct process *processes = trace->definitions->processes;
     struct place place = {trace->streams[processes[fault->process].stream].path, fault->line};
@@ -35,6 +35,12 @@ static void report_message(struct dump *dump, const struct trace *trace,
     else if (fault->kind == FAULT_NEVER_SENT)
         diagnostics_add(dump->diagnostics, SEVERITY_WARNING, place,
                         _("this message from %s with tag %u was never sent"), peer, fault->tag);
+    else if (fault->kind == FAULT_LEFT_EARLY)
+        diagnostics_add(dump->diagnostics, SEVERITY_WARNING, place,
+                        P_("this collective is left %" PRIu64 " tick before %s enters it",
+                           "this collective is left %" PRIu64 " ticks before %s enters it",
+                           fault->early),
+                        fault->early, peer);
     else
         diagnostics_add(
             dump->diagnostics, SEVERITY_WARNING, place,
@@ -50,20 +56,24 @@ static bool check_events(struct dump *dump, GError **error)
 {
     struct trace *trace = dump->trace->trace;
     struct scan_options options = scan_default_options();
-    struct collection records = match_collection(MATCH_FOR_FAULTS);
+    const struct match_options match_options = {.for_records = true};
+    struct match *match = match_new(&options, &match_options);
+    struct collection arrivals = {0};
     struct scan_result result = {0};
     options.jobs = dump->settings->jobs;
-    bool done = scan_events(trace, &options, &records, 1, &result, error);
-    if (done) {
-        g_autoptr(GArray) faults =
-            match_find_faults(trace->definitions, &options, &result, &records);
+    g_autoptr(GArray) faults = NULL;
+    if (match_prepare(match, trace, &arrivals, error) &&
+        scan_events(trace, &options, &arrivals, 1, &result, error))
+        faults = match_find_faults(match, trace, &result, &arrivals, error);
+    if (faults) {
         dump_add_diagnostics(dump, result.diagnostics);
         for (guint i = 0; i < faults->len; i++)
-            report_message(dump, trace, &g_array_index(faults, struct message_fault, i));
+            report_message(dump, trace, &g_array_index(faults, struct match_fault, i));
     }
-    collection_clear(&records);
+    collection_clear(&arrivals);
     scan_result_clear(&result);
-    return done;
+    match_free(match);
+    return faults;
 }
 
 static bool print_faults(struct dump *dump, GError **error)

@@ -31,5 +31,6 @@ libcommon_a_SOURCES += \
 	%D%/sizes.c \
 	%D%/topic.h \
 	%D%/transfers.c \
+	%D%/waits-trust.c \
 	%D%/waits.c \
 	%D%/waits.h

@@ -12,15 +12,27 @@ enum {
     PATH_LEVELS = 3
 };
 
-/* Collectives that are not searched get a remark if they take this share of all time.  */
-#define NOTABLE_SHARE 0.01
-
 const char *waits_pattern_title(enum wait_pattern pattern)
 {
     static const char *const titles[WAIT_PATTERN_COUNT] = {
-        [WAIT_LATE_SENDER] = N_("late sender"),       [WAIT_LATE_RECEIVER] = N_("late receiver"),
-        [WAIT_BARRIER] = N_("wait at barrier"),       [WAIT_NXN] = N_("wait at N x N"),
-        [WAIT_LATE_BROADCAST] = N_("late broadcast"), [WAIT_EARLY_REDUCE] = N_("early reduce"),
+        [WAIT_LATE_SENDER] = N_("late sender"),
+        [WAIT_LATE_RECEIVER] = N_("late receiver"),
+        [WAIT_BARRIER] = N_("wait at barrier"),
+        [WAIT_NXN] = N_("wait at N x N"),
+        [WAIT_LATE_BROADCAST] = N_("late broadcast"),
+        [WAIT_EARLY_REDUCE] = N_("early reduce"),
+        [WAIT_LATE_ROOT] = N_("late root"),
+        [WAIT_EARLY_SCAN] = N_("early scan"),
+        [WAIT_FENCE] = N_("wait at fence"),
+        [WAIT_WINDOW_LOCK] = N_("wait for a window's lock"),
+        [WAIT_LATE_POST] = N_("late post"),
+        [WAIT_LATE_COMPLETE] = N_("late complete"),
+        [WAIT_FILE] = N_("wait at file operation"),
+        [WAIT_THREAD_BARRIER] = N_("wait at thread barrier"),
+        [WAIT_LOCK] = N_("wait for a lock"),
+        [WAIT_JOIN] = N_("wait at join"),
+        [WAIT_TASK] = N_("wait for a task"),
+        [WAIT_DEVICE] = N_("wait for a device"),
     };
     return _(titles[pattern]);
 }
@@ -30,63 +42,6 @@ const char *waits_function_title(const struct analysis *analysis, uint32_t funct
     if (function == CAUSE_UNEXPLAINED)
         return _("(unexplained)");
     return function == NO_INDEX ? _("(outside any call)") : names_short(analysis->names, function);
-}
-
-static void add_trust(const struct analysis *analysis, struct section *section,
-                      const struct match_counts *counts)
-{
-    uint64_t unmatched = counts->lone_sends + counts->lone_receives + counts->left_out;
-    uint64_t incomplete = counts->partial_collectives + counts->discordant_collectives;
-    if (unmatched || incomplete || counts->open_posts)
-        section_paragraph(section, "%s",
-                          _("Some communication could not be matched. Waits in it are missing, so "
-                            "the true times may be longer, and causes and the critical path may "
-                            "lie elsewhere."));
-    if (analysis_share(analysis, counts->other_ticks) >= NOTABLE_SHARE)
-        section_paragraph(section,
-                          _("Processes spend %s in collectives that are not searched for waits, "
-                            "such as MPI_Alltoallv, scans and those of unknown kind. Any waiting "
-                            "in them is missing here, and counts as transfer."),
-                          units_seconds(analysis_seconds(analysis, counts->other_ticks)).text);
-    if (counts->largest_shift)
-        section_paragraph(section,
-                          _("The clocks of the processes disagree by up to %s. They were aligned "
-                            "at the ends of collectives, so short waits are inexact."),
-                          units_seconds(analysis_seconds(analysis, counts->largest_shift)).text);
-    if (counts->still_reversed)
-        section_paragraph(section, "%s",
-                          _("Some messages are received before they are sent. Waits are no more "
-                            "exact than the clocks of the processes agree."));
-    section->summary_paragraphs = section->paragraphs->len;
-}
-
-static void add_counts(struct section *section, const struct match_counts *counts)
-{
-    const struct {
-        const char *title;
-        uint64_t count;
-    } rows[] = {
-        {_("Messages matched"), counts->matched},
-        {_("Messages received before they were sent"), counts->reversed},
-        {_("The same after any shift of the clocks"), counts->still_reversed},
-        {_("Sends without a receive"), counts->lone_sends},
-        {_("Receives without a send"), counts->lone_receives},
-        {_("Messages whose peer was left out"), counts->left_out},
-        {_("Receives posted and never completed"), counts->open_posts},
-        {_("Collective calls matched in full"),
-         counts->collectives - counts->partial_collectives - counts->discordant_collectives},
-        {_("Collective calls that lack some members"), counts->partial_collectives},
-        {_("Collective calls whose members disagree"), counts->discordant_collectives},
-        {_("Collective calls not searched for waits"), counts->other_collectives},
-    };
-    struct table *table = section_table(section, "matching", _("What could be matched"));
-    table_column(table, "what", _("Communication"), KIND_TEXT);
-    table_column(table, "count", _("Count"), KIND_COUNT);
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        table_row(table);
-        table_text(table, rows[i].title);
-        table_integer(table, rows[i].count);
-    }
 }
 
 /* The waits of one pattern on one call path.  */
@@ -147,7 +102,7 @@ static void add_patterns(const struct analysis *analysis, struct section *sectio
     }
 }
 
-static void path_cell(const struct analysis *analysis, struct table *table, uint32_t path)
+void waits_path_cell(const struct analysis *analysis, struct table *table, uint32_t path)
 {
     const struct call_path *paths = analysis->profile->paths;
     g_autoptr(GString) text = g_string_new(NULL);
@@ -178,7 +133,7 @@ static void add_places(const struct analysis *analysis, struct section *section,
         const struct place_total *place =
             &g_array_index(places, struct place_total, top.indexes[i]);
         table_row(table);
-        path_cell(analysis, table, place->path);
+        waits_path_cell(analysis, table, place->path);
         table_text(table, waits_pattern_title(place->pattern));
         table_number(table, analysis_seconds(analysis, place->ticks.total));
         table_integer(table, place->count);
@@ -230,21 +185,16 @@ void topic_waits(const struct analysis *analysis)
     if (!waiting)
         return;
     struct section *section = report_section(analysis->report, "waits", _("Wait states"));
-    add_trust(analysis, section, &waiting->counts);
     g_autoptr(GArray) places = total_places(analysis->profile);
+    waits_add_trust(analysis, section);
     if (places->len) {
         section_paragraph(section, "%s",
-                          _("A wait state is the time that a process spends in a call of MPI "
+                          _("A wait state is the time that a process spends in a call "
                             "before the process that it needs has even arrived."));
         add_patterns(analysis, section, places);
         waits_add_causes(analysis, section);
         add_places(analysis, section, places);
         add_chart(analysis, section, &waiting->awaited);
-    } else {
-        section_paragraph(section, "%s",
-                          _("No process was found to wait for another in a message or a "
-                            "collective."));
-        section->summary_paragraphs++;
     }
-    add_counts(section, &waiting->counts);
+    waits_add_trust_tables(analysis, section);
 }

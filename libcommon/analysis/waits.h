@@ -8,5 +8,12 @@ const char *waits_pattern_title(enum wait_pattern pattern);
 /* The short name of FUNCTION, which may be NO_INDEX or CAUSE_UNEXPLAINED.  */
 const char *waits_function_title(const struct analysis *analysis, uint32_t function);
 
+/* Adds a cell with the function of PATH and its nearest callers.  */
+void waits_path_cell(const struct analysis *analysis, struct table *table, uint32_t path);
+
+/* Says how much waiting was found, what was not searched, and how far the rest can be trusted.  */
+void waits_add_trust(const struct analysis *analysis, struct section *section);
+void waits_add_trust_tables(const struct analysis *analysis, struct section *section);
+
 /* Adds the table of causes to SECTION, and the findings that lead the report.  */
 void waits_add_causes(const struct analysis *analysis, struct section *section);

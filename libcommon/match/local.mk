@@ -1,35 +1,58 @@
 libcommon_a_SOURCES += \
 	%D%/causes.c \
+	%D%/clock-evidence.c \
+	%D%/clock-evidence.h \
+	%D%/clock-fit.c \
+	%D%/clock-fit.h \
+	%D%/clock-graph.c \
+	%D%/clock-graph.h \
+	%D%/clock-search.c \
+	%D%/clock-search.h \
 	%D%/clocks.c \
 	%D%/clocks.h \
-	%D%/collectives.c \
 	%D%/critical.c \
 	%D%/critical.h \
-	%D%/delays.c \
-	%D%/extents.c \
-	%D%/extents.h \
-	%D%/faults.c \
-	%D%/kinds.c \
-	%D%/kinds.h \
-	%D%/marks.c \
-	%D%/marks.h \
+	%D%/dependency.c \
+	%D%/dependency.h \
+	%D%/match.c \
 	%D%/match.h \
-	%D%/messages.c \
-	%D%/pairing.c \
-	%D%/pairing.h \
-	%D%/pairs.c \
+	%D%/matching.c \
+	%D%/matching.h \
+	%D%/meetings.c \
+	%D%/members.c \
+	%D%/members.h \
+	%D%/meter.c \
+	%D%/meter.h \
 	%D%/path.c \
-	%D%/queue.c \
+	%D%/propagation.c \
 	%D%/recency.h \
-	%D%/records.c \
-	%D%/records.h \
-	%D%/rosters.c \
-	%D%/rosters.h \
+	%D%/recorder.c \
+	%D%/recorder.h \
+	%D%/requests.c \
+	%D%/rules.c \
+	%D%/sort.h \
+	%D%/source.h \
+	%D%/sources/collective-rule.c \
+	%D%/sources/collectives.c \
+	%D%/sources/collectives.h \
+	%D%/sources/message-rule.c \
+	%D%/sources/messages.c \
+	%D%/sources/messages.h \
+	%D%/sources/mpi-calls.c \
+	%D%/sources/mpi-calls.h \
+	%D%/sources/sources.c \
+	%D%/sources/unrecorded.c \
+	%D%/sources/windows.c \
 	%D%/spans.c \
-	%D%/spans.h \
-	%D%/states.c \
-	%D%/states.h \
+	%D%/state.h \
+	%D%/store.c \
+	%D%/store.h \
+	%D%/transfer.c \
+	%D%/transfer.h \
 	%D%/trust.c \
+	%D%/vector.c \
 	%D%/vector.h \
 	%D%/waiting.c \
-	%D%/waiting.h
+	%D%/waiting.h \
+	%D%/waits.c \
+	%D%/waits.h

@@ -1,45 +1,43 @@
-/* An array that grows, for the paths where a call of g_array_append_val per element is too slow.
-   Private to match/.  */
+/* An array that grows, in a store or on the heap.  */
 #pragma once
 
-#include "metric/collector.h"
+#include <string.h>
 
-/* All zero is empty.  Free the data with g_free.  */
+#include "match/store.h"
+
+/* All zero is an empty vector on the heap.  Set "store" if it grows with the trace.  */
 struct vector {
     void *data;
     size_t count, capacity;
+    struct store *store;
 };
+
+/* Sets the capacity, which must not be less than the count.  SIZE is that of an element.  */
+void vector_reserve(struct vector *vector, size_t capacity, size_t size);
 
 /* Room for COUNT more elements of SIZE bytes, which the caller fills.  */
 static inline void *vector_extend(struct vector *vector, size_t count, size_t size)
 {
-    if (G_UNLIKELY(vector->count + count > vector->capacity)) {
-        vector->capacity = MAX(vector->count + count, 2 * vector->capacity + 4);
-        vector->data = g_realloc_n(vector->data, vector->capacity, size);
-    }
+    if (G_UNLIKELY(vector->count + count > vector->capacity || !vector->data))
+        vector_reserve(vector, MAX(vector->count + count, vector->capacity * 3 / 2 + 4), size);
     vector->count += count;
     return (char *)vector->data + (vector->count - count) * size;
 }
 
+void vector_append(struct vector *vector, const void *elements, size_t count, size_t size);
+
 #define VECTOR_ADD(vector, type) ((type *)vector_extend(vector, 1, sizeof(type)))
 #define VECTOR_AT(vector, type, index) (((type *)(vector)->data)[index])
 
-/* Leaves VECTOR empty.  */
-static inline struct rows vector_take(struct vector *vector, size_t size)
-{
-    struct rows rows = {g_realloc_n(vector->data, vector->count, size), vector->count};
-    *vector = (struct vector){0};
-    return rows;
-}
+/* NOLINTBEGIN(bugprone-macro-parentheses): TYPE and ITEM are declared, not evaluated.  */
+#define VECTOR_FOR_EACH(type, item, vector)                                                        \
+    for (type *item = (vector)->data, *item##_end = item ? item + (vector)->count : NULL;          \
+         item != item##_end; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
-static inline void vector_clear(struct vector *vector)
-{
-    g_free(vector->data);
-    *vector = (struct vector){0};
-}
+/* Frees the elements.  The vector keeps its store.  */
+void vector_clear(struct vector *vector);
 
-static inline void rows_clear(struct rows *rows)
-{
-    g_free(rows->data);
-    *rows = (struct rows){0};
-}
+/* COUNT empty vectors in STORE, such as one for each process.  VECTORS may be NULL when freed.  */
+struct vector *vectors_new(struct store *store, size_t count);
+void vectors_free(struct vector *vectors, size_t count);

@@ -1,25 +1,37 @@
-/* Who waits for whom: wait states, their causes and the critical path.  doc/wait-states.md defines
-   them.  With several ranks, all members call these functions, and the root gets the results.  */
+/* Who waits for whom: wait states, their causes, their delay costs and the critical path.
+   doc/wait-states.md defines them.  All ranks call these functions, and the root gets the results.
+ */
 #pragma once
 
+#include "match/dependency.h"
 #include "match/match.h"
 #include "metric/profile.h"
 
-/* Fills the waits and the durations of messages.  RECORDS is a MATCH_FOR_WAITS collection from the
-   profile's scan, and is used up.  OPTIONS are those of that scan.  */
-void profile_add_waits(struct profile *profile, const struct scan_options *options,
-                       struct collection *records);
+/* Fills the waits, the time not searched and the durations of messages.  ARRIVALS is the collection
+   of MATCH from the profile's scan.  */
+bool profile_add_waits(struct profile *profile, struct match *match, struct collection *arrivals,
+                       GError **error);
 
-/* How far the results can be trusted.  Collectives count once for each member.  */
-struct match_counts {
-    uint64_t matched, reversed; /* messages, and those of them received before they were sent */
-    uint64_t largest_shift;     /* of a clock, in ticks; 0 unless the clocks had to be aligned */
-    uint64_t still_reversed;    /* after that */
-    uint64_t lone_sends, lone_receives;
-    uint64_t left_out;   /* sends and receives whose peer was not read; they are not lone */
-    uint64_t open_posts; /* receives that were posted and never completed */
-    uint64_t collectives, partial_collectives, discordant_collectives;
-    uint64_t other_collectives, other_ticks; /* of a kind that has no pattern; not among those */
+/* How far the results can be trusted.  A collective counts once for each member.  */
+enum match_count {
+    COUNT_MESSAGES,
+    COUNT_REVERSED,       /* messages that are received before they are sent, as recorded */
+    COUNT_STILL_REVERSED, /* the same by the corrected clocks */
+    COUNT_LONE_SENDS,
+    COUNT_LONE_RECEIVES,
+    COUNT_LEFT_OUT,   /* sends and receives whose peer was not read; they are not lone */
+    COUNT_OPEN_POSTS, /* receives that were posted and never completed */
+    COUNT_COLLECTIVES,
+    COUNT_PARTIAL,    /* of those: some member has no record */
+    COUNT_DISCORDANT, /* of those: the members disagree about what it is */
+    COUNT_INFERRED,   /* of those: there are no records, so the order of the calls was used */
+    COUNT_LEFT_EARLY, /* of those: left before a member that it needs has entered, as recorded */
+    COUNT_STILL_EARLY,
+    COUNT_OTHER_EARLY, /* any other effect before its cause, as recorded */
+    COUNT_STILL_OTHER,
+    COUNT_UNKNOWN_COLLECTIVES, /* of a kind that has no pattern; not among the collectives */
+    COUNT_DOUBTFUL_TICKS,      /* by how much waits may be wrong because effects precede causes */
+    MATCH_COUNTS
 };
 
 /* A site is a pattern of waiting in one function.  */
@@ -38,7 +50,7 @@ static inline enum wait_pattern site_pattern(uint32_t site)
     return site % WAIT_PATTERN_COUNT;
 }
 
-/* A process's own part of a struct delay.  Rows are in the order of their first waits.  */
+/* A process's own part of a struct delay.  Rows ascend by process, then site.  */
 struct awaited_row {
     uint32_t process, site;
     uint64_t ticks;
@@ -49,17 +61,31 @@ struct delay {
     uint128 ticks;
     uint32_t process; /* that came late */
     uint32_t site;
-    uint64_t unused; /* in place of padding */
+    /* The delay that these waits pass on to most, or NO_INDEX.  The chain may come back on itself.
+     */
+    uint32_t effect;
+    struct wait_state worst; /* the one that costs most, with all that follows from it */
 };
 
 /* Such as a process that started late.  */
 #define CAUSE_UNEXPLAINED (NO_INDEX - 1)
 
-/* The part of a delay that is due to one function of the late process.  */
+/* The part of a delay that is due to one function of the late process, which may be a wait.  */
 struct cause {
     uint128 ticks;
     uint32_t delay;
     uint32_t function; /* NO_INDEX: the time outside any call; or CAUSE_UNEXPLAINED */
+};
+
+/* The waiting that goes back to one call path on one process.  In a function of MPI it is due to
+   the transfer, never to a wait.  Direct and indirect costs add up to all waits.  */
+struct delay_cost {
+    uint128 direct, indirect;
+    uint128 idle; /* the time of worker threads that it keeps idle; this is no waiting */
+    uint32_t process;
+    uint32_t function; /* as in struct cause */
+    uint32_t path;     /* NO_INDEX without a function, or if it runs only outside the interval */
+    uint32_t delay;    /* the one through which most of it comes; NO_INDEX if only idle workers */
 };
 
 /* The time of a function on the critical path.  A process's rows ascend by function.  */
@@ -69,18 +95,30 @@ struct critical_row {
 };
 
 struct waiting {
-    struct match_counts counts;
+    uint64_t counts[MATCH_COUNTS];
+    struct clocks clocks;          /* on every rank */
+    uint64_t largest_shift;        /* between two clocks, in ticks */
     struct process_table awaited;  /* struct awaited_row */
     GArray *delays;                /* struct delay, by process, function and pattern */
     GArray *causes;                /* struct cause, by delay; they add up to their delay */
+    GArray *costs;                 /* struct delay_cost, by process, function and path */
     struct process_table critical; /* struct critical_row */
+
+    /* Empty unless the options say "keeps_dependencies".  With an interval, their rows are those of
+       a scan of the whole run.  */
+    struct dependencies dependencies;
+    /* Holds them, and is open to others, on every rank.  It is the match's: free that last.  */
+    struct store *store;
 };
 
-/* Completes PROFILE as profile_add_waits does, and reads the trace again for the causes and the
-   critical path.  RECORDS is a MATCH_FOR_WAITS collection from the profile's scan, and is used up.
-   OPTIONS are those of that scan.  */
-struct waiting *waiting_analyse(struct trace *trace, const struct scan_options *options,
-                                struct profile *profile, struct collection *records,
-                                GError **error);
+/* Does as profile_add_waits, and reads the trace again for the causes and the critical path.  */
+struct waiting *waiting_analyse(struct profile *profile, struct match *match, struct trace *trace,
+                                struct collection *arrivals, GError **error);
 
+/* The costs, summed for each process and function.  Path and delay are those of the largest part.
+   Unref the array.  */
+GArray *waiting_costs_by_function(const struct waiting *waiting);
+
+/* Without any results, for those who load them.  */
+struct waiting *waiting_new(uint32_t processes);
 void waiting_free(struct waiting *waiting);

@@ -21,6 +21,7 @@ static const struct {
     {offsetof(struct profile, device_times), sizeof(struct device_time)},
     {offsetof(struct profile, hosts), sizeof(struct host_row)},
     {offsetof(struct profile, waits), sizeof(struct wait_row)},
+    {offsetof(struct profile, unsearched), sizeof(struct unsearched_row)},
 };
 
 struct profile *profile_new(const struct definitions *definitions)

@@ -54,7 +54,8 @@ struct profile {
 
     uint64_t ideal_ticks; /* the run time on an ideal network, if it was replayed; else 0 */
     bool has_waits;
-    struct process_table waits; /* struct wait_row */
+    struct process_table waits;      /* struct wait_row */
+    struct process_table unsearched; /* struct unsearched_row */
 };
 
 /* Reads the events, and runs the EXTRA collections in the same pass.  TRACE must outlive the

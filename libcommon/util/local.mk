@@ -9,6 +9,8 @@ libcommon_a_SOURCES += \
 	%D%/idlist.h \
 	%D%/idmap.c \
 	%D%/idmap.h \
+	%D%/memory.c \
+	%D%/memory.h \
 	%D%/number.c \
 	%D%/number.h \
 	%D%/options.c \

@@ -122,11 +122,10 @@ static void make_reports(struct input *input, const struct analysis_options *opt
 }
 
 static bool analyse(struct input *input, const struct scan_options *options, const GArray *step,
-                    struct collection *records, GError **error)
+                    struct match *match, struct collection *arrivals, GError **error)
 {
     struct analysis_options analysis = input_analysis_options;
-    struct waiting *waiting =
-        waiting_analyse(input->trace, options, input->profile, records, error);
+    struct waiting *waiting = waiting_analyse(input->profile, match, input->trace, arrivals, error);
     struct phases *phases = waiting ? phases_find(input->trace, options, step, error) : NULL;
     analysis.time_narrowed = window_narrows(&input->request.window);
     analysis.waiting = waiting;
@@ -148,18 +147,23 @@ static bool read_events(struct input *input, struct scan_options *options, GErro
         (phase_choice_is_made(&window->choice) &&
          !phase_choice_apply(&window->choice, input->trace, step, options, error)))
         return false;
-    struct collection extra[] = {{.collector = &site_collector}, match_collection(MATCH_FOR_WAITS)};
-    input->profile =
-        profile_from_events(input->trace, options, extra, need == NEED_CALLS ? 1 : 2, error);
+    struct collection extra[] = {{.collector = &site_collector}, {0}};
+    const struct match_options match_options = {0};
+    struct match *match = match_new(options, &match_options);
+    input->profile = NULL;
+    if (need == NEED_CALLS || match_prepare(match, input->trace, &extra[1], error))
+        input->profile =
+            profile_from_events(input->trace, options, extra, need == NEED_CALLS ? 1 : 2, error);
     bool read = input->profile;
     if (read)
         profile_take_sites(input->profile, &extra[0]);
     if (read && need == NEED_WAITS)
-        profile_add_waits(input->profile, options, &extra[1]);
+        read = profile_add_waits(input->profile, match, &extra[1], error);
     if (read && need == NEED_REPORT)
-        read = analyse(input, options, step, &extra[1], error);
+        read = analyse(input, options, step, match, &extra[1], error);
     collection_clear(&extra[0]);
     collection_clear(&extra[1]);
+    match_free(match);
     return read;
 }
 

@@ -95,10 +95,17 @@ bool messages_read(struct trace *trace, const struct scan_options *options,
                                                .begin = begin,
                                                .consume = consume,
                                                .finish = finish};
-    struct collection both[] = {{.collector = &collector}, match_collection(MATCH_FOR_FAULTS)};
-    bool done = scan_events(trace, options, both, G_N_ELEMENTS(both), result, error);
-    if (done)
-        match_list_pairs(trace->definitions, options, result, &both[1], join, both[0].tables);
+    struct collection both[] = {{.collector = &collector}, {0}};
+    const struct match_options match_options = {
+        .for_records = true, .observer = {.message = join, .data = both[0].tables}};
+    struct match *match = match_new(options, &match_options);
+    struct clocks clocks = {0};
+    *result = (struct scan_result){0};
+    bool done = match_prepare(match, trace, &both[1], error) &&
+                scan_events(trace, options, both, G_N_ELEMENTS(both), result, error) &&
+                match_list_pairs(match, trace, result, &both[1], &clocks, error);
+    clocks_clear(&clocks);
+    match_free(match);
     collection_clear(&both[1]);
     *ends = both[0];
     return done;

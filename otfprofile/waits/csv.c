@@ -86,10 +86,25 @@ static void write_critical(FILE *out, const struct profile *profile, const struc
     }
 }
 
+static void write_costs(FILE *out, const struct profile *profile, const struct waiting *waiting)
+{
+    (void)fputs("\nDELAY;Process;Function;Direct (s);Indirect (s)\n", out);
+    g_autoptr(GArray) costs = waiting_costs_by_function(waiting);
+    for (guint i = 0; i < costs->len; i++) {
+        const struct delay_cost *cost = &g_array_index(costs, struct delay_cost, i);
+        if (!cost->direct && !cost->indirect)
+            continue;
+        start_row(out, "DELAY", profile, cost->process, cost->function);
+        csv_real(out, definitions_seconds(profile->definitions, cost->direct));
+        end_row(out, definitions_seconds(profile->definitions, cost->indirect));
+    }
+}
+
 void csv_write_waits(FILE *out, const struct profile *profile, const struct waiting *waiting)
 {
     write_waits(out, profile);
     write_causes(out, profile, waiting);
     write_critical(out, profile, waiting);
     csv_write_efficiencies(out, profile);
+    write_costs(out, profile, waiting);
 }

@@ -1,4 +1,4 @@
-/* The sections that --waits adds to the CSV: WAIT, CAUSE, CRITICAL and POP.  */
+/* The sections that --waits adds to the CSV: WAIT, CAUSE, CRITICAL, POP and DELAY.  */
 #pragma once
 
 #include <stdio.h>

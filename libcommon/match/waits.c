@@ -1,0 +1,317 @@
+/* Turns the answered arrivals of each process into its dependencies and its waits.  */
+#include "match/waits.h"
+
+#include "match/sort.h"
+#include "match/sources/messages.h"
+#include "metric/keyed.h"
+#include "util/workers.h"
+
+/* The longest wait of a call.  */
+struct choice {
+    uint64_t end; /* 0 if it has none */
+    uint32_t cause;
+    uint8_t pattern;
+    bool is_searched, is_skipped;
+};
+
+/* One process, while it is worked on.  */
+struct subject {
+    const struct wait_search *search;
+    struct match *match;
+    uint32_t process;
+    struct recording *recording;
+    struct tick_range range;
+    struct choice *choices;      /* by call */
+    const struct call_row *rows; /* of the whole run */
+    uint32_t *inner_rows;        /* by those: the rows of the interval; NULL without one */
+    struct vector meetings;
+};
+
+/* Anything goes before a late receiver; then the longer wait; then the lower process.  */
+static bool outweighs(const struct arrival *arrival, uint64_t end, const struct choice *choice)
+{
+    if (!choice->end)
+        return true;
+    if ((arrival->pattern == WAIT_LATE_RECEIVER) != (choice->pattern == WAIT_LATE_RECEIVER))
+        return choice->pattern == WAIT_LATE_RECEIVER;
+    return end != choice->end ? end > choice->end : arrival->cause < choice->cause;
+}
+
+static bool is_dependency(const struct arrival *arrival, const struct call *call, uint32_t process)
+{
+    return arrival->flags & ARRIVAL_WAITS && arrival->cause != NO_INDEX &&
+           (arrival->cause != process || arrival->flags & ARRIVAL_ON_GROUP) &&
+           !(arrival->flags & ARRIVAL_OPTIONAL && arrival->time >= call->end) &&
+           !(arrival->flags & ARRIVAL_IF_LATE && arrival->time <= call->begin);
+}
+
+/* Threads have nothing to do before their rank begins to work, and that is no idling.  */
+static void skip_startup(const struct subject *subject, struct call *call)
+{
+    uint32_t rank = definitions_rank_of(subject->match->definitions, subject->process);
+    uint64_t begin =
+        clocks_correct(&subject->match->clocks, rank, subject->match->work_begins[rank]);
+    call->begin = MAX(call->begin, MIN(begin, call->end));
+}
+
+static void resolve_arrival(const struct subject *subject, const struct arrival *arrival,
+                            struct vector *dependencies)
+{
+    struct call *call = &VECTOR_AT(&subject->recording->calls, struct call, arrival->call);
+    struct choice *choice = &subject->choices[arrival->call];
+    choice->is_searched = true;
+    if (!(arrival->flags & ARRIVAL_MATCHED)) {
+        choice->is_skipped |= arrival->flags & ARRIVAL_WAITS && arrival->pattern != WAIT_IDLE;
+        return;
+    }
+    choice->is_skipped |= (arrival->flags & ARRIVAL_PARTIAL) != 0;
+    if (arrival->pattern == WAIT_IDLE)
+        skip_startup(subject, call);
+    if (!is_dependency(arrival, call, subject->process))
+        return;
+    if (dependencies)
+        *VECTOR_ADD(dependencies, struct dependency) =
+            (struct dependency){call->begin,
+                                call->end,
+                                arrival->time,
+                                call->row,
+                                arrival->cause,
+                                arrival->pattern,
+                                arrival->flags & ARRIVAL_ON_GROUP};
+    uint64_t end = MIN(arrival->time, call->end);
+    if (end > call->begin && arrival->cause != subject->process &&
+        outweighs(arrival, end, choice)) {
+        choice->end = end;
+        choice->cause = arrival->cause;
+        choice->pattern = arrival->pattern;
+    }
+}
+
+static inline bool dependency_precedes(const void *a, const void *b)
+{
+    return ((const struct dependency *)a)->begin < ((const struct dependency *)b)->begin;
+}
+
+static void resolve_arrivals(struct subject *subject)
+{
+    const struct wait_search *search = subject->search;
+    struct vector *dependencies = search->waiting && search->waiting->dependencies.of
+                                      ? &search->waiting->dependencies.of[subject->process]
+                                      : NULL;
+    VECTOR_FOR_EACH (struct queue, queue, &subject->recording->queues) {
+        uint32_t with = queue->channel.communicator;
+        if (with == NO_INDEX && !sources[queue->channel.source]->spans_ranks)
+            with = MEETING_OF_THREADS;
+        for (uint32_t i = 0; i < queue->count; i++) {
+            const struct arrival *arrival = &queue->arrivals[i];
+            if (arrival->flags & ARRIVAL_MET && search->waiting)
+                *VECTOR_ADD(&subject->meetings, struct meeting) =
+                    (struct meeting){arrival->stamp, with};
+            if (arrival->call != NO_INDEX)
+                resolve_arrival(subject, arrival, dependencies);
+        }
+        messages_add_durations(search->profile, subject->recording, queue);
+    }
+    if (dependencies)
+        vector_sort(dependencies, sizeof(struct dependency), dependency_precedes);
+}
+
+/* The rows of an interval are those of the whole run that reach into it, in another order.  */
+static uint32_t *find_inner_rows(struct rows whole, struct rows inner)
+{
+    struct idmap children = {0};
+    for (uint32_t i = 0; i < inner.count; i++) {
+        const struct call_row *row = (const struct call_row *)inner.data + i;
+        idmap_set(&children, idmap_pair(row->parent, row->function), i);
+    }
+    uint32_t *found = g_new(uint32_t, whole.count + 1);
+    for (size_t i = 0; i < whole.count; i++) {
+        const struct call_row *row = (const struct call_row *)whole.data + i;
+        uint32_t parent = row->parent == NO_INDEX ? NO_INDEX : found[row->parent];
+        found[i] = row->parent != NO_INDEX && parent == NO_INDEX
+                       ? NO_INDEX
+                       : idmap_get(&children, idmap_pair(parent, row->function));
+    }
+    idmap_clear(&children);
+    return found;
+}
+
+static uint32_t inner_row(const struct subject *subject, uint32_t row)
+{
+    return subject->inner_rows && row != NO_INDEX ? subject->inner_rows[row] : row;
+}
+
+static void add_unsearched(struct keyed_rows *rows, uint32_t row, uint64_t count, uint64_t ticks)
+{
+    struct unsearched_row *sum = keyed_rows_get(rows, row, sizeof *sum);
+    *sum = (struct unsearched_row){row, sum->count + count, sum->ticks + ticks};
+}
+
+static struct rows total_unsearched(const struct subject *subject)
+{
+    const struct profile *profile = subject->search->profile;
+    struct keyed_rows sums = {0};
+    for (size_t i = 0; i < subject->recording->calls.count; i++) {
+        const struct call *call = &VECTOR_AT(&subject->recording->calls, struct call, i);
+        const struct choice *choice = &subject->choices[i];
+        if ((choice->is_searched || call->is_searched) && !choice->is_skipped && !call->is_skipped)
+            continue;
+        uint64_t begin = MAX(MAX(call->begin, choice->end), subject->range.from);
+        uint64_t end = MIN(call->end, subject->range.to);
+        if (begin < end && inner_row(subject, call->row) != NO_INDEX)
+            add_unsearched(&sums, inner_row(subject, call->row), 1, end - begin);
+    }
+    const struct call_row *rows = profile->calls.of[subject->process].data;
+    FOR_EACH_ROW (struct call_row, row, &profile->calls, subject->process)
+        if (profile->paths[row->path].role == ROLE_POLLING && row->inclusive &&
+            (row->parent == NO_INDEX ||
+             profile->paths[rows[row->parent].path].role != ROLE_POLLING))
+            add_unsearched(&sums, (uint32_t)(row - rows), row->calls, row->inclusive);
+    return keyed_rows_take(&sums);
+}
+
+static inline bool wait_precedes(const void *a, const void *b)
+{
+    return ((const struct wait *)a)->begin < ((const struct wait *)b)->begin;
+}
+
+static void list_waits(const struct subject *subject, struct vector *waits)
+{
+    const struct vector *calls = &subject->recording->calls;
+    size_t count = 0;
+    for (size_t i = 0; i < calls->count; i++)
+        count += subject->choices[i].end != 0;
+    vector_reserve(waits, count, sizeof(struct wait));
+    for (size_t i = 0; i < calls->count; i++) {
+        const struct call *call = &VECTOR_AT(calls, struct call, i);
+        const struct choice *choice = &subject->choices[i];
+        if (choice->end)
+            *VECTOR_ADD(waits, struct wait) = (struct wait){.begin = call->begin,
+                                                            .end = choice->end,
+                                                            .cause = choice->cause,
+                                                            .row = call->row,
+                                                            .pattern = choice->pattern};
+    }
+    vector_sort(waits, sizeof(struct wait), wait_precedes);
+}
+
+static void observe(const struct subject *subject, const struct wait *wait)
+{
+    const struct match_observer *observer = &subject->match->options->observer;
+    pthread_mutex_lock(&subject->match->lock);
+    observer->wait(observer->data, &(struct wait_state){subject->process, wait->cause,
+                                                        wait->pattern, wait->begin, wait->end});
+    pthread_mutex_unlock(&subject->match->lock);
+}
+
+/* Keeps what is in the interval.  Where calls nest, no moment counts twice.  */
+static void clip_waits(const struct subject *subject, struct vector *waits)
+{
+    bool is_device = subject->match->definitions->processes[subject->process].kind > PROCESS_THREAD;
+    struct wait *kept = waits->data;
+    uint64_t reached = 0;
+    VECTOR_FOR_EACH (struct wait, wait, waits) {
+        wait->begin = MAX(wait->begin, reached);
+        reached = MAX(reached, wait->end);
+        uint64_t begin = MAX(wait->begin, subject->range.from);
+        uint64_t end = MIN(wait->end, subject->range.to);
+        bool is_idle = wait->pattern == WAIT_IDLE;
+        if (begin >= end || (!is_idle && inner_row(subject, wait->row) == NO_INDEX))
+            continue;
+        if (!is_idle && subject->match->options->observer.wait)
+            observe(subject, wait);
+        if (is_idle)
+            wait->site = is_device ? SITE_IDLE_DEVICE : SITE_IDLE_THREAD;
+        else
+            wait->site = site_of(subject->rows[wait->row].function, wait->pattern);
+        wait->row = inner_row(subject, wait->row);
+        wait->begin = begin;
+        wait->end = end;
+        if (kept != wait)
+            *kept = *wait;
+        kept++;
+    }
+    waits->count = kept ? (size_t)(kept - (struct wait *)waits->data) : 0;
+}
+
+static void total_waits(const struct subject *subject, const struct vector *waits)
+{
+    const struct wait_search *search = subject->search;
+    const uint64_t *violations = subject->match->violations;
+    struct keyed_rows rows = {0}, awaited = {0};
+    uint64_t doubtful = 0;
+    VECTOR_FOR_EACH (struct wait, wait, waits) {
+        uint64_t ticks = wait->end - wait->begin;
+        if (wait->pattern == WAIT_IDLE)
+            continue;
+        struct wait_row *row =
+            keyed_rows_get(&rows, idmap_pair(wait->row, wait->pattern), sizeof *row);
+        *row = (struct wait_row){wait->row, wait->pattern, row->count + 1, row->ticks + ticks};
+        doubtful += MIN(ticks, MAX(violations[subject->process], violations[wait->cause]));
+        if (search->waiting) {
+            struct awaited_row *sum =
+                keyed_rows_get(&awaited, idmap_pair(wait->cause, wait->site), sizeof *sum);
+            *sum = (struct awaited_row){wait->cause, wait->site, sum->ticks + ticks};
+        }
+    }
+    search->profile->waits.of[subject->process] = keyed_rows_take(&rows);
+    if (search->waiting)
+        search->waiting->awaited.of[subject->process] = keyed_rows_take(&awaited);
+    __atomic_fetch_add(&subject->match->counts[COUNT_DOUBTFUL_TICKS], doubtful, __ATOMIC_RELAXED);
+}
+
+struct resolving {
+    const struct wait_search *search;
+    struct vector *choices; /* by worker */
+};
+
+static bool resolve_process(void *data, size_t job, unsigned worker, G_GNUC_UNUSED GError **error)
+{
+    const struct wait_search *search = ((const struct resolving *)data)->search;
+    struct vector *choices = &((const struct resolving *)data)->choices[worker];
+    struct match *match = search->match;
+    uint32_t process = (uint32_t)job;
+    struct subject subject = {.search = search,
+                              .match = match,
+                              .process = process,
+                              .recording = match->recordings[process],
+                              .range = match_range(match, process),
+                              .rows = search->profile->calls.of[process].data,
+                              .meetings = {.store = match->store}};
+    if (!subject.recording || store_has_failed(match->store))
+        return true;
+    if (match->has_interval) {
+        subject.rows = match->whole.calls.of[process].data;
+        subject.inner_rows =
+            find_inner_rows(match->whole.calls.of[process], search->profile->calls.of[process]);
+    }
+    size_t calls = subject.recording->calls.count;
+    choices->count = 0;
+    subject.choices = vector_extend(choices, calls, sizeof(struct choice));
+    memset(subject.choices, 0, calls * sizeof(struct choice));
+
+    resolve_arrivals(&subject);
+    vector_clear(&subject.recording->arrivals);
+    search->profile->unsearched.of[process] = total_unsearched(&subject);
+    struct vector *waits = &search->waits[process];
+    list_waits(&subject, waits);
+    recording_clear(subject.recording);
+    clip_waits(&subject, waits);
+    total_waits(&subject, waits);
+    if (search->waiting)
+        meetings_recall(match, process, &subject.meetings, waits);
+    else
+        vector_clear(waits);
+    vector_clear(&subject.meetings);
+    g_free(subject.inner_rows);
+    return true;
+}
+
+void waits_find(struct wait_search *search)
+{
+    const struct match *match = search->match;
+    unsigned workers = MAX(match->scan->jobs, 1);
+    struct resolving resolving = {search, vectors_new(match->store, workers)};
+    workers_run(workers, match->definitions->process_count, resolve_process, &resolving, NULL);
+    vectors_free(resolving.choices, workers);
+}
