@@ -64,15 +64,18 @@ void session_set_executable(struct session *session, struct executable *executab
 static void summarise_diagnostics(const struct input *input, const struct diagnostics *set)
 {
     g_auto(GStrv) lines = diagnostics_describe(set);
-    guint more = *lines ? g_strv_length(lines) - 1 : 0;
+    if (!*lines)
+        return;
+    /* The lines of a saved profile name the files of its trace.  */
+    g_autofree char *first =
+        input->saved ? g_strconcat(input->name, ": ", *lines, NULL) : g_strdup(*lines);
+    guint more = g_strv_length(lines) - 1;
     if (more)
-        program_complain(P_("%s: %s; 'overview' lists %u more remark",
-                            "%s: %s; 'overview' lists %u more remarks", more),
-                         input->name, lines[0], more);
-    else if (*lines && input->saved)
-        program_complain("%s: %s", input->name, lines[0]);
-    else if (*lines)
-        program_complain("%s", lines[0]);
+        program_complain(
+            P_("%s; 'overview' lists %u more remark", "%s; 'overview' lists %u more remarks", more),
+            first, more);
+    else
+        program_complain("%s", first);
 }
 
 /* Among several inputs, each gets one line.  The notes on a trace stay whole, since they may say

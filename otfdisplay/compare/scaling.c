@@ -10,7 +10,9 @@
 /* POP's bound for an acceptable efficiency.  */
 #define ACCEPTABLE 0.8
 /* A study is strong if this share of the smallest run's work gets divided among the cores.  */
-#define DIVIDED_SHARE 0.25
+#define DIVIDED_SHARE (1.0 / 3)
+/* Counts of calls are alike within this factor.  */
+#define ALIKE_CALLS 1.25
 /* A loss below this share of the largest run's time is not worth a row.  */
 #define NOTABLE_SHARE 0.01
 
@@ -30,9 +32,19 @@ static double core_ratio(const struct study *study, const struct run_stats *run)
     return run->figures[FIGURE_CORES] / study->first->figures[FIGURE_CORES];
 }
 
-/* The share of the smallest run's work whose time per process falls at least with the square root
-   of the cores, halfway between strong and weak.  The total work would not tell: overhead that
-   grows makes a strong study look weak.  */
+/* Whether a function's work gets divided among RATIO times the cores.  Its time per process must
+   fall at least with their square root, which is halfway between strong and weak.  If it falls
+   because a process makes fewer calls, all together must not make more: else the problem grew.  */
+static bool is_divided(const struct function_time *first, const struct function_time *last,
+                       double ratio)
+{
+    return last->mean_busy * sqrt(ratio) <= first->mean_busy &&
+           (last->mean_calls * ALIKE_CALLS >= first->mean_calls ||
+            last->mean_calls * ratio <= first->mean_calls * ALIKE_CALLS);
+}
+
+/* Of the smallest run's work.  The total work would not tell the kind of a study: overhead that
+   grows makes a strong one look weak.  */
 static double divided_share(const struct study *study)
 {
     double divided = 0, all = 0;
@@ -42,10 +54,25 @@ static double divided_share(const struct study *study)
         if (!runs_function_is_work(study->runs, i) || last->processes == 0)
             continue;
         all += first->time;
-        if (last->mean_busy * sqrt(core_ratio(study, study->last)) <= first->mean_busy)
-            divided += first->time;
+        divided += is_divided(first, last, core_ratio(study, study->last)) ? first->time : 0;
     }
     return all > 0 ? divided / all : 0;
+}
+
+static void note_iterations(const struct study *study)
+{
+    double fewest = NAN, most = NAN;
+    for (const struct run_stats *run = study->first; run <= study->last; run++) {
+        fewest = fmin(fewest, run->figures[FIGURE_ITERATIONS]);
+        most = fmax(most, run->figures[FIGURE_ITERATIONS]);
+    }
+    if (fewest < most)
+        section_paragraph(
+            study->section,
+            _("The runs have from %s to %s iterations, which is part of every "
+              "difference below. With 'iterations 1:%u', only as many of each count."),
+            units_quantity(KIND_COUNT, fewest).text, units_quantity(KIND_COUNT, most).text,
+            (unsigned)fmin(fewest, UINT_MAX));
 }
 
 /* TOLD is "strong", "weak" or NULL.  */
@@ -329,6 +356,7 @@ bool view_scaling(struct session *session, char **arguments, GError **error)
     OUTPUT(output, session);
     study.section = report_section(output.report, "scaling", _("Scaling"));
     choose_kind(&study, arguments[0]);
+    note_iterations(&study);
     runs_note_gaps(&runs, study.section);
     study.section->summary_paragraphs = study.section->paragraphs->len;
     relate_runs(&study);

@@ -115,9 +115,12 @@ static int compare_places(const void *a, const void *b)
     return COMPARE((*(struct joined *const *)a)->place, (*(struct joined *const *)b)->place);
 }
 
-static bool is_shown(const struct join *join, size_t column)
+/* People are spared the details, and the names that each input would add to a row.  */
+static bool is_shown(const struct join *join, size_t index)
 {
-    return !table_column_at(join->model, column)->detail || !output_is_text(join->session);
+    const struct column *column = table_column_at(join->model, index);
+    return !output_is_text(join->session) ||
+           (!column->detail && (is_key(join, index) || !kind_is_text(column->kind)));
 }
 
 /* The first side, and names, are never shown as a change.  */
