@@ -55,19 +55,49 @@ static void add_time(const struct runs *runs, struct run_stats *run, uint32_t pr
     function->wait += weight * wait;
 }
 
-/* Where only MPI was traced, the program's work is the time between the calls.  */
-static void add_outside(const struct runs *runs, struct run_stats *run, uint32_t process)
+/* The work of one process in its calls, against its work from MPI_Init to MPI_Finalize.  */
+struct work_balance {
+    uint64_t untraced; /* where only MPI was traced, the work is the time between the calls */
+    uint64_t early;    /* the calls' work that must lie before MPI_Init, or after MPI_Finalize */
+    uint32_t caller;   /* of MPI_Init, in the catalog; or NO_INDEX */
+};
+
+static struct work_balance balance_work(const struct member *member, uint32_t process)
 {
-    const struct profile *profile = run->member->profile;
+    const struct profile *profile = member->profile;
     const struct lifetime *life = profile_lifetime(profile, process);
+    struct work_balance balance = {.caller = NO_INDEX};
     if (!life || !profile_counts_process(profile, process))
-        return;
-    uint64_t rest = life->role_ticks[ROLE_WORK];
-    FOR_EACH_ROW (struct call_row, row, &profile->calls, process)
-        if (profile->paths[row->path].role == ROLE_WORK)
-            rest -= MIN(rest, row->exclusive);
-    if (rest)
-        add_time(runs, run, process, &(struct subtotal){.index = runs->outside, .exclusive = rest});
+        return balance;
+    uint64_t traced = 0, within = life->role_ticks[ROLE_WORK];
+    FOR_EACH_ROW (struct call_row, row, &profile->calls, process) {
+        const struct call_path *path = &profile->paths[row->path];
+        traced = add_saturating(traced, path->role == ROLE_WORK ? row->exclusive : 0);
+        if (profile->definitions->functions[row->function].milestone == MILESTONE_INIT &&
+            path->parent != NO_INDEX)
+            balance.caller = member->functions[profile->paths[path->parent].function];
+    }
+    balance.untraced = within - MIN(within, traced);
+    balance.early = traced - MIN(within, traced);
+    return balance;
+}
+
+static void add_process(const struct runs *runs, struct run_stats *run,
+                        struct subtotaller *subtotaller, uint32_t process)
+{
+    struct work_balance balance = balance_work(run->member, process);
+    size_t count = 0;
+    const struct subtotal *subtotals = subtotaller_run_unsorted(subtotaller, process, &count);
+    for (size_t i = 0; i < count; i++) {
+        struct subtotal own = subtotals[i];
+        if (own.index == balance.caller)
+            own.exclusive -= MIN(own.exclusive, balance.early);
+        if (own.calls || own.exclusive)
+            add_time(runs, run, process, &own);
+    }
+    if (balance.untraced)
+        add_time(runs, run, process,
+                 &(struct subtotal){.index = runs->outside, .exclusive = balance.untraced});
 }
 
 static void add_functions(const struct runs *runs, struct run_stats *run)
@@ -80,16 +110,9 @@ static void add_functions(const struct runs *runs, struct run_stats *run)
     struct subtotaller *subtotaller = subtotaller_new(
         profile,
         &(struct totals_query){.keys = keys, .key_count = runs->outside, .without_startup = true});
-    for (uint32_t process = 0; process < profile->calls.process_count; process++) {
-        if (!member->selected[process])
-            continue;
-        size_t count = 0;
-        const struct subtotal *own = subtotaller_run_unsorted(subtotaller, process, &count);
-        for (size_t i = 0; i < count; i++)
-            if (own[i].calls || own[i].exclusive)
-                add_time(runs, run, process, &own[i]);
-        add_outside(runs, run, process);
-    }
+    for (uint32_t process = 0; process < profile->calls.process_count; process++)
+        if (member->selected[process])
+            add_process(runs, run, subtotaller, process);
     subtotaller_free(subtotaller);
 }
 

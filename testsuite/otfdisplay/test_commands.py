@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support import program_path, run, sample
+from support import call, program_path, run, sample, write_trace
 from support.display import display, flat_run, lines, refusal, small_run
 from support.paths import SOURCE
 
@@ -63,7 +63,60 @@ def test_prefixes(trace):
     assert "callers-callees, calltree" in refusal("-call", trace)
 
 
+RELEASED = """overview functions fsingle callers-callees csingle calltree lines source pcs disasm
+    processes groups messages metric_list fail-if metrics sort limit name unit interval select
+    invert bars focus ignore format compare noise pathmap executable jobs strict script open add
+    exit quit help version""".split()
+
+
+def test_abbreviations_of_the_release_keep_their_meaning():
+    """A command that has too many or too few arguments is named in the complaint."""
+    short = {name[:length]: name for name in RELEASED for length in range(1, len(name) + 1)
+             if sum(other.startswith(name[:length]) for other in RELEASED) == 1}
+    assert {"sc": "script", "pr": "processes", "st": "strict", "co": "compare"}.items() <= (
+        short.items())
+    complaints = run("otfdisplay", status=1, stdin="".join(
+        f"{typed} 'a' 'b' 'c'\n" for typed in short)).stderr.splitlines()
+    assert [re.search(r"'([\w-]+)", line)[1] for line in complaints] == list(short.values())
+    for typed in "e", "c", "s":
+        assert "ambiguous" in refusal(f"-{typed}")
+
+
+def test_an_argument_may_follow_an_equals_sign(trace):
+    assert display("--format=csv", "--metrics=calls", "--limit=2", "-functions", trace) == TWO_ROWS
+    assert "takes no argument" in refusal("--functions=1", trace)
+
+
+def test_ranks_count_from_0_and_bring_their_threads():
+    trace = write_trace({id: call(1, 0, 10) for id in (1, 2, 3)}, {1: "f"},
+                        definitions=['DP3NM"T"PT2'], processes={3: "T"})
+    words = "-metrics", "name", "-sort", "name", "-processes", trace
+    assert lines("--ranks", 1, *words) == ["P2", "T"]
+    assert lines("--ranks", 1, "-invert", *words) == lines("-ranks", 0, *words) == ["P1"]
+    assert lines("-ranks", 1, "-select", 2, *words) == ["P2"]
+    assert "whose ranks are 0-1" in refusal("-ranks", 5, *words)
+    assert "rank 0 has the id 1" in refusal("-select", 0, *words)
+
+
+def test_an_interval_takes_units(trace):
+    assert lines("-interval", "100ms:0.5s", "-functions", trace) == lines(
+        "-interval", "0.1:0.5", "-functions", trace) != lines("-functions", trace)
+
+
+def test_what_does_nothing_gets_a_note(trace):
+    Path("empty").write_text("# to do\n\n")
+    for words, note in [
+        (["-script", "empty"], "empty: has no commands"), ([], "there were no commands"),
+        (["-ignore", "kernal", "-functions", "-groups"], "did you mean 'kernel'?"),
+        (["-format", "csv", "-ignore", "*", "-functions"], "leaves nothing"),
+        (["-select", "1:2", "-functions"], "a range is written 2-5"),
+    ]:
+        assert run("otfdisplay", *words, trace).stderr.count(note) == 1
+    assert run("otfdisplay", "-ignore", "kernel", "-functions", trace).stderr == ""
+
+
 @pytest.mark.parametrize("words, nearest", [
+    (["--chnages"], "changes"), (["-format", "markdwon"], "markdown"),
     (["-fucntions"], "functions"), (["-metrics", "e.tmie"], "time"), (["-sort", "cals"], "calls"),
     (["-fsingle", "kernal"], "kernel"), (["-source", "Send"], "MPI_Send"),
     (["-compare", "detla"], "delta")])
@@ -128,7 +181,7 @@ def test_the_manual_has_every_command_of_the_help():
     commands = re.findall(r"^  -(\S+)", display("--help"), re.M)
     manual = (SOURCE / "doc" / "otfdisplay.md").read_text()
     assert len(commands) > 30
-    assert [name for name in commands if not re.search(f"`{name}[ `]", manual)] == []
+    assert [name for name in commands if not re.search(f"^- .*`-{name}`", manual, re.M)] == []
     assert display("--version").startswith("otfdisplay (otfutils)")
 
 

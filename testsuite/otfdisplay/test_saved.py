@@ -134,6 +134,16 @@ def test_impossible_values(name, row, column, value):
     assert "damaged" in refusal("-functions", "bad.json")
 
 
+@pytest.mark.parametrize("name, column, bound", [
+    ("calls", "exclusive", "inclusive"), ("lifetimes", "work_begin", "work_end")])
+def test_a_profile_that_contradicts_itself(name, column, bound):
+    saved = json.loads(save(small_run()).read_text())
+    row, columns = saved[name]["rows"][1], saved[name]["columns"]
+    row[columns.index(column)] = row[columns.index(bound)] + 1
+    Path("bad.json").write_text(json.dumps(saved))
+    assert f"row 1 of '{name}', '{column}' is above '{bound}'" in refusal("-functions", "bad.json")
+
+
 def test_long_numbers_where_they_may_stand():
     name = f'\\"{2**64},'
     saved = json.loads(save(flat_run("t", {"f": [2]})).read_text())

@@ -173,7 +173,7 @@ def test_bars_of_siblings(trace):
 
 @pytest.mark.parametrize("width", [50, 80])
 def test_text_fits_the_terminal(width):
-    traces = [flat_run(stem, {"long_" * 60: [5], stem: [700]}) for stem in ("before", "after")]
+    traces = [flat_run(stem, {"long_" * 60: [900], stem: [700]}) for stem in ("before", "after")]
     text = display("-compare", "delta", "-bars", "on", "-functions", "-calltree",
                    "-callers-callees", "-processes", "-lines", "-metric_list", "-fail-if",
                    "calls>1%", *traces, env={"COLUMNS": str(width)}, status=3)

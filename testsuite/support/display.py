@@ -2,11 +2,12 @@
 
 import csv
 import io
+import json
 from pathlib import Path
 from typing import Any
 
 from .programs import run
-from .tiny_trace import call, send, write_trace
+from .tiny_trace import WORLD, Event, call, receive, send, write_trace
 
 FUNCTIONS = {1: "main", 2: "solve", 3: "kernel", 4: "MPI_Init", 5: "MPI_Send"}
 
@@ -35,6 +36,17 @@ def rows(*arguments: object, **options: Any) -> list[dict[str, str]]:
     __tracebackhide__ = True
     text = display("-format", "csv", *arguments, **options)
     return list(csv.DictReader(io.StringIO(text, newline=""), delimiter=";"))
+
+
+def tables(*arguments: object, **options: Any) -> dict[str, list[dict[str, Any]]]:
+    """The rows of each table of the JSON, by its name."""
+    __tracebackhide__ = True
+    found = {}
+    for line in display("-format", "json", *arguments, **options).splitlines():
+        table = json.loads(line)
+        keys = [column["key"] for column in table["columns"]]
+        found[table["view"]] = [dict(zip(keys, row, strict=True)) for row in table["rows"]]
+    return found
 
 
 def ticks(spec: str, *arguments: object, **options: Any) -> list[str]:
@@ -69,3 +81,36 @@ def flat_run(stem: str, durations: dict[str, list[int]], resolution: int = 1000,
             now += duration
     return write_trace({process + 1: call(1, 0, now, *calls) for process in range(processes)},
                        dict(enumerate(["main", *durations], 1)), resolution=resolution, stem=stem)
+
+
+def stepped_run(stem: str, work: list[dict[str, int]], steps: int = 1, message: int = 0,
+                start_up: bool = True) -> Path:
+    """In each step, each process calls its WORK, in milliseconds, and sends a MESSAGE of that many
+    bytes round a ring. With START_UP, the steps end in a barrier of no length but the waiting."""
+    names = ["main", "MPI_Init", "MPI_Finalize", "MPI_Barrier", "MPI_Sendrecv",
+             *dict.fromkeys(name for own in work for name in own)]
+    ids = {name: index for index, name in enumerate(names, 1)}
+    length = max(sum(own.values()) for own in work)
+    events = {}
+    for process, own in enumerate(work, 1):
+        calls = [call(2, 0, 500)] if start_up else []
+        for step in range(steps):
+            now = 500 + step * length
+            end = now + length
+            for name, duration in own.items():
+                calls.append(call(ids[name], now, now + duration))
+                now += duration
+            if start_up:
+                calls.append(call(4, now, end, *_barrier(now, end, step + 1)))
+            if message:
+                calls.append(call(5, end, end, send(end, process % len(work) + 1, message),
+                                  receive(end, (process - 2) % len(work) + 1, message)))
+        end = 500 + steps * length
+        events[process] = (call(1, 0, end + 50, *calls, call(3, end, end + 50)) if start_up
+                           else call(1, 500, end, *calls))
+    return write_trace(events, {index: name for name, index in ids.items()}, stem=stem,
+                       definitions=['DCO1NM"MPI_Barrier"Y1'])
+
+
+def _barrier(begin: int, end: int, number: int) -> list[Event]:
+    return [(begin, f"COPB1H{number:x}C{WORLD:x}RT0S0R0"), (end, f"COPE{number:x}")]
