@@ -88,8 +88,9 @@ def test_an_argument_may_follow_an_equals_sign(trace):
 
 
 def test_ranks_count_from_0_and_bring_their_threads():
-    trace = write_trace({id: call(1, 0, 10) for id in (1, 2, 3)}, {1: "f"},
-                        definitions=['DP3NM"T"PT2'], processes={3: "T"})
+    trace = write_trace({id: call(1, 0, 10) for id in (1, 2, 3)}, {1: "f"})
+    definitions = Path("t.0.def")
+    definitions.write_text(definitions.read_text().replace('"P3"', '"T"PT2'))
     words = "-metrics", "name", "-sort", "name", "-processes", trace
     assert lines("--ranks", 1, *words) == ["P2", "T"]
     assert lines("--ranks", 1, "-invert", *words) == lines("-ranks", 0, *words) == ["P1"]
