@@ -182,10 +182,16 @@ static void add_chart(const struct analysis *analysis, struct section *section,
 void topic_waits(const struct analysis *analysis)
 {
     const struct waiting *waiting = analysis->options->waiting;
-    if (!waiting)
+    if (!waiting && !analysis->profile->has_waits)
         return;
     struct section *section = report_section(analysis->report, "waits", _("Wait states"));
     g_autoptr(GArray) places = total_places(analysis->profile);
+    /* A profile alone says where processes wait, but not for whom.  */
+    if (!waiting) {
+        add_patterns(analysis, section, places);
+        add_places(analysis, section, places);
+        return;
+    }
     waits_add_trust(analysis, section);
     if (places->len) {
         section_paragraph(section, "%s",

@@ -54,6 +54,10 @@ struct profile *profile_subset(const struct profile *profile, const bool *select
     struct profile *subset = g_memdup2(profile, sizeof *profile);
     uint32_t count = profile->definitions->process_count;
     subset->selected = g_memdup2(selected, count * sizeof *selected);
+    /* The replay was of all processes.  */
+    for (uint32_t process = 0; process < count; process++)
+        if (profile->selected[process] && !selected[process])
+            subset->ideal_ticks = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         struct process_table *table = G_STRUCT_MEMBER_P(subset, tables[i].offset);
         table->of = g_memdup2(table->of, count * sizeof *table->of);

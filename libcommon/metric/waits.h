@@ -44,7 +44,7 @@ struct wait_row {
 
 /* The calls of a row that may have waited, although the trace does not say for whom.  */
 struct unsearched_row {
-    uint64_t row; /* among the process's calls; ascending */
+    uint32_t row; /* among the process's calls; ascending */
     uint64_t count, ticks;
 };
 

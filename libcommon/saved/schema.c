@@ -181,6 +181,13 @@ static const struct field waits[] = {
     {0},
 };
 
+static const struct field unsearched[] = {
+    {NAMED("path", unsearched_row, row, CALL), .target = SAVED_PATHS},
+    {FIELD(unsearched_row, count, UINT64)},
+    {FIELD(unsearched_row, ticks, UINT64)},
+    {0},
+};
+
 static const struct field counter_totals[] = {
     {FIELD(counter_row, counter, INDEX), .target = SAVED_COUNTERS},
     {FIELD(counter_row, samples, UINT64)},
@@ -345,4 +352,6 @@ const struct table_schema saved_tables[SAVED_TABLES] = {
                             PER_PROCESS(device_times), .added = true},
     [SAVED_HOSTS] = {"hosts_while_idle", hosts, sizeof(struct host_row), PER_PROCESS(hosts),
                      .added = true},
+    [SAVED_UNSEARCHED] = {"unsearched", unsearched, sizeof(struct unsearched_row),
+                          PER_PROCESS(unsearched), .added = true},
 };

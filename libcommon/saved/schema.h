@@ -40,6 +40,7 @@ enum table_id {
     SAVED_THREAD_CALLS,
     SAVED_DEVICE_TIMES,
     SAVED_HOSTS,
+    SAVED_UNSEARCHED,
     SAVED_TABLES
 };
 

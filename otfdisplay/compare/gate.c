@@ -13,6 +13,8 @@
 
 /* The name of the total's row in data, as gprofng has it.  */
 #define TOTAL_NAME "<Total>"
+/* Time that was not searched for waits gets a note from this share of all.  */
+#define NOTABLE_SHARE 0.01
 
 /* The listing's entries are what has grown too much, and an entry's family is its side.  */
 struct gate {
@@ -162,6 +164,29 @@ static void judge_functions(struct gate *gate, unsigned side)
                           describe(gate, &largest));
 }
 
+/* A verdict on waits covers only the calls that were searched for them.  */
+static void note_unknown_waits(struct gate *gate, const struct member *member)
+{
+    const struct profile *profile = member->profile;
+    uint128 ticks = 0;
+    for (uint32_t process = 0; process < profile->unsearched.process_count; process++)
+        FOR_EACH_ROW (struct unsearched_row, row, &profile->unsearched, process)
+            ticks += (uint128)row->ticks * member->weights[process];
+    double seconds = definitions_seconds(profile->definitions, ticks);
+    if (seconds > NOTABLE_SHARE * definitions_seconds(gate->listing.catalog->definitions,
+                                                      gate->listing.sides->rank_time))
+        section_paragraph(gate->section,
+                          _("%s: calls of %s in all could not be searched for waits; 'waits' lists "
+                            "them."),
+                          member->input->label, units_seconds(seconds).text);
+    if (member->input->saved && member->input->saved->is_first_release)
+        section_paragraph(
+            gate->section,
+            _("%s: otfutils 0.1.0 saved it, and knew fewer kinds of waits, such as none "
+              "of threads; save it again."),
+            member->input->label);
+}
+
 static bool judge(struct gate *gate, unsigned side, GError **error)
 {
     struct listing *listing = &gate->listing;
@@ -291,6 +316,10 @@ bool view_fail_if(struct session *session, char **arguments, GError **error)
         return false;
     OUTPUT(output, session);
     gate.section = report_section(output.report, "fail-if", "");
+    if (gate.condition.metric.measure == MEASURE_WAIT)
+        for (unsigned side = 0; side < gate.listing.side_count; side++)
+            note_unknown_waits(&gate, &gate.listing.catalog->members[side]);
+    gate.section->summary_paragraphs = gate.section->paragraphs->len;
     for (unsigned side = session->settings.references; side < gate.listing.side_count; side++)
         if (!judge(&gate, side, error))
             return false;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "metric/efficiency.h"
+#include "metric/thread-use.h"
 #include "otfdisplay/views/naming.h"
 #include "otfdisplay/views/output.h"
 #include "util/error.h"
@@ -55,49 +56,55 @@ static void add_time(const struct runs *runs, struct run_stats *run, uint32_t pr
     function->wait += weight * wait;
 }
 
-/* The work of one process in its calls, against its work from MPI_Init to MPI_Finalize.  */
-struct work_balance {
-    uint64_t untraced; /* where only MPI was traced, the work is the time between the calls */
-    uint64_t early;    /* the calls' work that must lie before MPI_Init, or after MPI_Finalize */
-    uint32_t caller;   /* of MPI_Init, in the catalog; or NO_INDEX */
-};
-
-static struct work_balance balance_work(const struct member *member, uint32_t process)
+/* Adds to EXCLUDED, by the catalog's functions, the ticks of PROCESS that have the role of work but
+   are no work of the run: a worker's idle time, forks and joins, and what the caller of MPI_Init
+   does before that call or after MPI_Finalize.  */
+static void find_false_work(const struct member *member, uint32_t process, uint64_t *excluded)
 {
     const struct profile *profile = member->profile;
-    const struct lifetime *life = profile_lifetime(profile, process);
-    struct work_balance balance = {.caller = NO_INDEX};
-    if (!life || !profile_counts_process(profile, process))
-        return balance;
-    uint64_t traced = 0, within = life->role_ticks[ROLE_WORK];
-    FOR_EACH_ROW (struct call_row, row, &profile->calls, process) {
-        const struct call_path *path = &profile->paths[row->path];
-        traced = add_saturating(traced, path->role == ROLE_WORK ? row->exclusive : 0);
-        if (profile->definitions->functions[row->function].milestone == MILESTONE_INIT &&
-            path->parent != NO_INDEX)
-            balance.caller = member->functions[profile->paths[path->parent].function];
+    const struct call_row *rows = profile->calls.of[process].data;
+    g_autofree uint64_t *work = thread_work_by_row(profile, process);
+    uint64_t traced = 0, within = profile_lifetime(profile, process)->role_ticks[ROLE_WORK];
+    uint32_t caller = NO_INDEX;
+    for (size_t i = 0; i < profile->calls.of[process].count; i++) {
+        if (profile->paths[rows[i].path].role == ROLE_WORK) {
+            traced = add_saturating(traced, rows[i].exclusive);
+            excluded[member->functions[rows[i].function]] += rows[i].exclusive - work[i];
+        }
+        if (profile->definitions->functions[rows[i].function].milestone == MILESTONE_INIT)
+            caller = rows[i].parent;
     }
-    balance.untraced = within - MIN(within, traced);
-    balance.early = traced - MIN(within, traced);
-    return balance;
+    if (caller != NO_INDEX)
+        excluded[member->functions[rows[caller].function]] += traced - MIN(traced, within);
 }
 
+/* EXCLUDED is all zero before and after.  */
 static void add_process(const struct runs *runs, struct run_stats *run,
-                        struct subtotaller *subtotaller, uint32_t process)
+                        struct subtotaller *subtotaller, uint32_t process, uint64_t *excluded)
 {
-    struct work_balance balance = balance_work(run->member, process);
+    const struct member *member = run->member;
+    const struct profile *profile = member->profile;
+    bool on_cpu = profile_counts_process(profile, process) && profile_lifetime(profile, process);
+    if (on_cpu)
+        find_false_work(member, process, excluded);
     size_t count = 0;
     const struct subtotal *subtotals = subtotaller_run_unsorted(subtotaller, process, &count);
     for (size_t i = 0; i < count; i++) {
         struct subtotal own = subtotals[i];
-        if (own.index == balance.caller)
-            own.exclusive -= MIN(own.exclusive, balance.early);
+        own.exclusive -= MIN(own.exclusive, excluded[own.index]);
+        excluded[own.index] = 0;
         if (own.calls || own.exclusive)
             add_time(runs, run, process, &own);
     }
-    if (balance.untraced)
+    /* Where only MPI was traced, the program's work is the time between the calls.  */
+    uint64_t untraced = on_cpu ? thread_use_of(profile, process).untraced : 0;
+    if (untraced)
         add_time(runs, run, process,
-                 &(struct subtotal){.index = runs->outside, .exclusive = balance.untraced});
+                 &(struct subtotal){.index = runs->outside, .exclusive = untraced});
+    const struct call_row *rows = profile->calls.of[process].data;
+    FOR_EACH_ROW (struct unsearched_row, row, &profile->unsearched, process)
+        run->functions[member->functions[rows[row->row].function]].unsearched +=
+            member->weights[process] * definitions_seconds(profile->definitions, row->ticks);
 }
 
 static void add_functions(const struct runs *runs, struct run_stats *run)
@@ -107,12 +114,13 @@ static void add_functions(const struct runs *runs, struct run_stats *run)
     g_autofree uint32_t *keys = g_new(uint32_t, profile->path_count);
     for (uint32_t i = 0; i < profile->path_count; i++)
         keys[i] = member->functions[profile->paths[i].function];
+    g_autofree uint64_t *excluded = g_new0(uint64_t, runs->outside + 1);
     struct subtotaller *subtotaller = subtotaller_new(
         profile,
         &(struct totals_query){.keys = keys, .key_count = runs->outside, .without_startup = true});
     for (uint32_t process = 0; process < profile->calls.process_count; process++)
         if (member->selected[process])
-            add_process(runs, run, subtotaller, process);
+            add_process(runs, run, subtotaller, process, excluded);
     subtotaller_free(subtotaller);
 }
 
@@ -131,6 +139,7 @@ static void finish_functions(const struct runs *runs, struct run_stats *run, dou
         function->calls /= divisor;
         function->time /= divisor;
         function->wait /= divisor;
+        function->unsearched /= divisor;
         waiting += function->on_device ? 0 : function->wait;
     }
     run->figures[FIGURE_WAITING] = runs->has_waits ? waiting : NAN;
@@ -170,7 +179,12 @@ static void add_iterations(struct run_stats *run)
     }
 }
 
-/* Returns the cores of a mean rank.  */
+static bool lacks_thread_times(const struct profile *profile)
+{
+    return !profile->has_thread_times && definitions_have(profile->definitions, PROCESS_THREAD);
+}
+
+/* Returns the cores of a mean rank, or NAN.  */
 static double add_efficiencies(const struct runs *runs, struct run_stats *run)
 {
     struct profile *subset = profile_subset(run->member->profile, run->member->selected);
@@ -178,11 +192,23 @@ static double add_efficiencies(const struct runs *runs, struct run_stats *run)
     profile_free_subset(subset);
     double *figures = run->figures;
     figures[FIGURE_PARALLEL] = efficiency.parallel;
+    figures[FIGURE_MPI_PARALLEL] = runs->has_threads ? efficiency.mpi_parallel : NAN;
     figures[FIGURE_LOAD_BALANCE] = efficiency.load_balance;
     figures[FIGURE_COMMUNICATION] = efficiency.communication;
     figures[FIGURE_SERIALISATION] = runs->has_waits ? efficiency.serialisation : NAN;
     figures[FIGURE_TRANSFER] = runs->has_waits ? efficiency.transfer : NAN;
-    return NAN;
+    figures[FIGURE_THREAD] = efficiency.thread;
+    figures[FIGURE_THREAD_SERIAL] = efficiency.serial;
+    figures[FIGURE_THREAD_BALANCE] = efficiency.thread_balance;
+    figures[FIGURE_THREAD_OVERHEAD] = efficiency.overhead;
+    /* Beside runs with threads, one without loses nothing to them.  */
+    if (runs->has_threads && !efficiency.uses_threads && !isnan(efficiency.parallel))
+        for (enum figure figure = FIGURE_THREAD; figure <= FIGURE_THREAD_OVERHEAD; figure++)
+            figures[figure] = 1;
+    if (lacks_thread_times(run->member->profile))
+        for (enum figure figure = FIGURE_PARALLEL; figure <= FIGURE_THREAD_OVERHEAD; figure++)
+            figures[figure] = NAN;
+    return efficiency.ranks ? (double)efficiency.cores / efficiency.ranks : NAN;
 }
 
 static void measure(const struct runs *runs, struct run_stats *run)
@@ -220,8 +246,11 @@ bool runs_read(struct runs *runs, struct listing *listing, struct session *sessi
                           .count = catalog->member_count,
                           .outside = catalog->definitions->function_count,
                           .has_waits = need != NEED_CALLS};
-    for (unsigned i = 0; i < runs->count; i++)
-        runs->has_waits &= catalog->members[i].profile->has_waits;
+    for (unsigned i = 0; i < runs->count; i++) {
+        const struct profile *profile = catalog->members[i].profile;
+        runs->has_waits &= profile->has_waits && !lacks_thread_times(profile);
+        runs->has_threads |= definitions_have(profile->definitions, PROCESS_THREAD);
+    }
     for (unsigned i = 0; i < runs->count; i++) {
         runs->of[i].member = &catalog->members[i];
         runs->of[i].label = catalog->members[i].input->label;
@@ -265,6 +294,7 @@ void runs_average(struct runs *runs, unsigned count)
             update_mean(&mean->calls, own->calls, number);
             update_mean(&mean->time, own->time, number);
             update_mean(&mean->wait, own->wait, number);
+            update_mean(&mean->unsearched, own->unsearched, number);
             update_mean(&mean->processes, own->processes, number);
             update_mean(&mean->mean_calls, own->mean_calls, number);
             update_mean(&mean->mean_time, own->mean_time, number);
@@ -316,6 +346,11 @@ void runs_note_gaps(const struct runs *runs, struct section *section)
             section_paragraph(section,
                               _("%s holds only %u of its %u ranks, so its figures are estimates."),
                               run->label, held, all);
+        if (lacks_thread_times(profile))
+            section_paragraph(section,
+                              _("How the threads of %s were used is not recorded, so it has no "
+                                "efficiencies."),
+                              run->label);
         if (profile->definitions->cut)
             section_paragraph(section,
                               _("%s was cut by otfshrink, so its figures are not those of the "

@@ -36,6 +36,7 @@ enum figure {
 struct function_time {
     /* Means over all cores; for a function that runs only on devices, over all of those.  */
     double calls, time, wait;
+    double unsearched; /* time that may be waiting, but could not be searched for it */
     /* Over the processes that run it.  "busy" is the time that is not waiting.  */
     double processes, mean_calls, mean_time, mean_busy, most_busy;
     uint32_t busiest; /* in the catalog */
@@ -57,6 +58,7 @@ struct runs {
     unsigned count;
     uint32_t outside; /* the index after the last function */
     bool has_waits;   /* all inputs have them; else none is used */
+    bool has_threads; /* some input has */
 };
 
 /* Declares runs that are cleared at the end of the block.  */

@@ -12,7 +12,7 @@ enum {
     FEWEST_ALIKE = 8
 };
 
-/* What is named must come to this share of the change in run time.  */
+/* A part matters from this share of its whole, as a cause does of the change in run time.  */
 #define NOTABLE_PART 0.15
 /* A function is even when this share of its imbalance is left.  */
 #define EVEN_SHARE 0.25
@@ -42,10 +42,18 @@ struct function_change change_of_function(const struct change *change, uint32_t 
                                     after->wait - before->wait};
 }
 
+static bool is_unsearched(const struct function_time *function)
+{
+    return function->unsearched > NOTABLE_PART * function->time;
+}
+
 bool change_hides_waiting(const struct change *change, uint32_t function)
 {
-    if (change->runs->has_waits || function == change->runs->outside)
+    if (function == change->runs->outside)
         return false;
+    if (change->runs->has_waits)
+        return is_unsearched(&change->before->functions[function]) ||
+               is_unsearched(&change->after->functions[function]);
     enum role role = change->runs->listing->catalog->definitions->functions[function].role;
     return role == ROLE_MPI || role == ROLE_THREAD_WAIT || role == ROLE_DEVICE_WAIT;
 }
@@ -317,12 +325,14 @@ static bool state_waiting(const struct change *change, bool explained, struct se
                                 : _("No function's total work accounts for that. The work may be "
                                     "spread differently over the steps, or cores or the network "
                                     "shared; 'causes' says whom the processes wait for.");
-    if (!change->runs->has_waits) {
+    if (change_hides_waiting(change, place)) {
         what = sum > 0 ? _("Communication and waiting grew by %s per core, most in %s.")
                        : _("Communication and waiting fell by %s per core, most in %s.");
         why = explained ? _("That may only follow from the changes above; profiles saved with "
                             "--waits would tell.")
                         : _("Profiles saved with --waits would tell the two apart.");
+        if (change->runs->has_waits)
+            why = _("The trace does not say how much of that is waiting.");
     }
     g_autofree char *sentence = g_strdup_printf(what, units_seconds(fabs(sum)).text,
                                                 runs_function_name(change->runs, place));

@@ -12,6 +12,8 @@ static const char *const scripts[] = {
     "metrics ie.%cycles\nfunctions\ncalltree\nprocesses\nfsingle main 1",
     "format json\noverview\ncalltree\nmessages\nformat csv\nlines\nformat folded\ncalltree",
     "add saved.json\nfunctions\ncompare ratio\ncalltree\nprocesses\nmessages\nfail-if time>1%",
+    "efficiency\nwaits\ncauses\ncritical-path\nphases\nfindings\nselect 1\nefficiency\nwaits",
+    "add saved.json\nformat markdown\ncompare delta\nwaits\nphases\nchanges\nscaling\npredict 9",
 };
 
 bool fuzz_target(const char *text, size_t size)

@@ -1,5 +1,7 @@
 """otfdisplay reads as fast as otfprofile, and then answers at once."""
 
+import subprocess
+
 from ..harness import Bench, ours
 from ..profiling import our_profile
 
@@ -11,6 +13,7 @@ VIEWS = [
 ]
 # Two programs that do the same work differ by this much from run to run.
 NOISE = 1.05
+STUDY = [1, 2, 4, 8, 12, 16, 24, 32, 48, 64]
 
 
 def run(bench: Bench) -> None:
@@ -35,3 +38,15 @@ def run(bench: Bench) -> None:
     for view, cost in zip(VIEWS, costs):
         bench.target(view, max(cost.seconds - display.seconds, 0) * 1000 / REPEATS, "ms",
                      at_most=100)
+
+    bench.heading(f"Ten saved profiles of 10,000 functions, on {STUDY[0]} to {STUDY[-1]} processes")
+    for ranks in STUDY:
+        saving = our_profile(bench.generated(f"-w wide -p {ranks} -n 1").master, "--json", "--waits")
+        subprocess.run([str(word) for word in saving.words], cwd=bench.scratch, check=True,
+                       capture_output=True)
+        (bench.scratch / "ours.json").rename(bench.scratch / f"p{ranks}.json")
+    saved = [f"p{ranks}.json" for ranks in STUDY]
+    views = ["-scaling", "-predict 1024"]
+    costs = bench.measure(*(ours("otfdisplay", *view.split(), *saved, label=view) for view in views))
+    for view, cost in zip(views, costs):
+        bench.target(view, cost.seconds, "s", at_most=2)
