@@ -7,6 +7,8 @@
 
 /* In place of the efficiency that a figure is a factor of.  */
 #define TOP FIGURE_COUNT
+/* A smaller change of an efficiency rounds to nothing.  */
+#define SMALLEST_SHOWN 0.0005
 
 static const struct {
     const char *key, *title;
@@ -114,7 +116,8 @@ static bool is_shown(const struct run_stats *shown, unsigned count, enum figure 
 static void put_change(struct table *table, enum kind kind, double before, double after)
 {
     struct scale points = scale_for(KIND_PERCENT, 1);
-    if (before == after || !isfinite(after / before))
+    if (before == after || !isfinite(after / before) ||
+        (kind == KIND_PERCENT && fabs(after - before) < SMALLEST_SHOWN))
         table_blank(table);
     else if (kind == KIND_PERCENT)
         /* TRANSLATORS: The difference of two percentages.  */

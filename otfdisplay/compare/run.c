@@ -201,6 +201,9 @@ static double add_efficiencies(const struct runs *runs, struct run_stats *run)
     figures[FIGURE_THREAD_SERIAL] = efficiency.serial;
     figures[FIGURE_THREAD_BALANCE] = efficiency.thread_balance;
     figures[FIGURE_THREAD_OVERHEAD] = efficiency.overhead;
+    if (efficiency.uses_threads && !efficiency.uses_mpi)
+        for (enum figure figure = FIGURE_MPI_PARALLEL; figure <= FIGURE_TRANSFER; figure++)
+            figures[figure] = NAN;
     /* Beside runs with threads, one without loses nothing to them.  */
     if (runs->has_threads && !efficiency.uses_threads && !isnan(efficiency.parallel))
         for (enum figure figure = FIGURE_THREAD; figure <= FIGURE_THREAD_OVERHEAD; figure++)

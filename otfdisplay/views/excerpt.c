@@ -119,13 +119,9 @@ static void copy_table(const struct excerpt *excerpt, const struct table *from)
 
 static void copy_paragraphs(const struct section *from, struct section *to)
 {
-    for (guint i = 0; i < from->paragraphs->len; i++) {
-        if (i < from->summary_paragraphs)
-            g_ptr_array_insert(to->paragraphs, (gint)to->summary_paragraphs++,
-                               g_strdup(from->paragraphs->pdata[i]));
-        else
-            section_paragraph(to, "%s", (const char *)from->paragraphs->pdata[i]);
-    }
+    for (guint i = 0; i < from->paragraphs->len; i++)
+        (i < from->summary_paragraphs ? output_caveat : section_paragraph)(
+            to, "%s", (const char *)from->paragraphs->pdata[i]);
 }
 
 /* The sentences come from WORDS, and the tables from NUMBERS.  Returns whether there was any.  */
@@ -207,13 +203,22 @@ struct section *excerpt_add(struct report *into, struct listing *listing,
         return section;
     }
     struct excerpt excerpt = {listing, member, topic, .section = section};
-    if (!copy_topic(&excerpt, whole, translated))
+    bool any = copy_topic(&excerpt, whole, translated);
+    const struct definitions *definitions = member->profile->definitions;
+    if (!topic->option && !member->profile->has_thread_times &&
+        (definitions_have(definitions, PROCESS_THREAD) ||
+         definitions_have(definitions, PROCESS_DEVICE)))
+        output_caveat(section,
+                      _("How threads and devices were used is not recorded in %s. Save it again, "
+                        "or name the trace."),
+                      input->name);
+    else if (!any)
         section_paragraph(section, "%s", _(topic->nothing));
     if (topic->needs_waits && input->saved && input->saved->is_first_release)
-        g_ptr_array_insert(section->paragraphs, (gint)section->summary_paragraphs++,
-                           g_strdup_printf(_("%s was saved by otfutils 0.1.0. Delay costs, and the "
-                                             "waits of threads, devices, one-sided calls and "
-                                             "non-blocking collectives, are not recorded in it."),
-                                           input->name));
+        output_caveat(section,
+                      _("%s was saved by otfutils 0.1.0. Delay costs, and the "
+                        "waits of threads, devices, one-sided calls and "
+                        "non-blocking collectives, are not recorded in it."),
+                      input->name);
     return section;
 }

@@ -310,6 +310,15 @@ void output_end(struct output *output)
         i18n_resume(output->language);
 }
 
+void output_caveat(struct section *section, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_insert(section->paragraphs, (gint)section->summary_paragraphs++,
+                       g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
 void output_print(const struct output *output)
 {
     for (guint i = 0; i < output->report->sections->len; i++)

@@ -41,6 +41,9 @@ struct output {
 struct output output_begin(struct session *session);
 void output_end(struct output *output);
 
+/* Adds a paragraph that qualifies the figures, after the others of its kind.  */
+void output_caveat(struct section *section, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Prints each section's title, paragraphs and tables; a table's own title may be empty.  JSON has
    the paragraphs as the "notes" of the first table.  CSV has no place for them, so the
    "summary_paragraphs" go to standard error.  */

@@ -107,9 +107,9 @@ static void join_sections(const struct session *session, const GPtrArray *sectio
 static void note_selection(const struct session *session, struct section *section)
 {
     if (session_selects(session))
-        g_ptr_array_insert(section->paragraphs, (gint)section->summary_paragraphs++,
-                           g_strdup(_("These figures are of the whole run. The selection only "
-                                      "hides the rows of other processes.")));
+        output_caveat(section, "%s",
+                      _("These figures are of the whole run. The selection only "
+                        "hides the rows of other processes."));
 }
 
 static bool show_topic(struct session *session, const struct topic *topic, GError **error)
