@@ -27,8 +27,8 @@ def test_examples(page):
     for command, shown in examples:
         arguments = []
         for word in shlex.split(command):
-            is_trace = re.match("(vt|sp)-", word)
-            arguments += study if "*" in word else [sample(f"recorded/{word}") if is_trace else word]
+            own = sample(f"recorded/{word}") if re.match("(vt|sp)-", word) else word
+            arguments += study if "*" in word else [own]
         printed = words(display(*arguments, status=3 if "FAILED" in shown else 0))
         for part in shown.split("...\n"):
             assert words(part) in printed

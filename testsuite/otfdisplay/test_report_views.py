@@ -30,7 +30,8 @@ def test_the_views_have_the_planted_figures():
     assert [row["iterations"] for row in found["phases"] if row["iterations"]] == [5]
     assert [row["time"] for row in found["iterations"]] == pytest.approx([0.1] * 5)
     assert "solve" in found["findings"][0]["sentence"]
-    assert "wait_causes" not in tables("-waits", "t") and "wait_places" not in tables("-causes", "t")
+    assert "wait_causes" not in tables("-waits", "t")
+    assert "wait_places" not in tables("-causes", "t")
 
 
 @pytest.mark.parametrize("name", [

@@ -60,8 +60,9 @@ def test_a_weak_study_and_being_told():
 
 def test_fewer_calls_a_process_are_strong_only_if_their_sum_stays():
     first = flat_run("a", {"cell": [1] * 64})
-    assert "like strong" in display("-scaling", first, flat_run("b", {"cell": [1] * 4}, processes=16))
-    assert "like weak" in display("-scaling", first, flat_run("c", {"cell": [1] * 12}, processes=16))
+    for calls, kind in (4, "strong"), (12, "weak"):
+        last = flat_run(kind, {"cell": [1] * calls}, processes=16)
+        assert f"looks like {kind}" in display("-scaling", first, last)
 
 
 def test_a_shrunk_run_counts_with_all_its_ranks(strong):

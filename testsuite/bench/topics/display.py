@@ -41,12 +41,14 @@ def run(bench: Bench) -> None:
 
     bench.heading(f"Ten saved profiles of 10,000 functions, on {STUDY[0]} to {STUDY[-1]} processes")
     for ranks in STUDY:
-        saving = our_profile(bench.generated(f"-w wide -p {ranks} -n 1").master, "--json", "--waits")
+        master = bench.generated(f"-w wide -p {ranks} -n 1").master
+        saving = our_profile(master, "--json", "--waits")
         subprocess.run([str(word) for word in saving.words], cwd=bench.scratch, check=True,
                        capture_output=True)
         (bench.scratch / "ours.json").rename(bench.scratch / f"p{ranks}.json")
     saved = [f"p{ranks}.json" for ranks in STUDY]
     views = ["-scaling", "-predict 1024"]
-    costs = bench.measure(*(ours("otfdisplay", *view.split(), *saved, label=view) for view in views))
+    costs = bench.measure(*(ours("otfdisplay", *view.split(), *saved, label=view)
+                            for view in views))
     for view, cost in zip(views, costs):
         bench.target(view, cost.seconds, "s", at_most=2)
