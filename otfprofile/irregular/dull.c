@@ -12,6 +12,8 @@ enum {
 
 /* Spreads are equally regular up to this, and then from each double of it to the next.  */
 #define FINEST_SPREAD 0.03
+/* With this much of a process's time in long calls, a function is what a profile is read for.  */
+#define LONG_SHARE 0.05
 
 struct target {
     uint32_t parent; /* if rules name paths */
@@ -30,9 +32,11 @@ struct target {
 
 struct choice {
     const struct profile *profile;
+    const struct report *report;
     const struct filter *earlier;
     const struct filter_syntax *syntax;
     GArray *targets; /* each after its parent */
+    uint32_t *target_of; /* by path */
 };
 
 /* What a path and all below it are like.  */
@@ -58,7 +62,7 @@ static struct branch *judge_branches(const struct choice *choice, const struct s
     const struct definitions *definitions = profile->definitions;
     g_autofree bool *wanted = g_new0(bool, definitions->function_count);
     for (uint32_t i = 0; i < definitions->function_count; i++)
-        wanted[i] = filter_keeps_function(choice->earlier, definitions, i);
+        wanted[i] = filter_keeps_function(choice->earlier, definitions, i) || survey->long_shares[i] >= LONG_SHARE || report_names_function(choice->report, i);
 
     struct branch *branches = g_new0(struct branch, profile->path_count);
     for (guint i = 0; i < survey->subjects->len; i++) {
@@ -108,7 +112,7 @@ static void find_targets(struct choice *choice, const struct branch *branches)
 {
     const struct profile *profile = choice->profile;
     g_autofree uint32_t *namesakes = find_namesakes(profile->definitions);
-    g_autofree uint32_t *target_of = g_new0(uint32_t, profile->path_count);
+    uint32_t *target_of = choice->target_of;
     struct idmap known = {0};
     for (uint32_t i = 0; i < profile->path_count; i++) {
         const struct call_path *path = &profile->paths[i];
@@ -198,12 +202,13 @@ static void choose_targets(struct choice *choice, uint32_t budget)
     }
 }
 
-struct dull_calls dull_calls_choose(const struct survey *survey, const struct filter *earlier,
+struct dull_calls dull_calls_choose(const struct survey *survey, const struct report *report, const struct filter *earlier,
                                     unsigned percent)
 {
     const struct profile *profile = survey->profile;
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(struct target));
-    struct choice choice = {profile, earlier, earlier->syntax, targets};
+    g_autofree uint32_t *target_of = g_new0(uint32_t, profile->path_count);
+    struct choice choice = {profile, report, earlier, earlier->syntax, targets, target_of};
     g_autofree struct branch *branches = judge_branches(&choice, survey);
     find_targets(&choice, branches);
     add_up_targets(&choice);
@@ -222,6 +227,9 @@ struct dull_calls dull_calls_choose(const struct survey *survey, const struct fi
             dull.events += 2 * target->calls;
         }
     }
+    dull.hidden = g_new(bool, profile->path_count + 1);
+    for (uint32_t i = 0; i < profile->path_count; i++)
+        dull.hidden[i] = target_at(&choice, target_of[i])->chosen;
     for (uint32_t process = 0; process < profile->definitions->process_count; process++)
         FOR_EACH_ROW (struct lifetime, life, &profile->lifetimes, process)
             dull.all_events += life->events;

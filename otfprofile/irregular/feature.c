@@ -1,10 +1,13 @@
 /* otfprofile -d: finds the irregular calls, marks them, and writes a filter for the next run.  */
 #include <errno.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "otfprofile/features.h"
 #include "otfprofile/irregular/dull.h"
+#include "otfprofile/irregular/forecast.h"
 #include "otfprofile/irregular/marking.h"
+#include "otfprofile/irregular/periodic.h"
 #include "otfprofile/irregular/section.h"
 #include "util/error.h"
 #include "util/i18n.h"
@@ -110,6 +113,7 @@ static bool check(void *state, GError **error)
         return fail(error, _("a filter is made from call paths, so --disp filter cannot be used "
                              "with --disp-mode per-function"));
     irregular->timing.by_path = true;
+    irregular->job->wants_report = true;
     return true;
 }
 
@@ -143,15 +147,30 @@ static bool prepare(void *state, struct collection *collection, GError **error)
     return ranks_agree(ranks, !ranks_is_root(ranks) || prepare_writing(irregular, error), error);
 }
 
+/* Most runs have nothing that could be periodic, so the phases are found only now.  */
+static bool separate_periodic(const struct irregular *irregular, GError **error)
+{
+    const struct job *job = irregular->job;
+    const struct phases *phases = job->settings.analysis.phases;
+    struct scan_options alone = job->settings.scan;
+    alone.ranks = NULL;
+    alone.progress = NULL;
+    struct phases *own = phases ? NULL : phases_find(job->trace, &alone, NULL, error);
+    bool found = phases || own;
+    if (found)
+        periodic_separate(irregular->survey, phases ? phases : own);
+    g_clear_pointer(&own, phases_free);
+    return found;
+}
+
 static bool analyse(void *state, const struct collection *collection, GError **error)
 {
-    (void)error;
     struct irregular *irregular = state;
-    if (irregular->tasks) {
-        irregular->survey = survey_new(irregular->job->profile, collection);
-        irregular->notes = g_ptr_array_new_with_free_func(g_free);
-    }
-    return true;
+    if (!irregular->tasks)
+        return true;
+    irregular->survey = survey_new(irregular->job->profile, collection);
+    irregular->notes = g_ptr_array_new_with_free_func(g_free);
+    return !periodic_is_possible(irregular->survey) || separate_periodic(irregular, error);
 }
 
 static void report(void *state)
@@ -197,17 +216,30 @@ static char *describe_filter(const struct dull_calls *dull)
         units_percent((double)dull->events / (double)dull->all_events).text);
 }
 
+static char *describe_next_trace(const struct job *job, const struct dull_calls *dull)
+{
+    struct forecast next = forecast_next_trace(job->trace, job->profile, dull->hidden);
+    /* TRANSLATORS: Two sizes, and a setting such as VT_BUFFER_SIZE=12M.  */
+    return g_strdup_printf(_("Its events will take about %s, against %s now. The tracer needs about "
+                             "%s=%" PRIu64 "M to hold them in memory."),
+                           units_bytes((double)next.bytes).text,
+                           units_bytes((double)next.earlier_bytes).text, next.variable,
+                           (next.memory >> 20) + 1);
+}
+
 static bool write_filter(struct irregular *irregular, GError **error)
 {
     FILE *out = job_create(irregular->job, "filter", error);
     if (!out)
         return false;
     struct dull_calls dull =
-        dull_calls_choose(irregular->survey, irregular->earlier,
+        dull_calls_choose(irregular->survey, irregular->job->report, irregular->earlier,
                           irregular->reduction ? irregular->reduction : DEFAULT_REDUCTION);
     filter_write(irregular->earlier, dull.subjects, "Regular calls, chosen by otfprofile", out);
     g_ptr_array_add(irregular->notes, describe_filter(&dull));
+    g_ptr_array_add(irregular->notes, describe_next_trace(irregular->job, &dull));
     g_ptr_array_unref(dull.subjects);
+    g_free(dull.hidden);
     return outputs_close(irregular->job->outputs, out, error);
 }
 

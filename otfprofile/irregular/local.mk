@@ -4,6 +4,8 @@ libotfprofile_a_SOURCES += \
 	%D%/dull.c \
 	%D%/dull.h \
 	%D%/feature.c \
+	%D%/forecast.c \
+	%D%/forecast.h \
 	%D%/jitter.c \
 	%D%/jitter.h \
 	%D%/longest.c \
@@ -12,6 +14,8 @@ libotfprofile_a_SOURCES += \
 	%D%/marking.h \
 	%D%/patterns.c \
 	%D%/patterns.h \
+	%D%/periodic.c \
+	%D%/periodic.h \
 	%D%/section.c \
 	%D%/section.h \
 	%D%/survey.c \

@@ -115,21 +115,46 @@ static void add_finding(const struct evidence *evidence, struct report *report,
     const struct call *worst = evidence->calls, *end = worst + evidence->call_count;
     while (worst < end && survey_subject_of(evidence->survey, worst) != subject)
         worst++;
-    if (worst == end)
+    if (worst == end || report_names_function(report, subject->function))
         return;
     g_autofree char *label = evidence_label(evidence, subject);
-    report_finding(report, evidence_seconds(evidence, trouble->most_lost), WORK_KEY,
-                   /* TRANSLATORS: A count, a function, three times, a process, and a moment.  */
-                   P_("%s irregular call of %s loses %s: it takes %s instead of %s, on %s at %s.",
-                      "%s irregular calls of %s lose %s in all. The worst takes %s instead of %s, "
-                      "on %s at %s.",
-                      trouble->count),
-                   units_count(trouble->count).text, label,
-                   units_seconds(evidence_seconds(evidence, trouble->lost)).text,
-                   units_seconds(evidence_seconds(evidence, worst->exclusive)).text,
-                   units_seconds(evidence_seconds(evidence, worst->usual)).text,
-                   names_process(evidence->names, worst->process),
-                   units_seconds(evidence_moment(evidence, worst->enter)).text);
+    struct finding *finding = report_finding(
+        report, evidence_seconds(evidence, trouble->most_lost), WORK_KEY,
+        /* TRANSLATORS: A count, a function, three times, a process, and a moment.  */
+        trouble->kinds->len > 1
+            ? P_("%s irregular call of %s costs a process up to %s: it takes %s instead of %s, on "
+                 "%s at %s.",
+                 "%s irregular calls of %s cost a process up to %s. The worst takes %s instead of "
+                 "%s, on %s at %s.",
+                 trouble->count)
+            : P_("%s irregular call of %s loses %s: it takes %s instead of %s, on %s at %s.",
+                 "%s irregular calls of %s lose %s in all. The worst takes %s instead of %s, on %s "
+                 "at %s.",
+                 trouble->count),
+        units_count(trouble->count).text, label,
+        units_seconds(evidence_seconds(evidence, trouble->most_lost)).text,
+        units_seconds(evidence_seconds(evidence, worst->exclusive)).text,
+        units_seconds(evidence_seconds(evidence, worst->usual)).text,
+        names_process(evidence->names, worst->process),
+        units_seconds(evidence_moment(evidence, worst->enter)).text);
+    finding_names(finding, subject->function)->worst =
+        (struct moment){worst->process, subject->function, evidence_moment(evidence, worst->enter),
+                        evidence_moment(evidence, worst->leave)};
+}
+
+static void tell_periodic(const struct evidence *evidence, struct section *section)
+{
+    const GPtrArray *periodic = evidence->survey->periodic;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < MIN(periodic->len, MOST_DESCRIBED); i++) {
+        g_autofree char *label = evidence_label(evidence, periodic->pdata[i]);
+        g_string_append_printf(list, i ? ", %s" : "%s", label);
+    }
+    if (periodic->len)
+        section_paragraph(section,
+                          _("Some work recurs in the same iterations on all processes, so it is "
+                            "periodic and not irregular: %s%s. --phases shows those iterations."),
+                          list->str, periodic->len > MOST_DESCRIBED ? ", ..." : "");
 }
 
 static void add_work(const struct evidence *work, struct report *report, struct section *section)
@@ -173,10 +198,11 @@ void section_add_irregular(struct report *report, const struct survey *survey,
         report_section_before(report, "about", WORK_KEY, _("Irregular calls"));
     if (work.subject_count)
         add_work(&work, report, section);
-    else if (waiting.subject_count)
+    else if (waiting.subject_count && !survey->periodic->len)
         section_paragraph(section, "%s", _("No work stands out, but some waiting does."));
-    else
+    else if (!survey->periodic->len)
         section_paragraph(section, "%s", _("No call stands out from the usual on its process."));
+    tell_periodic(&work, section);
     section->summary_paragraphs = section->paragraphs->len;
     if (waiting.subject_count)
         add_waiting(&waiting,

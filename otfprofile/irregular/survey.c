@@ -23,6 +23,7 @@ struct gathering {
     struct survey *survey;
     const struct collection *timing;
     struct idmap known; /* the index of each subject */
+    uint64_t *long_ticks; /* by function, for the process at hand */
 };
 
 static uint32_t find_subject(struct gathering *gathering, const struct call_row *row,
@@ -61,6 +62,20 @@ static void add_kind(struct subject *subject, const struct kind_row *kind)
     g_array_append_vals(trouble->kinds, kind, 1);
 }
 
+static void add_long_calls(struct gathering *gathering, uint32_t process, uint64_t run_ticks)
+{
+    const struct process_table *kinds = &gathering->timing->tables[TABLE_KINDS];
+    const struct call_row *rows = gathering->survey->profile->calls.of[process].data;
+    FOR_EACH_ROW (struct kind_row, kind, kinds, process)
+        gathering->long_ticks[rows[kind->row].function] += kind->long_ticks;
+    FOR_EACH_ROW (struct kind_row, kind, kinds, process) {
+        uint32_t function = rows[kind->row].function;
+        double *share = &gathering->survey->long_shares[function];
+        *share = MAX(*share, (double)gathering->long_ticks[function] / (double)MAX(run_ticks, 1));
+        gathering->long_ticks[function] = 0;
+    }
+}
+
 static void add_process(struct gathering *gathering, uint32_t process)
 {
     struct survey *survey = gathering->survey;
@@ -82,6 +97,7 @@ static void add_process(struct gathering *gathering, uint32_t process)
         g_array_append_val(survey_subject_of(survey, &call)->trouble->calls, call);
     }
     const struct lifetime *life = profile_lifetime(survey->profile, process);
+    add_long_calls(gathering, process, life->work_end - life->work_begin);
     survey->processes++;
     survey->run_ticks = MAX(survey->run_ticks, life->work_end - life->work_begin);
 }
@@ -136,9 +152,10 @@ struct survey *survey_new(const struct profile *profile, const struct collection
     struct survey *survey = g_new(struct survey, 1);
     *survey = (struct survey){.profile = profile,
                               .subjects = g_ptr_array_new_with_free_func(free_subject),
-                              .irregular = g_ptr_array_new(),
+                              .irregular = g_ptr_array_new(), .periodic = g_ptr_array_new(), .long_shares = g_new0(double, profile->definitions->function_count),
                               .worst = g_array_new(FALSE, FALSE, sizeof(struct call))};
-    struct gathering gathering = {.survey = survey, .timing = timing};
+    g_autofree uint64_t *long_ticks = g_new0(uint64_t, profile->definitions->function_count);
+    struct gathering gathering = {survey, timing, .long_ticks = long_ticks};
     for (uint32_t process = 0; process < profile->definitions->process_count; process++)
         if (profile->calls.of[process].count)
             add_process(&gathering, process);
@@ -162,6 +179,8 @@ void survey_free(struct survey *survey)
         return;
     g_ptr_array_unref(survey->subjects);
     g_ptr_array_unref(survey->irregular);
+    g_ptr_array_unref(survey->periodic);
     g_array_unref(survey->worst);
+    g_free(survey->long_shares);
     g_free(survey);
 }

@@ -33,14 +33,17 @@ struct trouble {
     GArray *calls;      /* those that are known one by one, the earliest first */
     struct period period;
     struct strikes strikes;
+    uint32_t iterations; /* in which it recurs on all processes; 0 unless it is periodic */
 };
 
 struct survey {
     const struct profile *profile;
     GPtrArray *subjects;
     GPtrArray *irregular; /* those with trouble: work first, then the most time lost */
+    GPtrArray *periodic;  /* those whose trouble is none: see periodic.h */
     GArray *worst;        /* the known calls, as calls_compare_losses sorts them */
     uint64_t irregular_calls;
+    double *long_shares; /* by function: the most of a process's time that its long calls take */
     uint32_t processes; /* that have calls */
     uint64_t run_ticks; /* the longest that one of them works */
 };

@@ -8,6 +8,7 @@
 struct call_kind {
     struct distribution durations;
     struct longest longest;
+    uint64_t long_ticks;
     uint32_t row, flags;
 };
 
@@ -21,7 +22,7 @@ struct open_call {
 
 struct timing {
     bool by_path;
-    uint64_t least_excess;
+    uint64_t least_excess, long_call;
     uint64_t ended; /* the exclusive time of all calls that have ended */
     GArray *rows;   /* struct open_call */
     GPtrArray *kinds;
@@ -52,6 +53,7 @@ static void begin(void *state, const struct track *track, const void *settings)
     *(struct timing *)state = (struct timing){
         .by_path = ((const struct timing_settings *)settings)->by_path,
         .least_excess = verdict_least_excess(track->definitions->ticks_per_second),
+        .long_call = track->definitions->ticks_per_second / TIMING_LONG_CALLS_PER_SECOND,
         .rows = g_array_new(FALSE, FALSE, sizeof(struct open_call)),
         .kinds = g_ptr_array_new_with_free_func(g_free),
     };
@@ -60,7 +62,8 @@ static void begin(void *state, const struct track *track, const void *settings)
 static struct call_kind *kind_of_row(struct timing *timing, const struct track *track, uint32_t row)
 {
     enum role role = track->rows[row].role;
-    if (role == ROLE_STARTUP || role == ROLE_TRACER)
+    /* A host that blocks on a device takes as long as the kernels, which are timed themselves.  */
+    if (role == ROLE_STARTUP || role == ROLE_TRACER || role == ROLE_DEVICE_WAIT || role == ROLE_IDLE)
         return NULL;
     uint32_t flags = role == ROLE_WORK ? 0 : CALLS_WAIT;
     if (!timing->by_path) {
@@ -100,6 +103,8 @@ static void time_calls(struct timing *timing, const struct slice *slice)
             if (G_UNLIKELY(!kind))
                 continue;
             distribution_add(&kind->durations, exclusive);
+            if (G_UNLIKELY(event->time - call->enter > timing->long_call))
+                kind->long_ticks += event->time - call->enter;
             if (G_UNLIKELY(exclusive > kind->longest.shortest))
                 keep_call(call, event, exclusive);
         } else if (G_LIKELY(event->kind <= EVENT_RESUME)) {
@@ -182,7 +187,7 @@ static void reap_kind(struct harvest *harvest, struct call_kind *kind, uint64_t 
     distribution_pack(durations, harvest->tallies, harvest->bytes);
     struct verdict verdict = verdict_on(durations, harvest->tallies, least_excess);
     struct kind_row row = {kind->row, kind->flags, durations->count, (uint64_t)durations->sum,
-                           .spread = verdict.spread};
+                           kind->long_ticks, .spread = verdict.spread};
     if (verdict.fence == UINT64_MAX && durations->maximum > least_excess)
         row.flags |= CALLS_UNJUDGED;
     if (durations->maximum > verdict.fence)

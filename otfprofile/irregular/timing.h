@@ -2,14 +2,16 @@
    One pass is enough: an irregular call is among the longest of its kind, and those are kept.
 
    A "kind" of call is a call path, or in the other mode a function, apart for work and waiting.
-   Calls of start-up and of the tracer belong to none.  */
+   Calls of start-up and of the tracer, and those that wait for a device, belong to none.  */
 #pragma once
 
 #include "metric/collector.h"
 
 enum {
     /* The irregular calls that are known one by one: of a kind, and of work and of waiting.  */
-    TIMING_WORST_CALLS = 1000
+    TIMING_WORST_CALLS = 1000,
+    /* A call is long if it takes more than a millisecond, with its callees.  */
+    TIMING_LONG_CALLS_PER_SECOND = 1000
 };
 
 struct timing_settings {
@@ -38,6 +40,7 @@ struct kind_row {
     uint32_t row; /* the first of the process's calls that belongs to it */
     uint32_t flags;
     uint64_t calls, ticks;
+    uint64_t long_ticks; /* inclusive, of its long calls */
     double spread;            /* from the 5th to the 95th percentile, as a fraction of the median */
     uint64_t irregular, lost; /* the calls beyond the fence, and their time beyond the median */
     uint64_t worst_loss;      /* of one of them */

@@ -47,11 +47,12 @@ static const struct keyword *look_up(const char *text)
 
 static bool can_name(const struct definitions *definitions, uint32_t function)
 {
-    /* Score-P records the regions of these paradigms whatever the filter says.  */
-    static const char *const exempt[] = {"MPI", "OpenMP", "Pthread", "SHMEM", "Measurement", NULL};
+    /* Score-P records the regions of all other paradigms whatever the filter says.  */
+    static const char *const filtered[] = {"Application", "User", "CUDA", "CUDA kernels", "HIP",
+                                           "HIP kernels", "Kokkos", NULL};
     const struct function *subject = &definitions->functions[function];
     return !strpbrk(subject->name, "\r\n") &&
-           !g_strv_contains(exempt, definitions->groups[subject->group].name);
+           g_strv_contains(filtered, definitions->groups[subject->group].name);
 }
 
 static char *spell(const char *const *names)

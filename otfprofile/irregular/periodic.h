@@ -1,0 +1,12 @@
+/* Work that recurs in the same iterations on all ranks, such as a checkpoint, is a part of the
+   program's plan and no irregularity.  */
+#pragma once
+
+#include "otfprofile/irregular/survey.h"
+#include "phases/phases.h"
+
+/* Whether any irregular work of SURVEY could be that, so that the phases are worth finding.  */
+bool periodic_is_possible(const struct survey *survey);
+
+/* Moves such subjects from the irregular ones of SURVEY to its periodic ones.  */
+void periodic_separate(struct survey *survey, const struct phases *phases);
