@@ -41,7 +41,7 @@ AC_DEFUN([OTFUTILS_OPTIONAL], [
 
 OTFUTILS_OPTIONAL([otf2], [otf2 >= 3.0], [do not read OTF2 traces])
 OTFUTILS_OPTIONAL([isal], [libisal], [inflate with zlib, at half the speed])
-AS_IF([test "$have_isal" = no], [PKG_CHECK_MODULES([ZLIB], [zlib])])
+PKG_CHECK_MODULES([ZLIB], [zlib])
 OTFUTILS_OPTIONAL([microhttpd], [libmicrohttpd >= 0.9.71], [build otfprofile without --serve])
 : ${MPI_MODULE=mpi-c}
 AC_ARG_VAR([MPI_MODULE], [the pkg-config module of the MPI library (default: mpi-c)])

@@ -5,6 +5,8 @@ bin_otfshrink_LDADD = libotfshrink.a $(COMMON_LIBS)
 # Everything but main, so that tests can link it.
 noinst_LIBRARIES += libotfshrink.a
 libotfshrink_a_SOURCES = \
+	%D%/cutting.c \
+	%D%/cutting.h \
 	%D%/listing.c \
 	%D%/listing.h \
 	%D%/map.c \

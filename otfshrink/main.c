@@ -1,5 +1,6 @@
-/* otfshrink: a smaller trace, made of links to some of a trace's streams.  */
+/* otfshrink: a smaller trace, made of some of a trace's processes and events.  */
 
+#include "otfshrink/cutting.h"
 #include "otfshrink/plan.h"
 #include "util/error.h"
 #include "util/i18n.h"
@@ -27,6 +28,7 @@ static enum shrink_status status_of(const GError *error)
 {
     static const enum shrink_status statuses[] = {
         [SHRINK_ERROR_NAME] = SHRINK_USAGE,
+        [SHRINK_ERROR_TIME] = SHRINK_USAGE,
         [SHRINK_ERROR_DIRECTORY] = SHRINK_NO_DIRECTORY,
         [SHRINK_ERROR_INPUT] = SHRINK_SAME_AS_INPUT,
         [SHRINK_ERROR_DEFINITIONS] = SHRINK_BAD_DEFINITIONS,
@@ -64,11 +66,10 @@ static enum shrink_status write_trace(const struct trace *trace, const struct sh
              trace->definitions->path);
         return give_up(SHRINK_FAILED, error);
     }
-    struct outputs *outputs = outputs_new();
-    outputs_guard_signals(outputs);
-    bool done = trace_shrink(trace, plan, settings->output, settings->copy, outputs, &error) &&
-                outputs_commit(outputs, &error);
-    outputs_free(outputs);
+    struct shrink_request request = {settings->output, NULL, settings->copy};
+    struct shrink_result result;
+    bool done = settings_cut(settings) ? cutting_run(trace, plan, settings, &error)
+                                       : trace_shrink(trace, plan, &request, &result, &error);
     return done ? SHRINK_DONE : give_up(status_of(error), error);
 }
 
@@ -103,7 +104,7 @@ static enum shrink_status run(const struct settings *settings)
         program_misuse(error);
         return SHRINK_NO_INPUT;
     }
-    struct trace *trace = trace_open_unmeasured(name, &error);
+    struct trace *trace = (settings_cut(settings) ? trace_open : trace_open_unmeasured)(name, &error);
     if (!trace)
         return give_up(SHRINK_BAD_MASTER, error);
     enum shrink_status status = SHRINK_DONE;

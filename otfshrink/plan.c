@@ -1,5 +1,6 @@
 #include "otfshrink/plan.h"
 
+#include "metric/selection.h"
 #include "util/error.h"
 #include "util/i18n.h"
 #include "util/idmap.h"
@@ -64,15 +65,21 @@ static uint32_t *find_ranks(const struct definitions *definitions)
     return ranks;
 }
 
-static void follow_list(struct shrink_plan *plan, const struct definitions *definitions,
-                        const struct settings *settings, struct diagnostics *diagnostics)
+static bool follow_list(struct shrink_plan *plan, const struct definitions *definitions,
+                        const struct settings *settings, struct diagnostics *diagnostics, GError **error)
 {
+    struct idlist *of_ranks = settings->ranks
+        ? selection_with_ranks(definitions, NULL, settings->ranks, diagnostics, error) : idlist_new();
+    if (!of_ranks)
+        return false;
+    if (settings->like_a_range)
+        selection_note_colon(definitions, settings->list, diagnostics);
     const struct process *processes = definitions->processes;
     g_autofree uint32_t *ranks = find_ranks(definitions);
     warn_of_unknown(definitions, settings->list, diagnostics);
     for (uint32_t i = 0; i < definitions->process_count; i++) {
         bool listed =
-            idlist_contains(settings->list, processes[i].id) ||
+            idlist_contains(settings->list, processes[i].id) || idlist_contains(of_ranks, processes[i].id) ||
             (settings->threads && idlist_contains(settings->list, processes[ranks[i]].id));
         if (listed == settings->invert)
             plan->fates[i] = FATE_REMOVED;
@@ -81,6 +88,8 @@ static void follow_list(struct shrink_plan *plan, const struct definitions *defi
                             _("%s (id %u) was dropped before; only the original trace has it"),
                             processes[i].name, processes[i].id);
     }
+    idlist_free(of_ranks);
+    return true;
 }
 
 /* Sets HEADS[P] to the representative of each process P in CLUSTER.  */
@@ -185,9 +194,8 @@ bool plan_make(struct shrink_plan *plan, const struct definitions *definitions,
         plan->fates[i] = FATE_KEPT;
         plan->representatives[i] = NO_INDEX;
     }
-    if (!settings->has_map)
-        follow_list(plan, definitions, settings, diagnostics);
-    else if (!follow_map(plan, definitions, settings->map, diagnostics, error))
+    if (settings->has_map ? !follow_map(plan, definitions, settings->map, diagnostics, error)
+                          : !follow_list(plan, definitions, settings, diagnostics, error))
         return false;
     pack_substitutes(plan, definitions);
     /* Only a process whose records stay can stand for another.  */

@@ -46,7 +46,7 @@ static char *list_unmatched(const struct idlist *list, const uint32_t *ids, size
     return g_string_free(unmatched, FALSE);
 }
 
-static void note_colon(const struct definitions *definitions, const struct idlist *list,
+void selection_note_colon(const struct definitions *definitions, const struct idlist *list,
                        struct diagnostics *diagnostics)
 {
     if (list->has_colon)
@@ -77,7 +77,7 @@ bool selection_check(const struct definitions *definitions, const struct idlist 
     if (*unmatched)
         diagnostics_add(diagnostics, SEVERITY_WARNING, (struct place){definitions->path, 0},
                         _("has no process with the id %s; went on with the others"), unmatched);
-    note_colon(definitions, list, diagnostics);
+    selection_note_colon(definitions, list, diagnostics);
     return true;
 }
 
@@ -105,7 +105,7 @@ static bool check_ranks(const struct definitions *definitions, const struct idli
     if (*unmatched)
         diagnostics_add(diagnostics, SEVERITY_WARNING, (struct place){definitions->path, 0},
                         _("has no rank %s; went on with the others"), unmatched);
-    note_colon(definitions, ranks, diagnostics);
+    selection_note_colon(definitions, ranks, diagnostics);
     return true;
 }
 

@@ -10,6 +10,10 @@ bool *selection_of_processes(const struct definitions *definitions, const struct
 /* Whether STREAM may hold a selected process.  */
 bool selection_needs_stream(const bool *selected, const struct stream *stream);
 
+/* Adds a note if LIST has a colon, which may be meant as a range.  */
+void selection_note_colon(const struct definitions *definitions, const struct idlist *list,
+                          struct diagnostics *diagnostics);
+
 /* Warns about each item of LIST that selects nothing.  Fails if none selects anything.  */
 bool selection_check(const struct definitions *definitions, const struct idlist *list,
                      struct diagnostics *diagnostics, GError **error);

@@ -28,6 +28,8 @@ libcommon_a_SOURCES += \
 	%D%/shrunk.h \
 	%D%/staging.c \
 	%D%/staging.h \
+	%D%/stored.c \
+	%D%/stored.h \
 	%D%/trace.c \
 	%D%/tracers.c \
 	%D%/tracers.h \

@@ -1,11 +1,12 @@
 #include "trace/locate.h"
 #include "trace/shrinker.h"
+#include "util/error.h"
 #include "util/i18n.h"
 
-static shrinker *const shrinkers[FORMAT_COUNT] = {
-    [FORMAT_OTF1] = otf1_shrink,
+static const struct shrinker *const shrinkers[FORMAT_COUNT] = {
+    [FORMAT_OTF1] = &otf1_shrinker,
 #ifdef HAVE_OTF2
-    [FORMAT_OTF2] = otf2_shrink,
+    [FORMAT_OTF2] = &otf2_shrinker,
 #endif
 };
 
@@ -89,18 +90,92 @@ char *trace_shrunk_path(const struct trace *trace, const char *name)
     return stem ? g_strconcat(stem, trace->format->suffix, NULL) : NULL;
 }
 
-bool trace_shrink(const struct trace *trace, const struct shrink_plan *plan, const char *name,
-                  bool copy, struct outputs *outputs, GError **error)
+char *shrink_cut_note(const struct shrink_job *job)
 {
-    g_autofree char *stem = choose_stem(trace, name, error);
-    if (!stem)
-        return false;
+    const char *text = job->trace->definitions->cut;
+    if (!job->cutter)
+        return g_strdup(text);
+    struct cut *earlier = text ? cut_parse(text) : NULL;
+    struct cut *both = earlier ? cut_combine(earlier, cutter_cut(job->cutter)) : NULL;
+    char *note = cut_format(both ? both : cutter_cut(job->cutter));
+    cut_free(earlier);
+    cut_free(both);
+    return note;
+}
+
+bool shrink_keeps_time(const struct shrink_job *job, uint64_t time)
+{
+    return !job->cutter || cut_keeps_time(cutter_cut(job->cutter), time);
+}
+
+/* Makes the staging of JOB, with what it would replace.  */
+static bool claim(struct shrink_job *job, const char *stem, GError **error)
+{
     /* A link to another shrunk trace's link would break when that trace is made anew.  */
     enum staging_mode linking =
-        trace->definitions->shrunk_from ? STAGING_LINK_THROUGH : STAGING_LINK;
-    struct staging *staging = staging_new(stem, copy ? STAGING_COPY : linking, outputs, error);
-    bool done = staging && shrinkers[trace->format->id](trace, plan, staging, error) &&
-                staging_finish(staging, error);
-    staging_free(staging);
+        job->trace->definitions->shrunk_from ? STAGING_LINK_THROUGH : STAGING_LINK;
+    const struct shrink_request *request = job->request;
+    job->staging = staging_new(stem, request->copy || request->cutting ? STAGING_COPY : linking,
+                               job->outputs, error);
+    return job->staging && shrinkers[job->trace->format->id]->claim(job, error);
+}
+
+/* A name that will be refused is better known before reading gigabytes.  Other runs need not wait
+   for that reading, so the name is claimed again afterwards.  */
+static bool start_cutting(struct shrink_job *job, const char *stem, struct shrink_result *result,
+                          GError **error)
+{
+    const struct trace *trace = job->trace;
+    if (!trace->has_events)
+        return fail(error, _("%s: has statistics but no events, so there is nothing to cut"),
+                    trace->definitions->path);
+    bool is_free = claim(job, stem, error);
+    result->input_size = is_free ? staging_input_size(job->staging) : 0;
+    g_clear_pointer(&job->staging, staging_free);
+    const char *scratch = is_free ? outputs_scratch_directory(job->outputs, stem, error) : NULL;
+    if (scratch)
+        job->cutter = cutter_new(trace, job->plan, job->request->cutting, scratch, error);
+    return job->cutter;
+}
+
+static bool make_until_it_fits(struct shrink_job *job, struct shrink_result *result, GError **error)
+{
+    for (bool fits = false; !fits;) {
+        if (!staging_begin(job->staging, error) ||
+            !shrinkers[job->trace->format->id]->make(job, error))
+            return false;
+        if (!job->cutter)
+            return true;
+        result->size = staging_size(job->staging);
+        if (!cutter_judge(job->cutter, result->size, &fits, error))
+            return false;
+    }
+    result->error = cutter_error(job->cutter);
+    result->min_duration = cutter_cut(job->cutter)->min_duration;
+    result->thins_operations = cutter_cut(job->cutter)->thins_operations;
+    if (job->lost_summaries)
+        diagnostics_add(job->request->cutting->diagnostics, SEVERITY_NOTE,
+                        (struct place){job->trace->definitions->path, 0},
+                        _("its files of snapshots or statistics would not fit the cut events; left "
+                          "them out"));
+    return true;
+}
+
+bool trace_shrink(const struct trace *trace, const struct shrink_plan *plan,
+                  const struct shrink_request *request, struct shrink_result *result,
+                  GError **error)
+{
+    *result = (struct shrink_result){0};
+    g_autofree char *stem = choose_stem(trace, request->name, error);
+    if (!stem)
+        return false;
+    struct shrink_job job = {trace, plan, request, .outputs = outputs_new()};
+    outputs_guard_signals(job.outputs);
+    bool done = (!request->cutting || start_cutting(&job, stem, result, error)) &&
+                claim(&job, stem, error) && make_until_it_fits(&job, result, error) &&
+                staging_finish(job.staging, error);
+    staging_free(job.staging);
+    cutter_free(job.cutter);
+    outputs_free(job.outputs);
     return done;
 }

@@ -1,15 +1,35 @@
 /* What a format provides for shrinking, and what the formats share.  Private to trace/.  */
 #pragma once
 
+#include "trace/cut/cutter.h"
 #include "trace/format.h"
 #include "trace/shrink.h"
 #include "trace/staging.h"
 
-/* Surveys what the output would replace, then makes all its files.  */
-typedef bool shrinker(const struct trace *trace, const struct shrink_plan *plan,
-                      struct staging *staging, GError **error);
+struct shrink_job {
+    const struct trace *trace;
+    const struct shrink_plan *plan;
+    const struct shrink_request *request;
+    struct outputs *outputs;
+    struct staging *staging;
+    struct cutter *cutter; /* NULL unless the events are cut */
+    bool lost_summaries;   /* a format sets it if it leaves out snapshots or statistics */
+};
 
-shrinker otf1_shrink, otf2_shrink;
+struct shrinker {
+    /* Claims what the output would replace, and spares the input.  */
+    bool (*claim)(const struct shrink_job *job, GError **error);
+    /* Stages all files of the output.  */
+    bool (*make)(struct shrink_job *job, GError **error);
+};
+
+extern const struct shrinker otf1_shrinker, otf2_shrinker;
+
+/* The text of the note SHRUNK_CUT, for g_free, or NULL if the events were never cut.  */
+char *shrink_cut_note(const struct shrink_job *job);
+
+/* Whether a marker or snapshot at TIME stays.  */
+bool shrink_keeps_time(const struct shrink_job *job, uint64_t time);
 
 /* Whether the shrunk trace has the records of PROCESS, or of any process in STREAM.  */
 bool shrink_keeps_process(const struct trace *trace, const struct shrink_plan *plan,

@@ -40,6 +40,12 @@ uint32_t *shrunk_weights(const struct definitions *definitions)
     return weights;
 }
 
+bool shrunk_is_note(const char *text, size_t length)
+{
+    g_autofree char *comment = g_strndup(length ? text : "", length);
+    return g_str_has_prefix(comment, SHRUNK_CUT " ") || g_str_has_prefix(comment, SHRUNK_LINKS " ");
+}
+
 static char *fingerprint_of(int descriptor, uint64_t size)
 {
     guchar sample[FINGERPRINT_BLOCKS * FINGERPRINT_BLOCK];

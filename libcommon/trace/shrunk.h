@@ -22,6 +22,9 @@ uint32_t *shrunk_weights(const struct definitions *definitions);
 #define SHRUNK_CUT "OTFUTILS::CUT"
 #define SHRUNK_LINKS "OTFUTILS::LINKS"
 
+/* Whether the comment of LENGTH bytes at TEXT is one of them.  */
+bool shrunk_is_note(const char *text, size_t length);
+
 /* "SIZE:DIGEST" of the file PATH, from its size and a few blocks, so the same for any copy.  NULL
    with errno set if it cannot be read.  Free the result with g_free.  */
 char *shrunk_fingerprint(const char *path);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,6 +23,8 @@ struct staging {
     char *stem;
     char *real_stem; /* absolute, in a directory that is reached without links */
     char *draft_stem;
+    int directory; /* a descriptor that holds the lock, or -1 */
+    uint64_t input_bytes;
 
     GHashTable *claimed;    /* their tails */
     GHashTable *identities; /* of the same files, to their paths */
@@ -34,6 +37,16 @@ struct staging {
     GPtrArray *links; /* "TAIL:FINGERPRINT" */
     char *buffer;
 };
+
+/* Two runs with one name would mix their files, so one waits for the other.  A lock on the
+   directory leaves no file behind, however the run ends.  */
+static int lock_directory(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor >= 0)
+        (void)TEMP_FAILURE_RETRY(flock(descriptor, LOCK_EX));
+    return descriptor;
+}
 
 struct staging *staging_new(const char *stem, enum staging_mode mode, struct outputs *outputs,
                             GError **error)
@@ -52,6 +65,7 @@ struct staging *staging_new(const char *stem, enum staging_mode mode, struct out
         .outputs = outputs,
         .stem = g_strdup(stem),
         .real_stem = g_steal_pointer(&real_stem),
+        .directory = lock_directory(directory),
         .claimed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .made = g_ptr_array_new_with_free_func(g_free),
@@ -80,6 +94,8 @@ void staging_free(struct staging *staging)
     g_free(staging->draft_stem);
     g_free(staging->real_stream);
     g_free(staging->buffer);
+    if (staging->directory >= 0)
+        close(staging->directory);
     g_free(staging);
 }
 
@@ -126,8 +142,17 @@ static bool refuse_input(const char *output, const char *input, GError **error)
     return false;
 }
 
-bool staging_spare(const struct staging *staging, const char *path, GError **error)
+/* 0 for anything but a file, or a link to one.  */
+static uint64_t size_of(const char *path)
 {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+}
+
+bool staging_spare(struct staging *staging, const char *path, GError **error)
+{
+    if (staging->mode == STAGING_COPY)
+        staging->input_bytes += size_of(path);
     if (!g_hash_table_size(staging->identities))
         return true;
     g_autofree char *step = g_strdup(path);
@@ -143,7 +168,7 @@ bool staging_spare(const struct staging *staging, const char *path, GError **err
     return true;
 }
 
-bool staging_spare_main(const struct staging *staging, const char *path, const char *tail,
+bool staging_spare_main(struct staging *staging, const char *path, const char *tail,
                         GError **error)
 {
     g_autofree char *output = staging_final_path(staging, tail);
@@ -163,6 +188,13 @@ bool staging_check_streams(const struct staging *staging, const uint64_t *bytes,
 
 bool staging_begin(struct staging *staging, GError **error)
 {
+    for (guint i = 0; i < staging->made->len; i++) {
+        g_autofree char *path = staging_draft_path(staging, staging->made->pdata[i]);
+        (void)unlink(path);
+    }
+    g_ptr_array_set_size(staging->made, 0);
+    staging->made_bytes = 0;
+    g_clear_pointer(&staging->draft_stem, g_free);
     const char *scratch = outputs_scratch_directory(staging->outputs, staging->stem, error);
     if (scratch)
         staging->draft_stem = g_build_filename(scratch, "draft", NULL);
@@ -172,6 +204,31 @@ bool staging_begin(struct staging *staging, GError **error)
 void staging_add(struct staging *staging, const char *tail)
 {
     g_ptr_array_add(staging->made, g_strdup(tail));
+}
+
+static uint64_t size_of_draft(const struct staging *staging, const char *tail)
+{
+    g_autofree char *path = staging_draft_path(staging, tail);
+    return size_of(path);
+}
+
+void staging_add_stream(struct staging *staging, const char *tail)
+{
+    staging->made_bytes += size_of_draft(staging, tail);
+    staging_add(staging, tail);
+}
+
+uint64_t staging_size(const struct staging *staging)
+{
+    uint64_t size = 0;
+    for (guint i = 0; i < staging->made->len; i++)
+        size += size_of_draft(staging, staging->made->pdata[i]);
+    return size;
+}
+
+uint64_t staging_input_size(const struct staging *staging)
+{
+    return staging->input_bytes;
 }
 
 /* People know a file by the name that it was to have.  */
@@ -201,15 +258,20 @@ bool staging_close(struct staging *staging, FILE *file, GError **error)
     return outputs_close_stream(file, path, error);
 }
 
+bool staging_close_stream(struct staging *staging, FILE *file, GError **error)
+{
+    staging->made_bytes += (uint64_t)MAX(ftello(file), 0);
+    return staging_close(staging, file, error);
+}
+
 bool staging_write_stream(struct staging *staging, GBytes *contents, const char *tail,
                           GError **error)
 {
     FILE *out = staging_create(staging, tail, error);
     if (!out)
         return false;
-    staging->made_bytes +=
-        fwrite(g_bytes_get_data(contents, NULL), 1, g_bytes_get_size(contents), out);
-    return staging_close(staging, out, error);
+    (void)fwrite(g_bytes_get_data(contents, NULL), 1, g_bytes_get_size(contents), out);
+    return staging_close_stream(staging, out, error);
 }
 
 bool staging_share_stream(struct staging *staging, GBytes *contents, const char *twin,
@@ -317,5 +379,5 @@ bool staging_finish(struct staging *staging, GError **error)
         g_autofree char *path = staging_final_path(staging, tail);
         outputs_retire(staging->outputs, path);
     }
-    return true;
+    return outputs_commit(staging->outputs, error);
 }

@@ -13,10 +13,10 @@ static const char *const other_polls[] = {"mpi_waitsome*", "pthread_*_try*lock",
 /* The heap of a program that is not position-independent lies too low for is_address.  */
 static const char *const allocators[] = {"malloc", "calloc", "realloc", NULL};
 
-/* How VampirTrace's comments about the time and place of a run begin.  */
+/* How comments about the time and place of a run, or about its files, begin.  */
 static const char *const varying_comments[] = {
     "Trace Times:", "Start: ",        "Stop: ",         "Elapsed: ",       "__STARTTIME__",
-    "__STOPTIME__", "VT_PFORM_GDIR:", "VT_PFORM_LDIR:", "VT_FILE_PREFIX:", NULL};
+    "__STOPTIME__", "VT_PFORM_GDIR:", "VT_PFORM_LDIR:", "VT_FILE_PREFIX:", "OTFUTILS::LINKS ", NULL};
 
 GRegex *stable_varying_text(void)
 {

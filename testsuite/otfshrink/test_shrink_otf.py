@@ -54,10 +54,14 @@ def test_other_shapes_of_trace(name, kept, names, options):
     assert {row[1] for row in rows} == names
 
 
+def without_fingerprints(path):
+    return [line for line in Path(path).read_text().splitlines() if "::LINKS " not in line]
+
+
 def test_map_keeps_every_definition():
     shrink(TWELVE, "-m", "3 1 2", "-m", "4", "-o", "out")
     old = read_text(TWELVE.with_name("mw.0.def.z")).splitlines()
-    new = Path("out.0.def").read_text().splitlines()
+    new = without_fingerprints("out.0.def")
     assert new[1].startswith("DUI") and new[1] != old[1]
     assert new[:1] + new[2:] == [*old[:1], *old[2:], "DPS3M1,2,3,",
                                  'DCMT"OTFUTILS::SHRUNK_FROM 12"', 'DCMT"OTFUTILS::STREAM_BYTES 0"']
@@ -68,7 +72,7 @@ def test_list_takes_processes_out_of_the_definitions():
         "K1Y6V1", 'DPG20M1,NM"gone"', "K1Y6V2", 'DEFPROCESSGROUP 21 MEMBERS 2, NAME "stays"',
         'DPG22MNM"empty"', "DPGA20V1", "DPGA1V1", "DPGA21V1", "DCA5M1,20,2,", "DCA6M1,"])
     shrink("t", "-l", 2)
-    assert Path("out.0.def").read_text().splitlines()[4:] == [
+    assert without_fingerprints("out.0.def")[4:] == [
         'DP2NM"P2"', 'DPG3b9aca00M2,NM"MPI_COMM_WORLD"',
         'DCMT"OTFUTILS::MEMBERS 1000000000 1"', 'DF1G1NM"main"', "K1Y6V2",
         'DEFPROCESSGROUP 21 MEMBERS 2, NAME "stays"', 'DPG22MNM"empty"', "DPGA21V1", "DCA5M2,",

@@ -21,7 +21,7 @@ def said(name, *arguments, quiet=True):
 def properties(anchor):
     printed = said("otf2-print", "-I", anchor)
     pairs = re.findall(r"name +OTFUTILS::(\w+)\nProperty value +(.*)", printed)
-    return {name: value for name, value in pairs if name != "STREAM_BYTES"}
+    return {name: value for name, value in pairs if name not in ("STREAM_BYTES", "LINKS")}
 
 
 @pytest.fixture

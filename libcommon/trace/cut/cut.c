@@ -25,10 +25,48 @@ void cut_free(struct cut *cut)
     g_free(cut);
 }
 
-static const struct cut_window *window_at(const struct cut *cut, guint index)
+const struct cut_window *cut_window_at(const struct cut *cut, guint index)
 {
     static const struct cut_window whole_run = {0, UINT64_MAX, 1};
     return cut->windows->len ? &g_array_index(cut->windows, struct cut_window, index) : &whole_run;
+}
+
+guint cut_find_window(const struct cut *cut, uint64_t time)
+{
+    guint low = 0, high = cut_window_count(cut);
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (cut_window_at(cut, middle)->to <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint64_t cut_next_end(const struct cut *cut, uint64_t time)
+{
+    guint index = cut_find_window(cut, time);
+    return index < cut_window_count(cut) ? cut_window_at(cut, index)->to : UINT64_MAX;
+}
+
+bool cut_keeps_time(const struct cut *cut, uint64_t time)
+{
+    guint index = cut_find_window(cut, time);
+    return index < cut_window_count(cut) && time >= cut_window_at(cut, index)->from;
+}
+
+void cut_join_windows(struct cut *cut)
+{
+    struct cut_window *windows = (struct cut_window *)cut->windows->data;
+    guint count = 0;
+    for (guint i = 0; i < cut->windows->len; i++) {
+        if (count && windows[count - 1].to == windows[i].from)
+            windows[count - 1].to = windows[i].to;
+        else
+            windows[count++] = windows[i];
+    }
+    g_array_set_size(cut->windows, count);
 }
 
 char *cut_format(const struct cut *cut)
@@ -36,12 +74,14 @@ char *cut_format(const struct cut *cut)
     GString *text = g_string_new(NULL);
     g_string_printf(text, "origin=%" PRIu64, cut->origin);
     for (guint i = 0; i < cut->windows->len; i++)
-        g_string_append_printf(text, " window=%" PRIu64 ":%" PRIu64 ":%s", window_at(cut, i)->from,
-                               window_at(cut, i)->to, number_real(window_at(cut, i)->weight).text);
+        g_string_append_printf(text, " window=%" PRIu64 ":%" PRIu64 ":%s", cut_window_at(cut, i)->from,
+                               cut_window_at(cut, i)->to, number_real(cut_window_at(cut, i)->weight).text);
     if (cut->min_duration)
         g_string_append_printf(text, " min-duration=%" PRIu64, cut->min_duration);
     if (cut->thins_counters)
         g_string_append(text, " counters=thinned");
+    if (cut->thins_operations)
+        g_string_append(text, " operations=thinned");
     for (guint i = 0; i < cut->ignored->len; i++)
         g_string_append_uri_escaped(g_string_append(text, " ignore="), cut->ignored->pdata[i],
                                     PLAIN_IN_PATTERN, FALSE);
@@ -51,7 +91,7 @@ char *cut_format(const struct cut *cut)
 static bool parse_window(struct cut *cut, const char *text)
 {
     g_auto(GStrv) parts = g_strsplit(text, ":", 3);
-    uint64_t earliest = cut->windows->len ? window_at(cut, cut->windows->len - 1)->to : 0;
+    uint64_t earliest = cut->windows->len ? cut_window_at(cut, cut->windows->len - 1)->to : 0;
     struct cut_window window = {0};
     if (g_strv_length(parts) != 3 ||
         !parse_integer(parts[0], earliest, UINT64_MAX, &window.from, NULL) ||
@@ -74,6 +114,7 @@ static bool parse_word(struct cut *cut, char *value)
     if (strcmp(key, "min-duration") == 0)
         return parse_integer(value, 0, UINT64_MAX, &cut->min_duration, NULL);
     cut->thins_counters |= strcmp(key, "counters") == 0;
+    cut->thins_operations |= strcmp(key, "operations") == 0;
     if (strcmp(key, "ignore") != 0)
         return true;
     char *pattern = g_uri_unescape_string(value, NULL);
@@ -99,19 +140,29 @@ static void add_patterns(struct cut *cut, const GPtrArray *patterns)
             g_ptr_array_add(cut->ignored, g_strdup(patterns->pdata[i]));
 }
 
+struct cut *cut_copy(const struct cut *cut)
+{
+    struct cut *copy = g_memdup2(cut, sizeof *cut);
+    copy->windows = g_array_copy(cut->windows);
+    copy->ignored = g_ptr_array_new_with_free_func(g_free);
+    add_patterns(copy, cut->ignored);
+    return copy;
+}
+
 struct cut *cut_combine(const struct cut *earlier, const struct cut *later)
 {
     struct cut *cut = cut_new();
     cut->origin = earlier->origin;
     cut->min_duration = MAX(earlier->min_duration, later->min_duration);
     cut->thins_counters = earlier->thins_counters || later->thins_counters;
+    cut->thins_operations = earlier->thins_operations || later->thins_operations;
     add_patterns(cut, earlier->ignored);
     add_patterns(cut, later->ignored);
     if (!earlier->windows->len && !later->windows->len)
         return cut;
-    for (guint i = 0; i < MAX(earlier->windows->len, 1); i++)
-        for (guint j = 0; j < MAX(later->windows->len, 1); j++) {
-            const struct cut_window *a = window_at(earlier, i), *b = window_at(later, j);
+    for (guint i = 0; i < cut_window_count(earlier); i++)
+        for (guint j = 0; j < cut_window_count(later); j++) {
+            const struct cut_window *a = cut_window_at(earlier, i), *b = cut_window_at(later, j);
             /* A part of a sample no longer stands for the whole run.  */
             struct cut_window both = {MAX(a->from, b->from), MIN(a->to, b->to),
                                       later->windows->len ? b->weight : a->weight};
@@ -124,7 +175,7 @@ struct cut *cut_combine(const struct cut *earlier, const struct cut *later)
 bool cut_has_weights(const struct cut *cut)
 {
     for (guint i = 0; i < cut->windows->len; i++)
-        if (window_at(cut, i)->weight != 1)
+        if (cut_window_at(cut, i)->weight != 1)
             return true;
     return false;
 }
@@ -143,7 +194,7 @@ static void describe_windows(const struct cut *cut, const struct definitions *de
 {
     struct place place = {definitions->path, 0};
     guint count = cut->windows->len;
-    uint64_t from = window_at(cut, 0)->from, to = window_at(cut, count - 1)->to;
+    uint64_t from = cut_window_at(cut, 0)->from, to = cut_window_at(cut, count - 1)->to;
     struct decimal begin = in_seconds(definitions, MAX(from, cut->origin) - cut->origin);
     struct decimal end = in_seconds(definitions, MAX(to, cut->origin) - cut->origin);
     if (count > 1)
@@ -175,6 +226,10 @@ void cut_describe(const struct cut *cut, const struct definitions *definitions,
                             : _("was cut by otfshrink: calls shorter than %s s are gone, with "
                                 "their time in their callers"),
                         in_seconds(definitions, cut->min_duration).text);
+    if (cut->thins_operations)
+        diagnostics_add(diagnostics, SEVERITY_NOTE, place,
+                        _("was cut by otfshrink: the messages, collectives and other operations of "
+                          "short calls are gone, so their counts and bytes are too low"));
     g_autoptr(GString) patterns = g_string_new(NULL);
     for (guint i = 0; i < cut->ignored->len; i++)
         g_string_append_printf(patterns, i ? ", '%s'" : "'%s'", (char *)cut->ignored->pdata[i]);

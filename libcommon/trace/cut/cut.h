@@ -15,12 +15,33 @@ struct cut {
     GArray *windows; /* struct cut_window, ascending and disjoint; with none, all time stays */
     uint64_t min_duration; /* in ticks */
     bool thins_counters;   /* a counter keeps one sample in each min_duration */
+    bool thins_operations; /* those whose calls are all shorter than min_duration go too */
     GPtrArray *ignored;    /* shell patterns for the names of functions */
 };
 
 /* A cut that keeps everything.  */
 struct cut *cut_new(void);
+struct cut *cut_copy(const struct cut *cut);
 void cut_free(struct cut *cut);
+
+/* A cut without windows has one, which is the whole run.  */
+static inline guint cut_window_count(const struct cut *cut)
+{
+    return MAX(cut->windows->len, 1);
+}
+
+const struct cut_window *cut_window_at(const struct cut *cut, guint index);
+
+/* The index of the first window that ends after TIME, or their count.  */
+guint cut_find_window(const struct cut *cut, uint64_t time);
+
+/* The end of that window, or UINT64_MAX.  */
+uint64_t cut_next_end(const struct cut *cut, uint64_t time);
+
+bool cut_keeps_time(const struct cut *cut, uint64_t time);
+
+/* Makes windows that touch one, whatever their weights.  */
+void cut_join_windows(struct cut *cut);
 
 /* Such as "origin=5 window=10:20:1 min-duration=3 ignore=f*".  Free the result with g_free.  */
 char *cut_format(const struct cut *cut);

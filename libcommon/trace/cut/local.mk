@@ -1,3 +1,20 @@
 libcommon_a_SOURCES += \
+	%D%/budget.c \
+	%D%/budget.h \
+	%D%/channels.c \
+	%D%/channels.h \
 	%D%/cut.c \
-	%D%/cut.h
+	%D%/cut.h \
+	%D%/cutter.c \
+	%D%/cutter.h \
+	%D%/draft.c \
+	%D%/draft.h \
+	%D%/level.h \
+	%D%/operations.c \
+	%D%/operations.h \
+	%D%/pass.c \
+	%D%/pass.h \
+	%D%/spool.c \
+	%D%/spool.h \
+	%D%/stack.c \
+	%D%/stack.h

@@ -44,6 +44,9 @@ libcommon_a_SOURCES += \
 	%D%/sieve.h \
 	%D%/source.c \
 	%D%/source.h \
+	%D%/stored-writer.c \
+	%D%/stored.c \
+	%D%/stored.h \
 	%D%/summaries.c \
 	%D%/text.c \
 	%D%/text.h \

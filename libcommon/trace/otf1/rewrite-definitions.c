@@ -1,10 +1,15 @@
+#include <errno.h>
 #include <inttypes.h>
 
 #include "trace/otf1/notes.h"
 #include "trace/otf1/rewrite.h"
 #include "trace/otf1/sieve.h"
+#include "trace/otf1/stored.h"
+#include "trace/shrunk.h"
+#include "util/error.h"
 
 struct rewriter {
+    const struct shrink_job *job;
     const struct otf1_trace *trace;
     const struct definitions *definitions;
     const struct shrink_plan *plan;
@@ -87,7 +92,10 @@ static bool judge_attributes(struct rewriter *rewriter, struct sieved *parsed)
 /* Notes are written anew from the plan, but those of a group share its lot.  */
 static bool judge_comment(struct rewriter *rewriter, struct sieved *parsed)
 {
+    const struct field_value *text = &parsed->line.values[0];
     struct note note;
+    if (shrunk_is_note(text->text, text->length))
+        return false;
     return !note_parse(&parsed->line.values[0], &note) ||
            (note.kind == NOTE_MEMBERS && !is_removed(rewriter, note.numbers[0]));
 }
@@ -108,10 +116,20 @@ static bool judge_substitutes(struct rewriter *rewriter, struct sieved *parsed)
     return true;
 }
 
+/* It tells where a snapshot is.  */
+static bool judge_sample_point(struct rewriter *rewriter, struct sieved *parsed)
+{
+    const struct shrink_job *job = rewriter->job;
+    return shrink_keeps_time(job, parsed->line.values[0].number) &&
+           (!job->cutter || cutter_keeps_all_calls(job->cutter));
+}
+
 /* The new id is a digest, so that the same input gives the same bytes.  */
 static bool judge_unique_id(struct rewriter *rewriter, struct sieved *parsed)
 {
     g_autoptr(GString) facts = g_string_new(parsed->text->str);
+    g_autofree char *cut = shrink_cut_note(rewriter->job);
+    g_string_append(facts, cut ? cut : "");
     for (uint32_t i = 0; i < rewriter->definitions->process_count; i++)
         g_string_append_printf(facts, "%d %x,", rewriter->plan->fates[i],
                                rewriter->plan->representatives[i]);
@@ -128,6 +146,7 @@ static bool (*const judges[OTF1_KIND_COUNT])(struct rewriter *, struct sieved *)
     [DEFINE_ATTRIBUTES_OF] = judge_attributes,
     [DEFINE_SUBSTITUTES] = judge_substitutes,
     [DEFINE_COUNTER_ASSIGNMENT] = judge_members,
+    [DEFINE_SAMPLE_POINT] = judge_sample_point,
 };
 
 static bool judge_kept(void *data, struct sieved *parsed)
@@ -227,20 +246,55 @@ static void write_notes(const struct rewriter *rewriter, uint64_t stream_bytes, 
     (void)fputs(text->str, out);
 }
 
-bool rewrite_definitions(const struct otf1_trace *trace, const struct shrink_plan *plan,
-                         struct staging *staging, GError **error)
+static void write_cut_and_links(const struct shrink_job *job, FILE *out)
 {
+    g_autofree char *cut = shrink_cut_note(job);
+    if (cut)
+        (void)fprintf(out, "DCMT\"" SHRUNK_CUT " %s\"\n", cut);
+    const GPtrArray *links = staging_links(job->staging);
+    for (guint i = 0; i < links->len; i++)
+        (void)fprintf(out, "DCMT\"" SHRUNK_LINKS " %s\"\n", (const char *)links->pdata[i]);
+}
+
+static bool write_global(const struct shrink_job *job, FILE *global, GError **error)
+{
+    const struct otf1_trace *trace = (const struct otf1_trace *)job->trace;
     const struct definitions *definitions = trace->common.definitions;
     g_autofree bool *defined = g_new0(bool, definitions->process_count);
-    struct rewriter rewriter = {trace, definitions, plan, .defined = defined};
-    FILE *global = staging_create(staging, ".0.def", error);
-    bool done = global && sieve_stream(&rewriter, &trace->layout.global, judge_kept, global, error);
+    struct rewriter rewriter = {job, trace, definitions, job->plan, .defined = defined};
+    bool done = sieve_stream(&rewriter, &trace->layout.global, judge_kept, global, error);
     for (uint32_t i = 0; done && i < trace->common.stream_count; i++)
-        done = rewrite_local(&rewriter, i, staging, global, error);
+        done = rewrite_local(&rewriter, i, job->staging, global, error);
     idmap_clear(&rewriter.removed_groups);
     if (!done)
         return false;
     write_substitutes(&rewriter, global);
-    write_notes(&rewriter, staging_stream_bytes(staging), global);
-    return staging_close(staging, global, error);
+    write_notes(&rewriter, staging_stream_bytes(job->staging), global);
+    write_cut_and_links(job, global);
+    return true;
+}
+
+static bool write_global_compressed(const struct shrink_job *job, FILE *global, GError **error)
+{
+    g_autofree char *text = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&text, &size);
+    const char *name = job->trace->definitions->path;
+    if (!memory)
+        return fail_errno(error, name, errno);
+    bool done = write_global(job, memory, error);
+    done = outputs_close_stream(memory, name, done ? error : NULL) && done;
+    if (done)
+        otf1_write_compressed(text, size, global);
+    return done;
+}
+
+bool rewrite_definitions(const struct shrink_job *job, GError **error)
+{
+    /* In a cut trace, the definitions may well be the largest file.  */
+    const struct layout *layout = &((const struct otf1_trace *)job->trace)->layout;
+    bool compresses = job->cutter && layout->global.forms[FILE_DEFINITIONS] == FORM_COMPRESSED;
+    FILE *global = staging_create(job->staging, compresses ? ".0.def.z" : ".0.def", error);
+    return global && (compresses ? write_global_compressed : write_global)(job, global, error) &&
+           staging_close(job->staging, global, error);
 }

@@ -2,8 +2,7 @@
 #include "trace/otf1/sieve.h"
 
 struct markers {
-    const struct definitions *definitions;
-    const struct shrink_plan *plan;
+    const struct shrink_job *job;
     struct idmap types; /* those written */
 };
 
@@ -17,32 +16,34 @@ static bool judge_marker(void *data, struct sieved *parsed)
         return !known;
     }
     /* One that names no process is about the whole run.  */
-    uint32_t process = definitions_find_process(markers->definitions, (uint32_t)values[2].number);
-    return process == NO_INDEX || markers->plan->fates[process] == FATE_KEPT;
+    uint32_t process = definitions_find_process(markers->job->trace->definitions, (uint32_t)values[2].number);
+    return (process == NO_INDEX || markers->job->plan->fates[process] == FATE_KEPT) &&
+           shrink_keeps_time(markers->job, values[1].number);
 }
 
 /* A dropped stream may define a type, or hold a marker, that belongs to a kept process too.  */
-static GPtrArray *list_sources(const struct otf1_trace *trace, const struct shrink_plan *plan)
+static GPtrArray *list_sources(const struct shrink_job *job)
 {
+    const struct otf1_trace *trace = (const struct otf1_trace *)job->trace;
     const struct layout *layout = &trace->layout;
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     if (layout->global.forms[FILE_MARKERS])
         g_ptr_array_add(paths, layout_path(layout, &layout->global, FILE_MARKERS));
     for (uint32_t i = 0; i < trace->common.stream_count; i++) {
         const struct stream_files *files = &g_array_index(layout->streams, struct stream_files, i);
-        if (files->forms[FILE_MARKERS] && !shrink_keeps_stream(&trace->common, plan, i))
+        if (files->forms[FILE_MARKERS] && (job->cutter || !shrink_keeps_stream(job->trace, job->plan, i)))
             g_ptr_array_add(paths, layout_path(layout, files, FILE_MARKERS));
     }
     return paths;
 }
 
-bool rewrite_markers(const struct otf1_trace *trace, const struct shrink_plan *plan,
-                     struct staging *staging, GError **error)
+bool rewrite_markers(const struct shrink_job *job, GError **error)
 {
-    g_autoptr(GPtrArray) paths = list_sources(trace, plan);
+    struct staging *staging = job->staging;
+    g_autoptr(GPtrArray) paths = list_sources(job);
     if (!paths->len)
         return true;
-    struct markers markers = {.definitions = trace->common.definitions, .plan = plan};
+    struct markers markers = {.job = job};
     FILE *out = staging_create(staging, ".0.marker", error);
     bool done = out;
     for (guint i = 0; done && i < paths->len; i++)

@@ -5,8 +5,6 @@
 #include "trace/shrinker.h"
 
 /* Call this last, when the streams have been staged.  */
-bool rewrite_definitions(const struct otf1_trace *trace, const struct shrink_plan *plan,
-                         struct staging *staging, GError **error);
+bool rewrite_definitions(const struct shrink_job *job, GError **error);
 
-bool rewrite_markers(const struct otf1_trace *trace, const struct shrink_plan *plan,
-                     struct staging *staging, GError **error);
+bool rewrite_markers(const struct shrink_job *job, GError **error);

@@ -1,8 +1,9 @@
-/* A shrunk OTF trace: a new master file and definitions, and the kept streams as they are.  */
+/* A shrunk OTF trace: a new master file and definitions, and the kept streams, whole or cut.  */
 #include "trace/otf1/master.h"
 #include "trace/otf1/notes.h"
 #include "trace/otf1/rewrite.h"
 #include "trace/otf1/sieve.h"
+#include "trace/otf1/stored.h"
 #include "util/error.h"
 #include "util/i18n.h"
 
@@ -29,7 +30,7 @@ static bool claim_files(struct staging *staging, GError **error)
 }
 
 static bool spare_stream(const struct layout *layout, const struct stream_files *files,
-                         const struct staging *staging, GError **error)
+                         struct staging *staging, GError **error)
 {
     for (enum file_kind kind = 0; kind < FILE_KIND_COUNT; kind++) {
         g_autofree char *path = files->forms[kind] ? layout_path(layout, files, kind) : NULL;
@@ -39,7 +40,7 @@ static bool spare_stream(const struct layout *layout, const struct stream_files 
     return true;
 }
 
-static bool spare_input(const struct otf1_trace *trace, const struct staging *staging,
+static bool spare_input(const struct otf1_trace *trace, struct staging *staging,
                         GError **error)
 {
     const struct layout *layout = &trace->layout;
@@ -77,7 +78,8 @@ static bool find_stream_bytes(void *data, struct sieved *parsed)
 
 static bool check_earlier_streams(const struct staging *staging, GError **error)
 {
-    g_autofree char *path = staging_final_path(staging, ".0.def");
+    g_autofree char *plain = staging_final_path(staging, ".0.def");
+    g_autofree char *path = g_strconcat(plain, g_file_test(plain, G_FILE_TEST_EXISTS) ? "" : ".z", NULL);
     struct note note = {.kind = NOTE_KIND_COUNT};
     (void)sieve_file(path, FILE_DEFINITIONS, find_stream_bytes, &note, NULL, NULL);
     return staging_check_streams(staging, note.kind == NOTE_STREAM_BYTES ? note.numbers : NULL,
@@ -121,16 +123,77 @@ static bool write_master(const struct otf1_trace *trace, const struct shrink_pla
     return out && staging_close(staging, out, error);
 }
 
-bool otf1_shrink(const struct trace *common, const struct shrink_plan *plan,
-                 struct staging *staging, GError **error)
+static char *tail_of(const struct otf1_trace *trace, uint32_t stream, enum file_kind kind)
 {
-    const struct otf1_trace *trace = (const struct otf1_trace *)common;
-    bool done = claim_files(staging, error) && spare_input(trace, staging, error) &&
-                check_earlier_master(staging, error) && check_earlier_streams(staging, error) &&
-                staging_begin(staging, error);
-    for (uint32_t i = 0; done && i < common->stream_count; i++)
-        done = !shrink_keeps_stream(common, plan, i) || take_stream(trace, i, staging, error);
-    return done && rewrite_markers(trace, plan, staging, error) &&
-           rewrite_definitions(trace, plan, staging, error) &&
-           write_master(trace, plan, staging, error);
+    g_autofree char *path = layout_path(&trace->layout, files_of(trace, stream), kind);
+    return g_strdup(path + strlen(trace->layout.stem));
 }
+
+/* Keeps the snapshots or summaries of STREAM that lie in the windows.  */
+static bool cut_beside_events(const struct shrink_job *job, uint32_t stream, enum file_kind kind,
+                              GError **error)
+{
+    g_autofree char *tail = tail_of((const struct otf1_trace *)job->trace, stream, kind);
+    g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(struct missing_id));
+    struct reading reading = {TRACE_DEFAULT_BUFFER, diagnostics_new(), .missing = missing};
+    struct stored_reader *reader = otf1_stored_open(job->trace, stream, kind, &reading);
+    const struct stored_item *item = &reader->item;
+    struct stored_writer *writer = NULL;
+    FILE *out = NULL;
+    bool done = true;
+    while (done && (done = otf1_stored_format.read(reader, error)) && reader->has_item) {
+        if (job->plan->fates[item->record.process] != FATE_KEPT ||
+            !shrink_keeps_time(job, item->record.time))
+            continue;
+        if (!out && (out = staging_create(job->staging, tail, error)))
+            writer = otf1_writer_create(job->trace, stream, kind, out);
+        done = writer;
+        if (writer)
+            otf1_writer_write(writer, &item->record, item->bytes);
+    }
+    otf1_stored_format.close(reader);
+    if (writer)
+        otf1_writer_finish(writer, 0);
+    done = done && shrink_check_whole(reading.diagnostics, error) &&
+           (!out || staging_close_stream(job->staging, out, error));
+    diagnostics_free(reading.diagnostics);
+    return done;
+}
+
+static bool cut_streams(struct shrink_job *job, GError **error)
+{
+    const struct otf1_trace *trace = (const struct otf1_trace *)job->trace;
+    g_auto(GStrv) tails = g_new0(char *, job->trace->stream_count + 1);
+    for (uint32_t i = 0; i < job->trace->stream_count; i++)
+        tails[i] = tail_of(trace, i, FILE_EVENTS);
+    bool done = cutter_write(job->cutter, job->staging, tails, error);
+    job->lost_summaries = false;
+    for (uint32_t i = 0; i < job->trace->stream_count; i++)
+        for (enum file_kind kind = FILE_SNAPSHOTS; done && kind <= FILE_SUMMARIES; kind++) {
+            if (!files_of(trace, i)->forms[kind] || !shrink_keeps_stream(job->trace, job->plan, i))
+                continue;
+            job->lost_summaries = !cutter_keeps_all_calls(job->cutter);
+            done = job->lost_summaries || cut_beside_events(job, i, kind, error);
+        }
+    return done;
+}
+
+static bool claim(const struct shrink_job *job, GError **error)
+{
+    return claim_files(job->staging, error) &&
+           spare_input((const struct otf1_trace *)job->trace, job->staging, error) &&
+           check_earlier_master(job->staging, error) && check_earlier_streams(job->staging, error);
+}
+
+static bool make(struct shrink_job *job, GError **error)
+{
+    const struct otf1_trace *trace = (const struct otf1_trace *)job->trace;
+    bool done = !job->cutter || cut_streams(job, error);
+    for (uint32_t i = 0; done && !job->cutter && i < job->trace->stream_count; i++)
+        done = !shrink_keeps_stream(job->trace, job->plan, i) ||
+               take_stream(trace, i, job->staging, error);
+    return done && rewrite_markers(job, error) && rewrite_definitions(job, error) &&
+           write_master(trace, job->plan, job->staging, error);
+}
+
+const struct shrinker otf1_shrinker = {claim, make};

@@ -55,6 +55,9 @@ libcommon_a_SOURCES += \
 	%D%/shrink-transcribe.c \
 	%D%/shrink-transcribe.h \
 	%D%/shrink.c \
+	%D%/stored-writer.c \
+	%D%/stored.c \
+	%D%/stored.h \
 	%D%/versions.c \
 	%D%/versions.h \
 	%D%/writer.c \

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
+#include "trace/shrunk.h"
 #include "util/i18n.h"
 
 enum {
@@ -75,6 +76,8 @@ static void describe_trace(const struct otf2_trace *trace, struct definitions *d
     definitions->creator = definitions_keep(definitions, trace->anchor.creator);
     definitions->date = catalog->date;
     definitions->shrunk_from = trace->shrinking.ranks;
+    if (trace->shrinking.cut && *trace->shrinking.cut)
+        shrunk_set_cut(definitions, trace->shrinking.cut);
     definitions->ticks_per_second =
         catalog->ticks_per_second ? catalog->ticks_per_second : DEFAULT_TICKS_PER_SECOND;
     definitions->resolution_assumed = !catalog->ticks_per_second;

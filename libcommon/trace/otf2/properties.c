@@ -1,5 +1,6 @@
 #include "trace/otf2/properties.h"
 
+#include "trace/shrunk.h"
 #include "util/i18n.h"
 
 /* An absent list is empty.  Returns NULL if its file cannot be read.  */
@@ -55,9 +56,15 @@ void shrinking_read(struct shrinking *shrinking, const struct otf2_anchor *ancho
     uint64_t ranks = 0;
     if (!text)
         return;
+    g_autofree char *stem = otf2_global_path(anchor->path, "");
+    g_autofree char *links = get_list(anchor, SHRUNK_LINKS);
+    shrinking->cut = get_list(anchor, SHRUNK_CUT);
+    if (links && *links)
+        shrunk_check_links(stem, links, diagnostics);
     const char *bad = !parse_integer(text, 1, UINT32_MAX, &ranks, NULL) ? PROPERTY_SHRUNK_FROM
                       : !read_dropped(shrinking, anchor)                ? PROPERTY_DROPPED
                       : !read_clusters(shrinking, anchor)               ? PROPERTY_CLUSTERS
+ : !shrinking->cut ? SHRUNK_CUT : !links ? SHRUNK_LINKS
                                                                         : NULL;
     if (bad)
         diagnostics_add(diagnostics, SEVERITY_DAMAGE, (struct place){anchor->path, 0},
@@ -74,10 +81,16 @@ void shrinking_pack(struct serializer *serializer, struct shrinking *shrinking)
     pack_value(serializer, &shrinking->ranks);
     pack_array(serializer, shrinking->dropped->merged);
     pack_idmap(serializer, &shrinking->representatives);
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(1);
+    const char *cut = shrinking->cut;
+    pack_text(serializer, &cut, strings);
+    if (serializer_unpacks(serializer))
+        shrinking->cut = g_strdup(cut);
 }
 
 void shrinking_clear(struct shrinking *shrinking)
 {
     idlist_free(shrinking->dropped);
+    g_free(shrinking->cut);
     idmap_clear(&shrinking->representatives);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "trace/otf2/properties.h"
+#include "trace/shrunk.h"
 #include "util/idlist.h"
 
 struct anchor {
@@ -28,7 +29,7 @@ static bool set_list(struct anchor *anchor, const char *name, const char *list,
                      struct staging *staging, GError **error)
 {
     size_t length = strlen(list);
-    if (length <= PROPERTY_LONGEST && anchor->size + length <= PROPERTY_ROOM) {
+    if (!length || (length <= PROPERTY_LONGEST && anchor->size + length <= PROPERTY_ROOM)) {
         set_property(anchor, name, list);
         return true;
     }
@@ -79,18 +80,32 @@ static char *format_dropped(const struct definitions *definitions, const struct 
     return idlist_format(ids, count);
 }
 
-bool describe_archive(OTF2_Archive *output, const struct otf2_anchor *input,
-                      const struct definitions *definitions, const struct shrink_plan *plan,
-                      struct staging *staging, GError **error)
+static char *format_links(const GPtrArray *links)
 {
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < links->len; i++)
+        g_string_append_printf(text, i ? " %s" : "%s", (const char *)links->pdata[i]);
+    return g_string_free(text, FALSE);
+}
+
+bool describe_archive(OTF2_Archive *output, const struct otf2_anchor *input,
+                      const struct shrink_job *job, GError **error)
+{
+    const struct definitions *definitions = job->trace->definitions;
+    const struct shrink_plan *plan = job->plan;
+    struct staging *staging = job->staging;
     struct anchor anchor = {output, 0};
     copy_texts(&anchor, input);
     copy_properties(&anchor, input);
     g_autofree char *clusters = format_clusters(definitions, plan);
     g_autofree char *dropped = format_dropped(definitions, plan);
+    g_autofree char *cut = shrink_cut_note(job);
+    g_autofree char *links = format_links(staging_links(staging));
     set_number(&anchor, PROPERTY_SHRUNK_FROM, shrink_count_ranks(definitions));
     if (!set_list(&anchor, PROPERTY_CLUSTERS, clusters, staging, error) ||
-        !set_list(&anchor, PROPERTY_DROPPED, dropped, staging, error))
+        !set_list(&anchor, PROPERTY_DROPPED, dropped, staging, error) ||
+ !set_list(&anchor, SHRUNK_CUT, cut ? cut : "", staging, error) ||
+ !set_list(&anchor, SHRUNK_LINKS, links, staging, error))
         return false;
     set_number(&anchor, PROPERTY_STREAM_BYTES, staging_stream_bytes(staging));
     return true;

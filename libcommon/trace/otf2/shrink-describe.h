@@ -7,5 +7,4 @@
 /* Gives OUTPUT the texts and properties of INPUT, and those that tell how it was shrunk.  Call this
    when the locations' files have been staged.  */
 bool describe_archive(OTF2_Archive *output, const struct otf2_anchor *input,
-                      const struct definitions *definitions, const struct shrink_plan *plan,
-                      struct staging *staging, GError **error);
+                      const struct shrink_job *job, GError **error);

@@ -46,7 +46,7 @@ static bool spare_directory(const char *input, const struct staging *staging, GE
     return false;
 }
 
-static bool spare_input(const char *anchor, const struct staging *staging, GError **error)
+static bool spare_input(const char *anchor, struct staging *staging, GError **error)
 {
     g_autofree char *stem = otf2_global_path(anchor, "");
     g_autoptr(GPtrArray) tails = list_tails(stem, error);

@@ -6,7 +6,8 @@
 
 static bool is_dropped(const struct transcript *transcript, OTF2_LocationRef location)
 {
-    return idmap_get(&transcript->dropped, location) != NO_INDEX;
+    uint32_t process = idmap_get(&transcript->processes, location);
+    return process != NO_INDEX && transcript->job->plan->fates[process] != FATE_KEPT;
 }
 
 static void adapt_location(struct transcript *transcript, union argument *arguments)
@@ -15,8 +16,13 @@ static void adapt_location(struct transcript *transcript, union argument *argume
     uint32_t group = arguments[4].id;
     if (kept || idmap_get(&transcript->kept_groups, group) == NO_INDEX)
         idmap_set(&transcript->kept_groups, group, kept);
+    const struct shrink_job *job = transcript->job;
+    uint32_t process = idmap_get(&transcript->processes, arguments[0].number);
+    uint32_t stream = process == NO_INDEX ? NO_INDEX : job->trace->definitions->processes[process].stream;
     if (!kept)
         arguments[3].number = 0;
+    else if (job->cutter && stream != NO_INDEX)
+        arguments[3].number = cutter_count_records(job->cutter, stream);
 }
 
 /* CODE is what writing a record of the file PATH gave.  */
@@ -54,7 +60,8 @@ static bool marks_dropped(const struct transcript *transcript, const struct otf2
     if (record->row != ROW_Marker)
         return false;
     uint64_t scope = record->arguments[3].number, owner = record->arguments[4].number;
-    return (scope == OTF2_MARKER_SCOPE_LOCATION && is_dropped(transcript, owner)) ||
+    return !shrink_keeps_time(transcript->job, record->arguments[0].number) ||
+ (scope == OTF2_MARKER_SCOPE_LOCATION && is_dropped(transcript, owner)) ||
            (scope == OTF2_MARKER_SCOPE_LOCATION_GROUP &&
             !idmap_get(&transcript->kept_groups, owner));
 }

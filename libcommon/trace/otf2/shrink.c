@@ -1,5 +1,5 @@
-/* A shrunk OTF2 archive: a new anchor and global definitions, the kept locations' files as they
-   are, and empty files for the others.  Those stay defined, because taking a location out of a
+/* A shrunk OTF2 archive: a new anchor and global definitions, the kept locations' files, whole
+   or cut, and empty files for the others.  Those stay defined, because taking a location out of a
    group would shift the ranks that messages name.  */
 #include <errno.h>
 #include <inttypes.h>
@@ -10,6 +10,7 @@
 #include "trace/otf2/shrink-describe.h"
 #include "trace/otf2/shrink-replace.h"
 #include "trace/otf2/shrink-transcribe.h"
+#include "trace/otf2/stored.h"
 #include "util/error.h"
 #include "util/i18n.h"
 
@@ -24,11 +25,13 @@ static const char *const suffixes[PART_COUNT] = {
     [PART_EVENTS] = ".evt", [PART_DEFINITIONS] = ".def", [PART_SNAPSHOTS] = ".snap"};
 
 struct job {
+    struct shrink_job *common;
     const struct trace *trace;
     const struct shrink_plan *plan;
     struct staging *staging;
     const struct otf2_anchor *input;
     OTF2_Archive *output;
+    uint32_t snapshots;
     GBytes *empty;    /* a file without records, which looks the same for every part and location */
     char *last_empty; /* the tail of the last such file that has its own storage */
 };
@@ -47,7 +50,7 @@ static bool open_output(struct job *job, GError **error)
     g_autofree char *directory = g_path_get_dirname(stem);
     g_autofree char *name = g_path_get_basename(stem);
     job->output = otf2_create_archive(directory, name, job->input);
-    OTF2_Archive_SetNumberOfSnapshots(job->output, (uint32_t)job->input->snapshots);
+    OTF2_Archive_SetNumberOfSnapshots(job->output, job->snapshots);
     return check_library(job, error);
 }
 
@@ -80,39 +83,57 @@ static bool stage_empty(struct job *job, enum part part, const char *tail, GErro
     return staging_write_stream(job->staging, job->empty, tail, error);
 }
 
-static bool stage_part(struct job *job, uint32_t process, enum part part, GError **error)
+static char *tail_of(const struct job *job, uint32_t process, enum part part)
 {
     OTF2_LocationRef location = job->trace->definitions->processes[process].native_id;
-    g_autofree char *tail = g_strdup_printf("/%" PRIu64 "%s", location, suffixes[part]);
+    return g_strdup_printf("/%" PRIu64 "%s", location, suffixes[part]);
+}
+
+static bool stage_part(struct job *job, uint32_t process, enum part part, GError **error)
+{
+    g_autofree char *tail = tail_of(job, process, part);
     g_autofree char *source = otf2_global_path(job->input->path, tail);
-    if (job->plan->fates[process] != FATE_KEPT)
+    bool has_stream = job->trace->definitions->processes[process].stream != NO_INDEX;
+    if (job->plan->fates[process] != FATE_KEPT || (job->common->cutter && !has_stream))
         return stage_empty(job, part, tail, error);
     struct stat status;
     bool absent = lstat(source, &status) != 0 && errno == ENOENT;
-    return (absent && part != PART_EVENTS) ||
-           staging_take_stream(job->staging, source, tail, error);
+    if (!job->common->cutter)
+        return (absent && part != PART_EVENTS) || staging_take_stream(job->staging, source, tail, error);
+    if (part == PART_EVENTS)
+        return true;
+    g_autoptr(GBytes) definitions = otf2_write_local_definitions(job->input, source);
+    return staging_write_stream(job->staging, definitions, tail, error);
+}
+
+static bool cut_events(const struct job *job, GError **error)
+{
+    const struct trace *trace = job->trace;
+    g_auto(GStrv) tails = g_new0(char *, trace->stream_count + 1);
+    for (uint32_t i = 0; i < trace->stream_count; i++)
+        tails[i] = tail_of(job, trace->streams[i].processes[0], PART_EVENTS);
+    return cutter_write(job->common->cutter, job->staging, tails, error);
 }
 
 static bool stage_locations(struct job *job, GError **error)
 {
-    enum part parts = job->input->snapshots ? PART_COUNT : PART_SNAPSHOTS;
+    enum part parts = job->snapshots ? PART_COUNT : PART_SNAPSHOTS;
     for (uint32_t i = 0; i < job->trace->definitions->process_count; i++)
         for (enum part part = 0; part < parts; part++)
             if (!stage_part(job, i, part, error))
                 return false;
-    return true;
+    return !job->common->cutter || cut_events(job, error);
 }
 
 static bool transcribe(struct job *job, GError **error)
 {
     const struct definitions *definitions = job->trace->definitions;
-    struct transcript transcript = {.input = job->input, .output = job->output};
+    struct transcript transcript = {.job = job->common, .input = job->input, .output = job->output};
     for (uint32_t i = 0; i < definitions->process_count; i++)
-        if (job->plan->fates[i] != FATE_KEPT)
-            idmap_set(&transcript.dropped, definitions->processes[i].native_id, 0);
+        idmap_set(&transcript.processes, definitions->processes[i].native_id, i);
     bool done =
         transcribe_definitions(&transcript, error) && transcribe_markers(&transcript, error);
-    idmap_clear(&transcript.dropped);
+    idmap_clear(&transcript.processes);
     idmap_clear(&transcript.kept_groups);
     return done;
 }
@@ -147,14 +168,20 @@ static bool close_output(struct job *job, GError **error)
     return done;
 }
 
-bool otf2_shrink(const struct trace *trace, const struct shrink_plan *plan, struct staging *staging,
-                 GError **error)
+static bool claim(const struct shrink_job *job, GError **error)
 {
-    struct job job = {trace, plan, staging, .input = &((const struct otf2_trace *)trace)->anchor};
-    bool done = replace_survey(trace->definitions->path, staging, error) &&
-                staging_begin(staging, error) && open_output(&job, error) &&
-                make_empty_file(&job, error) && stage_locations(&job, error) &&
-                describe_archive(job.output, job.input, trace->definitions, plan, staging, error) &&
+    return replace_survey(job->trace->definitions->path, job->staging, error);
+}
+
+static bool make(struct shrink_job *common, GError **error)
+{
+    const struct otf2_anchor *input = &((const struct otf2_trace *)common->trace)->anchor;
+    /* A snapshot names the position of the next event.  */
+    common->lost_summaries = common->cutter && input->snapshots;
+    struct job job = {common, common->trace, common->plan, common->staging, input,
+                      .snapshots = common->cutter ? 0 : (uint32_t)input->snapshots};
+    bool done = open_output(&job, error) && make_empty_file(&job, error) &&
+                stage_locations(&job, error) && describe_archive(job.output, input, common, error) &&
                 transcribe(&job, error) && close_output(&job, error);
     if (job.output)
         OTF2_Archive_Close(job.output);
@@ -163,3 +190,5 @@ bool otf2_shrink(const struct trace *trace, const struct shrink_plan *plan, stru
     g_free(job.last_empty);
     return done;
 }
+
+const struct shrinker otf2_shrinker = {claim, make};

@@ -1,0 +1,86 @@
+/* The open calls of one process while its stream is cut.  Whether a call stays is known only when
+   it ends, so its enter is drafted late, once something in it is, and gets its level later still.
+   Private to the pass.  */
+#pragma once
+
+#include "trace/cut/draft.h"
+#include "trace/cut/operations.h"
+#include "trace/cut/pass.h"
+
+/* What a frame has that came with bytes.  */
+struct frame_details {
+    struct stored_record opening;
+    uint32_t closing_size;
+    uint32_t ticket; /* of a fork or team */
+    bool was_inside; /* it has lain in a window */
+    uint64_t task;
+    uint8_t bytes[]; /* of the opening, then of the closing */
+};
+
+enum frame_flag {
+    FRAME_DRAFTED = 1,
+    FRAME_HOLDS = 2, /* something that has a level, or an operation in the survey */
+    FRAME_HAS_DETAILS = 4,
+    FRAME_IS_NO_CALL = 8, /* but a fork, a team, a task, or the bottom of the stack */
+};
+
+/* The hot loop sets only the members up to the flags.  The others count if a flag says so.  */
+struct call_frame {
+    uint64_t enter;
+    uint64_t inner; /* the ticks of its callees */
+    struct stored_name name;
+    unsigned flags;
+
+    struct draft_rank held;
+    uint32_t ticket_count;   /* of the last in the stack's tickets */
+    uint64_t offset, origin; /* in the draft: of its enter, and of the samples that lead that */
+    struct frame_details *details;
+};
+
+/* What all processes of the stream share.  */
+struct stream_state {
+    const struct pass *pass;
+    struct operations operations;
+    bool inside;       /* a window */
+    uint64_t kept_end; /* no record up to this offset of the draft may be taken back */
+    /* The latest samples, which have one time stamp.  */
+    uint64_t samples_time, samples_begin, samples_end;
+};
+
+struct call_stack {
+    struct stream_state *stream;
+    uint32_t process;
+    struct call_frame *frames; /* the first is no call */
+    uint32_t depth, capacity;
+    GArray *tickets; /* in the survey: the operations in the frames, which wait for their level */
+    bool has_tasks;  /* their calls need not nest on the thread */
+};
+
+struct call_stack *stack_new(struct stream_state *stream, uint32_t process);
+void stack_free(struct call_stack *stack);
+
+/* Makes room for COUNT more frames.  */
+void stack_reserve(struct call_stack *stack, uint32_t count);
+
+/* Drafts the enters that are not yet.  */
+void stack_draft_enters(struct call_stack *stack);
+
+/* Drafts a record other than a call's, if the floor allows.  With HOLDS, the open calls stay as
+   long as it does.  */
+void stack_draft(struct call_stack *stack, struct draft_rank rank, const struct stored_item *item,
+                 bool holds);
+
+/* In the survey: the operation with TICKET gets the level of the innermost call.  */
+void stack_hold_operation(struct call_stack *stack, uint32_t ticket, uint64_t time);
+
+/* ITEM is an enter, a fork or the begin of a team; one that ends these; or a task switch.  */
+void stack_push(struct call_stack *stack, const struct stored_item *item);
+void stack_pop(struct call_stack *stack, const struct stored_item *item);
+void stack_switch_task(struct call_stack *stack, const struct stored_item *item);
+
+/* What is open at TIME is entered there, or left there but stays on the stack.  */
+void stack_enter_window(struct call_stack *stack, uint64_t time);
+void stack_leave_window(struct call_stack *stack, uint64_t time);
+
+/* Ends what is still open at TIME, the end of the stream.  */
+void stack_end(struct call_stack *stack, uint64_t time);
