@@ -8,6 +8,6 @@ struct weighted_total {
     uint128 calls, inclusive, exclusive;
 };
 
-/* By function, without start-up: the sum over processes, each times its entry in WEIGHTS.  Free the
-   result with g_free.  */
+/* By function, without start-up: the sum over processes, each times its entry in WEIGHTS, and
+   with the weights of a sample in time.  Free the result with g_free.  */
 struct weighted_total *shrunk_totals(const struct profile *profile, const uint32_t *weights);

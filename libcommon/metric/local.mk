@@ -58,4 +58,6 @@ libcommon_a_SOURCES += \
 	%D%/walker-private.h \
 	%D%/walker-tasks.c \
 	%D%/walker.c \
-	%D%/walker.h
+	%D%/walker.h \
+	%D%/weighted.c \
+	%D%/weighted.h

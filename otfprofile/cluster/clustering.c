@@ -4,26 +4,44 @@
 
 #include "otfprofile/cluster/clinkage.h"
 #include "otfprofile/cluster/kmeans.h"
-#include "util/idlist.h"
 #include "util/order.h"
 
-/* Distances within this part of the mean's length are a tie, which rounding must not decide.  */
-#define TIE 1e-12
+/* Members are equally typical if their distances from the mean differ by less than this part of
+   their time, as they would between two runs.  */
+#define NOISE 0.03
+/* With more of its time in functions of its own, a rank would misrepresent its cluster.  */
+#define MOST_UNIQUE_SHARE 0.1
 
-static uint32_t most_typical(const struct rank_set *ranks, struct subset cluster,
-                             const struct point *mean)
+/* The member with the most time in functions that only it runs, if they must and can stay.  */
+static uint32_t find_unique_member(const struct rank_set *ranks, struct subset cluster)
 {
-    uint32_t typical = cluster.members[0];
-    double least = INFINITY, tie = TIE * mean->length;
-    for (uint32_t i = 0; i < cluster.count; i++) {
-        uint32_t point = cluster.members[i];
-        double distance = point_euclidean_distance(&ranks->space->points[point], mean);
-        if (distance < least - tie ||
-            (distance <= least + tie && ranks->heads[point] < ranks->heads[typical])) {
-            least = distance;
-            typical = point;
+    uint32_t unique = NO_INDEX;
+    double most = BEHAVIOUR_LEAST_SHARE;
+    for (uint32_t i = cluster.count; i-- > 0;) {
+        double share = ranks->behaviour.unique_share[cluster.members[i]];
+        if (share >= most && share <= MOST_UNIQUE_SHARE) {
+            most = share;
+            unique = cluster.members[i];
         }
     }
+    return unique;
+}
+
+/* Of the members that are nearest to MEAN, the one with the lowest id.  */
+static uint32_t find_typical_member(const struct rank_set *ranks, struct subset cluster,
+                                    const struct point *mean)
+{
+    g_autofree double *distances = g_new(double, cluster.count);
+    double least = INFINITY, noise = NOISE * mean->total;
+    for (uint32_t i = 0; i < cluster.count; i++) {
+        distances[i] = point_euclidean_distance(&ranks->space->points[cluster.members[i]], mean);
+        least = MIN(least, distances[i]);
+    }
+    uint32_t typical = NO_INDEX;
+    for (uint32_t i = 0; i < cluster.count; i++)
+        if (distances[i] <= least + noise &&
+            (typical == NO_INDEX || ranks->heads[cluster.members[i]] < ranks->heads[typical]))
+            typical = cluster.members[i];
     return typical;
 }
 
@@ -63,13 +81,31 @@ static void assign_stand_ins(struct clustering *clustering, uint32_t cluster)
     }
 }
 
-static struct grouping find_clusters(struct space *space, const struct method *method)
+static void set_hard_groups(struct space *space, const struct grouping *groups)
 {
+    for (uint32_t i = 0; i < space->count; i++)
+        space->points[i].hard_group = groups->group_of[i];
+}
+
+/* Within the finest division of the ranks that COUNT clusters can keep.  */
+static void label_by_work(const struct rank_set *ranks, uint32_t count, uint32_t *labels)
+{
+    const struct grouping *division = ranks->behaviour.divisions;
+    while (division->count > (count ? count : KMEANS_MOST_HARD_GROUPS))
+        division++;
+    set_hard_groups(ranks->work, division);
+    kmeans_label(ranks->work, count, labels);
+    set_hard_groups(ranks->work, &ranks->behaviour.divisions[DIVISION_NONE]);
+}
+
+static struct grouping find_clusters(const struct rank_set *ranks, const struct method *method)
+{
+    struct space *space = ranks->space;
     if (space->count == 0)
         return (struct grouping){0};
     g_autofree uint32_t *labels = g_new(uint32_t, space->count);
     if (method->algorithm == ALGORITHM_KMEANS)
-        kmeans_label(space, method->count, labels);
+        label_by_work(ranks, method->count, labels);
     else if (method->count > 0)
         clinkage_label_count(space, method->count, labels);
     else
@@ -80,7 +116,7 @@ static struct grouping find_clusters(struct space *space, const struct method *m
 struct clustering *clustering_new(const struct rank_set *ranks, const struct method *method)
 {
     const struct definitions *definitions = ranks->profile->definitions;
-    struct grouping clusters = find_clusters(ranks->space, method);
+    struct grouping clusters = find_clusters(ranks, method);
     struct clustering *clustering = g_new(struct clustering, 1);
     *clustering = (struct clustering){
         .ranks = ranks,
@@ -93,7 +129,10 @@ struct clustering *clustering_new(const struct rank_set *ranks, const struct met
         clustering->stand_in[i] = definitions->processes[i].stream != NO_INDEX ? i : NO_INDEX;
     for (uint32_t i = 0; i < clusters.count; i++) {
         clustering->means[i] = space_mean(ranks->space, clusters.groups[i], ranks->weights);
-        clustering->typical[i] = most_typical(ranks, clusters.groups[i], &clustering->means[i]);
+        clustering->typical[i] = find_unique_member(ranks, clusters.groups[i]);
+        if (clustering->typical[i] == NO_INDEX)
+            clustering->typical[i] =
+                find_typical_member(ranks, clusters.groups[i], &clustering->means[i]);
         assign_stand_ins(clustering, i);
     }
     return clustering;
@@ -121,23 +160,6 @@ double clustering_looseness(const struct clustering *clustering)
         sum += point_overlap_distance(&space->points[i], &space->points[typical]);
     }
     return space->count ? sum / space->count : 0;
-}
-
-char *clustering_format_members(const struct clustering *clustering, uint32_t cluster,
-                                size_t longest)
-{
-    const struct rank_set *ranks = clustering->ranks;
-    struct subset members = clustering->clusters.groups[cluster];
-    g_autofree uint32_t *ids = g_new(uint32_t, members.count);
-    for (uint32_t i = 0; i < members.count; i++)
-        ids[i] = ranks->profile->definitions->processes[ranks->heads[members.members[i]]].id;
-    qsort(ids, members.count, sizeof *ids, order_uint32);
-    g_autofree char *all = idlist_format(ids, members.count);
-    char *cut = strlen(all) > longest ? g_strrstr_len(all, (gssize)longest, ",") : NULL;
-    if (!cut)
-        return g_steal_pointer(&all);
-    *cut = '\0';
-    return g_strconcat(all, ",...", NULL);
 }
 
 static int compare_sizes(const void *left, const void *right, void *data)

@@ -18,7 +18,7 @@ struct clustering {
     const struct rank_set *ranks;
     struct grouping clusters; /* of points */
     struct point *means;      /* by cluster */
-    uint32_t *typical;        /* by cluster: the point nearest to the mean */
+    uint32_t *typical;        /* by cluster: the point that stands for it */
     /* By process: the one that stays for it, which may be itself.  NO_INDEX without a stream.  */
     uint32_t *stand_in;
 };
@@ -28,10 +28,6 @@ void clustering_free(struct clustering *clustering);
 
 /* The mean overlap distance of the ranks from their representatives.  */
 double clustering_looseness(const struct clustering *clustering);
-
-/* The ids of CLUSTER's ranks as ranges, cut to about LONGEST bytes.  Free it with g_free.  */
-char *clustering_format_members(const struct clustering *clustering, uint32_t cluster,
-                                size_t longest);
 
 /* The numbers of the COUNT largest clusters, ascending.  Free the result with g_free.  */
 uint32_t *clustering_largest(const struct clustering *clustering, uint32_t count);

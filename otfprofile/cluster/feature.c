@@ -1,4 +1,5 @@
 /* Clustering and shrinking as a part of a run: -c, -s and their kin.  */
+#include "otfprofile/cluster/budget.h"
 #include "otfprofile/cluster/groups.h"
 #include "otfprofile/cluster/map.h"
 #include "otfprofile/cluster/section.h"
@@ -7,6 +8,8 @@
 #include "util/error.h"
 #include "util/i18n.h"
 #include "util/program.h"
+#include "util/quantity.h"
+#include "view/units.h"
 
 #define DEFAULT_THRESHOLD 0.1
 
@@ -15,9 +18,11 @@ struct state {
     bool wanted, hard, has_threshold, copy;
     struct method method;
     const char *shrunk_name;
+    uint64_t max_size; /* 0 for any */
 
     struct rank_set *ranks;
     struct clustering *clustering; /* NULL unless wanted */
+    struct loss loss;
     struct cluster_groups groups;
 };
 
@@ -64,6 +69,11 @@ static bool set_shrunk_name(void *data, const struct option_use *use, GError **e
     return *use->argument ? option_store(data, use, error) : fail(error, _("the name is empty"));
 }
 
+static bool set_max_size(void *data, const struct option_use *use, GError **error)
+{
+    return parse_size(use->argument, &((struct state *)data)->max_size, error);
+}
+
 #define MEMBER(name) offsetof(struct state, name)
 
 static const struct option_entry options[] = {
@@ -84,6 +94,7 @@ static const struct option_entry options[] = {
      set_shrunk_name, MEMBER(shrunk_name)},
     {0, "copy", NULL, N_("with -s, copy the events instead of linking to them"), option_set,
      MEMBER(copy)},
+    {0, "max-size", "SIZE", N_("with -s, also drop iterations and then short calls, until the trace fits SIZE, such as 50MB"), set_max_size, 0},
     {0},
 };
 
@@ -93,17 +104,55 @@ static bool check(void *data, GError **error)
     if (!state->has_threshold)
         state->method.threshold = DEFAULT_THRESHOLD;
     state->hard &= state->method.algorithm == ALGORITHM_CLINKAGE;
+    state->job->wants_phases |= state->max_size > 0;
+    if (state->max_size && !state->shrunk_name)
+        return fail(error, _("--max-size needs -s"));
     return !state->copy || state->shrunk_name || fail(error, _("--copy needs -s"));
+}
+
+/* By now, the trace is open, and a phase has become an interval.  */
+static bool prepare(void *data, struct collection *collection, GError **error)
+{
+    (void)collection;
+    const struct state *state = data;
+    const struct settings *settings = &state->job->settings;
+    if (state->max_size && settings->statistics)
+        return fail(error, _("--max-size needs the events, and not only statistics"));
+    if (state->max_size && (settings->scan.interval.has_from || settings->scan.interval.has_to))
+        return fail(error, _("--max-size chooses the time itself; to cut an interval, use "
+                             "otfshrink --time"));
+    return true;
+}
+
+/* All ranks would be alike, and the error 0.  */
+static bool check_interval(const struct state *state, GError **error)
+{
+    const struct profile *profile = state->job->profile;
+    const struct interval *interval = &state->job->settings.scan.interval;
+    if (profile->from_summaries || (!interval->has_from && !interval->has_to))
+        return true;
+    for (uint32_t i = 0; i < profile->definitions->process_count; i++)
+        FOR_EACH_ROW (struct lifetime, life, &profile->lifetimes, i)
+            if (life->events &&
+                (state->ranks->work->least_scale > 0 || life->role_ticks[ROLE_WORK] > 0))
+                return true;
+    return fail(error,
+                _("%s: has no events in the chosen time, start-up aside, so there is nothing to "
+                  "cluster"),
+                profile->definitions->path);
 }
 
 static bool analyse(void *data, const struct collection *collection, GError **error)
 {
-    (void)collection, (void)error;
+    (void)collection;
     struct state *state = data;
     if (!state->wanted)
         return true;
     state->ranks = rank_set_new(state->job->profile, state->hard);
+    if (!check_interval(state, error))
+        return false;
     state->clustering = clustering_new(state->ranks, &state->method);
+    state->loss = loss_measure(state->clustering, state->job->trace);
     job_end_phase(state->job, _("Clustering"));
     return true;
 }
@@ -128,12 +177,14 @@ static void report(void *data)
         .report = job->report,
         .section = report_section_before(job->report, next, "clusters", _("Clusters")),
         .clustering = state->clustering,
+        .loss = &state->loss,
         .method = &state->method,
         .trace = job->trace,
         .names = job->names,
     };
+    bool serves_badly = section_add_remarks(&context);
     section_describe_clusters(&context);
-    section_state_error(&context);
+    section_state_error(&context, serves_badly);
 }
 
 static bool write_map(void *data, GError **error)
@@ -147,21 +198,61 @@ static bool write_map(void *data, GError **error)
     return map;
 }
 
+static void complain(char *sentence)
+{
+    if (sentence)
+        program_complain("%s", sentence);
+    g_free(sentence);
+}
+
+/* The sentences are about this run and not the trace, so only the summary is still to get them.  */
+static bool shrink_to_budget(const struct state *state, GError **error)
+{
+    struct job *job = state->job;
+    g_autoptr(GPtrArray) sentences = g_ptr_array_new_with_free_func(g_free);
+    struct budget_result result = {sentences, 0};
+    if (!budget_shrink(job, state->shrunk_name, state->max_size, &state->loss, &result, error))
+        return false;
+    struct section *section =
+        job->settings.summary ? report_section(job->report, "budget", _("The shrunk trace")) : NULL;
+    for (guint i = 0; i < sentences->len; i++) {
+        if (section) {
+            section_paragraph(section, "%s", (const char *)sentences->pdata[i]);
+            section->summary_paragraphs++;
+        } else {
+            job_tell(job, 0, "%s", (const char *)sentences->pdata[i]);
+        }
+    }
+    if (result.overall_error > LOSS_LARGE_ERROR)
+        program_complain(_("The estimate from the shrunk trace is off by %s overall. Allow more "
+                           "with --max-size, or try another number of --clusters."),
+                         units_percent(result.overall_error).text);
+    return true;
+}
+
 static bool shrink(void *data, GError **error)
 {
     const struct state *state = data;
+    const struct job *job = state->job;
+    if (state->clustering && !state->max_size)
+        complain(section_large_error_warning(&state->loss, job->names));
     if (!state->shrunk_name)
         return true;
-    g_autofree char *warning = section_keeps_most_warning(state->clustering);
-    if (warning && !state->job->settings.summary && state->method.count == 0)
-        program_complain("%s", warning);
-    return shrink_run(state->job, state->shrunk_name, state->copy, error);
+    if (!job->settings.summary && state->method.count == 0)
+        complain(section_keeps_most_warning(state->clustering));
+    if (!job->settings.summary)
+        complain(section_lost_functions(&state->loss, job->trace->definitions, job->names));
+    if (state->max_size)
+        return shrink_to_budget(state, error);
+    const char *const copying[] = {state->copy ? "--copy" : NULL, NULL};
+    return shrink_run(state->job, state->shrunk_name, copying, error);
 }
 
 static void clear(void *data)
 {
     struct state *state = data;
     cluster_groups_clear(&state->groups);
+    loss_clear(&state->loss);
     clustering_free(state->clustering);
     rank_set_free(state->ranks);
 }
@@ -171,6 +262,7 @@ const struct feature cluster_feature = {
     .options = options,
     .state_size = sizeof(struct state),
     .check = check,
+    .prepare = prepare,
     .analyse = analyse,
     .group = group,
     .report = report,

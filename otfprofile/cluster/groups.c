@@ -9,7 +9,8 @@ enum {
 
 static char *label_of(const struct clustering *clustering, uint32_t cluster)
 {
-    g_autofree char *ids = clustering_format_members(clustering, cluster, LONGEST_MEMBERS);
+    g_autofree char *ids =
+        rank_set_format(clustering->ranks, clustering->clusters.groups[cluster], LONGEST_MEMBERS);
     /* TRANSLATORS: The number of a cluster, and the ids of its processes, such as 2-5,7.  */
     return g_strdup_printf(
         P_("Cluster %u (id %s)", "Cluster %u (ids %s)", clustering->clusters.groups[cluster].count),

@@ -92,7 +92,9 @@ static void merge(struct cells *cells, uint32_t lower, uint32_t higher)
     space_add_point(cells->space, &gone->mean, gone->size);
     gone->size = 0;
     gone->merged_into = lower;
-    set_mean(cells, lower, space_take(cells->space, size), size);
+    struct point mean = space_take(cells->space, size);
+    mean.hard_group = kept->mean.hard_group;
+    set_mean(cells, lower, mean, size);
 }
 
 static bool merge_least_distinct(struct cells *cells)

@@ -71,7 +71,7 @@ static double median_length(const struct space *space)
 
 static void find_kinds(struct space *space, uint32_t *labels)
 {
-    double least_scale = median_length(space);
+    double least_scale = MAX(median_length(space), space->least_scale);
     g_autofree double *scales = g_new(double, space->count);
     for (uint32_t i = 0; i < space->count; i++)
         scales[i] = MAX(space->points[i].length, least_scale);

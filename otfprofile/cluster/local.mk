@@ -1,4 +1,8 @@
 libotfprofile_a_SOURCES += \
+	%D%/behaviour.c \
+	%D%/behaviour.h \
+	%D%/budget.c \
+	%D%/budget.h \
 	%D%/clinkage.c \
 	%D%/clinkage.h \
 	%D%/clustering.c \
@@ -24,6 +28,8 @@ libotfprofile_a_SOURCES += \
 	%D%/points.h \
 	%D%/ranks.c \
 	%D%/ranks.h \
+	%D%/sample.c \
+	%D%/sample.h \
 	%D%/section-clusters.c \
 	%D%/section-error.c \
 	%D%/section.h \

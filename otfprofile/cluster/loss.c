@@ -23,7 +23,7 @@ static double difference(uint128 a, uint128 b)
     return (double)(a > b ? a - b : b - a);
 }
 
-static void compare_totals(struct loss *loss, uint32_t function_count)
+void loss_compare(struct loss *loss, uint32_t function_count)
 {
     uint128 actual = 0, estimated = 0, largest = 0;
     for (uint32_t i = 0; i < function_count; i++) {
@@ -65,7 +65,7 @@ struct loss loss_measure(const struct clustering *clustering, const struct trace
         .worst = NO_INDEX,
     };
     count_bytes(&loss, clustering, trace);
-    compare_totals(&loss, definitions->function_count);
+    loss_compare(&loss, definitions->function_count);
     return loss;
 }
 

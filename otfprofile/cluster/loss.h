@@ -16,5 +16,11 @@ struct loss {
     double worst_error;
 };
 
+/* Above this overall error, the user is warned.  */
+#define LOSS_LARGE_ERROR 0.1
+
+/* Sets the errors of LOSS from its totals.  */
+void loss_compare(struct loss *loss, uint32_t function_count);
+
 struct loss loss_measure(const struct clustering *clustering, const struct trace *trace);
 void loss_clear(struct loss *loss);

@@ -165,7 +165,7 @@ sum_differences(const struct point *a, const struct point *b, bool squared, doub
 
 double point_euclidean_distance(const struct point *a, const struct point *b)
 {
-    return sqrt(sum_differences(a, b, true, INFINITY));
+    return a->hard_group != b->hard_group ? INFINITY : sqrt(sum_differences(a, b, true, INFINITY));
 }
 
 double point_overlap_distance(const struct point *a, const struct point *b)

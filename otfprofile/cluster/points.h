@@ -14,6 +14,7 @@ struct point {
 struct space {
     struct point *points;
     uint32_t count;
+    double least_scale; /* for KMEANS, a shorter point counts as this long */
 
     /* The sum that is being made.  */
     double *sums; /* by function */
@@ -46,12 +47,12 @@ struct subset {
 /* SUBSET is not empty.  WEIGHTS are by point; NULL makes them equal.  */
 struct point space_mean(struct space *space, struct subset subset, const double *weights);
 
-/* Both are metrics: the triangle inequality holds.  */
+/* Both are metrics: the triangle inequality holds.  Hard groups are INFINITY apart.  */
 typedef double distance_function(const struct point *a, const struct point *b);
 
 double point_euclidean_distance(const struct point *a, const struct point *b);
 
-/* 1 - sum(min) / sum(max), from 0 to 1; INFINITY between hard groups.  */
+/* 1 - sum(min) / sum(max), from 0 to 1.  */
 double point_overlap_distance(const struct point *a, const struct point *b);
 
 /* The same if it is below LIMIT, else some value from LIMIT up to it.  */

@@ -2,6 +2,12 @@
 
 #include "analysis/shrunk.h"
 #include "metric/totals.h"
+#include "util/idlist.h"
+#include "util/order.h"
+
+/* Where ranks mostly wait, differences in their work are judged as if it took this part of the
+   time.  A single interruption would otherwise set a rank apart.  */
+#define LEAST_WORK 0.25
 
 static struct grouping find_families(const struct profile *profile, uint32_t *heads)
 {
@@ -41,6 +47,27 @@ static struct point add_up(const struct rank_set *ranks, struct subtotaller *sub
     return space_take(ranks->space, 1);
 }
 
+static struct point add_up_work(const struct rank_set *ranks, struct subset family)
+{
+    const struct profile *profile = ranks->profile;
+    for (const uint32_t *process = family.members; process < family.members + family.count;
+         process++) {
+        uint64_t in_calls = 0;
+        FOR_EACH_ROW (struct call_row, row, &profile->calls, *process)
+            if (profile->paths[row->path].role == ROLE_WORK) {
+                space_add(ranks->work, row->function, (double)row->exclusive);
+                in_calls += row->exclusive;
+            }
+        /* Between its calls, a thread may be idle.  */
+        const struct lifetime *life = profile_lifetime(profile, *process);
+        if (life && profile->definitions->processes[*process].kind == PROCESS_RANK &&
+            life->role_ticks[ROLE_WORK] > in_calls)
+            space_add(ranks->work, profile->definitions->function_count,
+                      (double)(life->role_ticks[ROLE_WORK] - in_calls));
+    }
+    return space_take(ranks->work, 1);
+}
+
 static void find_hard_groups(struct rank_set *ranks, struct subtotaller *subtotaller)
 {
     g_autoptr(GHashTable) numbers =
@@ -71,14 +98,21 @@ struct rank_set *rank_set_new(const struct profile *profile, bool by_calls)
     ranks->process_weights = shrunk_weights(definitions);
     ranks->weights = g_new(double, ranks->families.count);
     ranks->space = space_new(ranks->families.count, definitions->function_count);
+    ranks->work = space_new(ranks->families.count, definitions->function_count + 1);
+    ranks->behaviour = behaviour_find(profile, &ranks->families);
 
     struct totals_query query = {.key = BY_FUNCTION, .without_startup = true};
     struct subtotaller *subtotaller = subtotaller_new(profile, &query);
     for (uint32_t i = 0; i < ranks->families.count; i++) {
         ranks->space->points[i] = add_up(ranks, subtotaller, ranks->families.groups[i], false);
+        ranks->work->points[i] = add_up_work(ranks, ranks->families.groups[i]);
         ranks->weights[i] = ranks->process_weights[ranks->heads[i]];
     }
+    for (uint32_t i = 0; i < ranks->families.count; i++)
+        ranks->work->least_scale +=
+            LEAST_WORK * ranks->space->points[i].total / ranks->families.count;
     space_align(ranks->space);
+    space_align(ranks->work);
     if (by_calls)
         find_hard_groups(ranks, subtotaller);
     subtotaller_free(subtotaller);
@@ -94,5 +128,21 @@ void rank_set_free(struct rank_set *ranks)
     g_free(ranks->weights);
     g_free(ranks->process_weights);
     space_free(ranks->space);
+    space_free(ranks->work);
+    behaviour_clear(&ranks->behaviour);
     g_free(ranks);
+}
+
+char *rank_set_format(const struct rank_set *ranks, struct subset members, size_t longest)
+{
+    g_autofree uint32_t *ids = g_new(uint32_t, members.count);
+    for (uint32_t i = 0; i < members.count; i++)
+        ids[i] = ranks->profile->definitions->processes[ranks->heads[members.members[i]]].id;
+    qsort(ids, members.count, sizeof *ids, order_uint32);
+    g_autofree char *all = idlist_format(ids, members.count);
+    char *cut = strlen(all) > longest ? g_strrstr_len(all, (gssize)longest, ",") : NULL;
+    if (!cut)
+        return g_steal_pointer(&all);
+    *cut = '\0';
+    return g_strconcat(all, ",...", NULL);
 }

@@ -11,6 +11,8 @@ enum {
     /* Of more clusters than these, the largest are shown.  */
     MOST_LISTED = 64,
     MOST_DETAILED = 16,
+    MOST_KINDS_IN_SUMMARY = 6,
+    LONGEST_MEMBERS_OF_KIND = 64,
     CHART_FUNCTIONS = 5,
     LONGEST_MEMBERS = 160,
     LONGEST_MEMBERS_IN_SUMMARY = 22
@@ -39,6 +41,35 @@ static uint32_t yardstick_of(struct yardsticks yardsticks, uint32_t cluster)
     return cluster == yardsticks.largest ? yardsticks.next : yardsticks.largest;
 }
 
+static struct range peers_of(const struct clustering *clustering, struct subset members)
+{
+    struct range peers = {0};
+    for (uint32_t i = 0; i < members.count; i++)
+        range_add(&peers, clustering->ranks->behaviour.peers[members.members[i]]);
+    return peers;
+}
+
+static char *format_peers(struct range peers)
+{
+    return peers.minimum == peers.maximum
+               ? g_strdup_printf("%.0f", peers.minimum)
+               : g_strdup_printf("%.0f-%.0f", peers.minimum, peers.maximum);
+}
+
+/* NULL unless the two clusters have no number of peers in common.  */
+static char *describe_peers(const struct clustering *clustering, uint32_t cluster, uint32_t other)
+{
+    struct range own = peers_of(clustering, clustering->clusters.groups[cluster]);
+    struct range others = peers_of(clustering, clustering->clusters.groups[other]);
+    if (own.minimum <= others.maximum && others.minimum <= own.maximum)
+        return NULL;
+    g_autofree char *first = format_peers(own), *second = format_peers(others);
+    /* TRANSLATORS: A peer is a process with which another exchanges messages.  */
+    return g_strdup_printf(P_("%s peer, against %s", "%s peers, against %s", (uint32_t)own.maximum),
+                           first, second);
+}
+
+/* A difference in work, else in peers, else in waiting.  */
 static void add_trait(const struct cluster_report *context, struct table *table, uint32_t cluster,
                       uint32_t yardstick)
 {
@@ -46,9 +77,38 @@ static void add_trait(const struct cluster_report *context, struct table *table,
     const struct point *means = context->clustering->means;
     struct trait traits[MOST_TRAITS];
     bool differs = traits_find(definitions, &means[cluster], &means[yardstick], traits) > 0;
-    g_autofree char *text = differs ? trait_describe(traits, definitions, context->names) : NULL;
-    table_text(table, differs ? text : _("the same times"));
+    bool by_work = differs && definitions->functions[traits->function].role == ROLE_WORK;
+    g_autofree char *text =
+        by_work ? NULL : describe_peers(context->clustering, cluster, yardstick);
+    if (!text && differs)
+        text = trait_describe(traits, definitions, context->names);
+    table_text(table, text ? text : _("the same times"));
     table_integer(table, yardstick + 1);
+}
+
+/* The kinds that the pattern of messages makes, whatever the clusters are.  */
+static void add_peers(const struct cluster_report *context)
+{
+    const struct clustering *clustering = context->clustering;
+    const struct grouping *kinds = &clustering->ranks->behaviour.divisions[DIVISION_PEERS];
+    if (kinds->count < 2)
+        return;
+    struct table *table =
+        section_table(context->section, "cluster_peers", _("Processes by their number of peers"));
+    /* That one rank has other peers than all the rest shows in the clusters.  */
+    if (kinds->count > 2 || MIN(kinds->groups[0].count, kinds->groups[1].count) > 1)
+        table->summary_rows = MOST_KINDS_IN_SUMMARY;
+    table_column(table, "peers", _("Peers"), KIND_TEXT);
+    table_column(table, "size", _("Processes"), KIND_COUNT);
+    table_column(table, "members", _("Process ids"), KIND_NAME);
+    for (const struct subset *kind = kinds->groups; kind < kinds->groups + kinds->count; kind++) {
+        g_autofree char *peers = format_peers(peers_of(clustering, *kind));
+        g_autofree char *ids = rank_set_format(clustering->ranks, *kind, LONGEST_MEMBERS_OF_KIND);
+        table_row(table);
+        table_text(table, peers);
+        table_integer(table, kind->count);
+        table_text(table, ids);
+    }
 }
 
 static struct table *add_list(const struct cluster_report *context, const char *key, uint32_t most,
@@ -81,7 +141,7 @@ static struct table *add_list(const struct cluster_report *context, const char *
     for (uint32_t i = 0; i < shown; i++) {
         uint32_t cluster = largest[i];
         struct subset members = clustering->clusters.groups[cluster];
-        g_autofree char *ids = clustering_format_members(clustering, cluster, longest_members);
+        g_autofree char *ids = rank_set_format(ranks, members, longest_members);
         double in_run = 0;
         for (uint32_t j = 0; j < members.count; j++)
             in_run += ranks->weights[members.members[j]];
@@ -191,15 +251,21 @@ void section_describe_clusters(const struct cluster_report *context)
     const struct clustering *clustering = context->clustering;
     uint32_t count = clustering->clusters.count;
     report_fact(context->report, "clusters", _("Clusters"), "%s", units_count(count).text);
-    section_paragraph(context->section, "%s",
-                      _("Processes are clustered by their exclusive time in each function, without "
-                        "start-up. A process's threads count with it. The representative is the "
-                        "member nearest to the cluster's mean; the map file lists all members."));
+    section_paragraph(
+        context->section, "%s",
+        context->method->algorithm == ALGORITHM_KMEANS
+            ? _("Processes are clustered by their work in each function, by the call paths that "
+                "they run, and by their number of peers. Waiting and start-up do not count, and "
+                "threads count with their process. The map file lists all members.")
+            : _("Processes are clustered by their exclusive time in each function. Start-up does "
+                "not count, and threads count with their process. The map file lists all "
+                "members."));
     struct table *brief =
         add_list(context, "clusters_in_brief", MOST_DETAILED, LONGEST_MEMBERS_IN_SUMMARY);
     brief->summary_rows = MOST_DETAILED;
     brief->summary_only = true;
     add_list(context, "clusters", MOST_LISTED, LONGEST_MEMBERS);
+    add_peers(context);
 
     uint32_t detailed = MIN(count, MOST_DETAILED);
     g_autofree uint32_t *largest = clustering_largest(clustering, detailed);

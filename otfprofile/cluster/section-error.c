@@ -1,13 +1,13 @@
 #include <math.h>
 
 #include "analysis/ranking.h"
-#include "otfprofile/cluster/loss.h"
 #include "otfprofile/cluster/section.h"
 #include "util/i18n.h"
 #include "view/units.h"
 
 enum {
-    MOST_FUNCTIONS = 10
+    MOST_FUNCTIONS = 10,
+    MOST_LOST_FUNCTIONS = 4
 };
 
 /* The mean overlap distance from the representatives above which they are a poor likeness.  */
@@ -102,36 +102,76 @@ char *section_keeps_most_warning(const struct clustering *clustering)
                            units_count(clustering->clusters.count).text, units_count(ranks).text);
 }
 
-static char *looseness_warning(const struct clustering *clustering)
+char *section_large_error_warning(const struct loss *loss, const struct names *names)
 {
-    double looseness = clustering_looseness(clustering);
-    if (looseness <= LOOSE)
+    if (loss->overall_error <= LOSS_LARGE_ERROR || loss->worst == NO_INDEX)
         return NULL;
-    return g_strdup_printf(_("The clusters are loose: on average, a process differs from its "
-                             "representative in %s of their time. Use --clusters to keep more."),
-                           units_percent(looseness).text);
+    return g_strdup_printf(_("The estimate from the representatives is off by %s overall, and by "
+                             "%s in %s. Use --clusters to keep more."),
+                           units_percent(loss->overall_error).text,
+                           units_percent(loss->worst_error).text, names_short(names, loss->worst));
 }
 
-void section_state_error(const struct cluster_report *context)
+char *section_lost_functions(const struct loss *loss, const struct definitions *definitions,
+                             const struct names *names)
+{
+    struct ranking top = {.limit = MOST_LOST_FUNCTIONS};
+    uint128 ticks = 0;
+    for (uint32_t i = 0; i < definitions->function_count; i++)
+        if (loss->actual[i].calls && !loss->estimated[i].calls && !loss->estimated[i].inclusive &&
+            definitions->functions[i].role != ROLE_TRACER) {
+            ranking_offer(&top, i, (double)loss->actual[i].inclusive);
+            ticks += loss->actual[i].exclusive;
+        }
+    if (!top.count)
+        return NULL;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (size_t i = 0; i < top.count; i++)
+        g_string_append_printf(list, i ? ", %s" : "%s", names_short(names, top.indexes[i]));
+    if (top.omitted)
+        g_string_append(list, ", ...");
+    size_t count = top.count + top.omitted;
+    return g_strdup_printf(P_("The shrunk trace lacks %s function, which takes %s: %s.",
+                              "The shrunk trace lacks %s functions, which take %s in all: %s.",
+                              count),
+                           units_count(count).text,
+                           units_seconds(definitions_seconds(definitions, ticks)).text, list->str);
+}
+
+/* These are remarks on the method and not on the run, so they are no findings.  */
+bool section_add_remarks(const struct cluster_report *context)
+{
+    const struct loss *loss = context->loss;
+    g_autofree char *lost =
+        section_lost_functions(loss, context->trace->definitions, context->names);
+    g_autofree char *warning = section_keeps_most_warning(context->clustering);
+    if (!warning)
+        warning = section_large_error_warning(loss, context->names);
+    double looseness = clustering_looseness(context->clustering);
+    if (!warning && looseness > LOOSE)
+        warning = g_strdup_printf(_("The clusters are loose: on average, a process differs from "
+                                    "its representative in %s of their time. Use --clusters to "
+                                    "keep more."),
+                                  units_percent(looseness).text);
+    if (warning)
+        section_paragraph(context->section, "%s", warning);
+    if (lost)
+        section_paragraph(context->section, "%s", lost);
+    context->section->summary_paragraphs = context->section->paragraphs->len;
+    return warning;
+}
+
+void section_state_error(const struct cluster_report *context, bool serves_badly)
 {
     section_paragraph(
         context->section, "%s",
         _("A shrunk trace keeps the representatives, and estimates each function's exclusive time "
           "by weighting them with the sizes of their clusters. The overall error adds up the "
-          "errors "
-          "of all functions; in the error of the sum, they may cancel. The worst function is among "
-          "those with a hundredth of the time or more."));
-    struct loss loss = loss_measure(context->clustering, context->trace);
+          "errors of all functions; in the error of the sum, they may cancel. The worst function "
+          "is among those with a hundredth of the time or more."));
     add_loss(context, start_table(context, "cluster_error", _("Shrinking to the representatives")),
-             &loss);
-
-    g_autofree char *warning = section_keeps_most_warning(context->clustering);
-    if (!warning)
-        warning = looseness_warning(context->clustering);
-    if (warning) {
-        report_finding(context->report, INFINITY, context->section->key, "%s", warning);
+             context->loss);
+    if (serves_badly)
         add_other_counts(context);
-    }
-    add_functions(context, &loss);
-    loss_clear(&loss);
+    add_functions(context, context->loss);
 }

@@ -30,7 +30,7 @@ char *shrink_find_program(const char *own_path, const char *installed_name)
     return path ? path : g_find_program_in_path(installed_name);
 }
 
-bool shrink_run(struct job *job, const char *name, bool copy, GError **error)
+bool shrink_run(struct job *job, const char *name, const char *const *options, GError **error)
 {
     g_autofree char *own_path = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *program = shrink_find_program(own_path, OTFSHRINK_INSTALLED_NAME);
@@ -38,8 +38,11 @@ bool shrink_run(struct job *job, const char *name, bool copy, GError **error)
         return fail(error, _("%s: not made, as %s is neither beside this program nor in PATH"),
                     name, OTFSHRINK_INSTALLED_NAME);
     g_autofree char *map = g_strconcat(job->settings.prefix, ".map", NULL);
-    const char *argv[] = {program, "-i", job->settings.input,    "-o", name,
-                          "-f",    map,  copy ? "--copy" : NULL, NULL};
+    const char *const first[] = {program, "-i", job->settings.input, "-o", name, "-f", map};
+    g_autoptr(GArray) words = g_array_new(TRUE, FALSE, sizeof(char *));
+    g_array_append_vals(words, first, G_N_ELEMENTS(first));
+    g_array_append_vals(words, options, g_strv_length((char **)options));
+    const char *const *argv = (const char *const *)words->data;
     g_autofree char *command = g_strjoinv(" ", (char **)argv);
     job_tell(job, 2, _("Running %s"), command);
 

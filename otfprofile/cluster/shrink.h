@@ -8,5 +8,6 @@
    result with g_free.  */
 char *shrink_find_program(const char *own_path, const char *installed_name);
 
-/* Shrinks the job's trace to NAME by the map that the job has written.  */
-bool shrink_run(struct job *job, const char *name, bool copy, GError **error);
+/* Shrinks the job's trace to NAME by the map that the job has written.  The further OPTIONS of
+   otfshrink end with NULL.  */
+bool shrink_run(struct job *job, const char *name, const char *const *options, GError **error);

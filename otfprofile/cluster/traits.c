@@ -8,6 +8,8 @@
 
 /* As a part of the largest difference: what is worth telling.  */
 #define NOTABLE 0.05
+/* The same for work, as a part of the time.  */
+#define NOTABLE_WORK 0.005
 
 /* The struct trait of each function in which the two differ.  */
 static GArray *list_differences(const struct point *own, const struct point *other)
@@ -30,20 +32,20 @@ size_t traits_find(const struct definitions *definitions, const struct point *ow
 {
     g_autoptr(GArray) differences = list_differences(own, other);
     const struct trait *all = (const struct trait *)differences->data;
-    double largest = 0;
-    for (guint i = 0; i < differences->len; i++)
-        largest = fmax(largest, fabs(all[i].own - all[i].other));
-
-    /* Waiting mirrors work, so the largest excess of work comes first: it is the cause.  */
-    struct ranking work = {.limit = 1};
-    for (guint i = 0; i < differences->len; i++)
-        if (definitions->functions[all[i].function].role == ROLE_WORK && all[i].own > all[i].other)
-            ranking_offer(&work, i, all[i].own - all[i].other);
+    double largest = 0, least_work = NOTABLE_WORK * MAX(own->total, other->total);
+    struct ranking excess = {.limit = 1}, lack = {.limit = 1};
+    for (guint i = 0; i < differences->len; i++) {
+        double size = fabs(all[i].own - all[i].other);
+        largest = fmax(largest, size);
+        if (definitions->functions[all[i].function].role == ROLE_WORK && size >= least_work)
+            ranking_offer(all[i].own > all[i].other ? &excess : &lack, i, size);
+    }
+    size_t cause = excess.count ? excess.indexes[0] : lack.count ? lack.indexes[0] : SIZE_MAX;
     struct ranking top = {.limit = MOST_TRAITS};
     for (guint i = 0; i < differences->len; i++) {
         double size = fabs(all[i].own - all[i].other);
-        if (size >= NOTABLE * largest)
-            ranking_offer(&top, i, work.count > 0 && work.indexes[0] == i ? INFINITY : size);
+        if (size >= NOTABLE * largest || i == cause)
+            ranking_offer(&top, i, i == cause ? INFINITY : size);
     }
     for (size_t i = 0; i < top.count; i++)
         traits[i] = all[top.indexes[i]];

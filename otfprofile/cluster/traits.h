@@ -13,7 +13,8 @@ struct trait {
     double own, other; /* mean ticks */
 };
 
-/* Fills TRAITS, the most telling first, and returns how many there are.  */
+/* Fills TRAITS, the largest differences first, and returns how many there are.  Work comes before
+   waiting, which is only its effect.  */
 size_t traits_find(const struct definitions *definitions, const struct point *own,
                    const struct point *other, struct trait traits[MOST_TRAITS]);
 

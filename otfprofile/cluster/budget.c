@@ -1,0 +1,136 @@
+#include "otfprofile/cluster/budget.h"
+
+#include "otfprofile/cluster/sample.h"
+#include "otfprofile/cluster/shrink.h"
+#include "trace/shrink.h"
+#include "util/i18n.h"
+#include "view/units.h"
+
+/* Of the budget.  The rest is left to the definitions and the set-up.  */
+#define LOOPS_SHARE 0.8
+
+/* Empty for an end of the run.  */
+static struct decimal time_argument(const struct profile *profile, uint64_t time)
+{
+    if (time <= profile->origin || time == UINT64_MAX)
+        return (struct decimal){0};
+    return number_real(definitions_seconds(profile->definitions, time - profile->origin));
+}
+
+static GPtrArray *make_options(const struct job *job, uint64_t bytes, const GArray *windows)
+{
+    GPtrArray *options = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(options, g_strdup("--quiet"));
+    g_ptr_array_add(options, g_strdup_printf("--jobs=%u", job->settings.scan.jobs));
+    g_ptr_array_add(options, g_strconcat("--max-size=", number_decimal(bytes).text, NULL));
+    if (job->settings.progress)
+        g_ptr_array_add(options, g_strdup("--progress"));
+    for (guint i = 0; i < windows->len; i++) {
+        const struct cut_window *window = &g_array_index(windows, struct cut_window, i);
+        if (window->to <= job->profile->origin)
+            continue;
+        g_ptr_array_add(options, g_strconcat("--time=", time_argument(job->profile, window->from).text,
+                                             ":", time_argument(job->profile, window->to).text, NULL));
+        g_ptr_array_add(options, g_strconcat("--weight=", number_real(window->weight).text, NULL));
+    }
+    g_ptr_array_add(options, NULL);
+    return options;
+}
+
+/* The TOTALS of the functions of DEFINITIONS, under the first function of the ORIGINAL with the
+   same name.  */
+static struct weighted_total *add_up_by_name(const struct definitions *original,
+                                             const struct definitions *definitions,
+                                             const struct weighted_total *totals)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    struct weighted_total *sums = g_new0(struct weighted_total, original->function_count);
+    for (uint32_t i = original->function_count; i-- > 0;)
+        g_hash_table_insert(places, (char *)original->functions[i].name, &sums[i]);
+    for (uint32_t i = 0; i < definitions->function_count; i++) {
+        struct weighted_total *sum = g_hash_table_lookup(places, definitions->functions[i].name);
+        if (sum)
+            sum->exclusive += totals[i].exclusive;
+    }
+    return sums;
+}
+
+static void state_error(const struct job *job, const struct loss *of_ranks,
+                        const struct profile *shrunk, struct budget_result *result)
+{
+    const struct definitions *original = job->profile->definitions;
+    g_autofree uint32_t *weights = shrunk_weights(shrunk->definitions);
+    g_autofree struct weighted_total *totals = shrunk_totals(shrunk, weights);
+    struct loss loss = {.actual = add_up_by_name(original, original, of_ranks->actual),
+                        .estimated = add_up_by_name(original, shrunk->definitions, totals),
+                        .worst = NO_INDEX};
+    loss_compare(&loss, original->function_count);
+    result->overall_error = loss.overall_error;
+    struct quantity overall = units_percent(loss.overall_error);
+    g_ptr_array_add(result->sentences,
+                    loss.worst == NO_INDEX
+                        ? g_strdup_printf(_("The overall error of its estimate for the whole run "
+                                            "is %s."), overall.text)
+                        : g_strdup_printf(_("The overall error of its estimate for the whole run "
+                                            "is %s. The worst function is %s, with %s."),
+                                          overall.text, names_short(job->names, loss.worst),
+                                          units_percent(loss.worst_error).text));
+    loss_clear(&loss);
+}
+
+static void describe(const struct trace *shrunk, const struct loss *loss,
+                     const struct time_sample *sample, GPtrArray *sentences)
+{
+    const struct definitions *definitions = shrunk->definitions;
+    g_ptr_array_add(sentences,
+                    g_strdup_printf(P_("%s keeps %s of %s process.", "%s keeps %s of %s processes.",
+                                       definitions->shrunk_from),
+                                    definitions->path, units_count(loss->clusters).text,
+                                    units_count(definitions->shrunk_from).text));
+    if (sample->windows->len)
+        g_ptr_array_add(sentences,
+                        g_strdup_printf(P_("It keeps %s of %s iteration: %s typical, %s unusual.",
+                                           "It keeps %s of %s iterations: %s typical, %s unusual.",
+                                           sample->iterations),
+                                        units_count(sample->kept).text,
+                                        units_count(sample->iterations).text,
+                                        units_count(sample->kept - sample->unusual).text,
+                                        units_count(sample->unusual).text));
+    struct cut *cut = definitions->cut ? cut_parse(definitions->cut) : NULL;
+    if (cut && cut->min_duration)
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf(cut->thins_operations
+                                ? _("It lacks the calls shorter than %s, and their messages.")
+                                : _("It lacks the calls shorter than %s that do not communicate."),
+                            units_seconds(definitions_seconds(definitions, cut->min_duration)).text));
+    cut_free(cut);
+}
+
+bool budget_shrink(struct job *job, const char *name, uint64_t bytes, const struct loss *loss,
+                   struct budget_result *result, GError **error)
+{
+    uint64_t kept = loss->bytes - loss->saved_bytes;
+    struct time_sample sample = sample_choose(
+        job->settings.analysis.phases, kept > bytes ? LOOPS_SHARE * (double)bytes / (double)kept : 1);
+    g_autoptr(GArray) windows = sample.windows;
+    g_autoptr(GPtrArray) options = make_options(job, bytes, windows);
+    if (!shrink_run(job, name, (const char *const *)options->pdata, error))
+        return false;
+
+    /* The error is measured on the result, as its readers will weigh it.  */
+    g_autofree char *path = trace_shrunk_path(job->trace, name);
+    struct scan_options scan = scan_default_options();
+    scan.jobs = job->settings.scan.jobs;
+    scan.processes = job->settings.scan.processes;
+    struct trace *shrunk = trace_open(path, error);
+    struct profile *profile = shrunk ? profile_from_events(shrunk, &scan, NULL, 0, error) : NULL;
+    bool done = profile;
+    if (done) {
+        describe(shrunk, loss, &sample, result->sentences);
+        state_error(job, loss, profile, result);
+    }
+    profile_free(profile);
+    trace_close(shrunk);
+    return done;
+}
