@@ -33,7 +33,8 @@ static bool find_origin(const struct trace *trace, uint64_t *origin, GError **er
 
 static int compare_windows(const void *left, const void *right)
 {
-    return COMPARE(((const struct cut_window *)left)->from, ((const struct cut_window *)right)->from);
+    return COMPARE(((const struct cut_window *)left)->from,
+                   ((const struct cut_window *)right)->from);
 }
 
 static bool add_windows(struct cut *cut, const struct definitions *definitions, const GArray *parts,
@@ -43,7 +44,8 @@ static bool add_windows(struct cut *cut, const struct definitions *definitions, 
         const struct part *part = &g_array_index(parts, struct part, i);
         struct tick_range range =
             interval_ticks(&part->interval, cut->origin, definitions->ticks_per_second);
-        g_array_append_vals(cut->windows, &(struct cut_window){range.from, range.to, part->weight}, 1);
+        g_array_append_vals(cut->windows, &(struct cut_window){range.from, range.to, part->weight},
+                            1);
     }
     g_array_sort(cut->windows, compare_windows);
     for (guint i = 1; i < cut->windows->len; i++)
@@ -132,8 +134,9 @@ bool cutting_run(const struct trace *trace, const struct shrink_plan *plan,
                                   diagnostics_new()};
     struct shrink_request request = {.name = settings->output, .cutting = &cutting};
     struct shrink_result result;
-    bool done = find_origin(trace, &cut->origin, error) && add_windows(cut, definitions, settings->parts, error) &&
-           trace_shrink(trace, plan, &request, &result, error);
+    bool done = find_origin(trace, &cut->origin, error) &&
+                add_windows(cut, definitions, settings->parts, error) &&
+                trace_shrink(trace, plan, &request, &result, error);
     program_diagnose(cutting.diagnostics, false);
     if (done && !settings->quiet)
         print_result(trace, settings, cut, &result);

@@ -104,7 +104,8 @@ static enum shrink_status run(const struct settings *settings)
         program_misuse(error);
         return SHRINK_NO_INPUT;
     }
-    struct trace *trace = (settings_cut(settings) ? trace_open : trace_open_unmeasured)(name, &error);
+    struct trace *trace =
+        (settings_cut(settings) ? trace_open : trace_open_unmeasured)(name, &error);
     if (!trace)
         return give_up(SHRINK_BAD_MASTER, error);
     enum shrink_status status = SHRINK_DONE;

@@ -66,10 +66,13 @@ static uint32_t *find_ranks(const struct definitions *definitions)
 }
 
 static bool follow_list(struct shrink_plan *plan, const struct definitions *definitions,
-                        const struct settings *settings, struct diagnostics *diagnostics, GError **error)
+                        const struct settings *settings, struct diagnostics *diagnostics,
+                        GError **error)
 {
-    struct idlist *of_ranks = settings->ranks
-        ? selection_with_ranks(definitions, NULL, settings->ranks, diagnostics, error) : idlist_new();
+    struct idlist *of_ranks =
+        settings->ranks
+            ? selection_with_ranks(definitions, NULL, settings->ranks, diagnostics, error)
+            : idlist_new();
     if (!of_ranks)
         return false;
     if (settings->like_a_range)
@@ -79,7 +82,8 @@ static bool follow_list(struct shrink_plan *plan, const struct definitions *defi
     warn_of_unknown(definitions, settings->list, diagnostics);
     for (uint32_t i = 0; i < definitions->process_count; i++) {
         bool listed =
-            idlist_contains(settings->list, processes[i].id) || idlist_contains(of_ranks, processes[i].id) ||
+            idlist_contains(settings->list, processes[i].id) ||
+            idlist_contains(of_ranks, processes[i].id) ||
             (settings->threads && idlist_contains(settings->list, processes[ranks[i]].id));
         if (listed == settings->invert)
             plan->fates[i] = FATE_REMOVED;

@@ -120,9 +120,10 @@ static const struct option_entry file_options[] = {
 
 static const struct option_entry choice_options[] = {
     {'l', "list", "LIST", N_("keep only these processes"), take_list, 0},
-    {0, "ranks", "LIST", N_("keep only these MPI ranks, which count from 0, with their threads"), take_ranks, 0},
-    {'v', "invert", NULL, N_("drop the processes of -l and --ranks instead; alone, keep all"), option_set,
-     MEMBER(invert)},
+    {0, "ranks", "LIST", N_("keep only these MPI ranks, which count from 0, with their threads"),
+     take_ranks, 0},
+    {'v', "invert", NULL, N_("drop the processes of -l and --ranks instead; alone, keep all"),
+     option_set, MEMBER(invert)},
     {0, "threads", NULL, N_("with -l, a listed process brings its threads along"), option_set,
      MEMBER(threads)},
     {'m', "map", "LIST",
@@ -135,18 +136,26 @@ static const struct option_entry choice_options[] = {
 };
 
 static const struct option_entry cut_options[] = {
-    {0, "time", "A:B", N_("keep this interval, in seconds from the first event or with units"), take_time, 0},
-    {0, "weight", "X", N_("in estimates of the whole run, count the interval before it X times"), take_weight, 0},
-    {0, "min-duration", "TIME", N_("keep the calls that take at least this long, such as 50us"), take_min_duration, 0},
-    {0, "ignore", "PATTERN", N_("drop the calls of these functions; * and ? are wildcards"), take_pattern, 0},
-    {0, "max-size", "SIZE", N_("drop the shortest calls, and thin the counters, until the trace fits SIZE, such as 50MB"), take_max_size, 0},
+    {0, "time", "A:B", N_("keep this interval, in seconds from the first event or with units"),
+     take_time, 0},
+    {0, "weight", "X", N_("in estimates of the whole run, count the interval before it X times"),
+     take_weight, 0},
+    {0, "min-duration", "TIME", N_("keep the calls that take at least this long, such as 50us"),
+     take_min_duration, 0},
+    {0, "ignore", "PATTERN", N_("drop the calls of these functions; * and ? are wildcards"),
+     take_pattern, 0},
+    {0, "max-size", "SIZE",
+     N_("drop the shortest calls, and thin the counters, until the trace fits SIZE, such as 50MB"),
+     take_max_size, 0},
     {0},
 };
 
 static const struct option_entry other_options[] = {
     {'j', "jobs", "N", N_("cut with N threads (default: one for each CPU)"), take_jobs, 0},
-    {0, "progress", NULL, N_("show the progress of cutting, as is done on a terminal"), option_set, MEMBER(progress)},
-    {'q', "quiet", NULL, N_("print neither the progress nor the sizes and the error"), option_set, MEMBER(quiet)},
+    {0, "progress", NULL, N_("show the progress of cutting, as is done on a terminal"), option_set,
+     MEMBER(progress)},
+    {'q', "quiet", NULL, N_("print neither the progress nor the sizes and the error"), option_set,
+     MEMBER(quiet)},
     {'s', "simulate", "[MODE]",
      N_("write nothing, and show the chosen ids as a list, range (the default) or table"),
      take_simulation, 0},
@@ -171,7 +180,11 @@ static struct option_group *make_groups(struct settings *settings)
 
 void settings_init(struct settings *settings)
 {
-    *settings = (struct settings){.list = idlist_new(), .map = map_new(), .parts = g_array_new(FALSE, FALSE, sizeof(struct part)), .ignored = g_ptr_array_new(), .jobs = workers_default_count()};
+    *settings = (struct settings){.list = idlist_new(),
+                                  .map = map_new(),
+                                  .parts = g_array_new(FALSE, FALSE, sizeof(struct part)),
+                                  .ignored = g_ptr_array_new(),
+                                  .jobs = workers_default_count()};
 }
 
 void settings_clear(struct settings *settings)
@@ -210,7 +223,8 @@ bool settings_parse(struct settings *settings, int argc, char **argv, GError **e
     if (settings->has_map && (settings->has_list || settings->invert))
         return fail(error, _("-m and -f cannot be used with -l or -v"));
     /* A copy or a cut needs no choice of processes.  */
-    settings->invert |= (settings->copy || settings_cut(settings)) && !settings->has_list && !settings->has_map;
+    settings->invert |=
+        (settings->copy || settings_cut(settings)) && !settings->has_list && !settings->has_map;
     return true;
 }
 
@@ -218,9 +232,10 @@ void settings_print_help(void)
 {
     g_autofree struct option_group *groups = make_groups(NULL);
     printf(_("Usage: %s -i TRACE [-o NAME] [OPTION]...\n"), g_get_prgname());
-    (void)fputs(_("Make a smaller OTF or OTF2 trace out of some of a trace's processes and events.\n"
-                  "TRACE is never changed. If all events stay, the new streams are links to it.\n"
-                  "A LIST has decimal process ids and ranges, such as \"1,2 4-8\".\n"),
-                stdout);
+    (void)fputs(
+        _("Make a smaller OTF or OTF2 trace out of some of a trace's processes and events.\n"
+          "TRACE is never changed. If all events stay, the new streams are links to it.\n"
+          "A LIST has decimal process ids and ranges, such as \"1,2 4-8\".\n"),
+        stdout);
     options_print_help(groups, stdout);
 }

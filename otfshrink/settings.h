@@ -15,7 +15,7 @@ struct settings {
     const char *input, *output;
     const char *listed_trace; /* of -p */
     struct idlist *list;      /* of all -l */
-    struct idlist *ranks; /* of all --ranks, or NULL */
+    struct idlist *ranks;     /* of all --ranks, or NULL */
     GPtrArray *map;           /* of all -m and -f */
     bool has_list, has_map;
     bool like_a_range; /* a list is just two ids and a colon */

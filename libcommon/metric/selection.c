@@ -47,7 +47,7 @@ static char *list_unmatched(const struct idlist *list, const uint32_t *ids, size
 }
 
 void selection_note_colon(const struct definitions *definitions, const struct idlist *list,
-                       struct diagnostics *diagnostics)
+                          struct diagnostics *diagnostics)
 {
     if (list->has_colon)
         diagnostics_add(diagnostics, SEVERITY_NOTE, (struct place){definitions->path, 0},

@@ -21,8 +21,8 @@ struct state {
 static void begin(void *data, const struct track *track, const void *settings)
 {
     (void)track;
-    *(struct state *)data = (struct state){
-        settings, g_array_new(FALSE, TRUE, sizeof(struct sums)), .top = NO_INDEX};
+    *(struct state *)data =
+        (struct state){settings, g_array_new(FALSE, TRUE, sizeof(struct sums)), .top = NO_INDEX};
 }
 
 /* Moves on to TIME, and returns the weighted ticks up to there.  */

@@ -168,8 +168,7 @@ bool staging_spare(struct staging *staging, const char *path, GError **error)
     return true;
 }
 
-bool staging_spare_main(struct staging *staging, const char *path, const char *tail,
-                        GError **error)
+bool staging_spare_main(struct staging *staging, const char *path, const char *tail, GError **error)
 {
     g_autofree char *output = staging_final_path(staging, tail);
     if (path_same_file(output, path))

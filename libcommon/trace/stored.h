@@ -71,10 +71,11 @@ struct stored_item {
        back to the implicit task, or none if this is that one.  */
     const uint8_t *closing;
     uint32_t closing_size;
-    uint64_t until; /* of a pause, or an operation with a duration; UINT64_MAX: until further notice */
+    uint64_t
+        until; /* of a pause, or an operation with a duration; UINT64_MAX: until further notice */
     uint64_t match; /* equal for the parts of an operation, and for the switches to a task */
     enum operation_part part;
-    bool cancels; /* the operation, which then has no partner */
+    bool cancels;               /* the operation, which then has no partner */
     struct channel_key channel; /* one of the parts has it */
 };
 

@@ -14,9 +14,17 @@ static const char *const other_polls[] = {"mpi_waitsome*", "pthread_*_try*lock",
 static const char *const allocators[] = {"malloc", "calloc", "realloc", NULL};
 
 /* How comments about the time and place of a run, or about its files, begin.  */
-static const char *const varying_comments[] = {
-    "Trace Times:", "Start: ",        "Stop: ",         "Elapsed: ",       "__STARTTIME__",
-    "__STOPTIME__", "VT_PFORM_GDIR:", "VT_PFORM_LDIR:", "VT_FILE_PREFIX:", "OTFUTILS::LINKS ", NULL};
+static const char *const varying_comments[] = {"Trace Times:",
+                                               "Start: ",
+                                               "Stop: ",
+                                               "Elapsed: ",
+                                               "__STARTTIME__",
+                                               "__STOPTIME__",
+                                               "VT_PFORM_GDIR:",
+                                               "VT_PFORM_LDIR:",
+                                               "VT_FILE_PREFIX:",
+                                               "OTFUTILS::LINKS ",
+                                               NULL};
 
 GRegex *stable_varying_text(void)
 {

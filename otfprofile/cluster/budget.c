@@ -29,8 +29,9 @@ static GPtrArray *make_options(const struct job *job, uint64_t bytes, const GArr
         const struct cut_window *window = &g_array_index(windows, struct cut_window, i);
         if (window->to <= job->profile->origin)
             continue;
-        g_ptr_array_add(options, g_strconcat("--time=", time_argument(job->profile, window->from).text,
-                                             ":", time_argument(job->profile, window->to).text, NULL));
+        g_ptr_array_add(options,
+                        g_strconcat("--time=", time_argument(job->profile, window->from).text, ":",
+                                    time_argument(job->profile, window->to).text, NULL));
         g_ptr_array_add(options, g_strconcat("--weight=", number_real(window->weight).text, NULL));
     }
     g_ptr_array_add(options, NULL);
@@ -70,7 +71,8 @@ static void state_error(const struct job *job, const struct loss *of_ranks,
     g_ptr_array_add(result->sentences,
                     loss.worst == NO_INDEX
                         ? g_strdup_printf(_("The overall error of its estimate for the whole run "
-                                            "is %s."), overall.text)
+                                            "is %s."),
+                                          overall.text)
                         : g_strdup_printf(_("The overall error of its estimate for the whole run "
                                             "is %s. The worst function is %s, with %s."),
                                           overall.text, names_short(job->names, loss.worst),
@@ -100,10 +102,11 @@ static void describe(const struct trace *shrunk, const struct loss *loss,
     if (cut && cut->min_duration)
         g_ptr_array_add(
             sentences,
-            g_strdup_printf(cut->thins_operations
-                                ? _("It lacks the calls shorter than %s, and their messages.")
-                                : _("It lacks the calls shorter than %s that do not communicate."),
-                            units_seconds(definitions_seconds(definitions, cut->min_duration)).text));
+            g_strdup_printf(
+                cut->thins_operations
+                    ? _("It lacks the calls shorter than %s, and their messages.")
+                    : _("It lacks the calls shorter than %s that do not communicate."),
+                units_seconds(definitions_seconds(definitions, cut->min_duration)).text));
     cut_free(cut);
 }
 
@@ -111,8 +114,9 @@ bool budget_shrink(struct job *job, const char *name, uint64_t bytes, const stru
                    struct budget_result *result, GError **error)
 {
     uint64_t kept = loss->bytes - loss->saved_bytes;
-    struct time_sample sample = sample_choose(
-        job->settings.analysis.phases, kept > bytes ? LOOPS_SHARE * (double)bytes / (double)kept : 1);
+    struct time_sample sample =
+        sample_choose(job->settings.analysis.phases,
+                      kept > bytes ? LOOPS_SHARE * (double)bytes / (double)kept : 1);
     g_autoptr(GArray) windows = sample.windows;
     g_autoptr(GPtrArray) options = make_options(job, bytes, windows);
     if (!shrink_run(job, name, (const char *const *)options->pdata, error))

@@ -94,7 +94,10 @@ static const struct option_entry options[] = {
      set_shrunk_name, MEMBER(shrunk_name)},
     {0, "copy", NULL, N_("with -s, copy the events instead of linking to them"), option_set,
      MEMBER(copy)},
-    {0, "max-size", "SIZE", N_("with -s, also drop iterations and then short calls, until the trace fits SIZE, such as 50MB"), set_max_size, 0},
+    {0, "max-size", "SIZE",
+     N_("with -s, also drop iterations and then short calls, until the trace fits SIZE, such as "
+        "50MB"),
+     set_max_size, 0},
     {0},
 };
 

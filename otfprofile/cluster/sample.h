@@ -6,7 +6,7 @@
 #include "trace/cut/cut.h"
 
 struct time_sample {
-    GArray *windows; /* struct cut_window, ascending; none if all time stays */
+    GArray *windows;                    /* struct cut_window, ascending; none if all time stays */
     uint32_t iterations, kept, unusual; /* the last are among the kept */
 };
 

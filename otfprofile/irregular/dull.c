@@ -35,7 +35,7 @@ struct choice {
     const struct report *report;
     const struct filter *earlier;
     const struct filter_syntax *syntax;
-    GArray *targets; /* each after its parent */
+    GArray *targets;     /* each after its parent */
     uint32_t *target_of; /* by path */
 };
 
@@ -62,7 +62,9 @@ static struct branch *judge_branches(const struct choice *choice, const struct s
     const struct definitions *definitions = profile->definitions;
     g_autofree bool *wanted = g_new0(bool, definitions->function_count);
     for (uint32_t i = 0; i < definitions->function_count; i++)
-        wanted[i] = filter_keeps_function(choice->earlier, definitions, i) || survey->long_shares[i] >= LONG_SHARE || report_names_function(choice->report, i);
+        wanted[i] = filter_keeps_function(choice->earlier, definitions, i) ||
+                    survey->long_shares[i] >= LONG_SHARE ||
+                    report_names_function(choice->report, i);
 
     struct branch *branches = g_new0(struct branch, profile->path_count);
     for (guint i = 0; i < survey->subjects->len; i++) {
@@ -202,8 +204,8 @@ static void choose_targets(struct choice *choice, uint32_t budget)
     }
 }
 
-struct dull_calls dull_calls_choose(const struct survey *survey, const struct report *report, const struct filter *earlier,
-                                    unsigned percent)
+struct dull_calls dull_calls_choose(const struct survey *survey, const struct report *report,
+                                    const struct filter *earlier, unsigned percent)
 {
     const struct profile *profile = survey->profile;
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(struct target));

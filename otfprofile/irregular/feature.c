@@ -220,11 +220,11 @@ static char *describe_next_trace(const struct job *job, const struct dull_calls 
 {
     struct forecast next = forecast_next_trace(job->trace, job->profile, dull->hidden);
     /* TRANSLATORS: Two sizes, and a setting such as VT_BUFFER_SIZE=12M.  */
-    return g_strdup_printf(_("Its events will take about %s, against %s now. The tracer needs about "
-                             "%s=%" PRIu64 "M to hold them in memory."),
-                           units_bytes((double)next.bytes).text,
-                           units_bytes((double)next.earlier_bytes).text, next.variable,
-                           (next.memory >> 20) + 1);
+    return g_strdup_printf(
+        _("Its events will take about %s, against %s now. The tracer needs about "
+          "%s=%" PRIu64 "M to hold them in memory."),
+        units_bytes((double)next.bytes).text, units_bytes((double)next.earlier_bytes).text,
+        next.variable, (next.memory >> 20) + 1);
 }
 
 static bool write_filter(struct irregular *irregular, GError **error)

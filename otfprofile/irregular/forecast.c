@@ -3,7 +3,8 @@
 #include "trace/filter.h"
 
 enum {
-    /* VampirTrace 5.14 buffers an enter or leave in 24 bytes, and most other records in up to 40. */
+    /* VampirTrace 5.14 buffers an enter or leave in 24 bytes, and most other records in up to 40.
+     */
     VAMPIRTRACE_CALL_BYTES = 24,
     VAMPIRTRACE_OTHER_BYTES = 40,
     /* What scorep-score adds for each location, and takes for the least buffer.  */
@@ -56,9 +57,9 @@ struct forecast forecast_next_trace(const struct trace *trace, const struct prof
         bytes += next;
         buffers[rank] += next;
         reserves[rank] += SCOREP_RESERVE;
-        double own = is_scorep ? MAX(buffers[rank], SCOREP_RESERVE) + reserves[rank]
-                               : VAMPIRTRACE_CALL_BYTES * events.of_calls +
-                                     VAMPIRTRACE_OTHER_BYTES * others;
+        double own =
+            is_scorep ? MAX(buffers[rank], SCOREP_RESERVE) + reserves[rank]
+                      : VAMPIRTRACE_CALL_BYTES * events.of_calls + VAMPIRTRACE_OTHER_BYTES * others;
         memory = MAX(memory, own);
     }
     return (struct forecast){(uint64_t)bytes, (uint64_t)earlier_bytes, (uint64_t)memory,

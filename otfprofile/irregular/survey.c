@@ -22,7 +22,7 @@ static void free_subject(void *data)
 struct gathering {
     struct survey *survey;
     const struct collection *timing;
-    struct idmap known; /* the index of each subject */
+    struct idmap known;   /* the index of each subject */
     uint64_t *long_ticks; /* by function, for the process at hand */
 };
 
@@ -152,7 +152,9 @@ struct survey *survey_new(const struct profile *profile, const struct collection
     struct survey *survey = g_new(struct survey, 1);
     *survey = (struct survey){.profile = profile,
                               .subjects = g_ptr_array_new_with_free_func(free_subject),
-                              .irregular = g_ptr_array_new(), .periodic = g_ptr_array_new(), .long_shares = g_new0(double, profile->definitions->function_count),
+                              .irregular = g_ptr_array_new(),
+                              .periodic = g_ptr_array_new(),
+                              .long_shares = g_new0(double, profile->definitions->function_count),
                               .worst = g_array_new(FALSE, FALSE, sizeof(struct call))};
     g_autofree uint64_t *long_ticks = g_new0(uint64_t, profile->definitions->function_count);
     struct gathering gathering = {survey, timing, .long_ticks = long_ticks};

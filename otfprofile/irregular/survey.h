@@ -44,8 +44,8 @@ struct survey {
     GArray *worst;        /* the known calls, as calls_compare_losses sorts them */
     uint64_t irregular_calls;
     double *long_shares; /* by function: the most of a process's time that its long calls take */
-    uint32_t processes; /* that have calls */
-    uint64_t run_ticks; /* the longest that one of them works */
+    uint32_t processes;  /* that have calls */
+    uint64_t run_ticks;  /* the longest that one of them works */
 };
 
 /* TIMING is a collection of timing_collector.  In the survey, the "row" of a call is a path of

@@ -63,7 +63,8 @@ static struct call_kind *kind_of_row(struct timing *timing, const struct track *
 {
     enum role role = track->rows[row].role;
     /* A host that blocks on a device takes as long as the kernels, which are timed themselves.  */
-    if (role == ROLE_STARTUP || role == ROLE_TRACER || role == ROLE_DEVICE_WAIT || role == ROLE_IDLE)
+    if (role == ROLE_STARTUP || role == ROLE_TRACER || role == ROLE_DEVICE_WAIT ||
+        role == ROLE_IDLE)
         return NULL;
     uint32_t flags = role == ROLE_WORK ? 0 : CALLS_WAIT;
     if (!timing->by_path) {
@@ -186,7 +187,8 @@ static void reap_kind(struct harvest *harvest, struct call_kind *kind, uint64_t 
     distribution_list(durations, harvest->tallies);
     distribution_pack(durations, harvest->tallies, harvest->bytes);
     struct verdict verdict = verdict_on(durations, harvest->tallies, least_excess);
-    struct kind_row row = {kind->row, kind->flags, durations->count, (uint64_t)durations->sum,
+    struct kind_row row = {kind->row,        kind->flags,
+                           durations->count, (uint64_t)durations->sum,
                            kind->long_ticks, .spread = verdict.spread};
     if (verdict.fence == UINT64_MAX && durations->maximum > least_excess)
         row.flags |= CALLS_UNJUDGED;

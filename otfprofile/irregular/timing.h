@@ -40,7 +40,7 @@ struct kind_row {
     uint32_t row; /* the first of the process's calls that belongs to it */
     uint32_t flags;
     uint64_t calls, ticks;
-    uint64_t long_ticks; /* inclusive, of its long calls */
+    uint64_t long_ticks;      /* inclusive, of its long calls */
     double spread;            /* from the 5th to the 95th percentile, as a fraction of the median */
     uint64_t irregular, lost; /* the calls beyond the fence, and their time beyond the median */
     uint64_t worst_loss;      /* of one of them */

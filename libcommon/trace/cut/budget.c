@@ -48,7 +48,8 @@ unsigned histogram_level_for(const struct histogram *histogram, double records)
 {
     unsigned level = highest_level(histogram);
     uint64_t count = histogram_count(histogram, (struct threshold){level, false});
-    while (level > LEVEL_LOWEST && (double)(count += count_at(histogram, level - 1, false)) <= records)
+    while (level > LEVEL_LOWEST &&
+           (double)(count += count_at(histogram, level - 1, false)) <= records)
         level--;
     return level;
 }
@@ -99,8 +100,8 @@ void budget_learn(struct budget *budget, unsigned level, uint64_t size)
 {
     struct threshold threshold = {level, budget->keeps_operations};
     budget->previous = budget->last;
-    budget->last =
-        (struct attempt){level, (double)histogram_count(budget->histogram, threshold), (double)size};
+    budget->last = (struct attempt){level, (double)histogram_count(budget->histogram, threshold),
+                                    (double)size};
     budget->attempts++;
     if (size <= budget->bytes) {
         budget->enough = level;

@@ -148,8 +148,8 @@ static void merge_ranges(GArray *array)
 struct settling {
     struct channels *channels;
     unsigned floor;
-    guint merged;    /* the number of ranges after the last merge */
-    guint *latest;   /* by channel: the range that its next operation probably extends */
+    guint merged;  /* the number of ranges after the last merge */
+    guint *latest; /* by channel: the range that its next operation probably extends */
 };
 
 static void add_outside(struct settling *settling, uint32_t channel, uint64_t key)
@@ -168,7 +168,8 @@ static void add_outside(struct settling *settling, uint32_t channel, uint64_t ke
     g_array_append_vals(outside, &(struct range){key, key}, 1);
 }
 
-static void add_operation(struct settling *settling, const struct surveyed_operation *operation, uint64_t key)
+static void add_operation(struct settling *settling, const struct surveyed_operation *operation,
+                          uint64_t key)
 {
     struct channels *channels = settling->channels;
     struct channel *channel = channel_at(channels, operation->channel);

@@ -74,8 +74,9 @@ char *cut_format(const struct cut *cut)
     GString *text = g_string_new(NULL);
     g_string_printf(text, "origin=%" PRIu64, cut->origin);
     for (guint i = 0; i < cut->windows->len; i++)
-        g_string_append_printf(text, " window=%" PRIu64 ":%" PRIu64 ":%s", cut_window_at(cut, i)->from,
-                               cut_window_at(cut, i)->to, number_real(cut_window_at(cut, i)->weight).text);
+        g_string_append_printf(text, " window=%" PRIu64 ":%" PRIu64 ":%s",
+                               cut_window_at(cut, i)->from, cut_window_at(cut, i)->to,
+                               number_real(cut_window_at(cut, i)->weight).text);
     if (cut->min_duration)
         g_string_append_printf(text, " min-duration=%" PRIu64, cut->min_duration);
     if (cut->thins_counters)

@@ -51,7 +51,7 @@ struct cutter {
     struct worker *workers;
     unsigned worker_count;
 
-    struct channels *channels; /* NULL if there is no need for a survey */
+    struct channels *channels;  /* NULL if there is no need for a survey */
     struct histogram histogram; /* of the last pass */
     struct threshold floor;
     struct budget budget;
@@ -142,8 +142,8 @@ void cutter_free(struct cutter *cutter)
 static bool check_spool(const struct cutter *cutter, int number, GError **error)
 {
     g_autofree char *directory = number ? g_path_get_dirname(cutter->directory) : NULL;
-    return !number ||
-           fail(error, _("%s: cannot keep temporary files here: %s"), directory, g_strerror(number));
+    return !number || fail(error, _("%s: cannot keep temporary files here: %s"), directory,
+                           g_strerror(number));
 }
 
 static struct pass pass_for(const struct cutter *cutter, size_t job, struct worker *worker)
@@ -207,7 +207,7 @@ static bool run_pass(struct cutter *cutter, job_function *job, struct diagnostic
     for (struct worker *worker = workers; worker < end; worker++) {
         diagnostics_merge(found, worker->reading.diagnostics);
         diagnostics_free(worker->reading.diagnostics);
-        for (enum record_class class = 0; class < RECORD_CLASSES; class++)
+        for (enum record_class class = 0; class < RECORD_CLASSES; class ++)
             for (unsigned level = 0; level < LEVEL_COUNT; level++)
                 cutter->histogram.counts[class][level] += worker->histogram.counts[class][level];
         spool_flush(&worker->operations);
@@ -229,9 +229,9 @@ static bool run_pass(struct cutter *cutter, job_function *job, struct diagnostic
 static bool draft(struct cutter *cutter, struct diagnostics *diagnostics, GError **error)
 {
     unsigned floor = cutter->request->max_size ? cutter->floor.level : LEVEL_COUNT;
-    int number = cutter->channels
-                     ? channels_settle(cutter->channels, cutter->surveyed, cutter->stream_count, floor)
-                     : 0;
+    int number = cutter->channels ? channels_settle(cutter->channels, cutter->surveyed,
+                                                    cutter->stream_count, floor)
+                                  : 0;
     return check_spool(cutter, number, error) && run_pass(cutter, draft_stream, diagnostics, error);
 }
 
@@ -243,11 +243,13 @@ static void plan_budget(struct cutter *cutter)
         records += cutter->workers[i].records;
     double cost = (double)MAX(cutter->input_bytes, 1) / (double)MAX(records, 1);
     double most_records = (double)bytes / (LEAST_COST * cost);
-    uint64_t operations = histogram_count(&cutter->histogram, (struct threshold){LEVEL_ALWAYS, true});
+    uint64_t operations =
+        histogram_count(&cutter->histogram, (struct threshold){LEVEL_ALWAYS, true});
     cutter->floor = (struct threshold){histogram_level_for(&cutter->histogram, most_records),
                                        (double)operations <= most_records};
-    cutter->budget = (struct budget){bytes, cutter->input_bytes > bytes ? LIKELY_COST * cost : 0,
-                                     &cutter->histogram, .keeps_operations = cutter->floor.keeps_operations};
+    cutter->budget =
+        (struct budget){bytes, cutter->input_bytes > bytes ? LIKELY_COST * cost : 0,
+                        &cutter->histogram, .keeps_operations = cutter->floor.keeps_operations};
 }
 
 /* Makes THRESHOLD that of the next try.  */
@@ -267,7 +269,8 @@ static bool prepare_try(struct cutter *cutter, struct threshold threshold, GErro
         return true;
     /* The records compress far better than was thought.  */
     double records = (double)histogram_count(&cutter->histogram, threshold);
-    cutter->floor.level = MIN(histogram_level_for(&cutter->histogram, 2 * records), threshold.level);
+    cutter->floor.level =
+        MIN(histogram_level_for(&cutter->histogram, 2 * records), threshold.level);
     progress_start(cutter->request->progress, cutter->input_bytes);
     bool done = draft(cutter, NULL, error);
     progress_finish(cutter->request->progress);
@@ -358,7 +361,8 @@ static bool refuse_budget(const struct cutter *cutter, uint64_t least, GError **
     /* Which samples share the time of a call depends a little on the budget.  */
     uint64_t kilobytes = (least + least / 500 + 999) / 1000;
     return fail(error,
-                _("%s: cannot be cut to %" PRIu64 " bytes; the least that fits is --max-size %" PRIu64
+                _("%s: cannot be cut to %" PRIu64
+                  " bytes; the least that fits is --max-size %" PRIu64
                   "kB, or less with fewer processes or a shorter time"),
                 cutter->trace->definitions->path, cutter->request->max_size, kilobytes);
 }

@@ -276,13 +276,9 @@ static void take_event(struct stream_pass *run, const struct event *event)
     struct stored_name name = place == NO_INDEX
                                   ? (struct stored_name){NO_INDEX, NO_INDEX}
                                   : g_array_index(reader->names, struct stored_name, place);
-    struct stored_record record = {event->time,
-                                   sample ? sample->as_unsigned : 0,
-                                   0,
-                                   reader->process,
-                                   name.id,
-                                   name.index,
-                                   sample ? STORED_SAMPLE : STORED_LEAVE};
+    struct stored_record record = {
+        event->time, sample ? sample->as_unsigned : 0,     0, reader->process, name.id,
+        name.index,  sample ? STORED_SAMPLE : STORED_LEAVE};
     if (sample)
         take_sample(run, &record, NULL);
     else
@@ -318,8 +314,8 @@ static bool read_stream(struct stream_pass *run, GError **error)
         if (reader->has_item && arrive(run, reader->item.record.process, reader->item.record.time))
             take_item(run, &reader->item);
         if (run->stack && run->stack->depth > DEEPEST_STACK)
-            return fail(error, _("%s: calls are nested deeper than the limit of %d"), run->stream->path,
-                        DEEPEST_STACK);
+            return fail(error, _("%s: calls are nested deeper than the limit of %d"),
+                        run->stream->path, DEEPEST_STACK);
         if (pass->reading->bytes_read >= BUFSIZ || reader->ended) {
             progress_advance(pass->progress, pass->reading->bytes_read);
             pass->reading->bytes_read = 0;

@@ -26,7 +26,8 @@ void spool_close(struct spool *spool)
 static void write_at(struct spool *spool, uint64_t offset, const uint8_t *bytes, size_t size)
 {
     for (size_t done = 0; done < size && !spool->error;) {
-        ssize_t count = pwrite(spool->descriptor, bytes + done, size - done, (off_t)(offset + done));
+        ssize_t count =
+            pwrite(spool->descriptor, bytes + done, size - done, (off_t)(offset + done));
         if (count < 0)
             spool->error = errno;
         done += (size_t)count;

@@ -10,8 +10,8 @@ enum {
 struct call_stack *stack_new(struct stream_state *stream, uint32_t process)
 {
     struct call_stack *stack = g_new(struct call_stack, 1);
-    *stack = (struct call_stack){
-        stream, process, .tickets = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    *stack = (struct call_stack){stream, process,
+                                 .tickets = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     stack_reserve(stack, 1);
     stack->frames[0] = (struct call_frame){.flags = FRAME_IS_NO_CALL | FRAME_DRAFTED};
     return stack;
@@ -114,7 +114,8 @@ static bool is_drafted(const struct pass *pass, struct draft_rank rank)
 static void count(const struct pass *pass, struct draft_rank rank, unsigned records)
 {
     pass->histogram
-        ->counts[rank.of_operation ? RECORDS_OF_OPERATIONS : RECORDS_OF_CALLS][rank.level] += records;
+        ->counts[rank.of_operation ? RECORDS_OF_OPERATIONS : RECORDS_OF_CALLS][rank.level] +=
+        records;
 }
 
 void stack_draft(struct call_stack *stack, struct draft_rank rank, const struct stored_item *item,
@@ -225,7 +226,8 @@ static void finish_early(struct call_stack *stack, struct call_frame *frame, uin
 {
     const struct frame_details *details = details_of(frame);
     struct stored_item leave = {
-        .record = record_of(stack, frame, frame->flags & FRAME_IS_NO_CALL ? STORED_OTHER : STORED_LEAVE, time)};
+        .record = record_of(stack, frame,
+                            frame->flags & FRAME_IS_NO_CALL ? STORED_OTHER : STORED_LEAVE, time)};
     if (details) {
         leave.record.size = details->closing_size;
         leave.bytes = details->bytes + details->opening.size;
@@ -279,7 +281,8 @@ static struct call_frame *find_frame(const struct call_stack *stack,
                             : record->kind == STORED_JOIN ? STORED_FORK
                                                           : STORED_TEAM_BEGIN;
     for (struct call_frame *frame = stack->frames + stack->depth; frame > stack->frames; frame--)
-        if (kind_of(frame) == kind && (record->id == NO_INDEX || frame->name.index == record->index))
+        if (kind_of(frame) == kind &&
+            (record->id == NO_INDEX || frame->name.index == record->index))
             return frame;
     return NULL;
 }

@@ -16,7 +16,8 @@ static bool judge_marker(void *data, struct sieved *parsed)
         return !known;
     }
     /* One that names no process is about the whole run.  */
-    uint32_t process = definitions_find_process(markers->job->trace->definitions, (uint32_t)values[2].number);
+    uint32_t process =
+        definitions_find_process(markers->job->trace->definitions, (uint32_t)values[2].number);
     return (process == NO_INDEX || markers->job->plan->fates[process] == FATE_KEPT) &&
            shrink_keeps_time(markers->job, values[1].number);
 }
@@ -31,7 +32,8 @@ static GPtrArray *list_sources(const struct shrink_job *job)
         g_ptr_array_add(paths, layout_path(layout, &layout->global, FILE_MARKERS));
     for (uint32_t i = 0; i < trace->common.stream_count; i++) {
         const struct stream_files *files = &g_array_index(layout->streams, struct stream_files, i);
-        if (files->forms[FILE_MARKERS] && (job->cutter || !shrink_keeps_stream(job->trace, job->plan, i)))
+        if (files->forms[FILE_MARKERS] &&
+            (job->cutter || !shrink_keeps_stream(job->trace, job->plan, i)))
             g_ptr_array_add(paths, layout_path(layout, files, FILE_MARKERS));
     }
     return paths;

@@ -40,8 +40,7 @@ static bool spare_stream(const struct layout *layout, const struct stream_files 
     return true;
 }
 
-static bool spare_input(const struct otf1_trace *trace, struct staging *staging,
-                        GError **error)
+static bool spare_input(const struct otf1_trace *trace, struct staging *staging, GError **error)
 {
     const struct layout *layout = &trace->layout;
     bool done = staging_spare_main(staging, layout->master, ".otf", error) &&
@@ -79,7 +78,8 @@ static bool find_stream_bytes(void *data, struct sieved *parsed)
 static bool check_earlier_streams(const struct staging *staging, GError **error)
 {
     g_autofree char *plain = staging_final_path(staging, ".0.def");
-    g_autofree char *path = g_strconcat(plain, g_file_test(plain, G_FILE_TEST_EXISTS) ? "" : ".z", NULL);
+    g_autofree char *path =
+        g_strconcat(plain, g_file_test(plain, G_FILE_TEST_EXISTS) ? "" : ".z", NULL);
     struct note note = {.kind = NOTE_KIND_COUNT};
     (void)sieve_file(path, FILE_DEFINITIONS, find_stream_bytes, &note, NULL, NULL);
     return staging_check_streams(staging, note.kind == NOTE_STREAM_BYTES ? note.numbers : NULL,

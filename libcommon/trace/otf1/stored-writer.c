@@ -141,8 +141,8 @@ void otf1_writer_finish(struct stored_writer *common, uint64_t time)
     /* libotf cannot read a trace with an empty stream.  */
     if (!common->count)
         otf1_writer_write(common,
-                          &(struct stored_record){
-                              time, .process = writer->process, .id = NO_INDEX, .kind = STORED_NO_OP},
+                          &(struct stored_record){time, .process = writer->process, .id = NO_INDEX,
+                                                  .kind = STORED_NO_OP},
                           NULL);
     /* By this repetition, readers know that the file is whole.  */
     put_context(writer, true);

@@ -6,7 +6,7 @@ struct otf1_stored_reader {
     struct stored_reader common;
     struct lowering lowering;
     const struct definitions *definitions;
-    GString *lines; /* the key-values that wait for their record, and then that */
+    GString *lines;     /* the key-values that wait for their record, and then that */
     size_t time_digits; /* of the last time line that the general decoder read */
     struct fast_state fast;
 };

@@ -48,8 +48,8 @@ static const struct keyword *look_up(const char *text)
 static bool can_name(const struct definitions *definitions, uint32_t function)
 {
     /* Score-P records the regions of all other paradigms whatever the filter says.  */
-    static const char *const filtered[] = {"Application", "User", "CUDA", "CUDA kernels", "HIP",
-                                           "HIP kernels", "Kokkos", NULL};
+    static const char *const filtered[] = {"Application", "User",        "CUDA",   "CUDA kernels",
+                                           "HIP",         "HIP kernels", "Kokkos", NULL};
     const struct function *subject = &definitions->functions[function];
     return !strpbrk(subject->name, "\r\n") &&
            g_strv_contains(filtered, definitions->groups[subject->group].name);

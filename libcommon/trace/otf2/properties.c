@@ -64,7 +64,8 @@ void shrinking_read(struct shrinking *shrinking, const struct otf2_anchor *ancho
     const char *bad = !parse_integer(text, 1, UINT32_MAX, &ranks, NULL) ? PROPERTY_SHRUNK_FROM
                       : !read_dropped(shrinking, anchor)                ? PROPERTY_DROPPED
                       : !read_clusters(shrinking, anchor)               ? PROPERTY_CLUSTERS
- : !shrinking->cut ? SHRUNK_CUT : !links ? SHRUNK_LINKS
+                      : !shrinking->cut                                 ? SHRUNK_CUT
+                      : !links                                          ? SHRUNK_LINKS
                                                                         : NULL;
     if (bad)
         diagnostics_add(diagnostics, SEVERITY_DAMAGE, (struct place){anchor->path, 0},

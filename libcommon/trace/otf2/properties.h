@@ -27,7 +27,7 @@ struct shrinking {
     uint32_t ranks; /* 0 if the archive was not shrunk */
     struct idlist *dropped;
     struct idmap representatives; /* from id to id */
-    char *cut; /* the note; NULL or empty if there is none */
+    char *cut;                    /* the note; NULL or empty if there is none */
 };
 
 void shrinking_read(struct shrinking *shrinking, const struct otf2_anchor *anchor,

@@ -104,8 +104,8 @@ bool describe_archive(OTF2_Archive *output, const struct otf2_anchor *input,
     set_number(&anchor, PROPERTY_SHRUNK_FROM, shrink_count_ranks(definitions));
     if (!set_list(&anchor, PROPERTY_CLUSTERS, clusters, staging, error) ||
         !set_list(&anchor, PROPERTY_DROPPED, dropped, staging, error) ||
- !set_list(&anchor, SHRUNK_CUT, cut ? cut : "", staging, error) ||
- !set_list(&anchor, SHRUNK_LINKS, links, staging, error))
+        !set_list(&anchor, SHRUNK_CUT, cut ? cut : "", staging, error) ||
+        !set_list(&anchor, SHRUNK_LINKS, links, staging, error))
         return false;
     set_number(&anchor, PROPERTY_STREAM_BYTES, staging_stream_bytes(staging));
     return true;

@@ -18,7 +18,8 @@ static void adapt_location(struct transcript *transcript, union argument *argume
         idmap_set(&transcript->kept_groups, group, kept);
     const struct shrink_job *job = transcript->job;
     uint32_t process = idmap_get(&transcript->processes, arguments[0].number);
-    uint32_t stream = process == NO_INDEX ? NO_INDEX : job->trace->definitions->processes[process].stream;
+    uint32_t stream =
+        process == NO_INDEX ? NO_INDEX : job->trace->definitions->processes[process].stream;
     if (!kept)
         arguments[3].number = 0;
     else if (job->cutter && stream != NO_INDEX)
@@ -61,7 +62,7 @@ static bool marks_dropped(const struct transcript *transcript, const struct otf2
         return false;
     uint64_t scope = record->arguments[3].number, owner = record->arguments[4].number;
     return !shrink_keeps_time(transcript->job, record->arguments[0].number) ||
- (scope == OTF2_MARKER_SCOPE_LOCATION && is_dropped(transcript, owner)) ||
+           (scope == OTF2_MARKER_SCOPE_LOCATION && is_dropped(transcript, owner)) ||
            (scope == OTF2_MARKER_SCOPE_LOCATION_GROUP &&
             !idmap_get(&transcript->kept_groups, owner));
 }

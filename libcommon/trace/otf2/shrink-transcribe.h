@@ -14,7 +14,8 @@ struct transcript {
 };
 
 /* Copies every definition under its id, so that ranks stay right, but declares only the events
-   that a location still has.  Fills kept_groups.  Failed writes are left to otf2_library_take_error.  */
+   that a location still has.  Fills kept_groups.  Failed writes are left to
+   otf2_library_take_error.  */
 bool transcribe_definitions(struct transcript *transcript, GError **error);
 
 /* Copies the markers, but for those of dropped locations, their groups, and dropped time.  */

@@ -99,7 +99,8 @@ static bool stage_part(struct job *job, uint32_t process, enum part part, GError
     struct stat status;
     bool absent = lstat(source, &status) != 0 && errno == ENOENT;
     if (!job->common->cutter)
-        return (absent && part != PART_EVENTS) || staging_take_stream(job->staging, source, tail, error);
+        return (absent && part != PART_EVENTS) ||
+               staging_take_stream(job->staging, source, tail, error);
     if (part == PART_EVENTS)
         return true;
     g_autoptr(GBytes) definitions = otf2_write_local_definitions(job->input, source);
@@ -178,11 +179,13 @@ static bool make(struct shrink_job *common, GError **error)
     const struct otf2_anchor *input = &((const struct otf2_trace *)common->trace)->anchor;
     /* A snapshot names the position of the next event.  */
     common->lost_summaries = common->cutter && input->snapshots;
-    struct job job = {common, common->trace, common->plan, common->staging, input,
-                      .snapshots = common->cutter ? 0 : (uint32_t)input->snapshots};
+    struct job job = {common,       common->trace,
+                      common->plan, common->staging,
+                      input,        .snapshots = common->cutter ? 0 : (uint32_t)input->snapshots};
     bool done = open_output(&job, error) && make_empty_file(&job, error) &&
-                stage_locations(&job, error) && describe_archive(job.output, input, common, error) &&
-                transcribe(&job, error) && close_output(&job, error);
+                stage_locations(&job, error) &&
+                describe_archive(job.output, input, common, error) && transcribe(&job, error) &&
+                close_output(&job, error);
     if (job.output)
         OTF2_Archive_Close(job.output);
     if (job.empty)

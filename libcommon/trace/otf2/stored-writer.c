@@ -135,8 +135,8 @@ GBytes *otf2_write_local_definitions(const struct otf2_anchor *anchor, const cha
     size_t chunk_size = anchor->definition_chunk_size;
     GByteArray *file = g_byte_array_new();
     struct otf2_chunks chunks;
-    otf2_chunks_open(&chunks, &(struct otf2_file){path, CONTENT_LOCAL_DEFINITIONS,
-                                                  .chunk_size = chunk_size});
+    otf2_chunks_open(
+        &chunks, &(struct otf2_file){path, CONTENT_LOCAL_DEFINITIONS, .chunk_size = chunk_size});
     for (struct otf2_frame frame; otf2_chunks_peek(&chunks, &frame);
          otf2_chunks_take(&chunks, &frame)) {
         guint size = (guint)(frame.end - frame.record);

@@ -84,8 +84,7 @@ static void read_calls(struct otf2_stored_reader *reader)
             new_time = otf2_correct_time(segment, new_stored);
             record += OTF2_TIME_SIZE;
             if (G_UNLIKELY(new_stored - stored >= OTF2_USUAL_STEP || new_time < time ||
- new_time == UINT64_MAX ||
-                           (segment && new_stored > segment->end)))
+                           new_time == UINT64_MAX || (segment && new_stored > segment->end)))
                 break;
         }
         unsigned leaves = record[0] - (unsigned)STORED_TYPE_ENTER, size = record[1];
@@ -170,11 +169,12 @@ static void describe_message(struct otf2_stored_reader *reader, const struct otf
         sides->second ? &lookup_remote_side(sides, definitions_rank_of(definitions, process))->ranks
                       : &sides->first->ranks;
     uint32_t peer = rank < ranks->count ? ranks->processes[rank] : NO_INDEX;
-    reader->common.item.channel = stored_message_channel(
-        definitions, process, ranks->self && !rank ? process : peer,
-        (struct channel_key){.communicator = communicator,
-                             .tag = record->arguments[2].id,
-                             .receives = record->row == ROW_MpiRecv || record->row == ROW_MpiIrecv});
+    reader->common.item.channel =
+        stored_message_channel(definitions, process, ranks->self && !rank ? process : peer,
+                               (struct channel_key){.communicator = communicator,
+                                                    .tag = record->arguments[2].id,
+                                                    .receives = record->row == ROW_MpiRecv ||
+                                                                record->row == ROW_MpiIrecv});
 }
 
 static void describe_collective(struct otf2_stored_reader *reader, const struct otf2_record *record)
