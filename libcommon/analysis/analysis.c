@@ -15,6 +15,7 @@ static void (*const topics[])(const struct analysis *analysis) = {
     topic_efficiency,    /* POP */
     topic_devices,       /* GPUs */
     topic_waits,         /* and their causes */
+    topic_idle,          /* workers, in the same section */
     topic_critical_path, /* by function and process */
     topic_balance,       /* functions over processes */
     topic_processes,     /* time by role */

@@ -15,6 +15,7 @@ libcommon_a_SOURCES += \
 	%D%/files.c \
 	%D%/functions.c \
 	%D%/health.c \
+	%D%/idle.c \
 	%D%/matrix.c \
 	%D%/messages.c \
 	%D%/messages.h \

@@ -1,5 +1,6 @@
 /* The facts of the run, at the head of the report.  */
 #include "analysis/topic.h"
+#include "view/date.h"
 
 struct census {
     uint32_t defined, selected;
@@ -68,9 +69,17 @@ static void add_events(const struct analysis *analysis)
                                         : units_count(events).text);
 }
 
+static void add_date(const struct analysis *analysis)
+{
+    g_autofree char *date = date_of_run(analysis->definitions->date);
+    if (date)
+        report_fact(analysis->report, "date", _("Date"), "%s", date);
+}
+
 void topic_run(const struct analysis *analysis)
 {
     add_times(analysis);
     add_processes(analysis);
     add_events(analysis);
+    add_date(analysis);
 }

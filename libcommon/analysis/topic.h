@@ -42,6 +42,7 @@ void topic_functions(const struct analysis *analysis);
 void topic_efficiency(const struct analysis *analysis);
 void topic_devices(const struct analysis *analysis);
 void topic_waits(const struct analysis *analysis);
+void topic_idle(const struct analysis *analysis);
 void topic_critical_path(const struct analysis *analysis);
 void topic_balance(const struct analysis *analysis);
 void topic_processes(const struct analysis *analysis);

@@ -32,15 +32,23 @@ libcommon_a_SOURCES += \
 	%D%/rules.c \
 	%D%/sort.h \
 	%D%/source.h \
+	%D%/sources/barrier-rule.c \
 	%D%/sources/collective-rule.c \
 	%D%/sources/collectives.c \
 	%D%/sources/collectives.h \
+	%D%/sources/devices.c \
+	%D%/sources/lives.c \
+	%D%/sources/locks.c \
 	%D%/sources/message-rule.c \
 	%D%/sources/messages.c \
 	%D%/sources/messages.h \
 	%D%/sources/mpi-calls.c \
 	%D%/sources/mpi-calls.h \
+	%D%/sources/regions.c \
 	%D%/sources/sources.c \
+	%D%/sources/task-rule.c \
+	%D%/sources/teams.c \
+	%D%/sources/teams.h \
 	%D%/sources/unrecorded.c \
 	%D%/sources/windows.c \
 	%D%/spans.c \

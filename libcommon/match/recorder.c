@@ -38,6 +38,7 @@ static void begin(void *state, const struct track *track, const void *settings)
     const struct vector empty = {.store = match->store};
     recorder->track = track;
     recorder->entered_row = NO_INDEX;
+    recorder->first = UINT64_MAX;
     recorder->arrivals = recorder->queue_of = recorder->origins = empty;
     recorder->recording = g_new(struct recording, 1);
     *recorder->recording = (struct recording){empty, empty, empty, empty, empty, empty};
@@ -87,6 +88,25 @@ uint32_t recorder_add_call(struct recorder *recorder, uint32_t row, uint64_t beg
     if (row != NO_INDEX)
         recorder_row(recorder, row)->has_call = true;
     return (uint32_t)calls->count - 1;
+}
+
+uint32_t recorder_add_absence(struct recorder *recorder, uint64_t begin, uint64_t end)
+{
+    uint32_t index = recorder_add_call(recorder, NO_INDEX, begin, end);
+    call_at(recorder, index)->is_absence = true;
+    return index;
+}
+
+uint32_t recorder_add_retirement(struct recorder *recorder, uint64_t begin)
+{
+    uint32_t index = recorder_add_call(recorder, NO_INDEX, begin, UINT64_MAX);
+    call_at(recorder, index)->is_retirement = true;
+    return index;
+}
+
+void recorder_skip_call(struct recorder *recorder, uint32_t call)
+{
+    call_at(recorder, call)->is_skipped = true;
 }
 
 uint32_t recorder_open_call(struct recorder *recorder, uint32_t row)
@@ -217,6 +237,7 @@ static void consume(void *state, const struct track *track, const struct slice *
         recorder->has_failed = store_has_failed(recorder->match->store);
     if (recorder->has_failed)
         return;
+    recorder->first = MIN(recorder->first, slice->events[0].time);
     while (recorder->rows.count < track->row_count)
         add_row(recorder, (uint32_t)recorder->rows.count);
     struct recorder_row *rows = recorder->rows.data;

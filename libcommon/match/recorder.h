@@ -19,12 +19,13 @@ struct recorder {
     struct recording *recording;
     /* Arrivals stay in the order of their adding until the end.  */
     struct vector arrivals, queue_of, origins;
-    struct idmap queues;                       /* by a hash of the channel */
-    struct vector rows;                        /* struct recorder_row */
-    uint32_t entered_row;                      /* the latest */
-    uint64_t line;                             /* of the operation in hand */
-    bool has_failed;                           /* the store has: nothing more is recorded */
-    void *states[SOURCE_COUNT];                /* NULL: the source has no use for it */
+    struct idmap queues;        /* by a hash of the channel */
+    struct vector rows;         /* struct recorder_row */
+    uint32_t entered_row;       /* the latest */
+    uint64_t first;             /* the time of the first event; UINT64_MAX until then */
+    uint64_t line;              /* of the operation in hand */
+    bool has_failed;            /* the store has: nothing more is recorded */
+    void *states[SOURCE_COUNT]; /* NULL: the source has no use for it */
     uint16_t takers[OPERATION_FILE_OTHER + 1]; /* by kind: the bits of the sources */
 };
 
@@ -37,6 +38,18 @@ static inline struct recorder_row *recorder_row(const struct recorder *recorder,
 static inline const struct mpi_call *recorder_mpi(const struct recorder *recorder, uint32_t row)
 {
     return row == NO_INDEX ? NULL : recorder_row(recorder, row)->mpi;
+}
+
+/* What the call of ROW, which may be NO_INDEX, means to threads and devices.  What MPI, start-up or
+   the tracer calls is their own affair.  */
+static inline enum construct recorder_construct(const struct recorder *recorder, uint32_t row)
+{
+    if (row == NO_INDEX)
+        return CONSTRUCT_NONE;
+    const struct track_row *own = &recorder->track->rows[row];
+    const struct function *function = &recorder->track->definitions->functions[own->function];
+    bool is_own = own->role == function->role || own->role == ROLE_DEVICE_WAIT;
+    return is_own ? function->construct : CONSTRUCT_NONE;
 }
 
 /* ARRIVAL is the index of a completion, or NO_INDEX.  */

@@ -116,3 +116,11 @@ void match_previous(struct matching *matching, const struct queue *queues, size_
     }
     vector_clear(&list);
 }
+
+void matching_count_inferred(struct matching *matching, const struct queue *queues, size_t count)
+{
+    for (const struct queue *queue = queues; queue < queues + count; queue++)
+        for (uint32_t i = 0; i < queue->count; i++)
+            matching->counts[COUNT_INFERRED_THREADS] +=
+                queue->arrivals[i].flags & ARRIVAL_WAITS && arrival_is_inside(&queue->arrivals[i]);
+}

@@ -17,6 +17,11 @@ enum source_id {
     SOURCE_MESSAGES,
     SOURCE_COLLECTIVES,
     SOURCE_WINDOWS,
+    SOURCE_REGIONS,
+    SOURCE_TEAMS,
+    SOURCE_LIVES,
+    SOURCE_LOCKS,
+    SOURCE_DEVICES,
     SOURCE_UNRECORDED, /* the last, since it takes the calls that no other did */
     SOURCE_COUNT
 };
@@ -83,6 +88,13 @@ uint64_t recorder_entered(const struct recorder *recorder, uint32_t row);
    BEGIN 0 for "since the rank began to work".  */
 uint32_t recorder_add_call(struct recorder *recorder, uint32_t row, uint64_t begin, uint64_t end);
 
+/* The same for WAIT_IDLE that costs nothing, as that of a device or of a thread before it exists.
+ */
+uint32_t recorder_add_absence(struct recorder *recorder, uint64_t begin, uint64_t end);
+
+/* The same for a worker that is idle from BEGIN until its cause arrives, and never goes on.  */
+uint32_t recorder_add_retirement(struct recorder *recorder, uint64_t begin);
+
 /* The same for the whole of the open call of ROW, which need not have been left yet.  Asking again
    within one call gives the same index.  */
 uint32_t recorder_open_call(struct recorder *recorder, uint32_t row);
@@ -99,6 +111,9 @@ void recorder_move(struct recorder *recorder, uint32_t index, struct channel cha
 
 /* Counts a call of ROW that may have waited for someone whom the trace does not name.  */
 void recorder_skip(struct recorder *recorder, uint32_t row, uint64_t begin, uint64_t end);
+
+/* The same for a CALL that was added.  */
+void recorder_skip_call(struct recorder *recorder, uint32_t call);
 
 /* The same for the open call of ROW, beyond any wait that is found in it.  */
 void recorder_skip_open_call(struct recorder *recorder, uint32_t row);
@@ -129,6 +144,9 @@ void match_by_key(struct matching *matching, const struct queue *queues, size_t 
 /* An arrival that WAITS does so for the last AWAITED one of another process whose time is not after
    its own stamp.  It counts as matched even if there is none.  */
 void match_previous(struct matching *matching, const struct queue *queues, size_t count);
+
+/* Counts the arrivals that wait as matched by names and times, for want of records.  */
+void matching_count_inferred(struct matching *matching, const struct queue *queues, size_t count);
 
 /* For rules of your own: ARRIVAL waits until CAUSE, which may be NO_INDEX, reaches TIME.  This
    overwrites its time and key.  */

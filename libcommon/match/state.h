@@ -11,8 +11,9 @@
 struct call {
     uint64_t begin, end;
     uint32_t row;
-    bool is_skipped;  /* it may wait for more than its arrivals show */
-    bool is_searched; /* although it may have no arrival */
+    bool is_skipped;                /* it may wait for more than its arrivals show */
+    bool is_searched;               /* although it may have no arrival */
+    bool is_absence, is_retirement; /* see match/source.h */
 };
 
 /* Where an arrival stands in the trace.  */

@@ -103,6 +103,14 @@ void match_diagnose(const struct match *match, struct profile *profile)
                            "order of the calls, which all ranks share",
                            counts[COUNT_INFERRED]),
                         number_decimal(counts[COUNT_INFERRED]).text);
+    if (counts[COUNT_INFERRED_THREADS])
+        diagnostics_add(profile->diagnostics, SEVERITY_NOTE, trace,
+                        P_("%s call to a barrier, lock or join has no record of the other threads; "
+                           "inferred whom it waits for from the times of their calls",
+                           "%s calls to barriers, locks or joins have no records of the other "
+                           "threads; inferred whom they wait for from the times of their calls",
+                           counts[COUNT_INFERRED_THREADS]),
+                        number_decimal(counts[COUNT_INFERRED_THREADS]).text);
     if (counts[COUNT_PARTIAL])
         diagnostics_add(profile->diagnostics, lacks_ranks(match) ? SEVERITY_NOTE : SEVERITY_WARNING,
                         trace,

@@ -30,6 +30,7 @@ enum match_count {
     COUNT_OTHER_EARLY, /* any other effect before its cause, as recorded */
     COUNT_STILL_OTHER,
     COUNT_UNKNOWN_COLLECTIVES, /* of a kind that has no pattern; not among the collectives */
+    COUNT_INFERRED_THREADS,    /* barriers, locks and joins whose partners no record names */
     COUNT_DOUBTFUL_TICKS,      /* by how much waits may be wrong because effects precede causes */
     MATCH_COUNTS
 };

@@ -3,7 +3,9 @@
 
 #include "match/sort.h"
 #include "match/sources/messages.h"
+#include "metric/forks.h"
 #include "metric/keyed.h"
+#include "metric/sharing.h"
 #include "util/workers.h"
 
 /* The longest wait of a call.  */
@@ -69,7 +71,10 @@ static void resolve_arrival(const struct subject *subject, const struct arrival 
         skip_startup(subject, call);
     if (!is_dependency(arrival, call, subject->process))
         return;
-    if (dependencies)
+    /* Threads share a clock.  A stretch that ends early was cut short by a call within it.  */
+    bool holds_back = !call->is_retirement &&
+                      (wait_pattern_is_mpi(arrival->pattern) || arrival->time <= call->end);
+    if (dependencies && holds_back)
         *VECTOR_ADD(dependencies, struct dependency) =
             (struct dependency){call->begin,
                                 call->end,
@@ -116,13 +121,17 @@ static void resolve_arrivals(struct subject *subject)
         vector_sort(dependencies, sizeof(struct dependency), dependency_precedes);
 }
 
-/* The rows of an interval are those of the whole run that reach into it, in another order.  */
-static uint32_t *find_inner_rows(struct rows whole, struct rows inner)
+/* The rows of an interval are those of the whole run that reach into it, in another order. ANCHORS,
+   if not NULL, has those of RANK: by rank and the anchor in the whole run, that in the interval. */
+static uint32_t *find_inner_rows(struct rows whole, struct rows inner, const struct idmap *anchors,
+                                 uint32_t rank)
 {
-    struct idmap children = {0};
+    struct idmap children = {0}, forked = {0};
     for (uint32_t i = 0; i < inner.count; i++) {
         const struct call_row *row = (const struct call_row *)inner.data + i;
         idmap_set(&children, idmap_pair(row->parent, row->function), i);
+        if (row->anchor)
+            idmap_set(&forked, idmap_pair(row->anchor, row->function), i);
     }
     uint32_t *found = g_new(uint32_t, whole.count + 1);
     for (size_t i = 0; i < whole.count; i++) {
@@ -131,9 +140,44 @@ static uint32_t *find_inner_rows(struct rows whole, struct rows inner)
         found[i] = row->parent != NO_INDEX && parent == NO_INDEX
                        ? NO_INDEX
                        : idmap_get(&children, idmap_pair(parent, row->function));
+        if (anchors && row->anchor) {
+            uint32_t anchor = idmap_get(anchors, idmap_pair(rank, row->anchor));
+            uint32_t own = idmap_get(&forked, idmap_pair(anchor, row->function));
+            found[i] = own == NO_INDEX ? found[i] : own;
+        }
     }
     idmap_clear(&children);
+    idmap_clear(&forked);
     return found;
+}
+
+/* A worker has a row for each call path that forks it, and its rank may be read by another.  */
+static struct idmap find_inner_anchors(const struct wait_search *search)
+{
+    struct anchor_pair {
+        uint32_t rank, whole, inner;
+    };
+    const struct match *match = search->match;
+    const struct definitions *definitions = match->definitions;
+    g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(struct anchor_pair));
+    for (uint32_t rank = 0; rank < definitions->process_count; rank++) {
+        if (!match->recordings[rank] || definitions->processes[rank].kind != PROCESS_RANK)
+            continue;
+        g_autofree uint32_t *inner = find_inner_rows(match->whole.calls.of[rank],
+                                                     search->profile->calls.of[rank], NULL, rank);
+        FOR_EACH_ROW (struct call_row, row, &match->whole.calls, rank)
+            if (row->parent != NO_INDEX &&
+                definitions->functions[row->function].construct == CONSTRUCT_PARALLEL)
+                g_array_append_vals(
+                    pairs, &(struct anchor_pair){rank, row->parent + 1, inner[row->parent] + 1}, 1);
+    }
+    share_array(match->scan->ranks, pairs);
+    struct idmap anchors = {0};
+    for (guint i = 0; i < pairs->len; i++) {
+        const struct anchor_pair *pair = &g_array_index(pairs, struct anchor_pair, i);
+        idmap_set(&anchors, idmap_pair(pair->rank, pair->whole), pair->inner);
+    }
+    return anchors;
 }
 
 static uint32_t inner_row(const struct subject *subject, uint32_t row)
@@ -186,11 +230,13 @@ static void list_waits(const struct subject *subject, struct vector *waits)
         const struct call *call = &VECTOR_AT(calls, struct call, i);
         const struct choice *choice = &subject->choices[i];
         if (choice->end)
-            *VECTOR_ADD(waits, struct wait) = (struct wait){.begin = call->begin,
-                                                            .end = choice->end,
-                                                            .cause = choice->cause,
-                                                            .row = call->row,
-                                                            .pattern = choice->pattern};
+            *VECTOR_ADD(waits, struct wait) =
+                (struct wait){.begin = call->begin,
+                              .end = choice->end,
+                              .cause = choice->cause,
+                              .site = call->is_absence ? SITE_ABSENT : SITE_IDLE_THREAD,
+                              .row = call->row,
+                              .pattern = choice->pattern};
     }
     vector_sort(waits, sizeof(struct wait), wait_precedes);
 }
@@ -207,7 +253,6 @@ static void observe(const struct subject *subject, const struct wait *wait)
 /* Keeps what is in the interval.  Where calls nest, no moment counts twice.  */
 static void clip_waits(const struct subject *subject, struct vector *waits)
 {
-    bool is_device = subject->match->definitions->processes[subject->process].kind > PROCESS_THREAD;
     struct wait *kept = waits->data;
     uint64_t reached = 0;
     VECTOR_FOR_EACH (struct wait, wait, waits) {
@@ -220,9 +265,7 @@ static void clip_waits(const struct subject *subject, struct vector *waits)
             continue;
         if (!is_idle && subject->match->options->observer.wait)
             observe(subject, wait);
-        if (is_idle)
-            wait->site = is_device ? SITE_IDLE_DEVICE : SITE_IDLE_THREAD;
-        else
+        if (!is_idle)
             wait->site = site_of(subject->rows[wait->row].function, wait->pattern);
         wait->row = inner_row(subject, wait->row);
         wait->begin = begin;
@@ -263,6 +306,7 @@ static void total_waits(const struct subject *subject, const struct vector *wait
 struct resolving {
     const struct wait_search *search;
     struct vector *choices; /* by worker */
+    struct idmap anchors;
 };
 
 static bool resolve_process(void *data, size_t job, unsigned worker, G_GNUC_UNUSED GError **error)
@@ -283,7 +327,9 @@ static bool resolve_process(void *data, size_t job, unsigned worker, G_GNUC_UNUS
     if (match->has_interval) {
         subject.rows = match->whole.calls.of[process].data;
         subject.inner_rows =
-            find_inner_rows(match->whole.calls.of[process], search->profile->calls.of[process]);
+            find_inner_rows(match->whole.calls.of[process], search->profile->calls.of[process],
+                            &((const struct resolving *)data)->anchors,
+                            definitions_rank_of(match->definitions, process));
     }
     size_t calls = subject.recording->calls.count;
     choices->count = 0;
@@ -311,7 +357,10 @@ void waits_find(struct wait_search *search)
 {
     const struct match *match = search->match;
     unsigned workers = MAX(match->scan->jobs, 1);
-    struct resolving resolving = {search, vectors_new(match->store, workers)};
+    struct resolving resolving = {search, vectors_new(match->store, workers), {0}};
+    if (match->has_interval && forks_are_possible(match->definitions))
+        resolving.anchors = find_inner_anchors(search);
     workers_run(workers, match->definitions->process_count, resolve_process, &resolving, NULL);
     vectors_free(resolving.choices, workers);
+    idmap_clear(&resolving.anchors);
 }

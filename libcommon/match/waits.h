@@ -5,11 +5,11 @@
 
 /* In place of a site.  */
 #define SITE_IDLE_THREAD NO_INDEX
-#define SITE_IDLE_DEVICE (NO_INDEX - 1)
+#define SITE_ABSENT (NO_INDEX - 1) /* idling that costs nothing */
 
 static inline bool site_is_idle(uint32_t site)
 {
-    return site >= SITE_IDLE_DEVICE;
+    return site >= SITE_ABSENT;
 }
 
 /* What one tick of excess work costs.  */

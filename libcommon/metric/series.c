@@ -65,6 +65,7 @@ void series_add(struct series *series, const struct sample *sample, uint64_t tim
     series->lows += growth < 0;
     series->lows_since_high += growth < 0;
     series->below_maximum += row->growth < series->most_growth;
+    series->back_at_start += row->growth < series->most_growth && row->growth <= 0;
 }
 
 /* A counter with stray samples still reaches new heights, and is mostly at its highest.  Samples
@@ -74,9 +75,9 @@ static bool is_level(const struct series *series)
     const struct counter_row *row = &series->row;
     enum counter_scope scope = series->definition->scope;
     bool sinks = series->lows_since_high > 2 && row->growth < series->most_growth;
-    bool hovers = series->below_maximum > 1 &&
-                  (double)series->below_maximum > STRAY_SHARE * (double)row->samples &&
-                  (row->growth <= 0 || series->lows > series->highs);
+    double strays = MAX(STRAY_SHARE * (double)row->samples, 1);
+    bool hovers = (double)series->back_at_start > strays ||
+                  ((double)series->below_maximum > strays && series->lows > series->highs);
     return (scope == SCOPE_START || scope == SCOPE_POINT) && (sinks || hovers);
 }
 

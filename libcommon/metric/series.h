@@ -13,6 +13,7 @@ struct series {
     double most_growth;
     /* Samples: above all earlier ones, below the previous one, and below an earlier one.  */
     uint64_t highs, lows, lows_since_high, below_maximum;
+    uint64_t back_at_start; /* of the latter, those not above the first */
 };
 
 /* A step down counts as growth too, since it is usually a stray sample, which the next makes up

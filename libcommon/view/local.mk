@@ -1,6 +1,8 @@
 libcommon_a_SOURCES += \
 	%D%/csv.c \
 	%D%/csv.h \
+	%D%/date.c \
+	%D%/date.h \
 	%D%/json.c \
 	%D%/json.h \
 	%D%/lookup.c \

@@ -100,6 +100,19 @@ static void write_costs(FILE *out, const struct profile *profile, const struct w
     }
 }
 
+static void write_idling(FILE *out, const struct profile *profile, const struct waiting *waiting)
+{
+    (void)fputs("\nIDLE;Process;Function;Time (s)\n", out);
+    g_autoptr(GArray) costs = waiting_costs_by_function(waiting);
+    for (guint i = 0; i < costs->len; i++) {
+        const struct delay_cost *cost = &g_array_index(costs, struct delay_cost, i);
+        if (!cost->idle)
+            continue;
+        start_row(out, "IDLE", profile, cost->process, cost->function);
+        end_row(out, definitions_seconds(profile->definitions, cost->idle));
+    }
+}
+
 void csv_write_waits(FILE *out, const struct profile *profile, const struct waiting *waiting)
 {
     write_waits(out, profile);
@@ -107,4 +120,5 @@ void csv_write_waits(FILE *out, const struct profile *profile, const struct wait
     write_critical(out, profile, waiting);
     csv_write_efficiencies(out, profile);
     write_costs(out, profile, waiting);
+    write_idling(out, profile, waiting);
 }
