@@ -12,8 +12,9 @@ struct job {
     bool wants_data_report;
     /* A feature that builds on another sets these in its check.  */
     bool wants_phases, wants_waits, wants_dependencies;
-    bool writes_phases; /* in the CSV, which changes only with their own options */
-    const char *step;   /* the argument of --step, or NULL */
+    bool writes_phases;         /* in the CSV, which changes only with their own options */
+    const char *step;           /* the argument of --step, or NULL */
+    struct match_options match; /* for the waits */
     /* The first line on stdout is a server's address, and there may be no file to write.  */
     bool serves;
     int64_t phase_start;

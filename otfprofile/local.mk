@@ -13,10 +13,11 @@ libotfprofile_a_SOURCES = \
 	%D%/run.h \
 	%D%/settings.c \
 	%D%/settings.h
+PROFILE_LIBS = libotfprofile.a $(COMMON_LIBS) $(MICROHTTPD_LIBS)
 
 bin_PROGRAMS += bin/otfprofile
 bin_otfprofile_SOURCES = %D%/main.c
-bin_otfprofile_LDADD = libotfprofile.a $(COMMON_LIBS)
+bin_otfprofile_LDADD = $(PROFILE_LIBS)
 
 include %D%/report/local.mk
 include %D%/waits/local.mk
@@ -25,4 +26,5 @@ include %D%/cluster/local.mk
 include %D%/irregular/local.mk
 include %D%/json/local.mk
 include %D%/html/local.mk
+include %D%/serve/local.mk
 include %D%/mpi/local.mk

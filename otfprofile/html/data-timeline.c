@@ -1,176 +1,160 @@
-/* The function groups over time: summed over processes, and the dominant one of each part.  */
-#include "otfprofile/html/bins.h"
-#include "otfprofile/html/parts.h"
+/* The timeline.  A file holds one tile of the whole run, with as much detail as there is room for.
+ */
+#include "otfprofile/html/data.h"
+#include "otfprofile/html/timeline/closeup.h"
+#include "otfprofile/html/timeline/search.h"
 
-/* The series that the page tells apart: the heaviest groups, all other groups, the work outside
-   any call, and start-up.  */
-struct layout {
-    struct ranking groups;
-    uint32_t count;
-    uint32_t *places; /* by series */
+/* About how many bytes of the page each takes.  */
+enum {
+    FEWEST_BYTES_A_CALL = 4,
+    BYTES_A_CALL = 10,
+    BYTES_A_BIN = 4,
+    BYTES_A_LINK = 20,
+    BYTES_A_MARKER = 200,
+    BYTES_A_ROW = 500
 };
 
-static struct layout lay_out(const struct page *page)
-{
-    uint32_t startup = bin_startup_series(page->profile->definitions);
-    g_autofree uint128 *totals = g_new0(uint128, startup + 1);
-    bins_total_series(page->bins, totals);
-    struct layout layout = {.groups = {.limit = RANKING_CAPACITY},
-                            .places = g_new(uint32_t, startup + 1)};
-    for (uint32_t group = 0; group < startup; group++)
-        if (totals[group])
-            ranking_offer(&layout.groups, group, (double)totals[group]);
+enum {
+    FEWEST_BINS = 16,
+    MOST_BINS = 8192,
+    SERVED_MARKERS = 100000,
+    LEAST_ROOM = 1 << 14
+};
 
-    uint32_t others = (uint32_t)layout.groups.count;
-    for (uint32_t group = 0; group < startup; group++)
-        layout.places[group] = others;
-    for (uint32_t i = 0; i < others; i++)
-        layout.places[layout.groups.indexes[i]] = i;
-    layout.places[startup] = others + 2;
-    layout.count = others + 3;
-    return layout;
+/* The percentages of the room, if not all fits.  */
+enum {
+    FOR_CALLS = 35,
+    FOR_BINS = 30,
+    FOR_CLOSEUPS = 15,
+    FOR_LINKS = 15,
+    FOR_MARKERS = 5
+};
+
+struct plan {
+    size_t room;
+    bool everything; /* all calls and links that the scan kept */
+    bool counters;
+};
+
+struct source {
+    const struct page *page;
+    const GArray *rows, *moments;
+    uint64_t durations[DURATION_CLASSES];
+};
+
+static size_t count_for(struct plan plan, unsigned percent, size_t bytes_each)
+{
+    return plan.room / 100 * percent / bytes_each;
 }
 
-/* For each bin: 0 if it is empty, else 100 times the dominant series plus its percentage.  */
-static void add_dominant(struct json *json, const uint128 *ticks, uint32_t series_count,
-                         uint32_t bin_count)
+/* Every Nth row, so that no more than about MOST are left, and those that stand out.  */
+static GArray *thin_rows(const struct source *source, size_t most)
 {
-    json_begin_array(json, NULL);
-    for (uint32_t bin = 0; bin < bin_count; bin++) {
-        uint128 sum = 0, most = 0;
-        uint32_t dominant = 0;
-        for (uint32_t series = 0; series < series_count; series++) {
-            uint128 own = ticks[(size_t)series * bin_count + bin];
-            sum += own;
-            if (own > most) {
-                most = own;
-                dominant = series;
-            }
-        }
-        json_integer(json, NULL,
-                     sum ? dominant * 100 + (uint32_t)((most * 100 + sum / 2) / sum) : 0);
-    }
-    json_end_array(json);
+    const struct page *page = source->page;
+    g_autofree bool *notable = g_new0(bool, page->profile->definitions->process_count);
+    for (size_t i = 0; i < page->outliers.count; i++)
+        notable[page->outliers.indexes[i]] = true;
+    for (guint i = 0; i < source->moments->len; i++)
+        if (g_array_index(source->moments, struct call, i).process != NO_INDEX)
+            notable[g_array_index(source->moments, struct call, i).process] = true;
+
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    size_t step = (source->rows->len + most - 1) / most;
+    for (guint i = 0; i < source->rows->len; i++)
+        if (i % step == 0 || notable[g_array_index(source->rows, uint32_t, i)])
+            g_array_append_val(rows, g_array_index(source->rows, uint32_t, i));
+    return rows;
 }
 
-/* As in the report: where only MPI was traced, a rank works between its calls.  */
-static bool works_between_calls(const struct profile *profile, uint32_t process)
+static bool add_planned(struct json *json, const struct source *source, struct plan plan,
+                        GError **error)
 {
-    const struct lifetime *life = profile_lifetime(profile, process);
-    if (!life || profile->definitions->processes[process].kind != PROCESS_RANK ||
-        !(life->role_ticks[ROLE_MPI] || life->role_ticks[ROLE_POLLING]))
-        return false;
-    uint64_t in_calls = 0;
-    FOR_EACH_ROW (struct call_row, row, &profile->calls, process)
-        in_calls += row->parent == NO_INDEX ? row->inclusive : 0;
-    return in_calls < life->last - life->first;
-}
+    const struct timeline *timeline = source->page->timeline;
+    g_autoptr(GArray) rows =
+        thin_rows(source, plan.everything ? source->rows->len : plan.room / BYTES_A_ROW);
+    struct tick_range span = timeline_span(timeline);
+    size_t bins = count_for(plan, FOR_BINS, BYTES_A_BIN) / rows->len;
+    uint64_t calls = plan.everything ? UINT64_MAX : count_for(plan, FOR_CALLS, BYTES_A_CALL);
+    size_t links = plan.everything ? UINT32_MAX : count_for(plan, FOR_LINKS, BYTES_A_LINK) / 4;
+    struct tile *tile =
+        tile_new(timeline, rows, span, shift_for(span, CLAMP(bins, FEWEST_BINS, MOST_BINS)),
+                 call_list_threshold(source->durations, calls));
+    tile->counter = plan.counters ? ALL_COUNTERS : NO_INDEX;
+    g_autoptr(GArray) near = g_array_new(FALSE, FALSE, sizeof(struct tick_range));
+    bool done = closeups_add(tile, timeline, source->moments,
+                             count_for(plan, FOR_CLOSEUPS, BYTES_A_CALL), near, error);
+    tile_add_links(tile, timeline, links, near, links / 2);
 
-/* What is left of BIN from BEGIN to END, without TAKEN ticks.  */
-static uint128 rest_of_bin(const struct bin_axis *axis, uint32_t bin, uint64_t begin, uint64_t end,
-                           uint128 taken)
-{
-    uint128 start = (uint128)(axis->first + bin) << axis->shift;
-    uint128 from = MAX(start, begin) + taken, to = MIN(start + ((uint128)1 << axis->shift), end);
-    return to > from ? to - from : 0;
-}
-
-static void add_process(const struct page *page, const struct bin_axis *axis,
-                        const struct layout *layout, uint32_t process, uint128 *ticks)
-{
-    if (!works_between_calls(page->profile, process)) {
-        bins_add_process(page->bins, axis, process, layout->places, ticks);
-        return;
-    }
-    const struct lifetime *life = profile_lifetime(page->profile, process);
-    size_t cells = (size_t)layout->count * axis->count;
-    size_t startup = cells - axis->count, untraced = startup - axis->count;
-    g_autofree uint128 *own = g_new0(uint128, cells);
-    bins_add_process(page->bins, axis, process, layout->places, own);
-    for (uint32_t bin = 0; bin < axis->count; bin++) {
-        uint128 in_groups = 0;
-        for (size_t cell = bin; cell < untraced; cell += axis->count)
-            in_groups += own[cell];
-        /* Start-up may lie within the working span as well as around it.  */
-        uint128 of_work = rest_of_bin(axis, bin, life->work_begin, life->work_end, in_groups);
-        uint128 of_life =
-            rest_of_bin(axis, bin, life->first, life->last, in_groups + own[startup + bin]);
-        own[untraced + bin] = MIN(of_work, of_life);
-    }
-    for (size_t cell = 0; cell < cells; cell++)
-        ticks[cell] += own[cell];
-}
-
-static void add_bins(struct json *json, const struct page *page, const struct parts *parts,
-                     const struct bin_axis *axis, const struct layout *layout)
-{
-    size_t cells = (size_t)layout->count * axis->count;
-    g_autofree uint128 *all = g_new0(uint128, cells);
-    g_autofree uint128 *own = g_new(uint128, cells);
-    json_begin_array(json, "map");
-    for (guint i = 0; i < parts->list->len; i++) {
-        const struct part *part = parts_at(parts, i);
-        memset(own, 0, cells * sizeof *own);
-        for (uint32_t member = 0; member < part->size; member++)
-            add_process(page, axis, layout, part->members[member], own);
-        add_dominant(json, own, layout->count, axis->count);
-        for (size_t cell = 0; cell < cells; cell++)
-            all[cell] += own[cell];
-    }
-    json_end_array(json);
-    json_begin_array(json, "ticks");
-    for (size_t series = 0; series < layout->count; series++) {
-        json_begin_array(json, NULL);
-        for (uint32_t bin = 0; bin < axis->count; bin++)
-            json_integer(json, NULL, all[series * axis->count + bin]);
-        json_end_array(json);
-    }
-    json_end_array(json);
-}
-
-static void add_edges(struct json *json, const struct profile *profile, const struct bin_axis *axis)
-{
-    json_begin_array(json, "edges");
-    json_integer(json, NULL, profile->begin - profile->origin);
-    for (uint32_t bin = 1; bin < axis->count; bin++)
-        json_integer(json, NULL, ((axis->first + bin) << axis->shift) - profile->origin);
-    json_integer(json, NULL, profile->end - profile->origin);
-    json_end_array(json);
-}
-
-/* The bins in which some process is between MPI_Init and MPI_Finalize.  */
-static void add_working_bins(struct json *json, const struct profile *profile,
-                             const struct bin_axis *axis)
-{
-    uint64_t begin = UINT64_MAX, end = 0;
-    for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
-        const struct lifetime *life = profile_lifetime(profile, process);
-        if (life && life->work_begin < life->work_end && profile_counts_process(profile, process)) {
-            begin = MIN(begin, life->work_begin);
-            end = MAX(end, life->work_end);
-        }
-    }
-    json_integer(json, "workFrom", begin < end ? (begin >> axis->shift) - axis->first : 0);
-    json_integer(json, "workTo",
-                 begin < end ? ((end - 1) >> axis->shift) - axis->first + 1 : axis->count);
-}
-
-void data_add_timeline(struct json *json, const struct page *page, const struct parts *parts)
-{
-    struct bin_axis axis = bin_axis_of(page->profile);
-    if (!page->bins || !axis.count || !page->profile->path_count) {
-        json_null(json, "timeline");
-        return;
-    }
-    struct layout layout = lay_out(page);
     json_begin_object(json, "timeline");
-    json_begin_array(json, "groups");
-    for (size_t i = 0; i < layout.groups.count; i++)
-        json_integer(json, NULL, layout.groups.indexes[i]);
-    json_end_array(json);
-    add_edges(json, page->profile, &axis);
-    add_working_bins(json, page->profile, &axis);
-    add_bins(json, page, parts, &axis, &layout);
+    json_integer(json, "rowCount", source->rows->len);
+    json_bool(json, "hasCurves", plan.counters);
+    timeline_describe(json, timeline, rows, (guint)count_for(plan, FOR_MARKERS, BYTES_A_MARKER));
+    tile_write(json, "tile", timeline, tile);
     json_end_object(json);
-    g_free(layout.places);
+    tile_free(tile);
+    return done;
+}
+
+/* The next plan to try, after one that took SIZE bytes of the ROOM that there really is.  */
+static struct plan reduce(struct plan plan, size_t size, size_t room)
+{
+    if (!plan.everything)
+        plan.room = (size_t)((double)plan.room * MAX(0.9 * (double)room / (double)size, 0.5));
+    /* Their size does not depend on the plan.  */
+    if (plan.counters && plan.room < room / 3)
+        return (struct plan){.room = room};
+    plan.everything = false;
+    return plan;
+}
+
+static bool add_fitted(struct json *json, struct source *source, size_t room, GError **error)
+{
+    const struct timeline *timeline = source->page->timeline;
+    for (guint i = 0; i < source->rows->len; i++) {
+        struct call_list calls =
+            recorded_calls(timeline->recording, g_array_index(source->rows, uint32_t, i));
+        call_list_count(&calls, source->durations);
+    }
+    struct plan plan = {room, !call_list_threshold(source->durations, room / FEWEST_BYTES_A_CALL),
+                        true};
+    const struct json before = *json;
+    const size_t start = json->text->len;
+    while (plan.room >= LEAST_ROOM) {
+        if (!add_planned(json, source, plan, error))
+            return false;
+        size_t size = json->text->len - start;
+        if (size <= room)
+            return true;
+        *json = before;
+        g_string_truncate(json->text, start);
+        plan = reduce(plan, size, room);
+    }
+    json_null(json, "timeline");
+    return true;
+}
+
+bool data_add_timeline(struct json *json, const struct page *page, size_t budget, GError **error)
+{
+    const struct timeline *timeline = page->timeline;
+    g_autoptr(GArray) moments =
+        timeline ? search_moments(timeline, page->profile, page->report) : NULL;
+    json_begin_array(json, "moments");
+    for (guint i = 0; moments && i < moments->len; i++)
+        search_write_call(json, NULL, timeline, g_array_index(moments, struct call, i));
+    json_end_array(json);
+
+    g_autoptr(GArray) rows = timeline && page->kind != PAGE_UPDATE ? timeline_rows(timeline) : NULL;
+    if (!rows || !rows->len || page->profile->end <= page->profile->begin) {
+        json_null(json, "timeline");
+        return true;
+    }
+    if (page->kind == PAGE_FILE)
+        return add_fitted(json, &(struct source){page, rows, moments, {0}},
+                          budget - MIN(budget, json->text->len), error);
+    json_begin_object(json, "timeline");
+    json_integer(json, "rowCount", rows->len);
+    json_bool(json, "hasCurves", true);
+    timeline_describe(json, timeline, rows, SERVED_MARKERS);
+    json_end_object(json);
+    return true;
 }

@@ -6,6 +6,13 @@
 #include "view/units.h"
 
 enum {
+    /* With the script and the style, a page stays below 10 MB.  */
+    BUDGET = 9500000,
+    /* The timeline gets what the figures leave.  */
+    FIGURES_BUDGET = 7000000
+};
+
+enum {
     MOST_PARTS = 1024,
     FEWEST_PARTS = 16,
     MOST_CALLS = 32768,
@@ -25,7 +32,24 @@ static void add_language(struct json *json)
     json_end_object(json);
 }
 
-static GString *serialise(const struct page *page, const GArray *members, struct detail detail)
+/* What casts doubt on every view.  */
+static void add_doubts(struct json *json, const struct profile *profile)
+{
+    json_begin_array(json, "doubts");
+    if (diagnostics_worst(profile->diagnostics) == SEVERITY_DAMAGE)
+        json_string(json, NULL, _("The trace is damaged: this shows only what could be read."));
+    if (profile->definitions->resolution_assumed) {
+        g_autofree char *text = g_strdup_printf(
+            _("The trace does not say how fast its clock ticks, so all times assume %s ticks a "
+              "second."),
+            units_count(profile->definitions->ticks_per_second).text);
+        json_string(json, NULL, text);
+    }
+    json_end_array(json);
+}
+
+/* The object is left open.  */
+static struct json serialise(const struct page *page, const GArray *members, struct detail detail)
 {
     const struct profile *profile = page->profile;
     struct json json = {.text = g_string_new(NULL)};
@@ -36,14 +60,15 @@ static GString *serialise(const struct page *page, const GArray *members, struct
     json_integer(&json, "ticksPerSecond", profile->definitions->ticks_per_second);
     json_integer(&json, "interval", profile->end - profile->begin);
     json_bool(&json, "fromSummaries", profile->from_summaries);
+    json_bool(&json, "served", page->kind != PAGE_FILE);
+    add_doubts(&json, profile);
     parts_describe(&json, page, &parts);
     data_add_report(&json, page);
     data_add_calls(&json, page, &parts, detail.calls);
-    data_add_timeline(&json, page, &parts);
+    data_add_bins(&json, page);
     data_add_matrix(&json, page);
-    json_end_object(&json);
     parts_clear(&parts);
-    return json.text;
+    return json;
 }
 
 /* Halves the processes or the calls, whichever is easier to spare.  False if neither is left.  */
@@ -72,22 +97,28 @@ static struct detail likely_detail(const struct profile *profile, uint32_t membe
     return detail;
 }
 
-GString *data_fit(const struct profile *profile, const struct names *names,
-                  const struct report *report, const struct collection *bins, size_t budget)
+GString *data_fit(struct page *page, GError **error)
 {
+    const struct profile *profile = page->profile;
     g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (uint32_t i = 0; i < profile->definitions->process_count; i++)
         if (profile->selected[i] && profile->definitions->processes[i].kind != PROCESS_METRIC)
             g_array_append_val(members, i);
     struct totals_query query = {.key = BY_FUNCTION, .without_startup = true};
     g_autofree struct total *functions = totals_over_processes(profile, &query);
-    struct page page = {profile, names, report, bins, outliers_find(profile, functions)};
+    page->outliers = outliers_find(profile, functions);
 
+    size_t budget = page->timeline && page->kind == PAGE_FILE ? FIGURES_BUDGET : BUDGET;
     struct detail detail = likely_detail(profile, members->len, budget);
-    GString *text = serialise(&page, members, detail);
-    while (text->len > budget && reduce(&detail)) {
-        g_string_free(text, TRUE);
-        text = serialise(&page, members, detail);
+    struct json json = serialise(page, members, detail);
+    while (json.text->len > budget && reduce(&detail)) {
+        g_string_free(json.text, TRUE);
+        json = serialise(page, members, detail);
     }
-    return text;
+    if (!data_add_timeline(&json, page, BUDGET, error)) {
+        g_string_free(json.text, TRUE);
+        return NULL;
+    }
+    json_end_object(&json);
+    return json.text;
 }

@@ -10,14 +10,13 @@
 struct state {
     struct job *job;
     bool wanted; /* by its own option, which also adds to the CSV */
-    struct match_options options;
     struct match *match;
     struct waiting *waiting;
 };
 
 static bool set_memory(void *data, const struct option_use *use, GError **error)
 {
-    return parse_size(use->argument, &((struct state *)data)->options.memory, error);
+    return parse_size(use->argument, &((struct state *)data)->job->match.memory, error);
 }
 
 static const struct option_entry options[] = {
@@ -51,8 +50,8 @@ static bool prepare(void *data, struct collection *collection, GError **error)
        holes that add a third to the peak.  A stream's buffer still belongs there.  */
     (void)mallopt(M_MMAP_THRESHOLD, TRACE_DEFAULT_BUFFER + TRACE_DEFAULT_BUFFER / 8);
     (void)mallopt(M_TRIM_THRESHOLD, 4 * TRACE_DEFAULT_BUFFER);
-    state->options.keeps_dependencies = state->job->wants_dependencies;
-    state->match = match_new(&state->job->settings.scan, &state->options);
+    state->job->match.keeps_dependencies = state->job->wants_dependencies;
+    state->match = match_new(&state->job->settings.scan, &state->job->match);
     return match_prepare(state->match, state->job->trace, collection, error);
 }
 

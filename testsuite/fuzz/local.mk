@@ -16,5 +16,5 @@ check_PROGRAMS += %D%/commands %D%/dump %D%/filter %D%/map %D%/profile %D%/saved
 %C%_dump_LDADD = %D%/libfuzz.a libotfdump.a $(COMMON_LIBS)
 %C%_filter_LDADD = %D%/libfuzz.a $(COMMON_LIBS)
 %C%_map_LDADD = %D%/libfuzz.a libotfshrink.a $(COMMON_LIBS)
-%C%_profile_LDADD = %D%/libfuzz.a libotfprofile.a $(COMMON_LIBS)
+%C%_profile_LDADD = %D%/libfuzz.a $(PROFILE_LIBS)
 %C%_saved_LDADD = %D%/libfuzz.a libotfdisplay.a $(COMMON_LIBS) $(DW_LIBS)

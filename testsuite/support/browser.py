@@ -1,4 +1,4 @@
-"""Drive headless Chromium on local files, through the DevTools protocol on a pipe."""
+"""Drive headless Chromium on local files and servers, through the DevTools protocol on a pipe."""
 
 import base64
 import fcntl
@@ -8,9 +8,10 @@ import select
 import shutil
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
+
+from .tab import TIMEOUT, Point, Tab
 
 CHROMIUM = shutil.which(os.environ.get("CHROMIUM", "chromium"))
 FLAGS = [
@@ -18,20 +19,20 @@ FLAGS = [
     "--disable-ipc-flooding-protection",  # or it ignores quick changes of the address
     # It has no business on the network.
     "--disable-background-networking", "--disable-component-update", "--disable-quic",
-    "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--disable-sync", "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-TIMEOUT = 120
 KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "End": 35, "Home": 36,
              "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
-SHIFT = 8
+CONTROL, SHIFT = 2, 8
 
 
-class Browser:
+class Browser(Tab):
     """One tab. Any call fails once the page has thrown an exception or logged an error."""
 
     def __init__(self) -> None:
         assert CHROMIUM, "chromium is not installed"
-        self.requests: list[str] = []  # the addresses asked for since open()
+        self.requests: list[str] = []  # the addresses that the page has asked for
         self._home = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._pending = b""
         self._serial = 0
@@ -80,32 +81,12 @@ class Browser:
         assert "error" not in answer and not faults, (method, answer.get("error"), faults)
         return answer["result"]
 
-    def emulate(self, width: int = 1280, height: int = 900, dark: bool = False) -> None:
+    def emulate(self, width: int = 1280, height: int = 900, dark: bool = False,
+                medium: str = "") -> None:
         self.send("Emulation.setDeviceMetricsOverride", width=width, height=height,
                   deviceScaleFactor=1, mobile=False)
-        self.send("Emulation.setEmulatedMedia", features=[
+        self.send("Emulation.setEmulatedMedia", media=medium, features=[
             {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}])
-
-    def open(self, path: str | Path, settings: str = "") -> float:
-        """Load a file afresh. Returns the seconds until it was drawn."""
-        self._navigate("about:blank")
-        self.requests.clear()
-        start = time.perf_counter()
-        self._navigate(f"{Path(path).resolve().as_uri()}#{settings}")
-        self.settle()
-        return time.perf_counter() - start
-
-    def settle(self) -> None:
-        """Wait until the next frame is drawn."""
-        self.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-
-    def go(self, settings: str) -> None:
-        """Edit the address, which is quicker than loading the file again."""
-        self.evaluate(f"""new Promise(done => {{
-            addEventListener("hashchange", () => done(), {{once: true}});
-            history.replaceState(null, "", "#elsewhere");
-            location.hash = {json.dumps(settings)};
-        }})""")
 
     def evaluate(self, expression: str) -> Any:
         answer = self.send("Runtime.evaluate", expression=expression, returnByValue=True,
@@ -113,54 +94,68 @@ class Browser:
         assert "exceptionDetails" not in answer, answer["exceptionDetails"]
         return answer["result"].get("value")
 
-    def each(self, selector: str, expression: str = "e.textContent") -> Any:
-        """The values of EXPRESSION, with e as each element that SELECTOR finds."""
-        return self.evaluate(
-            f"[...document.querySelectorAll({json.dumps(selector)})].map(e => ({expression}))")
-
-    def one(self, selector: str, expression: str = "e.textContent") -> Any:
-        values = self.each(selector, expression)
-        assert len(values) == 1, f"{len(values)} elements match {selector}"
-        return values[0]
-
     def mouse(self, action: str, selector: str, across: float = 0.5, down: float = 0.5) -> None:
         """ACTION is Pressed, Moved or Released, at those fractions of the element."""
-        box = self.one(selector, 'e.scrollIntoView({block: "nearest"}), '
-                       "e.getBoundingClientRect().toJSON()")
-        self.send("Input.dispatchMouseEvent", type=f"mouse{action}", button="left", clickCount=1,
-                  x=box["x"] + across * box["width"], y=box["y"] + down * box["height"])
+        self._mouse(action, self.point(selector, across, down))
 
-    def click(self, *selectors: str) -> None:
-        """Quicker than mouse(), which waits for a frame. Fails on what is hidden or covered."""
-        for selector in selectors:
-            assert self.one(selector, """(() => {
-                e.scrollIntoView({block: "nearest"});
-                const {x, y, width, height} = e.getBoundingClientRect();
-                const hit = e.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-                e.focus();
-                e.click();
-                return hit;
-            })()"""), f"{selector} cannot be clicked"
+    def drag(self, *points: Point) -> None:
+        self._mouse("Pressed", points[0])
+        for point in points[1:]:
+            self._mouse("Moved", point)
+        self._mouse("Released", points[-1])
+
+    def wheel(self, point: Point, down: int) -> None:
+        self.send("Input.dispatchMouseEvent", type="mouseWheel", x=point[0], y=point[1], deltaX=0,
+                  deltaY=down)
+
+    def touch(self, *steps: list[Point]) -> None:
+        """Put fingers down at the points of the first step, move them, and lift them."""
+        for index, points in enumerate([*steps, []]):
+            action = "touchEnd" if not points else "touchMove" if index else "touchStart"
+            self.send("Input.dispatchTouchEvent", type=action, touchPoints=[
+                {"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)])
+
+    def copy(self) -> None:
+        """Press Ctrl+C."""
+        self.send("Input.dispatchKeyEvent", type="keyDown", key="c", modifiers=CONTROL,
+                  commands=["copy"])
+
+    def paste(self) -> Any:
+        """The text on the browser's clipboard."""
+        self.evaluate('document.body.appendChild(document.createElement("textarea")).focus()')
+        self.send("Input.dispatchKeyEvent", type="keyDown", key="v", modifiers=CONTROL,
+                  commands=["paste"])
+        return self.one("textarea", "(e.remove(), e.value)")
 
     def press(self, *keys: str, shift: bool = False) -> None:
         for key in keys:
             for action, text in ("keyDown", {"Enter": "\r", " ": " "}.get(key, "")), ("keyUp", ""):
                 self.send("Input.dispatchKeyEvent", type=action, key=key, text=text,
-                          windowsVirtualKeyCode=KEY_CODES[key], modifiers=SHIFT * shift)
+                          windowsVirtualKeyCode=KEY_CODES.get(key, 0), modifiers=SHIFT * shift)
 
     def type(self, selector: str, text: str) -> None:
-        """Replace the text of a field."""
         self.one(selector, "e.focus(), e.select()")
         self.send("Input.insertText", text=text)
 
     def screenshot(self, path: str | Path) -> None:
         Path(path).write_bytes(base64.b64decode(self.send("Page.captureScreenshot")["data"]))
 
-    def _navigate(self, address: str) -> None:
+    def print(self, path: str | Path) -> None:
+        """Write a PDF, with the default settings of the dialog."""
+        Path(path).write_bytes(base64.b64decode(self.send("Page.printToPDF")["data"]))
+
+    def navigate(self, address: str) -> None:
         self._loaded = False
+        self.requests.clear()
         self.send("Page.navigate", url=address)
         while not self._loaded:
             self._receive()
+        # A full history would drop the steps that no user's gesture has made.
+        self.send("Page.resetNavigationHistory")
+
+    def _mouse(self, action: str, point: Point) -> None:
+        self.send("Input.dispatchMouseEvent", type=f"mouse{action}", button="left", clickCount=1,
+                  x=point[0], y=point[1])
 
     def _receive(self) -> Any:
         while b"\0" not in self._pending:
@@ -175,6 +170,8 @@ class Browser:
             self._loaded = True
         elif event == "Network.requestWillBeSent":
             self.requests.append(details["request"]["url"])
+        elif event == "Log.entryAdded" and details["entry"]["source"] == "network":
+            pass  # the page itself tells of an answer that fails
         elif (event == "Runtime.exceptionThrown"
               or event == "Log.entryAdded" and details["entry"]["level"] == "error"):
             self._faults.append(details)

@@ -7,7 +7,7 @@ import pytest
 
 from . import mpi
 from .browser import CHROMIUM
-from .paths import has_otf2, sanitized
+from .paths import has_otf2, has_server, sanitized
 
 
 def needs_programs(*names: str) -> pytest.MarkDecorator:
@@ -23,6 +23,7 @@ def tool(name: str) -> Path:
 
 
 needs_otf2 = pytest.mark.skipif(not has_otf2(), reason="built without OTF2")
+needs_server = pytest.mark.skipif(not has_server(), reason="built without libmicrohttpd")
 needs_mpi = pytest.mark.skipif(not mpi.available(), reason="built without MPI")
 needs_latex = needs_programs("pdflatex", "pdftotext")
 needs_browser = pytest.mark.skipif(not CHROMIUM or sanitized(),

@@ -29,6 +29,10 @@ def has_otf2() -> bool:
     return "#define HAVE_OTF2 1" in (BUILD / "config.h").read_text()
 
 
+def has_server() -> bool:
+    return "#define HAVE_MICROHTTPD 1" in (BUILD / "config.h").read_text()
+
+
 def sample(name: str) -> Path:
     """The master file of a trace such as "cases/recursion"; its directory if it has none."""
     directory = TRACES / name

@@ -24,7 +24,7 @@ check_LIBRARIES += %D%/libunit.a
 endif
 %C%_libunit_a_SOURCES = %D%/main.c %D%/unit.h
 
-UNIT_LIBS = %D%/libunit.a libotfprofile.a $(COMMON_LIBS) $(CHECK_LIBS)
+UNIT_LIBS = %D%/libunit.a $(PROFILE_LIBS) $(CHECK_LIBS)
 # The default for programs that name no libraries of their own: the unit tests.
 LDADD = $(UNIT_LIBS)
 

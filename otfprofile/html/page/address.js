@@ -5,8 +5,10 @@
 
 const Address = {
     settings: new URLSearchParams(),
+    timer: 0,
 
     read() {
+        clearTimeout(this.timer);
         this.settings = new URLSearchParams(location.hash.slice(1));
     },
 
@@ -51,12 +53,26 @@ const Address = {
      * @param {Changes} changes
      */
     store(changes) {
-        const link = this.link(changes);
-        this.settings = new URLSearchParams(link.slice(1));
+        this.storeSoon(changes);
+        this.write();
+    },
+
+    /**
+     * The same for a gesture: browsers refuse very frequent changes of the address.
+     * @param {Changes} changes
+     */
+    storeSoon(changes) {
+        this.settings = new URLSearchParams(this.link(changes).slice(1));
+        clearTimeout(this.timer);
+        this.timer = setTimeout(() => this.write(), 150);
+    },
+
+    write() {
+        clearTimeout(this.timer);
         try {
-            history.replaceState(null, "", link);
+            history.replaceState(history.state, "", this.link({}));
         } catch (error) {
-            // Browsers refuse very frequent changes, and the next one makes up for it.
+            // The next change makes up for one that is refused.
         }
         drawNavigation();
     },
@@ -66,7 +82,44 @@ const Address = {
         this.store(changes);
         drawView();
     },
+
+    /**
+     * Like store, as a step that the browser's Back undoes.
+     * @param {Changes} changes
+     */
+    advance(changes) {
+        this.write();
+        history.pushState(null, "", this.link(changes));
+        Steps.arrive();
+        this.store(changes);
+    },
 };
+
+/** The entries of the browser's history, each with how far the page was scrolled. */
+const Steps = {
+    current: "",
+    /** @type {Map<string, number>} */
+    places: new Map(),
+
+    /** Call it before the view changes. Returns the place of an entry that was seen before. */
+    arrive() {
+        this.places.set(this.current, window.scrollY);
+        if (!history.state)
+            history.replaceState(`${Date.now()} ${this.places.size}`, "");
+        this.current = history.state;
+        return this.places.get(this.current);
+    },
+};
+
+/**
+ * The changes that bring the theme and colours of SETTINGS to the present ones.
+ * @param {URLSearchParams} settings
+ * @returns {Changes}
+ */
+function appearanceOf(settings) {
+    return Object.fromEntries([...settings.keys(), ...Address.settings.keys()]
+        .filter(name => /^(theme|colour\d+)$/.test(name)).map(name => [name, settings.get(name)]));
+}
 
 /**
  * LIST with ITEM if it lacks it, else without.

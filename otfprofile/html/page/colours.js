@@ -12,6 +12,7 @@ const MPI_COLOUR = "#d55e00";
 const STARTUP_COLOUR = "#c3c7cd";
 const UNTRACED_COLOUR = "#3a3080";
 const OTHER_COLOUR = "#555a63";
+const OUTSIDE_CALLS = {name: _("Outside calls"), colour: "var(--idle)"};
 
 /** The groups that have calls, the one with the most time first. */
 const GROUPS = [...sumFigures(DATA.calls.byGroup, ALL_PARTS)]
@@ -20,7 +21,7 @@ const GROUPS = [...sumFigures(DATA.calls.byGroup, ALL_PARTS)]
 /** MPI is red by custom. The others take the palette by their time outside start-up. */
 function defaultColours() {
     const spare = [...PALETTE];
-    const ranked = new Set([...DATA.timeline ? DATA.timeline.groups : [], ...GROUPS]);
+    const ranked = new Set([...DATA.bins ? DATA.bins.groups : [], ...GROUPS]);
     const mpi = GROUPS.find(group => DATA.calls.groups[group] === "MPI");
     return new Map([...ranked].map(group =>
         [group, group === mpi ? MPI_COLOUR : spare.shift() || OTHER_COLOUR]));

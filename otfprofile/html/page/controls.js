@@ -151,3 +151,24 @@ function compareNumbers(a, b, direction) {
         return direction * (Number(a) - Number(b));
     return Number(Number.isFinite(b)) - Number(Number.isFinite(a));
 }
+
+/**
+ * A link to VIEW with other SETTINGS too. It gets its address from drawNavigation.
+ * @param {string} view
+ * @param {string} label
+ * @param {Changes} settings
+ */
+function viewLink(view, label, settings = {}) {
+    return html("a.onward", {"data-settings": JSON.stringify({view, ...settings})}, label,
+        icon("chevron"));
+}
+
+/**
+ * A command that the reader may copy.
+ * @param {string} id
+ * @param {string} text
+ */
+function command(id, text) {
+    const code = html("code", {id}, text);
+    return html("span.command", {}, code, button(`${id}-copy`, _("Copy"), () => copyText(code)));
+}

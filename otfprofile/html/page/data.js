@@ -10,8 +10,11 @@ function parseData(text) {
         code || raw ? `\\\\x${code || raw.charCodeAt(0).toString(16)}` : all));
 }
 
-/** @type {Data} */
-const DATA = parseData(/** @type {HTMLScriptElement} */ (document.getElementById("data")).text);
+/** @type {Data} Of the whole run. */
+const WHOLE = parseData(/** @type {HTMLScriptElement} */ (document.getElementById("data")).text);
+
+/** What the views show. A server replaces it with the chosen interval and processes. */
+let DATA = WHOLE;
 
 /**
  * Translates a text, which must be a literal on one line for the build to find it.
@@ -99,11 +102,33 @@ function sumFigures(table, parts) {
     return sums;
 }
 
-const ALL_PARTS = indexes(DATA.parts.length);
+/** Parents first. A root's parent is -1. */
+function unpackPaths() {
+    return indexes(DATA.calls.paths.length / 3).map(index => ({
+        parent: DATA.calls.paths[3 * index] - 1,
+        callee: DATA.calls.functions[DATA.calls.paths[3 * index + 1]],
+        startup: DATA.calls.paths[3 * index + 2] > 0,
+    }));
+}
 
-/** The call paths, parents first. A root's parent is -1. */
-const PATHS = indexes(DATA.calls.paths.length / 3).map(index => ({
-    parent: DATA.calls.paths[3 * index] - 1,
-    callee: DATA.calls.functions[DATA.calls.paths[3 * index + 1]],
-    startup: DATA.calls.paths[3 * index + 2] > 0,
-}));
+let ALL_PARTS = indexes(DATA.parts.length);
+let PATHS = unpackPaths();
+
+/** @param {Data} data */
+function useData(data) {
+    DATA = data;
+    ALL_PARTS = indexes(DATA.parts.length);
+    PATHS = unpackPaths();
+}
+
+/** The whole names of functions, by their short ones, where the two differ. */
+const FULL_NAMES = new Map(WHOLE.calls.functions.map(({name, full}) => [name, full]));
+
+/**
+ * Whether either name of a function holds TEXT, which is in lower case.
+ * @param {{name: string, full?: string}} names
+ * @param {string} text
+ */
+function nameHolds({name, full = ""}, text) {
+    return name.toLowerCase().includes(text) || full.toLowerCase().includes(text);
+}

@@ -56,15 +56,18 @@ function byId(id) {
     return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
+const NARROW_SCREEN = matchMedia("screen and (max-width: 700px)");
+
 const ICONS = {
     logo: "M4 5h16M4 10h9M16 10h4M4 15h5M16 15h2M4 20h2",
     overview: "M4 4h7v9H4zM15 4h5v5h-5zM15 13h5v7h-5zM4 17h7v3H4z",
     profile: "M4 6h16M4 12h11M4 18h6",
     flame: "M3 4h18v5H3zM3 9h11v5H3zM3 14h6v5H3z",
-    map: "M3 6h6M13 6h8M3 12h10M17 12h4M3 18h3M10 18h11",
+    timeline: "M3 6h6M13 6h8M3 12h10M17 12h4M3 18h3M10 18h11",
     messages: "M4 8h15l-4-4M20 16H5l4 4",
     colours: "M12 3c4 5 6.5 8 6.5 11.5a6.5 6.5 0 0 1-13 0C5.5 11 8 8 12 3z",
     chevron: "M9 6l6 6-6 6",
+    copy: "M9 9h11v11H9zM5 15H4V4h11v1",
     check: "M5 13l4 4L19 7",
     warning: "M12 4L2.5 20h19zM12 10v4M12 17v.1",
     info: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 11v5M12 8v.1",
@@ -167,12 +170,39 @@ function moveFocus(from, to) {
 }
 
 /**
- * Replaces the content of CONTAINER. What has an id keeps its focus and its scroll position.
+ * Makes the elements in CONTAINER that match SELECTOR one tab stop, among which the arrows move.
  * @param {HTMLElement} container
- * @param {Child[]} content
+ * @param {string} selector
+ */
+function roving(container, selector) {
+    const all = /** @type {HTMLElement[]} */ ([...container.querySelectorAll(selector)]);
+    all.forEach((element, index) => {
+        const go = (/** @type {number} */ step) => () => moveFocus(element, all[index + step]);
+        furnish(element, {
+            tabindex: index ? -1 : 0,
+            onkeydown: event => followKey(event,
+                {ArrowUp: go(-1), ArrowLeft: go(-1), ArrowDown: go(1), ArrowRight: go(1)}),
+        }, []);
+    });
+    return container;
+}
+
+/** @param {HTMLElement} element */
+function copyText(element) {
+    /** @type {Selection} */ (getSelection()).selectAllChildren(element);
+    // Unlike navigator.clipboard, this works on a page that is served without TLS too.
+    document.execCommand("copy");
+}
+
+/**
+ * Replaces the content of CONTAINER. What has an id keeps its focus, caret and scroll position.
+ * @param {HTMLElement} container
+ * @param {(Child | Child[])[]} content
  */
 function redraw(container, content) {
-    const focused = document.activeElement ? document.activeElement.id : "";
+    const active = document.activeElement;
+    const focused = active && container.contains(active) ? active.id : "";
+    const caret = active instanceof HTMLInputElement ? active.selectionStart : null;
     const scrolled = [...container.querySelectorAll(".scroll[id]")]
         .map(({id, scrollLeft, scrollTop}) => ({id, left: scrollLeft, top: scrollTop}));
     const top = window.scrollY;
@@ -188,4 +218,6 @@ function redraw(container, content) {
         container.querySelector("[tabindex='0']"));
     if (successor instanceof HTMLElement)
         successor.focus({preventScroll: true});
+    if (successor instanceof HTMLInputElement && caret !== null)
+        successor.setSelectionRange(caret, caret);
 }

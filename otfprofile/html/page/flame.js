@@ -59,6 +59,12 @@ function describeFlame({full, ticks, figures}, whole) {
     return {title: full, lines};
 }
 
+/** @param {number} path */
+function zoomFlame(path) {
+    Address.advance({zoom: path < 0 ? null : String(path)});
+    drawView();
+}
+
 /**
  * The boxes of the nearest callers of ZOOMED, of itself, and of what it calls.
  * @param {Flame} zoomed
@@ -93,7 +99,7 @@ function flameBoxes(zoomed, whole, isFaint) {
         colour: node.colour,
         faint: place.level < callers.length || isFaint(node),
         describe: () => describeFlame(node, whole),
-        act: () => Address.change({zoom: node.path < 0 ? null : String(node.path)}),
+        act: () => node !== zoomed && zoomFlame(node.path),
     }));
     return {boxes, cut};
 }
@@ -116,27 +122,70 @@ function matchedTicks(nodes, matches) {
     return ticks;
 }
 
+/**
+ * What the search found, and why any of it is not to be seen.
+ * @param {Flame[]} nodes
+ * @param {Flame} zoomed
+ * @param {(node: Flame) => boolean} matches
+ * @param {boolean} lit some box on show matches
+ */
+function describeMatches(nodes, zoomed, matches, lit) {
+    const found = nodes.filter(matches);
+    const ticks = matchedTicks(nodes, matches);
+    if (!found.length)
+        return _("No name matches the search.");
+    const inStartup = !showsStartup() && found.some(node => PATHS[node.path].startup);
+    if (!ticks)
+        return inStartup ? _("The calls that match are in start-up. Tick 'Include start-up' to see them.")
+            : _("The calls that match take no time.");
+    /** @type {Set<Flame | null>} */
+    const inside = new Set([zoomed]);
+    nodes.forEach(node => inside.has(node.parent) && inside.add(node));
+    const above = new Set();
+    for (let node = zoomed.parent; node; node = node.parent)
+        above.add(node);
+    const outside = found.filter(node => node.ticks && !inside.has(node) && !above.has(node));
+    const anyInside = found.some(node => node.ticks && inside.has(node));
+    return [
+        fill(_("The calls that match take %s of the time in calls."),
+            formatPercent(ticks / nodes[0].ticks)),
+        outside.length > 0 && (anyInside ? _("Some are outside the part that you have zoomed into.")
+            : _("They are outside the part that you have zoomed into.")),
+        anyInside && !lit && _("They are too narrow or too deep to draw here. Zoom in, or search the function profile."),
+        inStartup && _("More are in start-up, which is left out."),
+    ].filter(Boolean).join(" ");
+}
+
+/**
+ * The whole name and the figures of the box that is zoomed into, as text that can be selected.
+ * @param {Tip} tip
+ */
+function zoomedDetails({title, lines}) {
+    return html("p.zoomed", {}, html("strong", {}, title),
+        lines.map(([label, value]) => html("span", {}, `${label}: ${value}`)));
+}
+
 /** @param {Flame[]} nodes */
 function flameGraph(nodes) {
     const [root] = nodes;
     const wanted = nodes[Number(Address.get("zoom") || -1) + 1];
+    const zoomed = wanted && wanted.ticks ? wanted : root;
     const text = searchText("highlight");
-    const matches = (/** @type {Flame} */ node) => node.full.toLowerCase().includes(text);
-    const {boxes, cut} =
-        flameBoxes(wanted && wanted.ticks ? wanted : root, root.ticks, node => !matches(node));
+    const matches = (/** @type {Flame} */ node) => node !== root && nameHolds(node, text);
+    const {boxes, cut} = flameBoxes(zoomed, root.ticks, node => Boolean(text) && !matches(node));
     return [
-        note(text ? fill(_("The calls that match take %s of the time in calls."),
-            formatPercent(matchedTicks(nodes, matches) / root.ticks))
-            : _("A box is as wide as its total time on all processes. Choose one to zoom in.")),
+        note(text ? describeMatches(nodes, zoomed, matches, boxes.some(box => !box.faint))
+            : _("A box is as wide as its total time, summed over the processes. Choose one to zoom in.")),
         legend(GROUPS.map(groupEntry)
             .filter(({colour}) => boxes.some(box => box.colour === colour))),
         drawBoxes(boxes, _("Flame graph")),
+        zoomed !== root && zoomedDetails(describeFlame(zoomed, root.ticks)),
         cut && note(_("The calls go deeper. Zoom in on one of the lowest boxes to follow them.")),
     ];
 }
 
 function flameView() {
-    const title = _("Call paths of all processes");
+    const title = _("Call paths");
     const nodes = flameNodes();
     if (DATA.fromSummaries)
         return [card(title, null,
@@ -148,7 +197,7 @@ function flameView() {
         notice(DATA.calls.pathsNote),
         card(title, [
             Address.get("zoom") !== null &&
-                button("zoom-out", _("Zoom out"), () => Address.change({zoom: null})),
+                button("zoom-out", _("Zoom out"), () => zoomFlame(-1)),
             startupSwitch(),
             searchBox("highlight", () => redraw(graph, flameGraph(nodes))),
         ], graph),

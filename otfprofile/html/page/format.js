@@ -69,21 +69,34 @@ function formatPercent(fraction) {
  * A moment of the run, with enough digits to tell it from one that is STEP ticks away.
  * @param {number} ticks
  * @param {number} step
+ * @returns {string}
  */
 function formatMoment(ticks, step) {
-    const short = DATA.timeline && largest(DATA.timeline.edges) < DATA.ticksPerSecond / 2;
+    if (ticks < 0)
+        return `\u2212${formatMoment(-ticks, step)}`;
+    const short = WHOLE.bins && largest(WHOLE.bins.edges) < DATA.ticksPerSecond / 2;
     const unit = DATA.ticksPerSecond / (short ? 1000 : 1);
     return `${formatFixed(ticks / unit, decimalsFor(step / unit, 1))} ${short ? "ms" : "s"}`;
 }
 
 /**
+ * The least of 1, 2 or 5 times a power of ten seconds that is LEAST ticks or more, in ticks.
+ * @param {number} least
+ */
+function roundStep(least) {
+    const power = 10 ** Math.floor(Math.log10(least / DATA.ticksPerSecond)) * DATA.ticksPerSecond;
+    return power * ([1, 2, 5].find(factor => factor * power >= least) || 10);
+}
+
+/**
  * The fewest digits of seconds that --time rounds to these TICKS.
  * @param {number} ticks
+ * @param {number} tolerance
  */
-function secondsForOption(ticks) {
+function secondsForOption(ticks, tolerance = 0.49) {
     const seconds = ticks / DATA.ticksPerSecond;
     const exact = indexes(20).map(decimals => seconds.toFixed(decimals))
-        .find(text => Math.abs(Number(text) * DATA.ticksPerSecond - ticks) < 0.49);
+        .find(text => Math.abs(Number(text) * DATA.ticksPerSecond - ticks) < tolerance);
     return exact || String(seconds);
 }
 

@@ -6,10 +6,9 @@
  * @property {string} id
  * @property {string} title
  * @property {string[]} rows their labels
- * @property {number} [labelWidth] in pixels, to line up with another grid
  * @property {number} columns
  * @property {number} rowHeight in pixels
- * @property {number} columnWidth in pixels; both shrink to fit. With 0, the columns fill the width
+ * @property {number} columnWidth in pixels; both shrink to fit
  * @property {(width: number) => Point[]} ticks along the bottom, given about its width
  * @property {(row: number, column: number) => string | null} colour
  * @property {(row: number, column: number) => Tip} describe
@@ -71,7 +70,7 @@ function columnTicks(labels, width) {
 function gridCells(grid) {
     const cursor = html("div.cursor", {hidden: true});
     const at = {row: 0, column: 0};
-    const point = (/** @type {number} */ row, /** @type {number} */ column) => {
+    const point = (/** @type {number} */ row, /** @type {number} */ column, by = "keyboard") => {
         at.row = clamp(Math.floor(row), 0, grid.rows.length - 1);
         at.column = clamp(Math.floor(column), 0, grid.columns - 1);
         cursor.hidden = false;
@@ -82,12 +81,12 @@ function gridCells(grid) {
             height: percentage(1 / grid.rows.length),
         });
         const box = cursor.getBoundingClientRect();
-        showTip(grid.describe(at.row, at.column), box.right, box.bottom);
+        showTip(grid.describe(at.row, at.column), box.right, box.bottom, by);
     };
     const follow = (/** @type {PointerEvent} */ event) => {
         const box = cells.getBoundingClientRect();
         point((event.clientY - box.top) / box.height * grid.rows.length,
-            (event.clientX - box.left) / box.width * grid.columns);
+            (event.clientX - box.left) / box.width * grid.columns, event.pointerType);
     };
     const step = (/** @type {number} */ down, /** @type {number} */ right) => () => {
         point(at.row + down, at.column + right);
@@ -95,7 +94,7 @@ function gridCells(grid) {
     };
     const leave = () => {
         cursor.hidden = true;
-        hideTip();
+        leaveTip();
     };
     const height = grid.rows.length * grid.rowHeight;
     const cells = html(grid.rowHeight >= 9 ? "div.cells.ruled" : "div.cells", {
@@ -103,12 +102,11 @@ function gridCells(grid) {
         "tabindex": 0,
         "role": "application",
         "aria-label": grid.title,
-        "style": grid.columnWidth ? `aspect-ratio:${grid.columns * grid.columnWidth / height}`
-            : `height:${height}px`,
+        "style": `aspect-ratio:${grid.columns * grid.columnWidth / height}`,
         "onpointermove": follow,
         "onpointerdown": follow,
         "onpointerleave": event => event.pointerType === "touch" || leave(),
-        "onfocus": () => point(at.row, at.column),
+        "onfocus": () => cells.matches(":focus-visible") && point(at.row, at.column),
         "onblur": leave,
         "onkeydown": event => {
             const far = event.shiftKey ? 10 : 1;
@@ -129,12 +127,11 @@ function gridCells(grid) {
 function drawGrid(grid) {
     const count = grid.rows.length;
     const width = grid.columns * grid.columnWidth;
-    const shrink = width ? Math.min(1, 0.52 * window.innerWidth / width) : 1;
+    const shrink = Math.min(1, 0.52 * window.innerWidth / width);
     const spacing = grid.rowHeight < 9 ? 28 : 16;
     const labels = thinned(count, Math.max(1, count * grid.rowHeight * shrink / spacing));
-    const style = `--label:${grid.labelWidth || labelWidth(labels.map(row => grid.rows[row]))}px;` +
-        `--rows:${count};` +
-        (width ? `--cells:${width}px;--columns:${grid.columns}` : "--cells:1fr;--columns:1");
+    const style = `--label:${labelWidth(labels.map(row => grid.rows[row]))}px;` +
+        `--rows:${count};--cells:${width}px;--columns:${grid.columns}`;
     return html("div.grid", {style},
         html("div.row-labels", {"aria-hidden": "true"}, labels.map(row =>
             html("span", {style: `top:${percentage((row + 0.5) / count)}`}, grid.rows[row]))),

@@ -27,9 +27,21 @@ function matrixScale(values, format) {
 
 /**
  * @param {Matrix} matrix
- * @param {Square[]} squares
+ * @param {Square[]} ranked
+ * @param {"bytes" | "count"} measure
  */
-function busiestPairs({parts}, squares) {
+function busiestPairs({parts}, ranked, measure) {
+    const limit = Math.max(Number(Address.get("pairs")) || 0, BUSIEST_PAIRS);
+    const squares = ranked.slice(0, limit);
+    const [last] = squares.slice(-1);
+    const tied = ranked.filter(square => square[measure] === last[measure]);
+    const tie = tied[tied.length - 1] !== last && note(fill(
+        _("%s pairs are tied at %s. The list shows %s of them."), formatCount(tied.length),
+        measure === "bytes" ? formatBytes(last.bytes)
+            : fill(_("%s messages"), formatCount(last.count)),
+        formatCount(tied.indexOf(last) + 1)));
+    const more = ranked.length > limit && button("more-pairs", _("Show more pairs"),
+        () => Address.change({pairs: String(2 * limit)}));
     const headings = html("tr", {},
         html("th", {}, _("Sender")),
         html("th", {}, _("Receiver")),
@@ -41,7 +53,8 @@ function busiestPairs({parts}, squares) {
         html("td.number", {}, formatCount(count)),
         html("td.number", {}, formatBytes(bytes))));
     return html("div.pairs", {}, html("h3", {}, _("Busiest pairs")), html("div.scroll", {},
-        html("table", {id: "pairs"}, html("thead", {}, headings), html("tbody", {}, rows))));
+        html("table", {id: "pairs"}, html("thead", {}, headings), html("tbody", {}, rows))),
+    tie, more);
 }
 
 /** @param {Matrix} matrix */
@@ -85,7 +98,7 @@ function matrixCard(matrix) {
         [segments("matrix", _("Measure"), MATRIX_MEASURES), segments("shades", _("Scale"), MATRIX_SCALES)],
         note(_("A row is a sender. The columns are the receivers, in the same order, with their ids.")),
         html("div.matrix", {}, html("div", {}, grid, heatLegend(MATRIX_MEASURES[measure], ticks)),
-            busiestPairs(matrix, ranked.slice(0, BUSIEST_PAIRS))));
+            busiestPairs(matrix, ranked, measure)));
 }
 
 function communicationView() {
@@ -95,7 +108,7 @@ function communicationView() {
     return [
         sectionLead(section),
         DATA.matrix && notice(...DATA.matrix.grouping),
-        DATA.matrix && matrixCard(DATA.matrix),
+        DATA.matrix && DATA.matrix.squares.length > 0 && matrixCard(DATA.matrix),
         ...sectionTables(section),
     ];
 }

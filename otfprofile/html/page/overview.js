@@ -2,7 +2,7 @@
 "use strict";
 
 /** The overview has its own versions of these summaries. */
-const OWN_SUMMARIES = DATA.timeline ? ["top_functions", "groups"] : ["top_functions"];
+const OWN_SUMMARIES = DATA.bins ? ["top_functions", "groups", "run_over_time"] : ["top_functions"];
 
 /** That table of the report, if it has one. */
 function topFunctions() {
@@ -30,15 +30,6 @@ function factTiles() {
 }
 
 /**
- * @param {string} view
- * @param {string} label
- */
-function viewLink(view, label) {
-    const href = Address.link({view});
-    return html("a.onward", {"data-view": view, href}, label, icon("chevron"));
-}
-
-/**
  * A finding that names no section is about the trace's health.
  * @param {string | undefined} section
  */
@@ -50,19 +41,28 @@ function evidenceLink(section) {
         event.preventDefault();
         byId("health").focus();
     };
-    return DATA.report.health.length > 0 &&
+    return WHOLE.report.health.length > 0 &&
         furnish(viewLink("overview", _("Trace health")), {onclick: jump}, []);
 }
 
+/** @param {Moment | null | undefined} moment */
+function momentLink(moment) {
+    return moment && WHOLE.timeline &&
+        viewLink("timeline", _("Worst moment"), momentSettings(moment));
+}
+
 function findingsCard() {
-    const items = DATA.report.findings.map(({sentence, section}) =>
-        html("li", {}, html("p", {}, prose(sentence)), evidenceLink(section)));
-    return card(_("Findings"), null,
-        items.length ? html("ol.findings.bleed", {}, items) : nothing(_("Nothing stands out.")));
+    const {findings, verdict} = DATA.report;
+    const items = findings.map(({sentence, section}, index) => html("li", {},
+        html("p", {}, prose(sentence)), momentLink(DATA.moments[index]), evidenceLink(section)));
+    return card(_("Findings"), null, verdict && html("p.verdict", {}, prose(verdict)),
+        items.length ? html("ol.findings.bleed", {}, items)
+            : !verdict && nothing(_("Nothing stands out.")));
 }
 
 function healthCard() {
-    const {health} = DATA.report;
+    // Damage outside the chosen interval still matters.
+    const {health} = WHOLE.report;
     const element = card(_("Trace health"), null, html("ul.health", {}, health.length
         ? health.map(text => html("li.bad", {}, icon("warning"), html("span", {}, text)))
         : html("li.good", {}, icon("check"),

@@ -1,4 +1,4 @@
-// A pie for each process: its self time by function group.
+// A pie for each process: its time by the function group on top of the stack, or outside calls.
 "use strict";
 
 const PIE_LABELS = {titles: _("Individual titles"), legend: _("Global legend")};
@@ -12,19 +12,21 @@ const PIES_AT_ONCE = 256;
  */
 function slicesOf(part) {
     const groups = sumFigures(DATA.calls.byGroup, [part]);
-    const whole = sum([...groups.values()].map(figures => figures.self));
+    const inCalls = sum([...groups.values()].map(figures => figures.self));
+    const whole = Math.max(DATA.interval * DATA.parts[part].size, inCalls);
     const unit = chosen("unit", UNITS);
-    return GROUPS.flatMap(group => {
-        const figures = groups.get(group);
-        if (!figures || !figures.self)
-            return [];
+    const slice = (/** @type {{name: string, colour: string}} */ entry, ticks = 0) => {
         const texts = {
-            seconds: formatTime(figures.self),
-            ticks: formatCount(figures.self),
-            percent: formatPercent(figures.self / DATA.interval / DATA.parts[part].size),
+            seconds: formatTime(ticks),
+            ticks: formatCount(ticks),
+            percent: formatPercent(ticks / whole),
         };
-        return [{...groupEntry(group), fraction: figures.self / whole, text: texts[unit]}];
-    });
+        return {...entry, fraction: ticks / whole, text: texts[unit]};
+    };
+    return [
+        ...GROUPS.map(group => slice(groupEntry(group), (groups.get(group) || {}).self)),
+        slice(OUTSIDE_CALLS, whole - inCalls),
+    ].filter(({fraction}) => fraction > 0);
 }
 
 /** @param {Slice[]} slices */
@@ -39,7 +41,8 @@ function pieShape(slices) {
         `A1 1 0 0 1 ${rim(fraction / 2)}A1 1 0 0 1 ${rim(fraction / 2)}z`;
     return svg("svg", {"viewBox": "-1.02 -1.02 2.04 2.04", "aria-hidden": "true"},
         svg("circle", {r: 0.99}),
-        slices.map(slice => svg("path", {d: wedge(slice.fraction), fill: slice.colour})));
+        slices.map(slice =>
+            svg("path", {d: wedge(slice.fraction), style: `fill:${slice.colour}`})));
 }
 
 /**
@@ -72,9 +75,9 @@ function profilePies(parts) {
     if (!found.length)
         return [nothing(_("No name matches the search."))];
     return [
-        note(titled ? _("Time Self by function group.")
-            : _("Time Self by function group. The numbers are process ids.")),
-        !titled && legend(GROUPS.map(groupEntry)),
+        note(titled ? _("A pie is the whole interval, by the Time Self of each function group.")
+            : _("A pie is the whole interval, by the Time Self of each function group. The numbers are process ids.")),
+        !titled && legend([...GROUPS.map(groupEntry), OUTSIDE_CALLS]),
         html(titled ? "div.pies.titled" : "div.pies", {},
             found.slice(0, limit).map(part => pie(part, titled))),
         found.length > limit && moreButton(_("Show more pies"), limit),

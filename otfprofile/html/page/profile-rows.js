@@ -50,8 +50,7 @@ function searchTree(tree, text) {
     /** @type {Set<Item>} */
     const kept = new Set();
     for (const item of tree.slice(1)) {
-        const matches = item.full.toLowerCase().includes(text) ||
-            item.name.toLowerCase().includes(text);
+        const matches = nameHolds(item, text);
         if (matches || item.parent && kept.has(item.parent))
             kept.add(item);
         for (let above = item.parent; matches && above && !leads.has(above); above = above.parent)

@@ -33,8 +33,9 @@ function itemColour(item) {
  * @param {Measure} measure
  * @param {Tree} tree
  * @param {Item[]} visible
+ * @param {boolean} sorted
  */
-function profileColumn(measure, tree, visible) {
+function profileColumn(measure, tree, visible, sorted) {
     const unit = chosen("unit", UNITS);
     const valueOf = (/** @type {Item} */ item) => measureIn(measure, item, unit);
     const decimals = columnDecimals(measure, visible.map(valueOf), unit);
@@ -45,7 +46,8 @@ function profileColumn(measure, tree, visible) {
     return (/** @type {Item} */ item) => html("td.number", {
         "role": "gridcell",
         "data-measure": measure.key,
-        "title": !hasText && textOf(item),
+        "data-sorted": sorted,
+        "aria-label": !hasText && textOf(item),
     }, html("div.metered", {},
         hasText && html("span.figure", {style: `min-width:${width}ch`}, textOf(item)),
         fullFor && meter(textOf(item) ? valueOf(item) / fullFor(item) : 0, itemColour(item))));
@@ -93,6 +95,23 @@ function followRowKey(row, event) {
 }
 
 /**
+ * What the row does not show: the whole of a name that is cut, and the numbers of bare bars.
+ * @param {Item} item
+ * @param {HTMLElement} element
+ * @returns {Tip | null}
+ */
+function describeRow(item, element) {
+    const name = /** @type {HTMLElement} */ (element.querySelector(".name span:last-child"));
+    /** @type {Tip["lines"]} */
+    const lines = MEASURES.flatMap(({key, title}) => {
+        const cell = element.querySelector(`[data-measure="${key}"][aria-label]`);
+        return cell ? [[title, cell.getAttribute("aria-label") || ""]] : [];
+    });
+    return item.full !== item.name || name.scrollWidth > name.clientWidth || lines.length
+        ? {title: item.full, lines} : null;
+}
+
+/**
  * @param {Row} row
  * @param {((item: Item) => HTMLElement)[]} columns
  * @param {boolean} tabStop
@@ -109,7 +128,7 @@ function profileRow(row, columns, tabStop) {
         heldBack ? fill(_("Show the rest (%s)"), formatCount(heldBack)) : [
             depth > DEEPEST_INDENT && html("small", {}, formatCount(depth + 1)),
             item.group >= 0 && swatch(itemColour(item)),
-            html("span", {title: item.full}, item.name),
+            html("span", {}, item.name),
         ]));
     return html(heldBack ? "tr.more" : "tr", {
         "id": rowId(row),
@@ -118,6 +137,7 @@ function profileRow(row, columns, tabStop) {
         "aria-expanded": !heldBack && item.children.length > 0 && String(row.open),
         "onclick": () => activateRow(row),
         "onkeydown": event => followRowKey(row, event),
+        ...heldBack ? {} : tipListeners(element => describeRow(item, element)),
     }, name, !heldBack && columns.map(cell => cell(item)));
 }
 
@@ -142,6 +162,15 @@ function profileHeadings(mode, measures) {
 }
 
 /**
+ * Browsers do not mind a heading that is partly under the columns that stay.
+ * @param {FocusEvent} event
+ */
+function revealHeading({target}) {
+    if (target instanceof HTMLElement && target.matches(".sort:focus-visible"))
+        target.scrollIntoView({block: "nearest", inline: "nearest"});
+}
+
+/**
  * @param {string} mode
  * @param {number[]} parts
  */
@@ -155,11 +184,17 @@ function profileTable(mode, parts) {
     const visible = rows.filter(row => !row.heldBack).map(row => row.item);
     const measures = MEASURES.filter(({key}) =>
         measuresWith("text").includes(key) || measuresWith("bars").includes(key));
-    const columns = measures.map(measure => profileColumn(measure, tree, visible));
+    const isSorted = (/** @type {Measure} */ {key}) =>
+        key === profileOrder(mode).key && !keepsProcessOrder(mode);
+    // On a phone, the sorted column stays beside the names while the others scroll.
+    if (NARROW_SCREEN.matches)
+        measures.sort((a, b) => Number(isSorted(b)) - Number(isSorted(a)));
+    const columns =
+        measures.map(measure => profileColumn(measure, tree, visible, isSorted(measure)));
     const focused = document.activeElement && document.activeElement.id;
     const tabStop = rows.find(row => rowId(row) === focused) || rows[0];
     return [
-        html("div.scroll.bleed", {id: "profile"},
+        html("div.scroll.bleed", {id: "profile", onfocusin: revealHeading},
             html("table.profile", {"role": "treegrid", "aria-label": _("Function profile")},
                 html("thead", {}, profileHeadings(mode, measures)),
                 html("tbody", {}, rows.map(row => profileRow(row, columns, row === tabStop))))),

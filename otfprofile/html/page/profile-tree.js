@@ -135,7 +135,7 @@ const TREE_BUILDERS = {
 };
 
 /** The latest tree, as most settings do not change it. */
-const TREE_CACHE = {key: "", tree: /** @type {Tree} */ ([])};
+const TREE_CACHE = {key: "", data: DATA, tree: /** @type {Tree} */ ([])};
 
 /**
  * @param {string} mode
@@ -143,8 +143,8 @@ const TREE_CACHE = {key: "", tree: /** @type {Tree} */ ([])};
  */
 function profileTree(mode, parts) {
     const key = `${mode} ${parts}`;
-    if (TREE_CACHE.key !== key) {
-        TREE_CACHE.key = key;
+    if (TREE_CACHE.key !== key || TREE_CACHE.data !== DATA) {
+        Object.assign(TREE_CACHE, {key, data: DATA});
         TREE_CACHE.tree = [{
             key: "", name: "", full: "", group: -1, figures: noFigures(), share: processesIn(parts),
             depth: -1, parent: null, children: [], opensAtFirst: true,

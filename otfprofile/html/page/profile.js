@@ -23,7 +23,7 @@ function panelButton(panel, ...label) {
 /** @param {string} mode */
 function profileResults(mode) {
     const parts = profiledParts();
-    if (!parts.length && DATA.parts.length)
+    if (!parts.length && WHOLE.parts.length)
         return [nothing(_("No process is chosen."))];
     if (mode === "tree" && DATA.fromSummaries)
         return [nothing(_("The tracer's statistics do not say which function called which."))];
@@ -40,6 +40,7 @@ function profileView() {
         searchBox("search", () => {
             Address.store({flip: null});
             redraw(results, profileResults(mode));
+            fitTables();
         }),
         panelButton("processes", _("Processes"), html("small", {}, describeChoice())),
         isTable ? [
@@ -55,6 +56,7 @@ function profileView() {
                 segments("mode", _("Arrangement"), PROFILE_MODES),
                 segments("unit", _("Unit of time"), UNITS)),
             tools,
+            !WHOLE.served && choiceProblem(),
             Address.get("panel") === "processes" && processesPanel(),
             Address.get("panel") === "columns" && isTable && columnsPanel(),
             results),

@@ -22,7 +22,7 @@ function describeMark(chart, row, series) {
         if (point)
             lines.push([label || chart.series[series], point[1]]);
     }
-    return {title: chart.labels[row], lines};
+    return {title: FULL_NAMES.get(chart.labels[row]) || chart.labels[row], lines};
 }
 
 /**
@@ -85,10 +85,10 @@ function barChart(table, chart) {
         }, markShapes(table, chart, mark, ranged)));
     return [
         seriesLegend(chart),
-        html("div.bars", {}, chart.labels.flatMap((label, row) => [
-            html("div.label", {title: label}, label),
+        roving(html("div.bars", {}, chart.labels.flatMap((label, row) => [
+            html("div.label", tipListeners(() => describeMark(chart, row, 0)), label),
             html("div.lanes", {}, rules(), lanes(row)),
-        ]), axis(chart.ticks), html("p.axis-title", {}, chart.title)),
+        ]), axis(chart.ticks), html("p.axis-title", {}, chart.title)), ".lane"),
     ];
 }
 
@@ -114,9 +114,9 @@ function histogram(table, chart) {
         html("div.histogram", {},
             html("div.row-labels", {"aria-hidden": "true"}, chart.ticks.map(([at, label]) =>
                 html("span", {style: `top:${percentage(1 - at)}`}, label))),
-            html("div.columns", {},
+            roving(html("div.columns", {},
                 chart.ticks.map(([at]) => html("span.rule", {style: `bottom:${percentage(at)}`})),
-                columns),
+                columns), ".column > div"),
             axis(columnTicks(chart.labels, 0.6 * window.innerWidth)),
             html("p.axis-title", {}, table.columns[0].title)),
     ];

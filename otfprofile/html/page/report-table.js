@@ -2,7 +2,6 @@
 "use strict";
 
 const SHORT_TEXT = 28; // so many characters stay on one line
-const FULL_NAMES = new Map(DATA.calls.functions.map(({name, full}) => [name, full]));
 
 /**
  * @param {Table} table
@@ -42,9 +41,10 @@ function reportCell(table, column, row) {
         return html("td.number", {}, text);
     if (column !== table.columns[0])
         return html(text.length > SHORT_TEXT ? "td.words" : "td.short", {}, text);
-    const title = FULL_NAMES.get(text);
+    const title = table.key !== "top_functions" && FULL_NAMES.get(text);
     const kind = text.length > SHORT_TEXT / 2 ? "td.name.long" : "td.name";
-    return html(kind, {style: `--depth:${depthOf(table, row)}`, title}, html("div", {},
+    const tip = title ? {"data-shortened": true, ...tipListeners(() => ({title, lines: []}))} : {};
+    return html(kind, {style: `--depth:${depthOf(table, row)}`, ...tip}, html("div", {},
         colour && swatch(colour),
         html("span", {}, table.key === "top_functions" ? wholeName(table, text) : text)));
 }
@@ -85,10 +85,12 @@ function numbersTable(table, id, brief) {
         cell.classList.toggle("over-meter", Boolean(column.bars));
         return cell;
     };
+    const cell = (/** @type {Column} */ column, /** @type {number} */ row) =>
+        furnish(reportCell(table, column, row), {"data-sorted": column === by}, []);
     return html("div.scroll.bleed", {id: `${id}-table`}, html("table", {"aria-label": table.title},
         html("thead", {}, html("tr", {}, columns.map(heading))),
-        html("tbody", {}, rows.map(row =>
-            html("tr", {}, columns.map(column => reportCell(table, column, row)))))));
+        roving(html("tbody", {}, rows.map(row =>
+            html("tr", {}, columns.map(column => cell(column, row))))), "[data-shortened]")));
 }
 
 /**
@@ -97,7 +99,8 @@ function numbersTable(table, id, brief) {
  * @param {boolean} brief
  */
 function tableCard(table, id, brief = false) {
-    const {layout: chart, chart: kind = ""} = table;
+    const {chart: kind = ""} = table;
+    const chart = kind in CHARTS ? table.layout : undefined;
     const optional = chart && table.chart_only;
     const numbers = !optional || Address.get(`numbers.${id}`) === "on";
     const element = card(table.title,
@@ -105,7 +108,7 @@ function tableCard(table, id, brief = false) {
         note(table.caption),
         chart && html("div.chart", {"data-kind": kind}, CHARTS[kind](table, chart, `${id}-chart`)),
         numbers && numbersTable(table, id, brief),
-        !brief && note(chart && !numbers ? chart.note : table.note));
+        !brief && omissionNote(table, id, chart && !numbers ? chart.note : table.note));
     element.id = id;
     return element;
 }
@@ -126,9 +129,35 @@ function sectionLead(section) {
         html("div.lead", {}, section.paragraphs.map(text => html("p", {}, prose(text))));
 }
 
-/** @param {Section} section */
-function sectionView(section) {
+/**
+ * A section that the chosen interval and processes lack is shown for the whole run.
+ * @param {Section} ofWhole
+ */
+function sectionView(ofWhole) {
+    const section = DATA.report.sections.find(({key}) => key === ofWhole.key) || ofWhole;
     const tables = sectionTables(section).filter(Boolean);
-    return tables.length ? [sectionLead(section), ...tables]
+    const cards = tables.length ? [sectionLead(section), ...tables]
         : [html("section.card", {}, sectionLead(section))];
+    if (DATA === WHOLE || section !== ofWhole)
+        return cards;
+    return [notice(_("This section has nothing for your choice. It shows the whole run and all processes.")),
+        ...cards.map(element => element && markWhole(element))];
+}
+
+/** In a frame that scrolls sideways, headings stick to the frame and not to the window. */
+function holdHeadings() {
+    for (const frame of document.querySelectorAll(".scroll.bleed")) {
+        const hidden = frame.matches(".fits") ? 0 : Math.max(-frame.getBoundingClientRect().top, 0);
+        /** @type {HTMLElement} */ (frame.querySelector("thead")).style
+            .setProperty("--hidden", `${hidden}px`);
+    }
+}
+
+/** Only a table that is too wide gets such a frame. */
+function fitTables() {
+    const frames = [...document.querySelectorAll(".scroll.bleed")];
+    const fitting = frames.map(frame =>
+        /** @type {HTMLElement} */ (frame.firstElementChild).offsetWidth <= frame.clientWidth + 1);
+    frames.forEach((frame, index) => frame.classList.toggle("fits", fitting[index]));
+    holdHeadings();
 }

@@ -62,29 +62,24 @@ function sharesTable(all, bins) {
 }
 
 /**
- * @param {Timeline} timeline
+ * @param {TimeBins} binned
  * @param {Bins} bins
  */
-function timeOption(timeline, bins) {
-    const option = html("code", {id: "time-option"}, `--time ${timeArgument(timeline, bins)}`);
-    const copy = () => {
-        /** @type {Selection} */ (getSelection()).selectAllChildren(option);
-        // Unlike navigator.clipboard, this works on a page that is served without TLS too.
-        document.execCommand("copy");
-    };
+function timeOption(binned, bins) {
+    const option = html("code", {id: "time-option"}, `--time ${timeArgument(binned, bins)}`);
     const clear = () => {
-        Address.change({time: null});
+        changeScope({time: null});
         byId("time-from").focus();
     };
     return [
         html("span", {}, _("For the exact profile of this interval, run otfprofile with:")), option,
-        button("time-copy", _("Copy"), copy), button("time-clear", _("Clear"), clear),
+        button("time-copy", _("Copy"), () => copyText(option)), button("time-clear", _("Clear"), clear),
     ];
 }
 
 /**
  * @typedef {object} Brush
- * @property {Timeline} timeline
+ * @property {TimeBins} binned
  * @property {Bins} shown
  * @property {Bins} chosen
  * @property {(chosen: Bins) => void} show
@@ -118,7 +113,7 @@ function timeHandle(brush, end) {
                 ArrowRight: move(far),
                 Home: move(-Infinity),
                 End: move(Infinity),
-                Escape: () => Address.change({time: null}),
+                Escape: () => changeScope({time: null}),
             });
         },
     });
@@ -142,9 +137,9 @@ function brushListeners(brush, all) {
         const column = timeColumns(shown).find(({to}) => placeOf(event) <= to) || shown;
         const present = all.filter(series => ticksIn(series, column));
         const whole = sum(present.map(series => ticksIn(series, column)));
-        showTip({title: describeBins(brush.timeline, column), lines: present.map(series =>
+        showTip({title: describeBins(brush.binned, column), lines: present.map(series =>
             [series.name, formatPercent(ticksIn(series, column) / whole), series.colour])},
-        event.clientX, event.clientY);
+        event.clientX, event.clientY, event.pointerType);
     };
     const drag = (/** @type {PointerEvent} */ event, /** @type {number} */ fixed) => {
         const [from, to] = [fixed, Math.round(placeOf(event))].sort((a, b) => a - b);
@@ -169,29 +164,37 @@ function brushListeners(brush, all) {
         onpointerup: event => {
             if (anchor !== null)
                 drag(event, anchor);
+            if (anchor === Math.round(placeOf(event)))
+                hover(event);
             release();
         },
         onpointercancel: release,
-        onpointerleave: hideTip,
+        onpointerleave: leaveTip,
     };
 }
 
-/** @param {Timeline} timeline */
-function timeChart(timeline) {
-    const shown = shownBins(timeline);
-    const all = timeSeries(timeline).filter(series => ticksIn(series, shown));
-    const everything = {from: 0, to: timeline.edges.length - 1};
+/** @param {TimeBins} binned */
+function timeChart(binned) {
+    const shown = shownBins(binned);
+    const all = timeSeries(binned).filter(series => ticksIn(series, shown));
+    const everything = {from: 0, to: binned.edges.length - 1};
+    const unnarrowed = DATA.report.facts.some(fact => fact.key === "interval")
+        ? describeBins(binned, everything) : _("Whole run");
     const summary = html("div.time-summary");
     const footer = html("div.time-footer");
     const frame = html("div.frame");
     const narrowed = () => brush.chosen.from > shown.from || brush.chosen.to < shown.to;
     /** @type {Brush} */
     const brush = {
-        timeline,
+        binned,
         shown,
         chosen: shown,
-        store: () =>
-            Address.store({time: narrowed() ? timeArgument(timeline, brush.chosen) : null}),
+        store: () => {
+            if (narrowed())
+                changeScope({time: timeArgument(binned, brush.chosen)});
+            else if (DATA === WHOLE && Address.get("time") !== null)
+                changeScope({time: null});
+        },
         show: chosen => {
             brush.chosen = chosen;
             const count = shown.to - shown.from;
@@ -199,18 +202,18 @@ function timeChart(timeline) {
             frame.style.right = percentage((shown.to - chosen.to) / count);
             frame.classList.toggle("narrowed", narrowed());
             [chosen.from, chosen.to].forEach((edge, index) => furnish(frame.children[index],
-                {"aria-valuenow": edge, "aria-valuetext": describeBins(timeline, chosen)}, []));
+                {"aria-valuenow": edge, "aria-valuetext": describeBins(binned, chosen)}, []));
             summary.replaceChildren();
             furnish(summary, {}, [
-                html("h3", {}, narrowed() ? describeBins(timeline, chosen) : _("Whole profile")),
-                sharesTable(timeSeries(timeline), narrowed() ? chosen : everything),
+                html("h3", {}, narrowed() ? describeBins(binned, chosen) : unnarrowed),
+                sharesTable(timeSeries(binned), narrowed() ? chosen : everything),
             ]);
-            footer.replaceChildren(...narrowed() ? timeOption(timeline, chosen)
+            footer.replaceChildren(...narrowed() ? timeOption(binned, chosen)
                 : [_("Drag over the chart, or move its handles with the arrow keys, to narrow the shares.")]);
         },
     };
     frame.append(timeHandle(brush, "from"), timeHandle(brush, "to"));
-    brush.show(chosenBins(timeline) || shown);
+    brush.show(chosenBins(binned) || shown);
     return [
         html("div.time-chart", {},
             html("div.time-plot", {},
@@ -218,14 +221,15 @@ function timeChart(timeline) {
                     html("span", {style: `top:${100 - share}%`}, `${share} %`))),
                 html("div.areas", {id: "time-chart", ...brushListeners(brush, all)},
                     stackedAreas(all, shown), frame),
-                axis(timeTicks(timeline, shown))),
+                axis(timeTicks(binned, shown))),
             summary),
         footer,
-        coarseNote(timeline),
+        coarseNote(binned),
     ];
 }
 
 function timeCard() {
-    return card(_("Function groups over time"), DATA.timeline && startupSwitch(),
-        DATA.timeline ? timeChart(DATA.timeline) : noTimeline());
+    const element = card(_("Function groups over time"), DATA.bins && startupSwitch(),
+        DATA.bins ? timeChart(DATA.bins) : noBins());
+    return DATA.bins && chosenBins(DATA.bins) ? following(element) : element;
 }

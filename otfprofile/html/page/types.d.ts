@@ -10,6 +10,10 @@ interface Data extends Parted {
     fromSummaries: boolean;
     report: RunReport;
     calls: Calls;
+    served: boolean; // by otfprofile --serve, which has the rest
+    doubts: string[]; // about the whole trace
+    bins: TimeBins | null;
+    moments: (Moment | null)[]; // for each finding
     timeline: Timeline | null;
     matrix: Matrix | null;
 }
@@ -42,15 +46,91 @@ interface Calls {
     pathsNote: string | null;
 }
 
-/** The series are the listed groups, then all other groups, then start-up. */
-interface Timeline {
+/** The series are the listed groups, all other groups, the time outside calls, and start-up. */
+interface TimeBins {
     groups: number[];
     edges: number[]; // of the bins, from the first event
     workFrom: number; // the bins between MPI_Init and MPI_Finalize
     workTo: number;
     ticks: number[][]; // by series, then bin
-    /** By part, then bin: 0 if it is empty, else 100 * the dominant series + its percentage. */
-    map: number[][];
+}
+
+/** What ../timeline/describe.c writes. Times count from the first event, by corrected clocks. */
+interface Timeline {
+    operand: string; // the trace, as a word of a command
+    from: number;
+    to: number;
+    corrected: boolean;
+    rows: TimelineRow[];
+    rowCount: number; // with those that do not fit
+    counters: {name: string, unit: string, accumulates: boolean}[];
+    hasCurves: boolean;
+    markers: {id: number, time: number, name: string, text: string}[]; // id 0: all processes
+    markerCount: number;
+    markersDamaged: boolean;
+    phases: Phase[] | null;
+    /** The numbers are those of messages, waits and pieces of the critical path. */
+    links: {patterns: string[], counts: number[], kept: number[]} | null;
+    tile?: PackedTile; // of the whole run, unless the page is served
+}
+
+interface TimelineRow {
+    id: number;
+    label: string;
+    child?: boolean; // a thread or device
+    levels: number; // of its deepest stack
+    life?: [number, number];
+    counters?: number[];
+}
+
+interface Phase {
+    kind: "SETUP" | "LOOP" | "END";
+    begin: number;
+    end: number;
+    count: number;
+    step: number;
+    iterations: number[]; // the begin of every step-th
+}
+
+/** A call, or with the depth -1 a stretch of a row. */
+interface Moment {
+    id: number;
+    depth: number;
+    begin: number;
+    end: number;
+}
+
+/** ../timeline/tile-json.c describes the strings of bytes. */
+interface PackedTile {
+    from: number;
+    to: number;
+    lanes: PackedLane[];
+    callees: Callee[];
+    messages: PackedLinks;
+    waits: PackedLinks;
+    critical: PackedLinks;
+}
+
+interface PackedLane {
+    id: number;
+    start: number;
+    shortest: number; // all calls of at least this length are there
+    edges: string;
+    /** How the stretches with calls left out divide: by series, then bin, in 255ths. */
+    bins?: {from: number, to: number, count: number, series: number[], shares: string};
+    curves: {counter: number, start: number, steps: string}[];
+}
+
+interface PackedLinks {
+    count: number; // with those that are left out
+    links: string;
+}
+
+interface Callee {
+    name: string;
+    series: number; // its group; after the last group comes start-up
+    source?: string;
+    site?: string;
 }
 
 interface Matrix extends Parted {
@@ -61,6 +141,7 @@ interface Matrix extends Parted {
 interface RunReport {
     title: string;
     subject: string;
+    verdict?: string;
     facts: {key: string, label: string, value: string}[];
     findings: {sentence: string, section?: string}[];
     health: string[];
@@ -79,9 +160,10 @@ interface Table {
     key: string;
     title: string;
     caption?: string;
+    omitted_rows?: number;
     summary_rows?: number;
     summary_only?: boolean;
-    chart?: "bars" | "range_bars" | "box_plot" | "heat_map" | "histogram" | "tree";
+    chart?: "bars" | "range_bars" | "box_plot" | "heat_map" | "histogram" | "tree" | "over_time";
     chart_only?: boolean;
     across_label?: string;
     columns: Column[];

@@ -11,7 +11,7 @@ from ..harness import Bench, BenchError
 from ..profiling import our_profile
 
 VIEWS = ["overview", "profile", "profile&mode=process", "profile&mode=balance",
-         "profile&mode=tree", "profile&mode=pies", "flame", "map", "messages"]
+         "profile&mode=tree", "profile&mode=pies", "flame", "timeline", "messages"]
 # Below this, starting the program and writing the page's own script decide the ratio.
 SHORTEST_JUDGED_SECONDS = 0.05
 
@@ -43,7 +43,7 @@ def compare(bench: Bench, master: Path) -> None:
 
 
 def verify(bench: Bench, trace: Generated) -> None:
-    bins = page_data(bench.scratch / "ours.html")["timeline"]["ticks"]
+    bins = page_data(bench.scratch / "ours.html")["bins"]["ticks"]
     # The last series but one is the time outside any call.
     if sum(map(sum, bins)) - sum(bins[-2]) != sum(row.exclusive for row in trace.truth):
         raise BenchError(f"the time bins of {trace.master} differ from the generator's truth")

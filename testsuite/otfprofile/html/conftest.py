@@ -1,9 +1,12 @@
 """All tests of the page share one browser, as it is slow to start."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from support import LegacyCsv, sample
+from support import LegacyCsv, mktrace, sample
 from support.browser import CHROMIUM, Browser
+from support.firefox import FIREFOX, Firefox
 from support.page import write_page
 from support.paths import sanitized
 
@@ -26,6 +29,20 @@ def browser(_chromium):
 
 
 @pytest.fixture(scope="session")
+def _firefox():
+    if not FIREFOX or sanitized():
+        pytest.skip("needs firefox and a plain build")
+    browser = Firefox()
+    yield browser
+    browser.close()
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def any_browser(request):
+    return request.getfixturevalue("browser" if request.param == "chromium" else "_firefox")
+
+
+@pytest.fixture(scope="session")
 def masterworker(tmp_path_factory):
     return write_page(sample("recorded/vt-masterworker"),
                       prefix=tmp_path_factory.mktemp("page") / "masterworker")
@@ -44,3 +61,11 @@ def page(browser, masterworker):
     else:
         browser.open(masterworker)
     return browser
+
+
+@pytest.fixture(scope="session")
+def large(tmp_path_factory):
+    """A trace with more calls than a page or a server keeps, and its page."""
+    directory = tmp_path_factory.mktemp("large")
+    master = mktrace("-p", 3, "-n", 10000, "-z", 1, stem=directory / "t").master
+    return SimpleNamespace(master=master, page=write_page(master, prefix=directory / "page"))

@@ -36,8 +36,8 @@ def test_default_colours(browser):
         {1: "MPI_Init", 2: "MPI_Send"},
         definitions=[line for f in groups
                      for line in (f'DFG{f:x}NM"G{f}"', f'DF{f:x}G{f:x}NM"f{f}"')])
-    browser.open(write_page(trace), "view=map&startup=on")
-    colours = browser.each(".legend .swatch", "getComputedStyle(e).backgroundColor")
+    browser.open(write_page(trace), "startup=on")
+    colours = browser.each(".time-summary .swatch", "getComputedStyle(e).backgroundColor")
     assert len(colours) == 15
     assert [(name, a, b) for name, vision in VISIONS.items() for a, b in combinations(colours, 2)
             if dist(cielab(a, vision), cielab(b, vision)) < CLEARLY_DIFFERENT] == []

@@ -59,8 +59,8 @@ def test_bins_hold_the_time_of_each_group(start, options):
                         FUNCTIONS | {4: "MPI_Initialized"})  # start-up that may recur
     data = page_data(write_page(trace, *options))
 
-    timeline = data["timeline"]
-    edges = [start + edge for edge in timeline["edges"]]
+    bins = data["bins"]
+    edges = [start + edge for edge in bins["edges"]]
     width = edges[2] - edges[1]
     assert width.bit_count() == 1 and all(edge % width == 0 for edge in edges[1:-1])
     assert 512 <= len(edges) <= 1025
@@ -68,22 +68,15 @@ def test_bins_hold_the_time_of_each_group(start, options):
     assert (edges[0], edges[-1]) == ((start + 1_000_500, start + 3_000_000) if options
                                      else (start, last))
 
-    names = [*(data["calls"]["groups"][group] for group in timeline["groups"]),
+    names = [*(data["calls"]["groups"][group] for group in bins["groups"]),
              "", "outside", "start-up"]
     for index, (begin, end) in enumerate(zip(edges, edges[1:])):
         total = Counter()
-        for row, (_, stretches) in zip(timeline["map"], processes.values()):
-            own = Counter()
+        for _, stretches in processes.values():
             for first, after, series in stretches:
                 if first < end and after > begin:
-                    own[series] += min(end, after) - max(begin, first)
-            total += own
-            assert bool(row[index]) == bool(own.total())
-            if row[index]:
-                series, percent = divmod(row[index] - 1, 100)
-                assert own[names[series]] == max(own.values())
-                assert abs(percent + 1 - 100 * own[names[series]] / own.total()) <= 0.5
-        assert [ticks[index] for ticks in timeline["ticks"]] == [total[name] for name in names]
+                    total[series] += min(end, after) - max(begin, first)
+        assert [ticks[index] for ticks in bins["ticks"]] == [total[name] for name in names]
 
 
 @pytest.mark.parametrize("name, options", [
@@ -94,7 +87,7 @@ def test_bins_hold_the_time_of_each_group(start, options):
 def test_bins_add_up_to_the_csv(name, options):
     data = page_data(write_page(sample(name), *options, status=(0, 2)))
     seconds = sum(float(row[3]) for row in LegacyCsv("result.csv").rows("FUNCTION"))
-    ticks = sum(map(sum, data["timeline"]["ticks"])) - sum(data["timeline"]["ticks"][-2])
+    ticks = sum(map(sum, data["bins"]["ticks"])) - sum(data["bins"]["ticks"][-2])
     assert ticks / data["ticksPerSecond"] == pytest.approx(seconds)
 
 

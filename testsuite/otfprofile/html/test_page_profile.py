@@ -204,8 +204,10 @@ def test_choice_of_processes(page, csv):
     narrowed = page.evaluate("location.hash.slice(1)")
     for view in "overview", "flame", "map", "messages":
         page.go(f"view={view}")
+        page.settle()
         whole = page.one("#content")
         page.go(narrowed.replace("view=profile", f"view={view}"))
+        page.settle()
         assert page.one("#content") == whole
     page.go(narrowed)
     page.click("#select-all")
@@ -226,10 +228,11 @@ def test_pies(page, csv):
     covered = page.each("#pie-6 path", """[...Array(1000).keys()].filter(step => e.isPointInFill(
         new DOMPoint(Math.sin(step * Math.PI / 500) / 2, Math.cos(step * Math.PI / 500) / 2)))
         .length / 1000""")
-    assert covered[0] == pytest.approx(mpi / sum(own.values()), abs=0.003)
+    run_time = float(page.one("#pie-6", "WHOLE.interval / WHOLE.ticksPerSecond"))
+    assert covered[0] == pytest.approx(mpi / run_time, abs=0.003)
 
     page.click("#pies-legend")
-    assert page.each(".legend li") == ["MPI", "Application", "VT_API"]
+    assert page.each(".legend li") == ["MPI", "Application", "VT_API", "Outside calls"]
     assert page.each(".pie") == ["5", "6"]
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from support import call, mktrace, sample, send, write_trace
 from support.page import page_data, replace_page_data, write_page
+from support.timeline import APPLICATION_BLUE, lane_pixels
 
 MODES = ["process", "balance", "tree", "pies", "pies&pies=legend", "flat&panel=columns",
          "flat&panel=processes"]
@@ -50,6 +51,7 @@ def test_damage_is_the_first_finding(browser):
 def test_nonsense_in_the_address_is_harmless(page):
     for view in "overview", "profile", "flame", "map", "messages", "constructor":
         page.go(f"view={view}&mode=x&unit=__proto__&sort=%&time=9:x:1&zoom=1e9&rows=-1&text=x"
+                "&window=1e400:x&call=1:x:__&stacks=x,1&counter=-1&find=(&pairs=x&hide=,"
                 "&processes=1-,x,2&colour0=red;x&colour1=url(x)&flip=,,&theme=1")
         drawing = page.one("#content", "e.innerHTML")
         assert drawing and not re.search(r"NaN|undefined|url\(|red;", drawing)
@@ -67,7 +69,7 @@ def test_names_stay_text(browser):
     views = tour(browser, """[document.images.length, document.scripts.length,
         document.getElementById("content").textContent]""")
     assert all(view[:2] == [0, 2] for view in views.values())
-    assert all(name in views[view][2] for view in ("profile", "flame", "map", "messages"))
+    assert all(name in views[view][2] for view in ("profile", "flame", "timeline", "messages"))
     assert [address.partition("#")[0] for address in browser.requests] == [
         Path("result.html").resolve().as_uri()]
 
@@ -135,12 +137,21 @@ def test_many_processes_are_grouped_around_the_outliers(browser):
                         {1: "main", 2: "solve", 3: "MPI_Barrier"})
     page = write_page(trace)
     assert page.stat().st_size <= 10_000_000
-    browser.open(page, "view=map")
+    browser.open(page, "view=profile")
     assert browser.one(".notice") == (
         "To fit the page, 4,096 processes are shown in groups of up to 4. "
         "The groups leave out 2 outliers, which are shown on their own.")
-    assert browser.each(".grid:has(#map-outliers) .row-labels span") == [
-        "P77 (id 77)", "P2345 (id 2345)"]
+    browser.click("#panel-processes")
+    assert {"P77 (id 77)", "P2345 (id 2345)"} <= set(browser.each("#process-list span"))
+
+    browser.go("view=timeline&window=0:0.4")
+    assert len(browser.each(".row-label")) < 50 and not browser.each("#timeline-missing")
+    for process in slow, idle, count:
+        browser.one("#timeline-rows", f"e.scrollTop = e.scrollHeight * {(process - 3) / count}")
+        browser.wait_for(f'document.getElementById("timeline-row-{process}")')
+        colours = lane_pixels(browser, process)
+        assert colours.count(APPLICATION_BLUE) / len(colours) == pytest.approx(
+            work[process] / 400, abs=0.005)
 
     for processes, chosen in ("", work), ("&processes=2-6,2345", [*range(1, 9), slow]):
         browser.go(f"view=profile&unit=ticks&text=self,processes&bars=&search=solve{processes}")
@@ -156,7 +167,7 @@ def test_every_text_can_be_translated(browser):
             return {name: capitals(member, name) for name, member in value.items()}
         if isinstance(value, list):
             return [capitals(member) for member in value]
-        if isinstance(value, str) and key not in ("key", "chart", "section"):
+        if isinstance(value, str) and key not in ("key", "chart", "section", "edges", "links"):
             return value.upper().replace("%S", "%s")
         return value
 

@@ -1,4 +1,4 @@
-"""The overview, the flame graph, the maps and the colours, on vt-masterworker."""
+"""The overview, the flame graph, the matrix and the colours, on vt-masterworker."""
 
 import re
 from collections import Counter
@@ -7,11 +7,11 @@ import pytest
 
 from support import call, profile, sample, write_trace
 from support.page import write_page
+from support.timeline import MPI_RED, lane_pixels
 
 STARTUP = {"MPI_Init", "MPI_Finalize", "sync time"}
 CELLS = "[...e.cells].map(cell => cell.textContent)"
 UNITS = {"s": 1, "ms": 1e-3, "µs": 1e-6}
-MPI_RED, APPLICATION_BLUE = [213, 94, 0], [0, 114, 178]
 
 
 def working(csv):
@@ -62,7 +62,7 @@ def test_findings_lead_to_their_evidence(page):
     assert len(findings) >= 3
     for rank, (sentence, section) in enumerate(findings, 1):
         page.go("")
-        page.click(f".findings li:nth-child({rank}) a")
+        page.click(f".findings li:nth-child({rank}) a:last-child")
         page.settle()
         assert page.one("h1") == section
         if "Process 5 (id 6)" in sentence:
@@ -103,7 +103,6 @@ def test_a_run_with_only_mpi_traced_and_a_long_start_up(browser):
     browser.open(write_page(trace))
     assert browser.each("#shares tr", CELLS) == [["Outside traced calls", "800 ms", "80.0 %"],
                                                  ["MPI", "200 ms", "20.0 %"]]
-    browser.go("view=map")
     # The bins are 64 ticks wide, and the first event is at 7.
     assert "with: --time 59.961:61.049" in browser.one("#content")
 
@@ -136,20 +135,6 @@ def test_flame_graph(page, csv):
     assert boxes() == {"MPI_Barrier": 1}
     page.click("#zoom-out")
     assert "compute" in boxes()
-
-
-def test_time_map_shows_the_slow_worker(page):
-    page.go("view=map")
-    computing = [row.count(APPLICATION_BLUE) / len(row) for row in pixels(page, "#map")]
-    # Of 0.7 s: 623 ms on id 6, 224 ms on the other workers, and none on the master.
-    assert computing[5] == pytest.approx(0.623 / 0.7, abs=0.04)
-    assert computing[3] == pytest.approx(0.224 / 0.7, abs=0.04)
-    assert computing[0] == 0
-    page.mouse("Moved", "#map", 0.5, 0.01)
-    assert re.fullmatch(r"Process 0 \(id 1\)Time0.8\d+ s to 0.8\d+ sMPI100 %", page.one("#tooltip"))
-    page.click("#startup")
-    page.mouse("Moved", "#map", 0.25, 0.01)
-    assert page.one("#tooltip").endswith("Start-up100 %")
 
 
 def test_matrix_and_sizes(page, csv):
@@ -185,13 +170,15 @@ def test_matrix_and_sizes(page, csv):
 def test_a_groups_colour_reaches_every_chart(page):
     views = ["overview", "profile", "profile&mode=pies", "flame", "groups", "call_tree"]
     page.go("view=map")
-    before = pixels(page, "#map")
+    page.settle()
+    before = lane_pixels(page, 1)
+    assert MPI_RED in before
     page.click("#colours")
     page.each("dialog label", """e.textContent === "MPI" && (e.firstChild.value = "#123456",
         e.firstChild.dispatchEvent(new Event("change")))""")
     page.click("#colours-close")
-    assert pixels(page, "#map") == [
-        [[0x12, 0x34, 0x56] if colour == MPI_RED else colour for colour in row] for row in before]
+    assert [colour == (0x12, 0x34, 0x56) for colour in lane_pixels(page, 1)] == [
+        colour == MPI_RED for colour in before]
     changed = page.evaluate("location.hash.slice(1)")
     for view in views:
         page.go(changed.replace("view=map", f"view={view}"))

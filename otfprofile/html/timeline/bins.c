@@ -1,4 +1,4 @@
-#include "otfprofile/html/bins.h"
+#include "otfprofile/html/timeline/bins.h"
 
 #include "util/idmap.h"
 
@@ -14,13 +14,6 @@ enum {
     TABLE_TICKS, /* uint64_t: the bins of the runs, one run after another */
 };
 
-/* Consecutive bins of one series.  */
-struct bin_run {
-    uint64_t first;
-    uint32_t series;
-    uint16_t shift, count;
-};
-
 /* A lane holds the bins of one series, and is known by its offset in "ticks".  The lane at 0 takes
    the time outside any call.  */
 struct binner {
@@ -30,6 +23,7 @@ struct binner {
     struct idmap lane_of_series;
     GArray *lanes_after; /* of uint32_t, two for each row: after its enter, and after its leave */
 
+    struct tick_range window;
     bool started;
     uint64_t first; /* as in struct bin_axis */
     unsigned shift;
@@ -37,7 +31,7 @@ struct binner {
     uint32_t lane;
 };
 
-static uint32_t capacity_for(const struct definitions *definitions)
+uint32_t bins_least_capacity(const struct definitions *definitions)
 {
     uint32_t capacity = MOST_BINS;
     while (capacity > FEWEST_BINS && definitions->process_count > BINS_OF_ALL_PROCESSES / capacity)
@@ -53,10 +47,13 @@ static uint32_t add_lane(struct binner *binner, uint32_t series)
     return lane;
 }
 
-static void begin(void *state, const struct track *track, G_GNUC_UNUSED const void *settings)
+static void begin(void *state, G_GNUC_UNUSED const struct track *track, const void *data)
 {
+    const struct bin_settings *settings = data;
     struct binner *binner = state;
-    binner->capacity = capacity_for(track->definitions);
+    binner->capacity = settings->capacity;
+    binner->window = settings->window.to ? settings->window : (struct tick_range){0, UINT64_MAX};
+    binner->shift = settings->shift;
     binner->ticks = g_array_new(FALSE, TRUE, sizeof(uint64_t));
     binner->series = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     binner->lanes_after = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -93,13 +90,17 @@ static void make_room(struct binner *binner, uint64_t time)
     while ((time >> binner->shift >> doublings) - (binner->first >> doublings) >= binner->capacity)
         doublings++;
     uint64_t first = binner->first >> doublings, last_used = bin_at(binner, binner->clock);
+    uint64_t mask = (UINT64_C(1) << doublings) - 1;
     for (uint32_t lane = 0; doublings && lane < binner->ticks->len; lane += binner->capacity) {
         uint64_t *ticks = &g_array_index(binner->ticks, uint64_t, lane);
-        for (uint64_t bin = 1; bin <= last_used; bin++) {
-            uint64_t moved = ticks[bin];
-            ticks[bin] = 0;
-            ticks[((binner->first + bin) >> doublings) - first] += moved;
+        uint64_t bin = 0, used = 0;
+        while (bin <= last_used) {
+            uint64_t last = MIN(((binner->first + bin) | mask) - binner->first, last_used), sum = 0;
+            while (bin <= last)
+                sum += ticks[bin++];
+            ticks[used++] = sum;
         }
+        memset(ticks + used, 0, (bin - used) * sizeof *ticks);
     }
     binner->first = first;
     binner->shift += doublings;
@@ -144,12 +145,17 @@ static void consume(void *state, const struct track *track, const struct slice *
     struct binner *binner = state;
     const struct event *event = slice->events, *end = event + slice->event_count;
     if (!binner->started) {
-        binner->first = binner->clock = event->time;
+        binner->clock = MAX(event->time, binner->window.from);
+        binner->first = binner->clock >> binner->shift;
         binner->started = true;
     }
     learn_rows(binner, track);
-    while ((event = fill_bin(binner, event, end)) < end)
-        cross_bins(binner, event->time);
+    for (; event < end && event->time < binner->window.from; event++)
+        if (event->kind <= EVENT_RESUME)
+            binner->lane = g_array_index(binner->lanes_after, uint32_t,
+                                         (size_t)event->ref * 2 + (event->kind == EVENT_LEAVE));
+    while (binner->clock < binner->window.to && (event = fill_bin(binner, event, end)) < end)
+        cross_bins(binner, MIN(event->time, binner->window.to));
 }
 
 static void finish(void *state, G_GNUC_UNUSED const struct track *track, struct rows *results)
@@ -167,7 +173,7 @@ static void finish(void *state, G_GNUC_UNUSED const struct track *track, struct 
         if (from == to)
             continue;
         struct bin_run run = {binner->first + from, g_array_index(binner->series, uint32_t, i),
-                              (uint16_t)binner->shift, (uint16_t)(to - from)};
+                              binner->shift, to - from};
         g_array_append_val(runs, run);
         g_array_append_vals(kept, ticks + from, run.count);
     }
@@ -194,7 +200,7 @@ struct bin_axis bin_axis_of(const struct profile *profile)
         return (struct bin_axis){0};
     unsigned shift = 0;
     while ((profile->end >> shift) - (profile->begin >> shift) >=
-           capacity_for(profile->definitions))
+           bins_least_capacity(profile->definitions))
         shift++;
     uint64_t first = profile->begin >> shift;
     return (struct bin_axis){first, shift, (uint32_t)(((profile->end - 1) >> shift) - first + 1)};
@@ -219,4 +225,36 @@ void bins_total_series(const struct collection *bins, uint128 *totals)
             for (unsigned i = 0; i < run->count; i++)
                 totals[run->series] += *own++;
     }
+}
+
+unsigned bins_shift(const struct collection *bins, uint32_t process)
+{
+    const struct rows *runs = &bins->tables[TABLE_RUNS].of[process];
+    return runs->count ? ((const struct bin_run *)runs->data)->shift : 0;
+}
+
+static void clear_series(void *series)
+{
+    g_free(((struct binned_series *)series)->ticks);
+}
+
+GArray *bins_extract(const struct collection *bins, const struct bin_axis *axis, uint32_t process)
+{
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct binned_series));
+    g_array_set_clear_func(all, clear_series);
+    const uint64_t *own = bins->tables[TABLE_TICKS].of[process].data;
+    FOR_EACH_ROW (struct bin_run, run, &bins->tables[TABLE_RUNS], process) {
+        unsigned doublings = axis->shift - run->shift;
+        uint64_t first = MAX(run->first, axis->first << doublings);
+        uint64_t last =
+            MIN(run->first + run->count - 1, ((axis->first + axis->count) << doublings) - 1);
+        if (first <= last) {
+            struct binned_series series = {run->series, g_new0(uint64_t, axis->count)};
+            for (uint64_t bin = first - run->first; bin <= last - run->first; bin++)
+                series.ticks[((run->first + bin) >> doublings) - axis->first] += own[bin];
+            g_array_append_val(all, series);
+        }
+        own += run->count;
+    }
+    return all;
 }
