@@ -107,6 +107,10 @@ static inline const struct entry *catalog_at(const struct catalog *catalog, enum
 static inline uint32_t catalog_position(const struct catalog *catalog, enum entry_kind kind,
                                         uint64_t id)
 {
+    /* Most tracers number from 0.  */
+    if (G_LIKELY(id < catalog_count(catalog, kind) &&
+                 catalog_at(catalog, kind, (uint32_t)id)->id == id))
+        return (uint32_t)id;
     return idmap_get(&catalog->positions[kind], id);
 }
 

@@ -109,9 +109,7 @@ static bool read_more(struct otf2_chunks *chunks)
     return size > 0;
 }
 
-/* The oldest events of one number have no length: enter, leave, four on requests and four of
-   OpenMP.  The number's count of bytes serves as one.  */
-static const bool has_no_length[UINT8_MAX + 1] = {
+const bool otf2_has_no_length[UINT8_MAX + 1] = {
     [12] = true, [13] = true, [16] = true, [17] = true, [20] = true,
     [21] = true, [24] = true, [28] = true, [29] = true, [30] = true};
 
@@ -120,7 +118,7 @@ static inline enum finding delimit(const struct otf2_chunks *chunks, struct otf2
 {
     uint64_t length = frame->record[1];
     frame->body = frame->record + 2;
-    if (has_no_length[*frame->record] && chunks->file.content == CONTENT_EVENTS) {
+    if (otf2_has_no_length[*frame->record] && chunks->file.content == CONTENT_EVENTS) {
         frame->body--;
         length = length == OTF2_ESCAPE ? 1 : length + 1;
     } else if (G_UNLIKELY(length == OTF2_ESCAPE)) {

@@ -37,6 +37,10 @@ enum {
     OTF2_TIME_SIZE = 9
 };
 
+/* The oldest events of one number have no length: enter, leave, four on requests and four of
+   OpenMP.  The number's count of bytes serves as one.  */
+extern const bool otf2_has_no_length[UINT8_MAX + 1];
+
 /* With an offset, all that it takes to go on reading.  */
 struct otf2_place {
     uint64_t number, time; /* of the last record, from 1; the time as it is stored */

@@ -2,57 +2,24 @@
 
 #include "util/i18n.h"
 
-struct overflow {
-    uint64_t time;
-    enum event_kind kind;
-    union {
-        uint32_t ref;
-        struct sample sample;
-        struct operation operation;
-    };
-};
-
-/* After lost chunks, the number of a record may be too far from that of the batch's first.  */
-static bool is_full(const struct otf2_cursor *cursor)
+struct overflow *cursor_overflow(struct otf2_cursor *cursor, enum event_kind kind)
 {
-    return cursor->batch->event_count == BATCH_EVENTS ||
-           cursor->at.line - cursor->batch->first_line > UINT16_MAX - BATCH_EVENTS;
-}
-
-static void put_off(struct otf2_cursor *cursor, const struct overflow *overflow)
-{
-    g_array_append_vals(cursor->overflow, overflow, 1);
-}
-
-void cursor_add(struct otf2_cursor *cursor, enum event_kind kind, uint32_t ref)
-{
-    if (G_UNLIKELY(is_full(cursor)))
-        put_off(cursor, &(struct overflow){cursor->at.time, kind, .ref = ref});
-    else
-        batch_add(cursor->batch, &cursor->at, kind, ref);
+    g_array_append_vals(cursor->overflow, &(struct overflow){cursor->at.time, .kind = kind}, 1);
+    return &g_array_index(cursor->overflow, struct overflow, cursor->overflow->len - 1);
 }
 
 void cursor_add_sample(struct otf2_cursor *cursor, struct sample sample)
 {
-    if (G_UNLIKELY(is_full(cursor)))
-        put_off(cursor, &(struct overflow){cursor->at.time, EVENT_SAMPLE, .sample = sample});
+    if (G_UNLIKELY(cursor_is_full(cursor)))
+        cursor_overflow(cursor, EVENT_SAMPLE)->sample = sample;
     else
         batch_add_sample(cursor->batch, &cursor->at, sample);
-}
-
-void cursor_add_operation(struct otf2_cursor *cursor, const struct operation *operation)
-{
-    if (G_UNLIKELY(is_full(cursor)))
-        put_off(cursor,
-                &(struct overflow){cursor->at.time, EVENT_OPERATION, .operation = *operation});
-    else
-        batch_add_operation(cursor->batch, &cursor->at, operation);
 }
 
 static void take_overflow(struct otf2_cursor *cursor)
 {
     struct position at = cursor->at;
-    while (cursor->overflow_taken < cursor->overflow->len && !is_full(cursor)) {
+    while (cursor->overflow_taken < cursor->overflow->len && !cursor_is_full(cursor)) {
         const struct overflow *next =
             &g_array_index(cursor->overflow, struct overflow, cursor->overflow_taken++);
         at.time = next->time;
@@ -106,6 +73,9 @@ struct cursor *otf2_cursor_open(const struct trace *common, uint32_t stream,
     cursor->trace = trace;
     cursor->lookup = &trace->lookup;
     cursor->reading = reading;
+    cursor->blank = operation_at(OPERATION_OPAQUE, 0);
+    /* An empty entry has an id that belongs elsewhere.  */
+    cursor->regions[0].id = 1;
     cursor->at.process = common->streams[stream].processes[0];
     cursor->rank = definitions_rank_of(common->definitions, cursor->at.process);
     cursor->overflow = g_array_new(FALSE, FALSE, sizeof(struct overflow));
@@ -153,14 +123,16 @@ static void add_unfinished(struct otf2_cursor *cursor)
     struct operation operation;
     for (uint32_t unused; pending_take_unfinished(&cursor->pending, &unused, &operation);) {
         if (operation.kind == OPERATION_COLLECTIVE) {
-            cursor_warn(cursor, _("a collective never ends, so its kind is not known; ignored it"));
+            if (!cursor->lookup->has_threads)
+                cursor_warn(cursor,
+                            _("a collective never ends, so its kind is not known; ignored it"));
             continue;
         }
         cursor_warn(cursor,
                     _("a file operation never ends; ended it at the process's last time stamp"));
         operation.end = cursor->at.time;
         operation.flags &= (uint16_t)~OPERATION_UNFINISHED;
-        cursor_add_operation(cursor, &operation);
+        *cursor_add_operation(cursor, operation.kind) = operation;
     }
 }
 
@@ -187,13 +159,7 @@ static void lower_next(struct otf2_cursor *cursor)
         cursor->at.time = record.time;
     else
         lower_time(cursor, record.time);
-    lowering_function *lower = cursor->trace->lowerings[cursor->reading->calls_only][record.row];
-    if (lower) {
-        lower(cursor, &record);
-    } else {
-        cursor_skip(cursor, &record);
-        cursor_add_other(cursor);
-    }
+    lower_record(cursor, &record);
 }
 
 static uint64_t offset_of(const struct otf2_cursor *cursor)
@@ -218,9 +184,9 @@ bool otf2_cursor_read(struct cursor *common, struct batch *batch, GError **error
         batch->first_line = cursor->at.line;
         batch_assign(batch, cursor->at.process, 0);
         take_overflow(cursor);
-        while (!is_full(cursor) && !cursor->state.finished) {
+        while (!cursor_is_full(cursor) && !cursor->state.finished) {
             lower_fast(cursor);
-            if (!is_full(cursor))
+            if (!cursor_is_full(cursor))
                 lower_next(cursor);
         }
     } while (!batch->event_count && (cursor->overflow->len || !cursor->state.finished));

@@ -38,8 +38,7 @@ enum {
 
 /* The function of a region's id as it is stored.  */
 struct cached_region {
-    uint32_t inverted_id; /* so that a zeroed entry matches nothing */
-    uint32_t function;
+    uint32_t id, function;
 };
 
 struct otf2_cursor {
@@ -66,8 +65,8 @@ struct otf2_cursor {
     uint64_t skipped[UINT8_MAX + 1]; /* records, by type */
     struct idmap missing;
     struct idmap remote_sides; /* by inter-communicator: 0 for the first, 1 for the second */
-    uint64_t metric_id;        /* as stored in the last metric record, and its layout */
-    struct metric_layout metric;
+    struct operation blank;
+    struct otf2_record record; /* for the fast path */
     struct cached_region regions[CACHED_REGIONS];
 };
 
@@ -76,10 +75,56 @@ enum pending_family {
     PENDING_IO
 };
 
+/* After lost chunks, the number of a record may be too far from that of the batch's first.  */
+static inline bool cursor_is_full(const struct otf2_cursor *cursor)
+{
+    return cursor->batch->event_count == BATCH_EVENTS ||
+           cursor->at.line - cursor->batch->first_line > UINT16_MAX - BATCH_EVENTS;
+}
+
+/* An event that waits for the next batch.  */
+struct overflow {
+    uint64_t time;
+    enum event_kind kind;
+    union {
+        uint32_t ref;
+        struct sample sample;
+        struct operation operation;
+    };
+};
+
+struct overflow *cursor_overflow(struct otf2_cursor *cursor, enum event_kind kind);
+
 /* These take any number of events for one record.  */
-void cursor_add(struct otf2_cursor *cursor, enum event_kind kind, uint32_t ref);
+static inline void cursor_add(struct otf2_cursor *cursor, enum event_kind kind, uint32_t ref)
+{
+    struct batch *batch = cursor->batch;
+    if (G_UNLIKELY(cursor_is_full(cursor)))
+        cursor_overflow(cursor, kind)->ref = ref;
+    else
+        batch->events[batch->event_count++] = (struct event){
+            cursor->at.time, ref, (uint16_t)kind, (uint16_t)(cursor->at.line - batch->first_line)};
+}
+
 void cursor_add_sample(struct otf2_cursor *cursor, struct sample sample);
-void cursor_add_operation(struct otf2_cursor *cursor, const struct operation *operation);
+
+/* Adds an operation of no length, for the caller to fill in before it adds anything else.  */
+static inline struct operation *cursor_add_operation(struct otf2_cursor *cursor,
+                                                     enum operation_kind kind)
+{
+    struct operation *operation = NULL;
+    if (G_UNLIKELY(cursor_is_full(cursor))) {
+        operation = &cursor_overflow(cursor, EVENT_OPERATION)->operation;
+    } else {
+        operation = &cursor->batch->operations[cursor->batch->operation_count];
+        cursor_add(cursor, EVENT_OPERATION, cursor->batch->operation_count++);
+    }
+    /* Copying what was just put together on the stack would stall the CPU.  */
+    *operation = cursor->blank;
+    operation->begin = operation->end = cursor->at.time;
+    operation->kind = (uint8_t)kind;
+    return operation;
+}
 
 static inline void cursor_add_other(struct otf2_cursor *cursor)
 {
@@ -110,8 +155,18 @@ static inline struct place cursor_trace_place(const struct otf2_cursor *cursor)
     diagnostics_add((cursor)->reading->diagnostics, SEVERITY_WARNING, cursor_place(cursor),        \
                     __VA_ARGS__)
 
-/* Lowers the commonest records straight from their bytes, while the batch has room.  Stops at any
-   record that needs a decision.  */
+static inline void lower_record(struct otf2_cursor *cursor, const struct otf2_record *record)
+{
+    lowering_function *lower = cursor->trace->lowerings[cursor->reading->calls_only][record->row];
+    if (lower) {
+        lower(cursor, record);
+    } else {
+        cursor_skip(cursor, record);
+        cursor_add_other(cursor);
+    }
+}
+
+/* Lowers records while the batch has room, up to the first that is out of the ordinary.  */
 void lower_fast(struct otf2_cursor *cursor);
 
 /* Sets cursor->at.time for a record that claims TIME.  */
@@ -120,7 +175,8 @@ void lower_time(struct otf2_cursor *cursor, uint64_t time);
 /* Moves the cursor to RECORD, before which others are lost.  */
 void lower_gap(struct otf2_cursor *cursor, const struct otf2_record *record);
 
-/* A lowering adds at least one event for a record, at cursor->at.  Each list ends with NULL.  */
+/* A lowering adds at least one event for a record, at cursor->at, and may use the record's row,
+ * arguments and type byte.  Each list ends with NULL.  */
 struct lowering {
     enum otf2_row row;
     lowering_function *lower;
@@ -142,10 +198,10 @@ void lower_finish_communication(struct otf2_cursor *cursor);
 uint32_t cursor_find_global_communicator(struct otf2_cursor *cursor, OTF2_CommRef id);
 uint32_t cursor_find_peer(struct otf2_cursor *cursor, uint32_t communicator, uint32_t rank);
 
-/* A collective that ends now.  ENDING has the arguments root, sent and received.  */
-struct operation lower_collective(struct otf2_cursor *cursor, enum collective_family family,
-                                  uint64_t kind, uint32_t communicator,
-                                  const union argument *ending);
+/* Adds a collective that ends now.  ENDING has the arguments root, sent and received.  */
+struct operation *lower_collective(struct otf2_cursor *cursor, enum collective_family family,
+                                   uint64_t kind, uint32_t communicator,
+                                   const union argument *ending);
 void lower_begin_blocking(struct otf2_cursor *cursor, enum collective_family family);
 void lower_end_blocking(struct otf2_cursor *cursor, enum collective_family family,
                         struct operation *operation);

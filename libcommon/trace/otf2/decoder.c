@@ -4,8 +4,10 @@
 #include "util/error.h"
 #include "util/i18n.h"
 
-static uint32_t take_id(const struct otf2_decoder *decoder, struct otf2_input *input,
-                        enum family family)
+#include "trace/otf2/record-arguments.h"
+
+OTF2_INLINE uint32_t take_id(const struct otf2_decoder *decoder, struct otf2_input *input,
+                             enum family family)
 {
     uint64_t id = otf2_take_compressed(input, sizeof(uint32_t));
     return (uint32_t)(family < MAPPED_FAMILIES ? otf2_map(&decoder->location, family, id) : id);
@@ -93,9 +95,11 @@ static const struct id_mapping *take_mapping(struct otf2_decoder *decoder, struc
     return mapping;
 }
 
-static void take_compound(struct otf2_decoder *decoder, struct otf2_input *input,
-                          const struct parameter *parameter, union argument *argument)
+/* Returns what is left of REST, which goes by value so that the caller's can stay in registers.  */
+static struct otf2_input take_compound(struct otf2_decoder *decoder, struct otf2_input rest,
+                                       const struct parameter *parameter, union argument *argument)
 {
+    struct otf2_input *input = &rest;
     if (parameter->form == FORM_TEXT)
         argument->pointer = otf2_take_text(input);
     else if (parameter->form == FORM_TYPED)
@@ -106,10 +110,11 @@ static void take_compound(struct otf2_decoder *decoder, struct otf2_input *input
         take_values(decoder, input, parameter->form == FORM_PROPERTIES, argument);
     else if (parameter->form != FORM_HIDDEN)
         take_numbers(decoder, input, parameter, argument);
+    return rest;
 }
 
-static inline void take_argument(struct otf2_decoder *decoder, struct otf2_input *input,
-                                 const struct parameter *parameter, union argument *argument)
+OTF2_INLINE void take_argument(struct otf2_decoder *decoder, struct otf2_input *input,
+                               const struct parameter *parameter, union argument *argument)
 {
     if (parameter->encoding == ENCODING_ID)
         argument->number = take_id(decoder, input, parameter->family);
@@ -118,7 +123,7 @@ static inline void take_argument(struct otf2_decoder *decoder, struct otf2_input
     else if (parameter->encoding == ENCODING_FIXED)
         argument->number = otf2_take_fixed(input, parameter->width);
     else
-        take_compound(decoder, input, parameter, argument);
+        *input = take_compound(decoder, *input, parameter, argument);
 }
 
 static void take_by_layout(struct otf2_decoder *decoder, struct otf2_input *input,
@@ -134,6 +139,29 @@ static void take_by_layout(struct otf2_decoder *decoder, struct otf2_input *inpu
     }
     if (*layout)
         otf2_upgrade(record, obsolete);
+}
+
+/* The table, unrolled: the compiler knows each argument's encoding.  */
+#define TAKE(i, argument)                                                                          \
+    take_argument(decoder, &input, &(const struct parameter)INITIALISER argument,                  \
+                  &record->arguments[i])
+#define TAKE_EVENT(name, type, trait, libotf, ...)                                                 \
+    case type:                                                                                     \
+        EACH(TAKE, __VA_ARGS__);                                                                   \
+        break;
+
+bool otf2_decode_event(struct otf2_decoder *decoder, struct otf2_record *record)
+{
+    struct otf2_input input = {record->frame.body, record->frame.end, false, false};
+    record->row = otf2_row_of(CONTENT_EVENTS, *record->frame.record);
+    if (decoder->chunks.at.big_endian || record->row == ROW_Unknown)
+        return false;
+    switch (*record->frame.record) {
+        OTF2_EVENTS(TAKE_EVENT)
+    default:
+        break;
+    }
+    return !input.garbled && input.next == input.end;
 }
 
 static bool take_attributes(struct otf2_decoder *decoder, struct otf2_record *record)
@@ -167,7 +195,9 @@ static enum verdict decode(struct otf2_decoder *decoder, struct otf2_record *rec
     record->row = otf2_row_of(chunks->file.content, *frame->record);
     record->attribute_count = 0;
     const struct parameter *parameters = otf2_kinds[record->row].parameters;
-    if (otf2_layouts[record->row])
+    if (chunks->file.content == CONTENT_EVENTS && otf2_decode_event(decoder, record))
+        input.next = input.end;
+    else if (otf2_layouts[record->row])
         take_by_layout(decoder, &input, record, otf2_layouts[record->row]);
     else
         for (size_t i = 0; parameters[i].name; i++)

@@ -29,6 +29,10 @@ void otf2_decoder_open_global(struct otf2_decoder *decoder, const struct otf2_an
    unknown type has the row ROW_Unknown.  */
 bool otf2_decoder_next(struct otf2_decoder *decoder, struct otf2_record *record);
 
+/* Sets the row and arguments of RECORD from its frame's record, body and end.  Returns false, and
+   leaves it to otf2_decoder_next, unless it is a known little-endian event of just that length.  */
+bool otf2_decode_event(struct otf2_decoder *decoder, struct otf2_record *record);
+
 /* Fails if the records ended for a lack of memory or descriptors.  */
 bool otf2_decoder_check(const struct otf2_decoder *decoder, GError **error);
 

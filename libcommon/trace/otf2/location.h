@@ -3,6 +3,9 @@
 #pragma once
 
 #include <math.h>
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
 
 #include "trace/otf2/record-table.h"
 
@@ -63,14 +66,30 @@ static inline const struct clock_segment *otf2_find_segment(const struct otf2_lo
     return &location->segments[*segment];
 }
 
+/* DISTANCE is from the segment's begin to TIME.  */
+static inline uint64_t otf2_correct_at(const struct clock_segment *segment, uint64_t time,
+                                       double distance)
+{
+#ifdef __x86_64__
+    /* This is llrint, without the call.  */
+    int64_t drift = _mm_cvtsd_si64(_mm_set_sd(segment->slope * distance));
+#else
+    int64_t drift = llrint(segment->slope * distance);
+#endif
+    return time + segment->offset + (uint64_t)drift;
+}
+
 static inline uint64_t otf2_correct_time(const struct clock_segment *segment, uint64_t time)
 {
     if (!segment)
         return time;
-    double drift = segment->slope * (time >= segment->begin ? (double)(time - segment->begin)
-                                                            : -(double)(segment->begin - time));
-    /* The sum has no room for a fraction, so this rounds as llrint does, but without a call.  */
-    int64_t whole = G_LIKELY(fabs(drift) < 0x1p51) ? (int64_t)(drift + 0x1.8p52 - 0x1.8p52)
-                                                   : (int64_t)llrint(drift);
-    return time + segment->offset + (uint64_t)whole;
+    return otf2_correct_at(segment, time,
+                           time >= segment->begin ? (double)(time - segment->begin)
+                                                  : -(double)(segment->begin - time));
+}
+
+/* The same, but quicker, if TIME and the segment's begin are below 2^63.  */
+static inline uint64_t otf2_correct_near(const struct clock_segment *segment, uint64_t time)
+{
+    return otf2_correct_at(segment, time, (double)(int64_t)(time - segment->begin));
 }

@@ -14,7 +14,7 @@ struct candidate {
     uint32_t rank; /* its own, or that of its parent; NO_INDEX if it has none */
 };
 
-struct census {
+struct ranking {
     const struct catalog *catalog;
     struct candidate *candidates; /* by position of the location, until they are sorted */
     uint32_t count, rank_count;
@@ -39,22 +39,22 @@ static enum process_kind kind_of(const struct entry *location)
                                                                             : PROCESS_THREAD;
 }
 
-static void make_rank(struct census *census, struct candidate *candidate)
+static void make_rank(struct ranking *ranking, struct candidate *candidate)
 {
     uint32_t group = candidate->location->location.group;
     candidate->kind = PROCESS_RANK;
-    candidate->rank = census->rank_count++;
+    candidate->rank = ranking->rank_count++;
     if (group != OTF2_UNDEFINED_LOCATION_GROUP &&
-        idmap_get(&census->rank_of_group, group) == NO_INDEX)
-        idmap_set(&census->rank_of_group, group, candidate->rank);
+        idmap_get(&ranking->rank_of_group, group) == NO_INDEX)
+        idmap_set(&ranking->rank_of_group, group, candidate->rank);
 }
 
-static void rank_the_world(struct census *census, const struct entry *world)
+static void rank_the_world(struct ranking *ranking, const struct entry *world)
 {
     for (uint32_t i = 0; world && i < world->member_count; i++) {
-        uint32_t position = catalog_position(census->catalog, ENTRY_LOCATION, world->members[i]);
-        if (position != NO_INDEX && census->candidates[position].kind != PROCESS_RANK)
-            make_rank(census, &census->candidates[position]);
+        uint32_t position = catalog_position(ranking->catalog, ENTRY_LOCATION, world->members[i]);
+        if (position != NO_INDEX && ranking->candidates[position].kind != PROCESS_RANK)
+            make_rank(ranking, &ranking->candidates[position]);
     }
 }
 
@@ -67,23 +67,23 @@ static int compare_groups(const void *left, const void *right)
 }
 
 /* In a group without a rank, the first thread stands for the process.  */
-static void rank_the_rest(struct census *census)
+static void rank_the_rest(struct ranking *ranking)
 {
-    qsort(census->candidates, census->count, sizeof *census->candidates, compare_groups);
-    for (uint32_t i = 0; i < census->count; i++) {
-        struct candidate *candidate = &census->candidates[i];
+    qsort(ranking->candidates, ranking->count, sizeof *ranking->candidates, compare_groups);
+    for (uint32_t i = 0; i < ranking->count; i++) {
+        struct candidate *candidate = &ranking->candidates[i];
         if (candidate->kind == PROCESS_THREAD &&
-            idmap_get(&census->rank_of_group, candidate->location->location.group) == NO_INDEX)
-            make_rank(census, candidate);
+            idmap_get(&ranking->rank_of_group, candidate->location->location.group) == NO_INDEX)
+            make_rank(ranking, candidate);
     }
 }
 
 /* A GPU context is a group of its own, which belongs to the process that created it.  */
-static uint32_t rank_of_group(const struct census *census, uint32_t id)
+static uint32_t rank_of_group(const struct ranking *ranking, uint32_t id)
 {
     for (int step = 0; step < MOST_CREATORS; step++) {
-        uint32_t rank = idmap_get(&census->rank_of_group, id);
-        const struct entry *group = catalog_find(census->catalog, ENTRY_LOCATION_GROUP, id);
+        uint32_t rank = idmap_get(&ranking->rank_of_group, id);
+        const struct entry *group = catalog_find(ranking->catalog, ENTRY_LOCATION_GROUP, id);
         if (rank != NO_INDEX || !group)
             return rank;
         id = group->location_group.creator;
@@ -133,17 +133,17 @@ static const char *keep_unique(struct definitions *definitions, GHashTable *uses
     return kept;
 }
 
-static void publish(struct lookup *lookup, const struct census *census, bool name_groups)
+static void publish(struct lookup *lookup, const struct ranking *ranking, bool name_groups)
 {
     struct definitions *definitions = lookup->definitions;
-    definitions->process_count = census->count;
+    definitions->process_count = ranking->count;
     definitions->processes =
-        definitions_allocate(definitions, census->count, sizeof *definitions->processes);
+        definitions_allocate(definitions, ranking->count, sizeof *definitions->processes);
     lookup->process_of_location =
-        definitions_allocate(definitions, census->count, sizeof(uint32_t));
+        definitions_allocate(definitions, ranking->count, sizeof(uint32_t));
     g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    for (uint32_t i = 0; i < census->count; i++) {
-        const struct candidate *candidate = &census->candidates[i];
+    for (uint32_t i = 0; i < ranking->count; i++) {
+        const struct candidate *candidate = &ranking->candidates[i];
         uint64_t id = candidate->location->id;
         g_autofree char *name = describe(lookup->catalog, candidate, name_groups);
         definitions->processes[i] =
@@ -163,18 +163,19 @@ void lookup_processes(struct lookup *lookup)
     const struct catalog *catalog = lookup->catalog;
     uint32_t count = catalog_count(catalog, ENTRY_LOCATION);
     g_autofree struct candidate *candidates = g_new0(struct candidate, (size_t)count + 1);
-    struct census census = {.catalog = catalog, .candidates = candidates, .count = count};
+    struct ranking ranking = {.catalog = catalog, .candidates = candidates, .count = count};
     for (uint32_t i = 0; i < count; i++) {
         const struct entry *location = catalog_at(catalog, ENTRY_LOCATION, i);
         candidates[i] = (struct candidate){location, kind_of(location), NO_INDEX};
     }
     const struct entry *world = lookup_main_world(catalog);
-    rank_the_world(&census, world);
-    rank_the_rest(&census);
+    rank_the_world(&ranking, world);
+    rank_the_rest(&ranking);
     for (uint32_t i = 0; i < count; i++)
         if (candidates[i].kind != PROCESS_RANK)
-            candidates[i].rank = rank_of_group(&census, candidates[i].location->location.group);
+            candidates[i].rank = rank_of_group(&ranking, candidates[i].location->location.group);
     qsort(candidates, count, sizeof *candidates, compare_candidates);
-    publish(lookup, &census, !world && census.rank_count > 1);
-    idmap_clear(&census.rank_of_group);
+    publish(lookup, &ranking, !world && ranking.rank_count > 1);
+    lookup->has_threads = definitions_have(lookup->definitions, PROCESS_THREAD);
+    idmap_clear(&ranking.rank_of_group);
 }

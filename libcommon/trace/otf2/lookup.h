@@ -56,6 +56,7 @@ struct lookup {
     struct definitions *definitions;
 
     uint32_t *process_of_location;
+    bool has_threads;                /* then one thread may complete the request of another */
     struct idmap function_of_region; /* by id: this is the hot one */
     uint32_t flush_function, off_function;
     struct context_node *contexts;

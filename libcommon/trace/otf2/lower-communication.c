@@ -60,17 +60,16 @@ static void lower_message(struct otf2_cursor *cursor, const struct otf2_record *
         cursor_add_other(cursor);
         return;
     }
-    struct operation message =
-        operation_at(sends ? OPERATION_SEND : OPERATION_RECEIVE, cursor->at.time);
-    message.communicator = find_communicator(cursor, arguments[1].id);
-    message.peer = cursor_find_peer(cursor, message.communicator, rank);
-    message.tag = arguments[2].id;
-    *(sends ? &message.sent : &message.received) = bytes;
+    struct operation *message =
+        cursor_add_operation(cursor, sends ? OPERATION_SEND : OPERATION_RECEIVE);
+    message->communicator = find_communicator(cursor, arguments[1].id);
+    message->peer = cursor_find_peer(cursor, message->communicator, rank);
+    message->tag = arguments[2].id;
+    *(sends ? &message->sent : &message->received) = bytes;
     if (record->row == ROW_MpiIsend || record->row == ROW_MpiIrecv) {
-        message.request = arguments[4].number;
-        message.flags = OPERATION_NONBLOCKING;
+        message->request = arguments[4].number;
+        message->flags = OPERATION_NONBLOCKING;
     }
-    cursor_add_operation(cursor, &message);
 }
 
 static void lower_request(struct otf2_cursor *cursor, const struct otf2_record *record)
@@ -80,10 +79,9 @@ static void lower_request(struct otf2_cursor *cursor, const struct otf2_record *
                                              [ROW_MpiRequestCancelled] = OPERATION_CANCEL,
                                              [ROW_NonBlockingCollectiveRequest] =
                                                  OPERATION_COLLECTIVE_POST};
-    struct operation operation = operation_at(kinds[record->row], cursor->at.time);
-    operation.request = record->arguments[0].number;
-    operation.flags = OPERATION_NONBLOCKING;
-    cursor_add_operation(cursor, &operation);
+    struct operation *operation = cursor_add_operation(cursor, kinds[record->row]);
+    operation->request = record->arguments[0].number;
+    operation->flags = OPERATION_NONBLOCKING;
 }
 
 static void warn_of_unended(struct otf2_cursor *cursor)
@@ -96,24 +94,25 @@ static void warn_of_unbegun(struct otf2_cursor *cursor)
     cursor_warn(cursor, _("this collective ends but never began; counted it without time"));
 }
 
-struct operation lower_collective(struct otf2_cursor *cursor, enum collective_family family,
-                                  uint64_t kind, uint32_t communicator,
-                                  const union argument *ending)
+struct operation *lower_collective(struct otf2_cursor *cursor, enum collective_family family,
+                                   uint64_t kind, uint32_t communicator,
+                                   const union argument *ending)
 {
-    struct operation operation = operation_at(OPERATION_COLLECTIVE, cursor->at.time);
+    struct operation *operation = cursor_add_operation(cursor, OPERATION_COLLECTIVE);
     uint32_t root = ending[0].id;
-    operation.subject = lookup_collective(family, (OTF2_CollectiveOp)kind);
-    operation.communicator = communicator;
-    operation.sent = ending[1].number;
-    operation.received = ending[2].number;
+    operation->subject = lookup_collective(family, (OTF2_CollectiveOp)kind);
+    operation->communicator = communicator;
+    operation->sent = ending[1].number;
+    operation->received = ending[2].number;
     /* Where there is no root, some tracers write 0.  */
-    enum collective_class class = cursor->lookup->definitions->collectives[operation.subject].class;
+    enum collective_class class =
+        cursor->lookup->definitions->collectives[operation->subject].class;
     if (class != COLLECTIVE_ONE_TO_ALL && class != COLLECTIVE_ALL_TO_ONE)
         return operation;
     if (root == OTF2_COLLECTIVE_ROOT_SELF)
-        operation.peer = cursor->rank;
+        operation->peer = cursor->rank;
     else if (root < OTF2_COLLECTIVE_ROOT_THIS_GROUP)
-        operation.peer = cursor_find_peer(cursor, communicator, root);
+        operation->peer = cursor_find_peer(cursor, communicator, root);
     return operation;
 }
 
@@ -133,11 +132,10 @@ void lower_end_blocking(struct otf2_cursor *cursor, enum collective_family famil
     else
         warn_of_unbegun(cursor);
     cursor->state.begun[family].active = false;
-    cursor_add_operation(cursor, operation);
 }
 
-static struct operation mpi_collective(struct otf2_cursor *cursor, enum collective_family family,
-                                       const union argument *arguments)
+static struct operation *mpi_collective(struct otf2_cursor *cursor, enum collective_family family,
+                                        const union argument *arguments)
 {
     return lower_collective(cursor, family, arguments[0].number,
                             find_communicator(cursor, arguments[1].id), &arguments[2]);
@@ -150,8 +148,8 @@ static void lower_begin(struct otf2_cursor *cursor, const struct otf2_record *re
 
 static void lower_end(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    struct operation operation = mpi_collective(cursor, FAMILY_BLOCKING, record->arguments);
-    lower_end_blocking(cursor, FAMILY_BLOCKING, &operation);
+    struct operation *operation = mpi_collective(cursor, FAMILY_BLOCKING, record->arguments);
+    lower_end_blocking(cursor, FAMILY_BLOCKING, operation);
 }
 
 static struct pending_key request_key(uint64_t request)
@@ -162,22 +160,22 @@ static struct pending_key request_key(uint64_t request)
 static void lower_post(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     struct operation started = operation_at(OPERATION_COLLECTIVE, cursor->at.time);
-    if (!pending_begin(&cursor->pending, request_key(record->arguments[0].number), &started))
+    if (!pending_begin(&cursor->pending, request_key(record->arguments[0].number), &started) &&
+        !cursor->lookup->has_threads)
         warn_of_unended(cursor);
     lower_request(cursor, record);
 }
 
 static void lower_completion(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    struct operation operation = mpi_collective(cursor, FAMILY_NONBLOCKING, record->arguments);
-    operation.request = record->arguments[5].number;
-    operation.flags = OPERATION_NONBLOCKING;
+    struct operation *operation = mpi_collective(cursor, FAMILY_NONBLOCKING, record->arguments);
+    operation->request = record->arguments[5].number;
+    operation->flags = OPERATION_NONBLOCKING;
     struct operation started;
-    if (pending_end(&cursor->pending, request_key(operation.request), &started))
-        operation.begin = started.begin;
-    else
+    if (pending_end(&cursor->pending, request_key(operation->request), &started))
+        operation->begin = started.begin;
+    else if (!cursor->lookup->has_threads)
         warn_of_unbegun(cursor);
-    cursor_add_operation(cursor, &operation);
 }
 
 void lower_finish_communication(struct otf2_cursor *cursor)

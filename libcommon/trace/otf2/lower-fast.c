@@ -1,9 +1,13 @@
-/* The fast path: enters, leaves and metric records, which are nearly all of a large trace.  It
-   gives the same events as the decoder and the lowerings would.  */
+/* The fast path.  It takes records straight from the window, for as long as their times and lengths
+   are ordinary, and gives the same events as otf2_decoder_next and the lowerings would.  Enters,
+   leaves and metrics, which are nearly all of a large trace, do not even become records.
+
+   The zeros after the window make it safe to look at a record before its end is known.  */
 
 #include "trace/otf2/cursor.h"
 
 enum {
+    TYPE_MEASUREMENT_ON_OFF = 11,
     TYPE_ENTER = 12,
     TYPE_LEAVE = 13,
     TYPE_METRIC = 31
@@ -11,42 +15,46 @@ enum {
 
 G_STATIC_ASSERT(EVENT_LEAVE - EVENT_ENTER == TYPE_LEAVE - TYPE_ENTER);
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+/* How far a run may move the time: a batch of steps below OTF2_USUAL_STEP.  */
+#define LONGEST_RUN (BATCH_EVENTS * OTF2_USUAL_STEP)
 
-/* NO_INDEX if the region is not defined.  */
-ALWAYS_INLINE uint32_t function_of(struct otf2_cursor *cursor, uint32_t id)
+/* The parts of the cursor that change with every record, to be held in registers.  */
+struct progress {
+    const uint8_t *next;
+    uint64_t stored_time, time;
+    struct event *event;
+    uint16_t line; /* of the last record, from the batch's first */
+};
+
+/* NULL if the region is not defined.  */
+G_GNUC_NO_INLINE static const struct cached_region *cache_region(struct otf2_cursor *cursor,
+                                                                 uint32_t id)
 {
-    struct cached_region *cached = &cursor->regions[id % CACHED_REGIONS];
-    if (G_UNLIKELY(cached->inverted_id != ~id)) {
-        uint32_t region = (uint32_t)otf2_map(&cursor->decoder.location, OF_REGION, id);
-        *cached =
-            (struct cached_region){~id, idmap_get(&cursor->lookup->function_of_region, region)};
-    }
-    return cached->function;
+    uint32_t region = (uint32_t)otf2_map(&cursor->decoder.location, OF_REGION, id);
+    uint32_t function = idmap_get(&cursor->lookup->function_of_region, region);
+    if (function == NO_INDEX)
+        return NULL;
+    cursor->regions[id % CACHED_REGIONS] = (struct cached_region){id, function};
+    return &cursor->regions[id % CACHED_REGIONS];
 }
 
 /* Adds the samples in the body INPUT as copies of MODEL, from EVENT on.  Returns the new end of the
    events, or NULL if the values need converting, or do not fit.  */
-ALWAYS_INLINE struct event *add_samples(struct otf2_cursor *cursor, struct otf2_input input,
-                                        struct event model, struct event *event)
+OTF2_INLINE struct event *add_samples(struct otf2_cursor *cursor, struct otf2_input input,
+                                      struct event model, struct event *event)
 {
     struct batch *batch = cursor->batch;
-    uint64_t id = otf2_take_compressed(&input, sizeof(uint32_t));
-    uint32_t count = *input.next++;
-    if (G_UNLIKELY(id != cursor->metric_id || !cursor->metric.count)) {
-        cursor->metric_id = id;
-        cursor->metric = lookup_metric(
-            cursor->lookup, (uint32_t)otf2_map(&cursor->decoder.location, OF_METRIC, id));
-    }
-    if (!count || count != cursor->metric.count || count > batch->events + BATCH_EVENTS - event)
+    uint32_t id = (uint32_t)otf2_take_compressed(&input, sizeof id), count = *input.next++;
+    struct metric_layout layout =
+        lookup_metric(cursor->lookup, (uint32_t)otf2_map(&cursor->decoder.location, OF_METRIC, id));
+    if (!count || count != layout.count || count > batch->events + BATCH_EVENTS - event)
         return NULL;
-    const struct metric_slot *slots = cursor->metric.slots;
     model.ref = batch->sample_count;
-    for (uint32_t i = 0; i < count; i++) {
-        if (input.next >= input.end || *input.next++ != slots[i].verbatim_type)
+    for (const struct metric_slot *slot = layout.slots; slot < layout.slots + count; slot++) {
+        if (input.next >= input.end || *input.next++ != slot->verbatim_type)
             return NULL;
         batch->samples[model.ref] =
-            (struct sample){slots[i].counter, {otf2_take_compressed(&input, sizeof(uint64_t))}};
+            (struct sample){slot->counter, {otf2_take_compressed(&input, sizeof(uint64_t))}};
         *event++ = model;
         model.ref++;
     }
@@ -56,75 +64,118 @@ ALWAYS_INLINE struct event *add_samples(struct otf2_cursor *cursor, struct otf2_
     return event;
 }
 
-/* SEGMENT is NULL if times are not corrected.  The zeros after the window make it safe to look at
-   a record before its end is known.  */
-ALWAYS_INLINE void run(struct otf2_cursor *cursor, bool big_endian,
-                       const struct clock_segment *segment)
+OTF2_INLINE void save(struct otf2_cursor *cursor, struct progress at)
 {
     struct otf2_chunks *chunks = &cursor->decoder.chunks;
-    struct batch *batch = cursor->batch;
-    struct event *event = batch->events + batch->event_count;
-    const uint8_t *next = chunks->next, *end = chunks->end;
-    const uint64_t fast_until = cursor->state.fast_until;
-    uint64_t stored = chunks->at.time, time = cursor->at.time;
-    uint64_t line = cursor->at.line - batch->first_line;
-    while (event < batch->events + BATCH_EVENTS) {
-        const uint8_t *record = next;
-        uint64_t new_stored = stored, new_time = time;
-        if (G_LIKELY(*record == TYPE_TIME)) {
-            new_stored = otf2_load(record + 1, sizeof new_stored, big_endian);
-            new_time = otf2_correct_time(segment, new_stored);
-            record += OTF2_TIME_SIZE;
-            if (G_UNLIKELY(new_stored - stored >= OTF2_USUAL_STEP || new_time >= fast_until ||
-                           (segment && (new_time < time || new_stored > segment->end))))
-                break;
-        }
-        unsigned type = record[0], size = record[1];
-        const uint8_t *body = record + 2;
-        if (G_UNLIKELY(body + size > end))
-            break;
-        if (G_LIKELY(type - TYPE_ENTER <= TYPE_LEAVE - TYPE_ENTER && size <= sizeof(uint32_t))) {
-            uint32_t id = (uint32_t)otf2_load(body, size, big_endian);
-            uint32_t function = function_of(cursor, id);
-            if (G_UNLIKELY(function == NO_INDEX || id == OTF2_UNDEFINED_REGION))
-                break;
-            *event++ = (struct event){new_time, function, (uint16_t)(type - TYPE_ENTER),
-                                      (uint16_t)(line + 1)};
-        } else if (type == TYPE_METRIC && size != OTF2_ESCAPE && !cursor->reading->calls_only) {
-            struct event *added =
-                add_samples(cursor, (struct otf2_input){body, body + size, big_endian, false},
-                            (struct event){new_time, 0, EVENT_SAMPLE, (uint16_t)(line + 1)}, event);
-            if (!added)
-                break;
-            event = added;
-        } else {
-            break;
-        }
-        next = body + size;
-        stored = new_stored;
-        time = new_time;
-        line++;
+    cursor->batch->event_count = (uint32_t)(at.event - cursor->batch->events);
+    chunks->next = at.next;
+    chunks->at.time = at.stored_time;
+    chunks->at.number = cursor->at.line = cursor->batch->first_line + at.line;
+    cursor->at.time = at.time;
+}
+
+/* Passes the time stamp at AT->next.  Returns false if it needs checks, or another segment.  */
+OTF2_INLINE bool take_time(struct progress *at, bool big_endian,
+                           const struct clock_segment *segment)
+{
+    uint64_t stored = otf2_load(at->next + 1, sizeof stored, big_endian);
+    uint64_t time = segment ? otf2_correct_near(segment, stored) : stored;
+    uint64_t steps = (stored - at->stored_time) | (segment ? time - at->time : 0);
+    at->next += OTF2_TIME_SIZE;
+    at->stored_time = stored;
+    at->time = time;
+    return steps < OTF2_USUAL_STEP && (!segment || stored <= segment->end);
+}
+
+/* Lowers the record at AT->next, unless it needs the general path.  */
+OTF2_INLINE bool take_record(struct otf2_cursor *cursor, struct progress *at, bool big_endian)
+{
+    unsigned type = at->next[0], size = at->next[1];
+    const uint8_t *start = at->next, *body = start + 2;
+    at->next = body + size;
+    at->line++;
+    if (G_UNLIKELY(at->next > cursor->decoder.chunks.end))
+        return false;
+    if (G_LIKELY(type - TYPE_ENTER <= TYPE_LEAVE - TYPE_ENTER)) {
+        if (G_UNLIKELY(size > sizeof(uint32_t)))
+            return false;
+        uint32_t id = (uint32_t)otf2_load(body, size, big_endian);
+        const struct cached_region *region = &cursor->regions[id % CACHED_REGIONS];
+        if (G_UNLIKELY(region->id != id) && !(region = cache_region(cursor, id)))
+            return false;
+        *at->event++ =
+            (struct event){at->time, region->function, (uint16_t)(type - TYPE_ENTER), at->line};
+        return true;
     }
-    batch->event_count = (uint32_t)(event - batch->events);
-    chunks->next = next;
-    chunks->at.time = stored;
-    chunks->at.number = cursor->at.line = batch->first_line + line;
-    cursor->at.time = time;
+    /* A flush and a switch may begin a pause.  */
+    if (size == OTF2_ESCAPE || type <= TYPE_MEASUREMENT_ON_OFF)
+        return false;
+    if (type == TYPE_METRIC && !cursor->reading->calls_only) {
+        at->event = add_samples(cursor, (struct otf2_input){body, at->next, big_endian, false},
+                                (struct event){at->time, 0, EVENT_SAMPLE, at->line}, at->event);
+        return at->event;
+    }
+    struct otf2_record *record = &cursor->record;
+    record->frame.record = start;
+    record->frame.body = body - otf2_has_no_length[type];
+    record->frame.end = at->next;
+    if (!otf2_decode_event(&cursor->decoder, record))
+        return false;
+    save(cursor, *at);
+    lower_record(cursor, record);
+    at->event = cursor->batch->events + cursor->batch->event_count;
+    return true;
+}
+
+/* SEGMENT is NULL if times are not corrected.  */
+OTF2_INLINE void run(struct otf2_cursor *cursor, bool big_endian,
+                     const struct clock_segment *segment)
+{
+    struct batch *batch = cursor->batch;
+    const struct event *last = batch->events + BATCH_EVENTS;
+    struct progress at = {cursor->decoder.chunks.next, cursor->decoder.chunks.at.time,
+                          cursor->at.time, batch->events + batch->event_count,
+                          (uint16_t)(cursor->at.line - batch->first_line)};
+    while (at.event < last) {
+        struct progress after = at;
+        if (G_LIKELY(*after.next == TYPE_TIME) &&
+            G_UNLIKELY(!take_time(&after, big_endian, segment)))
+            break;
+        if (G_UNLIKELY(!take_record(cursor, &after, big_endian)))
+            break;
+        at = after;
+    }
+    save(cursor, at);
+}
+
+/* Each of these is compiled for its constants.  */
+G_GNUC_NO_INLINE static void run_plain(struct otf2_cursor *cursor)
+{
+    run(cursor, false, NULL);
+}
+
+G_GNUC_NO_INLINE static void run_corrected(struct otf2_cursor *cursor, struct clock_segment segment)
+{
+    run(cursor, false, &segment);
 }
 
 void lower_fast(struct otf2_cursor *cursor)
 {
     struct otf2_decoder *decoder = &cursor->decoder;
-    if (!cursor->state.fast_until || cursor->general_only)
+    if (cursor->general_only ||
+        add_saturating(cursor->at.time, LONGEST_RUN) >= cursor->state.fast_until)
         return;
+    uint64_t stored = decoder->chunks.at.time;
     const struct clock_segment *segment =
-        otf2_find_segment(&decoder->location, &decoder->segment, decoder->chunks.at.time);
-    /* Each call is compiled for its constants.  */
+        otf2_find_segment(&decoder->location, &decoder->segment, stored);
+    /* After a flush, the segment may have moved on, and with it the present time.  */
+    if (otf2_correct_time(segment, stored) != cursor->at.time ||
+        (segment && (stored | segment->begin) >= INT64_MAX - LONGEST_RUN))
+        return;
     if (decoder->chunks.at.big_endian)
         run(cursor, true, segment);
     else if (segment)
-        run(cursor, false,
-            &(struct clock_segment){segment->begin, segment->end, segment->offset, segment->slope});
+        run_corrected(cursor, *segment);
     else
-        run(cursor, false, NULL);
+        run_plain(cursor);
 }

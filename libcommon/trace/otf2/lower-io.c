@@ -32,7 +32,7 @@ static void lower_instant(struct otf2_cursor *cursor, const struct otf2_record *
                                : record->row == ROW_IoDestroyHandle ? OPERATION_FILE_CLOSE
                                                                     : OPERATION_FILE_OTHER;
     struct operation operation = on_handle(cursor, kind, record->arguments[0].id);
-    cursor_add_operation(cursor, &operation);
+    *cursor_add_operation(cursor, operation.kind) = operation;
 }
 
 static void lower_seek(struct otf2_cursor *cursor, const struct otf2_record *record)
@@ -40,7 +40,7 @@ static void lower_seek(struct otf2_cursor *cursor, const struct otf2_record *rec
     struct operation seek = on_handle(cursor, OPERATION_FILE_SEEK, record->arguments[0].id);
     if (record->arguments[3].number == OTF2_UNDEFINED_UINT64)
         seek.flags = OPERATION_FAILED;
-    cursor_add_operation(cursor, &seek);
+    *cursor_add_operation(cursor, seek.kind) = seek;
 }
 
 static void lower_delete(struct otf2_cursor *cursor, const struct otf2_record *record)
@@ -48,7 +48,7 @@ static void lower_delete(struct otf2_cursor *cursor, const struct otf2_record *r
     struct operation operation = operation_at(OPERATION_FILE_OTHER, cursor->at.time);
     operation.subject =
         find_file(cursor, ENTRY_IO_FILE, cursor->lookup->file_of_file, record->arguments[1].id);
-    cursor_add_operation(cursor, &operation);
+    *cursor_add_operation(cursor, operation.kind) = operation;
 }
 
 /* Matching ids count for each handle, which takes the place of the cursor's only process.  */
@@ -98,7 +98,7 @@ static void lower_complete(struct otf2_cursor *cursor, const struct otf2_record 
         operation.received = bytes;
     else if (operation.kind == OPERATION_FILE_WRITE)
         operation.sent = bytes;
-    cursor_add_operation(cursor, &operation);
+    *cursor_add_operation(cursor, operation.kind) = operation;
 }
 
 static void lower_cancel(struct otf2_cursor *cursor, const struct otf2_record *record)
@@ -106,7 +106,7 @@ static void lower_cancel(struct otf2_cursor *cursor, const struct otf2_record *r
     struct operation operation =
         end_operation(cursor, record->arguments[0].id, record->arguments[1].number);
     operation.flags |= OPERATION_FAILED;
-    cursor_add_operation(cursor, &operation);
+    *cursor_add_operation(cursor, operation.kind) = operation;
 }
 
 const struct lowering io_lowerings[] = {

@@ -29,17 +29,16 @@ static const uint8_t kinds[ROW_COUNT] = {
 static void add_with_paradigm(struct otf2_cursor *cursor, enum otf2_row row, uint64_t paradigm,
                               const union argument *arguments)
 {
-    struct operation operation = operation_at(kinds[row], cursor->at.time);
-    operation.paradigm = paradigm == OTF2_PARADIGM_OPENMP    ? PARADIGM_OPENMP
-                         : paradigm == OTF2_PARADIGM_PTHREAD ? PARADIGM_PTHREAD
-                                                             : PARADIGM_OTHER;
-    if (operation.kind == OPERATION_FORK) {
-        operation.thread_count = arguments[0].id;
-    } else if (operation.kind != OPERATION_JOIN) {
-        operation.lock = arguments[0].number;
-        operation.order = arguments[1].id;
+    struct operation *operation = cursor_add_operation(cursor, kinds[row]);
+    operation->paradigm = paradigm == OTF2_PARADIGM_OPENMP    ? PARADIGM_OPENMP
+                          : paradigm == OTF2_PARADIGM_PTHREAD ? PARADIGM_PTHREAD
+                                                              : PARADIGM_OTHER;
+    if (operation->kind == OPERATION_FORK) {
+        operation->thread_count = arguments[0].id;
+    } else if (operation->kind != OPERATION_JOIN) {
+        operation->lock = arguments[0].number;
+        operation->order = arguments[1].id;
     }
-    cursor_add_operation(cursor, &operation);
 }
 
 static void lower_paradigm(struct otf2_cursor *cursor, const struct otf2_record *record)
@@ -52,46 +51,41 @@ static void lower_openmp(struct otf2_cursor *cursor, const struct otf2_record *r
     add_with_paradigm(cursor, record->row, OTF2_PARADIGM_OPENMP, record->arguments);
 }
 
-static struct operation in_team(const struct otf2_cursor *cursor, const struct otf2_record *record)
+static struct operation *in_team(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    struct operation operation = operation_at(kinds[record->row], cursor->at.time);
+    struct operation *operation = cursor_add_operation(cursor, kinds[record->row]);
     if (!otf2_id_is_lost(&cursor->decoder.location, OF_COMMUNICATOR))
-        operation.communicator = catalog_position(cursor->lookup->catalog, ENTRY_COMMUNICATOR,
-                                                  record->arguments[0].number);
+        operation->communicator = catalog_position(cursor->lookup->catalog, ENTRY_COMMUNICATOR,
+                                                   record->arguments[0].number);
     return operation;
 }
 
 static void lower_team(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    struct operation operation = in_team(cursor, record);
-    cursor_add_operation(cursor, &operation);
+    in_team(cursor, record);
 }
 
 static void lower_thread(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    struct operation operation = in_team(cursor, record);
-    operation.sequence = record->arguments[1].number;
-    cursor_add_operation(cursor, &operation);
+    struct operation *operation = in_team(cursor, record);
+    operation->sequence = record->arguments[1].number;
 }
 
 /* TASK is the thread that created it, and a generation, which is 0 for its implicit task.  */
-static void add_task(struct otf2_cursor *cursor, struct operation operation, uint64_t task)
+static void set_task(struct operation *operation, uint64_t task)
 {
-    operation.task = task;
-    operation.flags = (uint32_t)task ? 0 : OPERATION_IMPLICIT_TASK;
-    cursor_add_operation(cursor, &operation);
+    operation->task = task;
+    operation->flags = (uint32_t)task ? 0 : OPERATION_IMPLICIT_TASK;
 }
 
 static void lower_task(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    add_task(cursor, in_team(cursor, record),
-             idmap_pair(record->arguments[1].id, record->arguments[2].id));
+    set_task(in_team(cursor, record), idmap_pair(record->arguments[1].id, record->arguments[2].id));
 }
 
 static void lower_openmp_task(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    add_task(cursor, operation_at(kinds[record->row], cursor->at.time),
-             record->arguments[0].number);
+    set_task(cursor_add_operation(cursor, kinds[record->row]), record->arguments[0].number);
 }
 
 const struct lowering thread_lowerings[] = {

@@ -16,12 +16,12 @@ static uint32_t communicator_of(struct otf2_cursor *cursor, OTF2_RmaWinRef id)
     return NO_INDEX;
 }
 
-static struct operation on_window(struct otf2_cursor *cursor, enum operation_kind kind,
-                                  OTF2_RmaWinRef window)
+static struct operation *on_window(struct otf2_cursor *cursor, enum operation_kind kind,
+                                   OTF2_RmaWinRef window)
 {
-    struct operation operation = operation_at(kind, cursor->at.time);
-    operation.window = window;
-    operation.communicator = communicator_of(cursor, window);
+    struct operation *operation = cursor_add_operation(cursor, kind);
+    operation->window = window;
+    operation->communicator = communicator_of(cursor, window);
     return operation;
 }
 
@@ -33,68 +33,60 @@ static void lower_begin(struct otf2_cursor *cursor, const struct otf2_record *re
 static void lower_end(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     const union argument *arguments = record->arguments;
-    struct operation operation =
+    struct operation *operation =
         lower_collective(cursor, FAMILY_ONE_SIDED, arguments[0].number,
                          communicator_of(cursor, arguments[2].id), &arguments[3]);
-    operation.window = arguments[2].id;
-    operation.flags = OPERATION_ONE_SIDED;
-    lower_end_blocking(cursor, FAMILY_ONE_SIDED, &operation);
+    operation->window = arguments[2].id;
+    operation->flags = OPERATION_ONE_SIDED;
+    lower_end_blocking(cursor, FAMILY_ONE_SIDED, operation);
 }
 
 static void lower_transfer(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     const union argument *arguments = record->arguments;
-    struct operation transfer = on_window(cursor, OPERATION_PUT, arguments[0].id);
-    transfer.peer = cursor_find_peer(cursor, transfer.communicator, arguments[1].id);
+    struct operation *transfer = on_window(cursor, OPERATION_PUT, arguments[0].id);
+    transfer->peer = cursor_find_peer(cursor, transfer->communicator, arguments[1].id);
     if (record->row == ROW_RmaPut) {
-        transfer.sent = arguments[2].number;
+        transfer->sent = arguments[2].number;
     } else if (record->row == ROW_RmaGet) {
-        transfer.kind = OPERATION_GET;
-        transfer.received = arguments[2].number;
+        transfer->kind = OPERATION_GET;
+        transfer->received = arguments[2].number;
     } else {
-        transfer.kind = OPERATION_ATOMIC;
-        transfer.sent = arguments[3].number;
-        transfer.received = arguments[4].number;
+        transfer->kind = OPERATION_ATOMIC;
+        transfer->sent = arguments[3].number;
+        transfer->received = arguments[4].number;
     }
-    cursor_add_operation(cursor, &transfer);
 }
 
 static void lower_group_sync(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     const struct lookup *lookup = cursor->lookup;
-    struct operation sync = on_window(cursor, OPERATION_WINDOW_SYNC, record->arguments[1].id);
+    struct operation *sync = on_window(cursor, OPERATION_WINDOW_SYNC, record->arguments[1].id);
     uint32_t group = catalog_position(lookup->catalog, ENTRY_GROUP, record->arguments[2].number);
-    sync.group = group == NO_INDEX || sync.communicator == NO_INDEX ? NULL : &lookup->groups[group];
-    cursor_add_operation(cursor, &sync);
+    sync->group =
+        group == NO_INDEX || sync->communicator == NO_INDEX ? NULL : &lookup->groups[group];
 }
 
 static void lower_lock(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     const union argument *arguments = record->arguments;
-    struct operation lock = on_window(cursor, OPERATION_WINDOW_RELEASE, arguments[0].id);
-    lock.lock = arguments[2].number;
+    struct operation *lock = on_window(cursor, OPERATION_WINDOW_RELEASE, arguments[0].id);
+    lock->lock = arguments[2].number;
     if (record->row != ROW_RmaReleaseLock) {
-        lock.kind =
+        lock->kind =
             record->row == ROW_RmaRequestLock ? OPERATION_WINDOW_REQUEST : OPERATION_WINDOW_ACQUIRE;
-        lock.flags = arguments[3].number == OTF2_LOCK_EXCLUSIVE ? OPERATION_EXCLUSIVE : 0;
+        lock->flags = arguments[3].number == OTF2_LOCK_EXCLUSIVE ? OPERATION_EXCLUSIVE : 0;
     }
     if (arguments[1].id == OTF2_UNDEFINED_UINT32)
-        lock.flags |= OPERATION_ALL_TARGETS;
+        lock->flags |= OPERATION_ALL_TARGETS;
     else
-        lock.peer = cursor_find_peer(cursor, lock.communicator, arguments[1].id);
-    cursor_add_operation(cursor, &lock);
-}
-
-static void add_bare(struct otf2_cursor *cursor, enum operation_kind kind)
-{
-    struct operation operation = operation_at(kind, cursor->at.time);
-    cursor_add_operation(cursor, &operation);
+        lock->peer = cursor_find_peer(cursor, lock->communicator, arguments[1].id);
 }
 
 static void lower_completion(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     if (cursor->lookup->definitions->processes[cursor->at.process].kind == PROCESS_DEVICE) {
-        add_bare(cursor, OPERATION_TRANSFER_DONE);
+        cursor_add_operation(cursor, OPERATION_TRANSFER_DONE);
     } else {
         cursor_skip(cursor, record);
         cursor_add_other(cursor);
@@ -110,7 +102,7 @@ static void lower_opaque(struct otf2_cursor *cursor, const struct otf2_record *r
     if (record->row == ROW_RmaSync && record->arguments[2].number != OTF2_RMA_SYNC_TYPE_NOTIFY_IN)
         cursor_add_other(cursor);
     else
-        add_bare(cursor, OPERATION_OPAQUE);
+        cursor_add_operation(cursor, OPERATION_OPAQUE);
 }
 
 const struct lowering window_lowerings[] = {

@@ -12,8 +12,10 @@ enum {
     OTF2_ESCAPE = 0xff
 };
 
+#define OTF2_INLINE static inline __attribute__((always_inline))
+
 /* The number in SIZE bytes, from 0 to 8.  Unchecked: it reads 8 bytes whatever the size.  */
-static inline uint64_t otf2_load(const uint8_t *bytes, unsigned size, bool big_endian)
+OTF2_INLINE uint64_t otf2_load(const uint8_t *bytes, unsigned size, bool big_endian)
 {
     static const uint64_t masks[] = {0,
                                      UINT64_MAX >> 56,
@@ -46,14 +48,14 @@ static inline bool otf2_input_is_sound(const struct otf2_input *input)
     return !input->garbled && input->next <= input->end;
 }
 
-static inline uint64_t otf2_take_fixed(struct otf2_input *input, unsigned size)
+OTF2_INLINE uint64_t otf2_take_fixed(struct otf2_input *input, unsigned size)
 {
     input->next += size;
     return otf2_load(input->next - size, size, input->big_endian);
 }
 
 /* A count of bytes, and those of a number that is WIDTH bytes wide.  */
-static inline uint64_t otf2_take_compressed(struct otf2_input *input, unsigned width)
+OTF2_INLINE uint64_t otf2_take_compressed(struct otf2_input *input, unsigned width)
 {
     unsigned size = *input->next++;
     if (G_LIKELY(size <= width))
