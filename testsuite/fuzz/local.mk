@@ -18,3 +18,11 @@ check_PROGRAMS += %D%/commands %D%/dump %D%/filter %D%/map %D%/profile %D%/saved
 %C%_map_LDADD = %D%/libfuzz.a libotfshrink.a $(COMMON_LIBS)
 %C%_profile_LDADD = %D%/libfuzz.a $(PROFILE_LIBS)
 %C%_saved_LDADD = %D%/libfuzz.a libotfdisplay.a $(COMMON_LIBS) $(DW_LIBS)
+
+check_PROGRAMS += %D%/quantity
+%C%_quantity_LDADD = %D%/libfuzz.a $(COMMON_LIBS)
+
+if HAVE_OTF2
+check_PROGRAMS += %D%/otf2
+endif
+%C%_otf2_LDADD = %D%/libfuzz.a $(COMMON_LIBS)

@@ -3,8 +3,11 @@
 `python3 -m support.fuzzing TARGET DIRECTORY` writes DIRECTORY/seeds/ and DIRECTORY/dictionary.
 """
 
+import contextlib
+import importlib
 import json
 import re
+import struct
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -13,7 +16,7 @@ from itertools import cycle
 from pathlib import Path
 from string import ascii_lowercase
 
-from .paths import SOURCE, TRACES
+from .paths import SOURCE, TRACES, has_otf2
 from .programs import run
 from .tiny_trace import call, deflate, receive, send, write_trace
 
@@ -83,6 +86,47 @@ def _saved_profiles(scratch: Path) -> Iterator[bytes]:
             yield text + b"\n" * padding
 
 
+def _archive(anchor: Path) -> bytes:
+    stem = anchor.with_suffix("")
+    files = {"otf2": anchor, "def": anchor.with_suffix(".def"),
+             "0.evt": stem / "0.evt", "0.def": stem / "0.def"}
+    return b"".join(f"\n={suffix}\n".encode() + path.read_bytes()
+                    for suffix, path in files.items() if path.exists())
+
+
+def _archives(scratch: Path) -> Iterator[bytes]:
+    """One location with mappings and clock offsets, and a few records of each type in turn."""
+    tiny = importlib.import_module(".tiny_archive", __package__)
+    otf2 = tiny.OTF2
+    definitions = [
+        *tiny.ranks([0]), tiny.region(0, "main"), tiny.region(1, "f"),
+        ("RmaWin", 0, "", 0, otf2.RMA_WIN_FLAG_NONE), ("CallingContext", 0, 0, 0, tiny.UNDEFINED),
+        ("CallingContext", 1, 1, 0, 0),
+        ("MetricMember", 0, "cycles", "", otf2.METRIC_TYPE_PAPI, otf2.METRIC_ACCUMULATED_START,
+         otf2.TYPE_UINT64, otf2.BASE_DECIMAL, 0, ""),
+        ("MetricClass", 0, [0], otf2.METRIC_SYNCHRONOUS, otf2.RECORDER_KIND_CPU)]
+    local = [tiny.mapping(otf2.MAPPING_REGION, [1, 0]),
+             *(("ClockOffset", 10 * i, i * i, 0.0) for i in range(3))]
+    with contextlib.chdir(scratch):
+        anchor = scratch / tiny.write_archive(definitions, {0: ()}, local={0: local})
+
+    def chunk(first: int, *records: bytes) -> bytes:
+        return struct.pack("<BBQQ", 3, 0x42, first, first + len(records) - 1) + b"".join(
+            struct.pack("<BQ", 5, first + i) + record for i, record in enumerate(records))
+
+    enter, metric, leave = b"\x0c\0", b"\x1f\5\0\1\4\1\7", b"\x0d\0"
+    # With a chunk size of 0, chunks may be short.
+    sizes = anchor.read_bytes()
+    anchor.write_bytes(sizes[:12] + bytes(8) + sizes[20:])
+    for kind in range(10, 90):
+        record = bytes([kind, 0] if kind in (12, 13, 16, 17, 20, 21, 24, 28, 29, 30) else
+                       [kind, 9, *bytes(9)])
+        Path(scratch, "archive/run/0.evt").write_bytes(
+            chunk(1, enter, metric, record, b"\6\5\1\1\0\1\7" + enter) + b"\0"
+            + chunk(5, leave, record, metric, leave) + b"\2\1")
+        yield _archive(anchor)
+
+
 def _texts(*texts: str) -> Callable[[Path], Iterator[bytes]]:
     return lambda scratch: (text.encode() for text in texts)
 
@@ -117,8 +161,12 @@ TARGETS = {
     "map": Target(_texts("1-4,7 9", "-3;{5:6}", "\ufeff# kinds\r\n1 2\r\n\r\n7 # alone\r\n"),
                   ["libcommon/util/idlist.c", "otfshrink/map.c"]),
     "profile": Target(_traces, OTF_SOURCES),
+    "quantity": Target(_texts("50us", "1.5 ms", "2min", "200M", "1e3kB", "0x1p10", "8 GiB", "0"),
+                       ["libcommon/util/quantity.c"]),
     "saved": Target(_saved_profiles, ["libcommon/saved/schema.c", "libcommon/saved/read*.c"]),
 }
+if has_otf2():
+    TARGETS["otf2"] = Target(_archives, ["libcommon/trace/otf2/anchor.c", "testsuite/fuzz/otf2.c"])
 
 
 def write_seeds(target: str, directory: Path) -> list[Path]:

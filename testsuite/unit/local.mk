@@ -13,6 +13,12 @@ UNIT_TESTS += \
 	%D%/view-terminal \
 	%D%/view-units
 
+if HAVE_OTF2
+UNIT_TESTS += %D%/otf2-decoder
+endif
+%C%_otf2_decoder_SOURCES = %D%/otf2-decoder.c %D%/otf2-oracle.c %D%/otf2-random.c \
+	%D%/otf2-random.h %D%/otf2-swap.c
+
 %C%_otf_events_SOURCES = %D%/otf-events.c %D%/otf-sample.c %D%/otf-sample.h
 %C%_otf_records_SOURCES = %D%/otf-records.c %D%/otf-sample.c %D%/otf-sample.h
 %C%_scan_SOURCES = %D%/scan.c %D%/otf-sample.c %D%/otf-sample.h
