@@ -9,14 +9,7 @@ CLEANFILES += %D%/zfix.so
 %D%/zfix.so: %D%/zfix.c
 	$(AM_V_CC)$(MKDIR_P) %D% && $(CC) -D_GNU_SOURCE -O2 -shared -fPIC -o $@ $(srcdir)/%D%/zfix.c -lz
 
-EXTRA_PROGRAMS = %D%/otf2-loop
-%C%_otf2_loop_SOURCES = %D%/otf2-loop.c
-%C%_otf2_loop_LDADD = $(OTF2_LIBS)
-CLEANFILES += %D%/otf2-loop$(EXEEXT)
 BENCH_NEEDS = testsuite/generator/mktrace$(EXEEXT) %D%/zfix.so
-if HAVE_OTF2
-BENCH_NEEDS += %D%/otf2-loop$(EXEEXT)
-endif
 
 .PHONY: bench clean-bench
 bench: $(BUILT_SOURCES)

@@ -1,9 +1,15 @@
-"""The speed of otfprofile on OTF2, beside that of libotf2 alone."""
+"""The speed of otfprofile on OTF2, beside that of the release, which reads through libotf2."""
 
-from support.paths import has_otf2
+from pathlib import Path
 
-from ..harness import HOME, Bench, Command
+from support.legacy_csv import LegacyCsv
+from support.paths import TRACES, has_otf2
+
+from ..harness import Bench, BenchError, Command
+from ..long_archive import long_archive
 from ..profiling import our_profile, verify
+
+EVENTS = 10_000_000
 
 
 def run(bench: Bench) -> None:
@@ -11,18 +17,40 @@ def run(bench: Bench) -> None:
         bench.heading("This build does not read OTF2.")
         return
     many_events(bench)
+    other_records(bench)
     many_locations(bench)
+
+
+def against_release(bench: Bench, anchor: Path, at_least: float) -> None:
+    release, ours = bench.measure(
+        Command("release -j 1", [bench.release("otfprofile"), "-i", anchor, "--csv", "--notex",
+                                 "-o", "release", "-j", 1]),
+        our_profile(anchor, "-j", 1))
+    old, new = (LegacyCsv(bench.scratch / name).rows("FUNCTION")
+                for name in ("release.csv", "ours.csv"))
+    if old != new:
+        raise BenchError(f"the profile of {anchor} differs from the release's")
+    bench.target("-j 1 against the release", release.seconds / ours.seconds, at_least=at_least)
 
 
 def many_events(bench: Bench) -> None:
     bench.heading("OTF2, 10 M events, 64 locations")
     trace = bench.generated("-F otf2 -p 64 -n 790")
-    loop, one, two = bench.measure(
-        Command("libotf2, callbacks that do nothing", [HOME / "otf2-loop", trace.anchor, 64]),
-        our_profile(trace.anchor, "-j", 1), our_profile(trace.anchor, "-j", 2))
+    against_release(bench, trace.anchor, 4)
+    one, two = bench.measure(our_profile(trace.anchor, "-j", 1), our_profile(trace.anchor, "-j", 2))
     verify(bench, trace)
-    bench.target("-j 1 against libotf2 alone", loop.seconds / one.seconds, at_least=0.7)
     bench.target("-j 2 against -j 1", one.seconds / two.seconds, at_least=1.7)
+
+
+def other_records(bench: Bench) -> None:
+    bench.heading("OTF2, 10 M events, with a metric record at every enter and leave")
+    short = bench.generated("-F otf2 -p 64 -n 8").anchor
+    against_release(bench, long_archive(short, "metric-at-every-call", EVENTS, metric=True), 3)
+    recorded = [TRACES / "recorded" / "sp-steps" / "traces.otf2",
+                *(trace for trace in bench.traces if trace.suffix == ".otf2")]
+    for anchor in recorded:
+        bench.heading(f"OTF2, {anchor.parent.name} repeated to 10 M events")
+        against_release(bench, long_archive(anchor, f"long-{anchor.parent.name}", EVENTS), 3)
 
 
 def many_locations(bench: Bench) -> None:
