@@ -38,10 +38,15 @@ void dump_add_diagnostics(struct dump *dump, const struct diagnostics *from)
 
 void dump_note_empty(struct dump *dump, const struct record_filter *filter)
 {
-    if (record_filter_left_nothing(filter))
-        diagnostics_add(dump->diagnostics, SEVERITY_NOTE, (struct place){dump->name, 0},
-                        filter->kept ? _("no event is in the chosen interval and processes")
-                                     : _("no record is in the selection"));
+    const struct settings *settings = dump->settings;
+    struct place place = {dump->name, 0};
+    if ((filter->has_range || settings->processes) && !settings->skipped[SECTION_EVENTS] &&
+        !filter->finished && !filter->selected_any)
+        diagnostics_add(dump->diagnostics, SEVERITY_NOTE, place,
+                        _("no event is in the chosen interval and processes"));
+    else if ((settings->has_numbers || settings->records->len) && !filter->kept)
+        diagnostics_add(dump->diagnostics, SEVERITY_NOTE, place,
+                        _("no record is in the selection"));
 }
 
 void dump_note_unused_pattern(struct dump *dump, const char *pattern)

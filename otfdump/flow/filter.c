@@ -145,12 +145,3 @@ bool record_filter_is_past(const struct record_filter *filter, const struct reco
             return false;
     return true;
 }
-
-bool record_filter_left_nothing(const struct record_filter *filter)
-{
-    const struct settings *settings = filter->settings;
-    bool selects_events = (filter->has_range || settings->processes) &&
-                          !settings->skipped[SECTION_EVENTS] && !filter->finished;
-    bool selects_records = settings->has_numbers || settings->records->len;
-    return (selects_events && !filter->selected_any) || (selects_records && !filter->kept);
-}

@@ -30,9 +30,6 @@ bool record_filter_apply(struct record_filter *filter, struct record_block *bloc
 /* Whether BLOCK, of a stream, is after the end of --time, so that the rest need not be read.  */
 bool record_filter_is_past(const struct record_filter *filter, const struct record_block *block);
 
-/* After the last block: whether the options chose nothing, or no record of any stream.  */
-bool record_filter_left_nothing(const struct record_filter *filter);
-
 /* Calls NOTE for each definition that RECORD, of KIND, names in a field that -q shows.  */
 void record_each_name(const struct record *record, const struct record_kind *kind,
                       void (*note)(void *data, uint32_t definition), void *data);

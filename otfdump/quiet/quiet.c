@@ -267,6 +267,9 @@ bool dump_quietly(struct dump *dump, GError **error)
     }
     bool done =
         gather(&quiet, error) && print_definitions(&quiet, error) && print_processes(&quiet, error);
+    /* -q counts the lines for --num itself.  */
+    if (dump->settings->has_numbers)
+        quiet.filter.kept = quiet.line_number >= MAX(dump->settings->numbers.first, 1);
     if (done)
         dump_note_empty(dump, &quiet.filter);
     record_filter_clear(&quiet.filter);

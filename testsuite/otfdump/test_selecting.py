@@ -53,7 +53,8 @@ def test_mistakes_get_a_hint(hybrid, words, hint):
 @pytest.mark.parametrize("words, note", [
     ("--time 5:6", "no event is in the chosen interval"),
     ("--time 5:6 -q", "no event is in the chosen interval"),
-    ("--time 0.2: --ranks 0 --nodef", "no record is in the selection"),
+    ("--time 0.2: --ranks 0 --nodef", "no event is in the chosen interval"),
+    ("-q --num 900 901", "no record is in the selection"), ("-q --num 1 2", ""),
     ("--records 11", "no record is in the selection"),
     ("--num 900 901", "no record is in the selection"),
     ("--ignore MPI_*", "nothing in it matches 'MPI_*'"),

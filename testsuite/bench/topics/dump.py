@@ -1,12 +1,14 @@
-"""The speed and memory of otfdump, beside the old otfprint."""
+"""The speed and memory of otfdump, beside the old otfprint and the release."""
 
 import hashlib
+import importlib
 import subprocess
 from pathlib import Path
 
-from support.paths import program_path
+from support import enter, leave, write_trace
+from support.paths import has_otf2, program_path
 
-from ..harness import Bench, BenchError, ours
+from ..harness import Bench, BenchError, Command, ours
 from ..profiling import is_compressed
 
 
@@ -21,10 +23,53 @@ def run(bench: Bench) -> None:
             ours("otfdump", *options.split(), small, label=f"{options}, 0.8 M events"),
             ours("otfdump", *options.split(), large, label=f"{options}, 8 M events"), runs=1)
         bench.target("growth", many.megabytes / few.megabytes, at_most=1.2)
+    deep_recursion(bench)
+    if has_otf2():
+        otf2_beside_release(bench)
+        large_chunks(bench)
     for master in bench.traces:
         if master.suffix == ".otf":
             bench.heading(str(master))
             compare(bench, master)
+
+
+def deep_recursion(bench: Bench) -> None:
+    bench.heading("Two functions that recurse 10,000 deep")
+    depth = 10000
+    master = write_trace({1: [*(enter(level, 1 + level % 2) for level in range(depth)),
+                              *(leave(depth) for _ in range(depth))]},
+                         {1: "is_even", 2: "is_odd"}, stem=bench.scratch / "deep")
+    [cost] = bench.measure(ours("otfdump", "-q", "--unordered", "--digest", master,
+                                label="-q --unordered --digest"), runs=1)
+    bench.target("memory", cost.megabytes, "MB", at_most=100)
+
+
+def otf2_beside_release(bench: Bench) -> None:
+    bench.heading("OTF2, 8 M events, 16 locations, to /dev/null")
+    anchor = bench.generated("-p 16 -n 2500 -F otf2").anchor
+    old, new = bench.measure(Command("release -j 1", [bench.release("otfdump"), "-j", 1, anchor]),
+                             ours("otfdump", "-j", 1, anchor, label="otfdump -j 1"))
+    if digest(anchor, 2) != digest(anchor, 2, bench.release("otfdump")):
+        raise BenchError("the dump differs from the release's")
+    bench.target("-j 1 against the release", old.seconds / new.seconds, at_least=1.5)
+
+
+def large_chunks(bench: Bench) -> None:
+    bench.heading("OTF2, 300 small locations with chunks of 16 MiB, as EZTrace writes them")
+    otf2 = importlib.import_module("otf2")
+    with otf2.writer.open(str(bench.scratch / "chunks"), timer_resolution=1000,
+                          chunk_size_events=16 << 20) as trace:
+        node, region = trace.definitions.system_tree_node("node"), trace.definitions.region("f")
+        for rank in range(300):
+            group = trace.definitions.location_group(f"rank {rank}", system_tree_parent=node)
+            writer = trace.event_writer("thread", group=group)
+            for time in range(0, 2000, 2):
+                writer.enter(time, region)
+                writer.leave(time + 1, region)
+            writer.close()
+    [cost] = bench.measure(ours("otfdump", "--merge", bench.scratch / "chunks", label="--merge"),
+                           runs=1)
+    bench.target("memory", cost.megabytes, "MB", at_most=150)
 
 
 def compare(bench: Bench, master: Path) -> None:
@@ -37,9 +82,9 @@ def compare(bench: Bench, master: Path) -> None:
     bench.target("-j 2 against -j 1", one.seconds / two.seconds, at_least=1.1)
 
 
-def digest(master: Path, jobs: int) -> bytes:
+def digest(master: Path, jobs: int, program: Path | None = None) -> bytes:
     total = hashlib.sha1()
-    with subprocess.Popen([str(program_path("otfdump")), f"-j{jobs}", str(master)],
+    with subprocess.Popen([str(program or program_path("otfdump")), f"-j{jobs}", str(master)],
                           stdout=subprocess.PIPE) as dump:
         while dump.stdout and (piece := dump.stdout.read(1 << 20)):
             total.update(piece)
