@@ -53,7 +53,7 @@ bool survey_rescan(const struct survey *survey, const struct collector *collecto
     struct rescan rescan = {.origin = survey->result.origin, .range = survey->result.range};
     struct scan_options options = survey->options;
     options.rescan = &rescan;
-    options.jobs = 1;
+    options.in_order = true;
     struct collection collection = {.collector = collector, .settings = settings};
     struct scan_result result;
     bool done = scan_events(survey->trace, &options, &collection, 1, &result, error);

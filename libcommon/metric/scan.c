@@ -41,6 +41,8 @@ struct scan_options scan_default_options(void)
 
 static unsigned count_workers(const struct scan_options *options, uint32_t streams)
 {
+    if (options->in_order)
+        return 1;
     unsigned count = MIN(MIN(options->jobs, options->max_files), streams);
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < count + OTHER_DESCRIPTORS)
@@ -69,7 +71,8 @@ static void pass_init(struct pass *pass, const struct trace *trace,
             pass->total_size += trace->streams[i].size;
         }
     }
-    g_array_sort_with_data(pass->streams, compare_sizes, trace->streams);
+    if (!options->in_order)
+        g_array_sort_with_data(pass->streams, compare_sizes, trace->streams);
     pass->readers = g_new0(unsigned, trace->definitions->process_count);
     share_streams(options->ranks, trace, pass->streams, pass->readers);
 
@@ -217,7 +220,8 @@ static bool scan_round(struct pass *pass, enum round round, const bool *wanted, 
 {
     g_autoptr(GArray) streams = round_streams(pass->trace, pass->streams, round, wanted);
     pass->round = streams;
-    pass->scan->plan.free_threads = (int)pass->options->jobs - (int)streams->len;
+    pass->scan->plan.free_threads =
+        (int)pass->options->jobs - (pass->options->in_order ? 1 : (int)streams->len);
     bool done = workers_run(pass->worker_count, streams->len, scan_stream, pass, error);
     return pass_agree(pass, done, error);
 }

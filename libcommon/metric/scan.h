@@ -41,7 +41,8 @@ struct scan_options {
     size_t buffer_size;
     const struct idlist *processes; /* NULL: all */
     struct interval interval;
-    bool read_all;             /* also after the interval's end, to find any damage there */
+    bool in_order; /* one worker takes the streams in order of id, as for writing them out */
+    bool read_all; /* also after the interval's end, to find any damage there */
     struct progress *progress; /* may be NULL */
     /* May be NULL.  All ranks scan together, and each gets the rows of the processes that it
        read; the root gets all rows and all diagnostics.  */

@@ -143,6 +143,10 @@ FAST_TARGET static inline const char *decode_communication(const char *at, struc
     return NULL;
 }
 
+enum {
+    HOT_LOOP_PAUSE = 8 /* records */
+};
+
 /* Where the loop stands.  */
 struct fast_cursor {
     const char *next;
@@ -160,10 +164,10 @@ struct call_line {
 FAST_TARGET static inline struct call_line find_call(struct fast_state *state, const char *at)
 {
     /* After the keyword, an LF is the first byte that lacks the bit 0x20, which all digits have.
-       Failing that, the last byte stands in for it.  */
-    uint64_t word = GUINT64_FROM_LE(load(at));
-    size_t bit = (size_t)__builtin_ctzll((~word & 0x0020202020202000U) | 0x2000000000000000U);
-    uint64_t text = word << (bit ^ 61);
+       The shift drops what follows it.  */
+    uint64_t word = GUINT64_FROM_LE(load(at)), ends = ~word & 0x2020202020202000U;
+    size_t bit = (size_t)(ends ? __builtin_ctzll(ends) : 64);
+    uint64_t text = word << (bit ^ 61) % 64;
     return (struct call_line){text, bit / 8 + 1,
                               &state->calls[text * 0x9e3779b97f4a7c15U >> (64 - CALL_CACHE_BITS)]};
 }
@@ -190,7 +194,15 @@ FAST_TARGET static inline void add_event(struct fast_cursor *at, const char *nex
     at->event++->line = (uint16_t)++at->line;
 }
 
-/* The hot loop, apart so that all it needs stays in registers: cached calls, each at a new time. */
+FAST_TARGET static inline void add_call(struct fast_cursor *at, const struct cached_call *call)
+{
+    at->event->time = at->time;
+    memcpy((char *)at->event + offsetof(struct event, ref),
+           (const char *)call + offsetof(struct cached_call, ref), sizeof(uint64_t));
+    at->event++->line = (uint16_t)at->line;
+}
+
+/* The hot loop, for cached calls.  It stands apart so that all it needs stays in registers.  */
 FAST_TARGET G_GNUC_NO_INLINE static void read_calls(struct fast_state *restrict state,
                                                     struct fast_cursor *restrict cursor,
                                                     const struct event *end)
@@ -198,20 +210,19 @@ FAST_TARGET G_GNUC_NO_INLINE static void read_calls(struct fast_state *restrict 
     const struct context_pattern pattern = state->context;
     struct fast_cursor at = *cursor;
     while (at.event < end) {
-        uint64_t digits;
-        bool fits = scan_context(&pattern, at.next, &digits);
-        uint64_t time = leading(digits, pattern.time_digits);
-        struct call_line call = find_call(state, at.next + pattern.length);
+        uint64_t digits, time = at.time, lines = 1;
+        const char *record = at.next;
+        if (G_LIKELY(scan_context(&pattern, record, &digits))) {
+            time = leading(digits, pattern.time_digits);
+            record += pattern.length;
+            lines = 3;
+        }
+        struct call_line call = find_call(state, record);
         /* With a sign, the comparison also refuses UINT64_MAX.  */
-        if (G_UNLIKELY(!fits || call.slot->text != call.text || (int64_t)time < (int64_t)at.time))
+        if (G_UNLIKELY(call.slot->text != call.text || (int64_t)time < (int64_t)at.time))
             break;
-        at.next += pattern.length + call.length;
-        at.line += 3;
-        at.time = time;
-        at.event->time = time;
-        memcpy((char *)at.event + offsetof(struct event, ref),
-               (const char *)call.slot + offsetof(struct cached_call, ref), sizeof(uint64_t));
-        at.event++->line = (uint16_t)at.line;
+        at = (struct fast_cursor){record + call.length, at.event, time, at.line + lines};
+        add_call(&at, call.slot);
     }
     *cursor = at;
 }
@@ -228,7 +239,7 @@ FAST_TARGET static inline const char *read_event(struct fast_state *state, const
         return at + call.length;
     }
     const char *after = read_record(state, at, event, batch);
-    if (after == at + call.length && event->kind != EVENT_SAMPLE)
+    if (after == at + call.length && call.length <= sizeof call.text && event->kind != EVENT_SAMPLE)
         *call.slot = (struct cached_call){call.text, event->ref, event->kind, 0};
     return after ? after : skip_record(state, at, end, event);
 }
@@ -240,12 +251,12 @@ FAST_TARGET bool FAST_PATH(struct fast_state *restrict state, struct text *text,
     struct fast_cursor done = {text->next, batch->events + batch->event_count, *time,
                                text->line - batch->first_line};
     const char *after = NULL;
-    for (unsigned calls = 2; done.event < end;) {
-        /* Where counters or the like come between the calls, the hot loop would only cost.  */
-        if (calls >= 2 && done.time <= INT64_MAX) {
+    for (unsigned pause = 0; done.event < end; pause--) {
+        if (!pause && done.time <= INT64_MAX) {
             struct fast_cursor hot = done;
             read_calls(state, &hot, end);
-            calls = hot.event - done.event > 1;
+            /* Where a counter or the like comes with every call, the hot loop only costs.  */
+            pause = hot.event - done.event > 1 ? 1 : HOT_LOOP_PAUSE;
             done = hot;
             if (done.event == end)
                 break;
@@ -260,7 +271,6 @@ FAST_TARGET bool FAST_PATH(struct fast_state *restrict state, struct text *text,
                 done = (struct fast_cursor){after, at.event, at.time, at.line + 1};
             break;
         }
-        calls = at.next == done.next ? 0 : calls + 1;
         add_event(&at, next);
         done = at;
     }

@@ -116,10 +116,17 @@ static void skip_damaged_block(struct source *source, uint64_t offset)
     source->ended = true;
 }
 
+size_t source_read_size(const struct source *source)
+{
+    /* Whoever asks for more than the default has a file system that needs large reads.  */
+    size_t asked = source->reading->buffer_size;
+    return asked > TRACE_DEFAULT_BUFFER ? asked : MIN(asked, SOURCE_CACHED_BYTES);
+}
+
 static void start_inflating(struct source *source)
 {
     source->inflater = inflater_new();
-    source->input_size = MAX(MIN(source->reading->buffer_size, source->size), SMALLEST_INPUT);
+    source->input_size = MAX(MIN(source_read_size(source), source->size), SMALLEST_INPUT);
     source->input = g_malloc(source->input_size);
     source->least_chunk = LEAST_CHUNK;
     source->chunk.offset = source->offset = HEADER_SIZE;

@@ -4,6 +4,11 @@
 #include "trace/otf1/inflater.h"
 #include "trace/trace.h"
 
+/* Data is decoded fastest while it is still in the CPU's own cache.  */
+enum {
+    SOURCE_CACHED_BYTES = 128 << 10
+};
+
 /* The start of some blocks of a ".z" file, from which it can be inflated.  */
 struct z_chunk {
     uint64_t offset, text_offset;
@@ -31,6 +36,9 @@ struct source {
 /* A file that cannot be opened is reported as damage, and reads as empty.  */
 void source_open(struct source *source, const char *path, struct reading *reading);
 void source_close(struct source *source);
+
+/* How much to read from the file at once.  */
+size_t source_read_size(const struct source *source);
 
 /* Closes the descriptor until the next read needs it.  */
 void source_release_descriptor(struct source *source);

@@ -5,10 +5,6 @@
 #include "util/error.h"
 #include "util/i18n.h"
 
-/* Text is decoded fastest while it is still in the CPU's own cache.  */
-enum {
-    CACHED_TEXT = 128 << 10
-};
 /* Guesses the size of the text in a small compressed file.  */
 enum {
     USUAL_COMPRESSION = 8
@@ -21,11 +17,10 @@ void text_open(struct text *text, const char *path, struct reading *reading)
 {
     *text = (struct text){0};
     source_open(&text->source, path, reading);
-    uint64_t useful = text->source.size * (text->source.inflater ? USUAL_COMPRESSION : 1);
-    /* Whoever asks for more than the default has a file system that needs large reads.  */
-    if (text->source.inflater || reading->buffer_size <= TRACE_DEFAULT_BUFFER)
-        useful = MIN(useful, CACHED_TEXT - 1);
-    text->step = MIN(MIN(reading->buffer_size, useful + 1), TEXT_LONGEST_LINE);
+    uint64_t useful = text->source.size + 1;
+    if (text->source.inflater)
+        useful = MIN(useful * USUAL_COMPRESSION, SOURCE_CACHED_BYTES);
+    text->step = MIN(MIN(source_read_size(&text->source), useful), TEXT_LONGEST_LINE);
     text->capacity = text->step + USUAL_LINE;
     text->buffer = g_malloc(text->capacity + TEXT_PADDING);
     text->next = text->end = text->buffer;
