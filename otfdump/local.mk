@@ -18,6 +18,8 @@ libotfdump_a_SOURCES = \
 	%D%/flow/merge.h \
 	%D%/flow/pipeline.c \
 	%D%/flow/pipeline.h \
+	%D%/message-ends.c \
+	%D%/message-ends.h \
 	%D%/pick.c \
 	%D%/quiet/counts.c \
 	%D%/quiet/counts.h \
@@ -37,6 +39,7 @@ libotfdump_a_SOURCES = \
 	%D%/survey.h \
 	%D%/table/calls.c \
 	%D%/table/counters.c \
+	%D%/table/messages.c \
 	%D%/table/table.c \
 	%D%/table/table.h \
 	%D%/timeline/events.c \

@@ -331,7 +331,10 @@ bool scan_events(struct trace *trace, const struct scan_options *options,
     uint64_t origin = rescan ? rescan->origin : UINT64_MAX;
     bool narrowed =
         rescan || options->processes || options->interval.has_from || options->interval.has_to;
-    if (narrowed && !rescan && !find_origin(trace, options, &origin, error))
+    /* In a cut trace, times keep the origin that they had.  */
+    if (trace->definitions->cut)
+        origin = trace->definitions->cut_origin;
+    else if (narrowed && !rescan && !find_origin(trace, options, &origin, error))
         return false;
 
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(struct missing_id));

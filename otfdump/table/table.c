@@ -4,7 +4,8 @@
 #include "util/text.h"
 #include "view/csv.h"
 
-const struct table_kind *const table_kinds[] = {&call_table, &counter_table, &event_table, NULL};
+const struct table_kind *const table_kinds[] = {&call_table, &message_table, &counter_table,
+                                                &event_table, NULL};
 
 void table_put_name(const struct csv_table *table, struct buffer *out, const char *name, char after)
 {

@@ -6,9 +6,11 @@ enum {
     FLUSH_SIZE = 1 << 16
 };
 
-uint64_t timeline_time(const struct timeline *timeline, uint64_t ticks)
+uint64_t timeline_time(const struct timeline *timeline, uint32_t process, uint64_t ticks)
 {
-    uint64_t origin = timeline->scan->origin, resolution = timeline->definitions->ticks_per_second;
+    if (process != NO_INDEX)
+        ticks = clocks_correct(timeline->clocks, process, ticks);
+    uint64_t origin = timeline->origin, resolution = timeline->definitions->ticks_per_second;
     uint128 scaled = (uint128)(MAX(ticks, origin) - origin) * NANOSECONDS_A_SECOND;
     return (uint64_t)MIN((scaled + resolution / 2) / resolution, INT64_MAX);
 }

@@ -15,7 +15,7 @@ void markers_write(struct timeline *timeline, const GArray *markers)
             (process != NO_INDEX && !scan->selected[process]))
             continue;
         timeline_begin(timeline, process == NO_INDEX ? "\"ph\":\"i\",\"s\":\"g\"" : "\"ph\":\"i\"",
-                       process, timeline_time(timeline, marker->time));
+                       process, timeline_time(timeline, process, marker->time));
         timeline_put_text(timeline, ",\"cat\":\"marker\",\"name\":",
                           marker->name && *marker->name ? marker->name : "marker");
         timeline_put_text(timeline, ",\"args\":{\"text\":", marker->text ? marker->text : "");

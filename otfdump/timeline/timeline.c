@@ -14,7 +14,7 @@ enum {
 /* What is read before anything is written.  */
 struct contents {
     struct survey survey;
-    struct collection messages;
+    struct message_ends messages;
     GArray *markers;
 };
 
@@ -108,11 +108,44 @@ static void tell_omissions(const struct timeline *timeline, struct diagnostics *
             units_count(left_out[ITEM_SAMPLE]).text, units_count(items[ITEM_SAMPLE]).text);
 }
 
+static void tell_corrections(const struct timeline *timeline, struct diagnostics *diagnostics)
+{
+    struct place place = {timeline->definitions->path, 0};
+    uint64_t largest = 0, backward = timeline->backward_messages;
+    for (uint32_t i = 0; i < timeline->clocks->knot_count; i++)
+        largest = MAX(largest, (uint64_t)ABS(timeline->clocks->knots[i].offset));
+    if (largest)
+        diagnostics_add(diagnostics, SEVERITY_NOTE, place,
+                        _("the clocks of the processes disagree; corrected them by up to %s"),
+                        units_seconds(definitions_seconds(timeline->definitions, largest)).text);
+    if (backward)
+        diagnostics_add(diagnostics, SEVERITY_NOTE, place,
+                        P_("%s message is received before it is sent, whatever the correction of "
+                           "the clocks; it has no arrow",
+                           "%s messages are received before they are sent, whatever the correction "
+                           "of the clocks; they have no arrows",
+                           backward),
+                        units_count(backward).text);
+}
+
+/* A correction may move an event before the first that was recorded.  */
+static uint64_t corrected_origin(const struct contents *contents)
+{
+    const struct scan_result *scan = &contents->survey.result;
+    uint64_t origin = scan->origin;
+    for (uint32_t process = 0; process < scan->lifetimes.process_count; process++)
+        FOR_EACH_ROW (struct lifetime, life, &scan->lifetimes, process)
+            origin = MIN(origin, clocks_correct(&contents->messages.clocks, process, life->first));
+    return origin;
+}
+
 static bool write_timeline(struct dump *dump, struct contents *contents, GError **error)
 {
     const struct settings *settings = dump->settings;
     struct timeline timeline = {.definitions = contents->survey.trace->definitions,
                                 .scan = &contents->survey.result,
+                                .clocks = &contents->messages.clocks,
+                                .origin = corrected_origin(contents),
                                 .minimum = settings->min_duration,
                                 .sink = dump->sink};
     bool done = (!settings->max_size || fit(&timeline, contents, settings->max_size, error)) &&
@@ -123,8 +156,10 @@ static bool write_timeline(struct dump *dump, struct contents *contents, GError 
         g_propagate_error(error, g_steal_pointer(&timeline.error));
         done = false;
     }
-    if (done)
+    if (done) {
         tell_omissions(&timeline, dump->diagnostics);
+        tell_corrections(&timeline, dump->diagnostics);
+    }
     g_clear_error(&timeline.error);
     buffer_clear(&timeline.text);
     return done;
@@ -138,18 +173,14 @@ static bool read_contents(struct contents *contents, struct dump *dump, GError *
     contents->markers = dump->settings->skipped[SECTION_MARKERS]
                             ? g_array_new(FALSE, FALSE, sizeof(struct listed_marker))
                             : marker_list_read(dump->trace, dump->diagnostics, error);
-    if (!contents->markers || !messages_read(survey->trace, &survey->options, &survey->result,
-                                             &contents->messages, error))
-        return false;
-    dump_add_diagnostics(dump, survey->result.diagnostics);
-    return true;
+    return contents->markers && message_ends_read(&contents->messages, survey, dump, error);
 }
 
 bool dump_timeline(struct dump *dump, GError **error)
 {
     struct contents contents = {0};
     bool done = read_contents(&contents, dump, error) && write_timeline(dump, &contents, error);
-    collection_clear(&contents.messages);
+    message_ends_clear(&contents.messages);
     g_clear_pointer(&contents.markers, g_array_unref);
     survey_clear(&contents.survey);
     return done;

@@ -1,9 +1,10 @@
 /* A timeline in the Trace Event format, and its parts.  Its times are nanoseconds from the trace's
-   first event.  Everything in it has a weight, a duration, and is left out if that is below the
-   minimum.  The same code first measures the timeline, if its size is limited, then writes it.  */
+   first event, on corrected clocks.  Everything in it has a weight, a duration, and is left out if
+   that is below the minimum.  The same code first measures the timeline, if its size is limited,
+   then writes it.  */
 #pragma once
 
-#include "otfdump/survey.h"
+#include "otfdump/message-ends.h"
 #include "otfdump/timeline/limits.h"
 
 enum item {
@@ -16,8 +17,11 @@ enum item {
 struct timeline {
     const struct definitions *definitions;
     const struct scan_result *scan;
+    const struct clocks *clocks;
+    uint64_t origin; /* corrected */
     uint64_t minimum;
     uint64_t items[ITEM_KINDS], left_out[ITEM_KINDS];
+    uint64_t backward_messages; /* even so; they have no arrow */
 
     struct buffer text;
     bool has_events;
@@ -26,7 +30,8 @@ struct timeline {
     GError *error; /* of the first write that failed */
 };
 
-uint64_t timeline_time(const struct timeline *timeline, uint64_t ticks);
+/* PROCESS may be NO_INDEX.  */
+uint64_t timeline_time(const struct timeline *timeline, uint32_t process, uint64_t ticks);
 
 /* Counts an item, and says whether it is to be written.  */
 bool timeline_admits(struct timeline *timeline, enum item item, uint64_t weight);
@@ -45,10 +50,7 @@ void timeline_flush(struct timeline *timeline);
 /* Calls and counters.  This reads the trace again.  */
 bool tracks_write(struct timeline *timeline, const struct survey *survey, GError **error);
 
-/* Scans TRACE into RESULT, and fills ENDS with its messages.  Clear both after a failure too.  */
-bool messages_read(struct trace *trace, const struct scan_options *options,
-                   struct scan_result *result, struct collection *ends, GError **error);
-void messages_write(struct timeline *timeline, const struct collection *ends);
+void messages_write(struct timeline *timeline, const struct message_ends *ends);
 
 /* MARKERS are struct listed_marker.  */
 void markers_write(struct timeline *timeline, const GArray *markers);

@@ -133,7 +133,7 @@ static void consume(void *state, const struct track *track, const struct slice *
     const struct timeline *timeline = tracker->shared.timeline;
     for (size_t i = 0; i < slice->event_count && !timeline->error; i++) {
         const struct event *event = &slice->events[i];
-        uint64_t time = timeline_time(timeline, event->time);
+        uint64_t time = timeline_time(timeline, tracker->process, event->time);
         if (event->kind == EVENT_LEAVE)
             leave(tracker, time);
         else if (event->kind == EVENT_ENTER || event->kind == EVENT_RESUME)

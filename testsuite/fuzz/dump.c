@@ -20,6 +20,7 @@ static const char *const options[] = {
     "trace.otf --format chrome",
     "trace.otf --table calls --ranks 0 --time :1s",
     "trace.otf --table counters",
+    "trace.otf --table messages",
     "trace.1.events trace.1.events.z trace.0.def trace.1.stats -D",
 };
 

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from support import call, damage, enter, leave, mktrace, receive, run, sample, send, write_trace
+from support.tiny_trace import WORLD
 
 
 def faults(*arguments, status=0):
@@ -34,6 +35,20 @@ def test_every_message_is_listed():
         "t.2.events:9: warning: this message from P1 (id 1) with tag 5 was never sent"]
     assert faults("t.otf") == faults("--strict", "t.otf", status=1) == expected
     assert faults("t.1.events") == []
+
+
+@pytest.mark.parametrize("kind, root, early", [(4, 0, True), (1, 0, True), (2, 2, True),
+                                               (2, 1, False), (3, 1, True), (3, 2, False)])
+def test_a_collective_that_is_left_too_early(kind, root, early):
+    """P1 leaves before P2 enters. The kinds are barrier, broadcast, reduction, and all to all."""
+    def part(begin, end):
+        return call(1, begin, end, (begin, f"COPB1H1C{WORLD:x}RT{root}S8R8"), (end, "COPE1"))
+    name = {1: "MPI_Barrier", 2: "MPI_Bcast", 3: "MPI_Reduce", 4: "MPI_Allreduce"}[kind]
+    write_trace({1: part(10, 20), 2: part(50, 60)}, {1: name},
+                definitions=[f'DCO1NM"{name}"Y{kind}'])
+    assert faults("t.otf") == early * [
+        f"{line_of('t.1.events', 'COPE1')}: warning: this collective is left 30 ticks before "
+        "P2 (id 2) enters it"]
 
 
 def test_every_other_fault_is_listed():

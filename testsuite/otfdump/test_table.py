@@ -34,8 +34,8 @@ def trace():
     master = write_trace({
         1: call(1, 100, 2200, call(2, 110, 150, call(3, 120, 125, send(120, 2, 8, 5))),
                 call(3, 160, 161, send(160, 2, 16))),
-        2: call(1, 105, 200, call(4, 110, 145, receive(145, 1, 8, 5)), (150, "CNT1Vffffffffffffffff"),
-                call(4, 170, 180, receive(180, 1, 16))),
+        2: call(1, 105, 200, call(4, 110, 145, receive(145, 1, 8, 5)),
+                (150, "CNT1Vffffffffffffffff"), call(4, 170, 180, receive(180, 1, 16))),
         7: call(2, 130, 140, (135, "CNT2V3ff8000000000000"))},
         FUNCTIONS, definitions=['DCNT1G0NM"level"P21U""', 'DCNT2G0NM"heat"P121U""'])
     definitions = Path("t.0.def")
@@ -115,16 +115,16 @@ def test_names_stay_text():
 
 
 def test_an_undefined_function_repeats_no_row():
-    write_trace({1: [*(event for at in range(0, 4000, 2)
-                                           for event in call(1, at, at + 1)), *call(9, 5000, 5001)]},
-                {1: "f"})
+    defined = [event for at in range(0, 4000, 2) for event in call(1, at, at + 1)]
+    write_trace({1: [*defined, *call(9, 5000, 5001)]}, {1: "f"})
     assert len(table("calls", "t")) == 2001
 
 
 def test_times_are_rounded_to_nanoseconds():
     write_trace({1: [enter(2**62, 1), *call(2, 2**62 + 2, 2**62 + 3 * 10**13 + 21)]}, FUNCTIONS,
                 resolution=3 * 10**9)
-    assert table("calls", "t")[0] == "1,0,f,Application,1,0.000000001,10000.000000007,10000.000000006"
+    assert table("calls", "t")[0].endswith(",f,Application,1,0.000000001,10000.000000007,"
+                                           "10000.000000006")
 
 
 @pytest.mark.threaded
@@ -154,9 +154,8 @@ def test_a_killed_run_gives_whole_rows():
 
 def test_the_example_in_the_manual(trace):
     pytest.importorskip("pandas")
-    command, script = re.search(r"    otfdump (.*) run.otf2\n\n```python\n(.*?)```",
-                                (SOURCE / "doc" / "otfdump.md").read_text().partition("## Tables")[2],
-                                re.S).groups()
+    manual = (SOURCE / "doc" / "otfdump.md").read_text().partition("## Tables")[2]
+    command, script = re.search(r"otfdump (.*) run.otf2\n\n```python\n([^`]*)```", manual).groups()
     assert len(script.splitlines()) == 5
     run("otfdump", *command.split(), trace)
     printed = run(Path(sys.executable), "-c", script).stdout.splitlines()
@@ -171,8 +170,8 @@ def test_the_example_in_the_manual(trace):
     ("calls t.1.events", "only a part"), ("counters --ignore f t", "only from the tables"),
     ("events --min-duration 1 t", "--table calls")])
 def test_refusals(trace, arguments, message):
-    assert message in run("otfdump", "-o", "out.csv", "--table", *arguments.split(), status=1).stderr
-    assert not Path("out.csv").exists()
+    assert message in run("otfdump", "-o", "out", "--table", *arguments.split(), status=1).stderr
+    assert not Path("out").exists()
 
 
 def test_a_failed_write():

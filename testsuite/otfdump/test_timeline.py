@@ -12,6 +12,7 @@ from support import call, enter, mktrace, receive, run, sample, send, write_trac
 from support.needs import needs_otf2, needs_programs, tool
 from support.otf2_print import otf2_print
 
+NANOSECOND = Decimal("0.001")
 FUNCTIONS = {1: "main", 2: "f", 3: "MPI_Send", 4: "MPI_Recv"}
 
 
@@ -65,7 +66,8 @@ def test_calls_and_messages():
         ("MPI_Send", 30000, 31000), ("MPI_Send", 40000, 41000), ("MPI_Send", 50000, 51000),
         ("f", 0, 0), ("f", 0, 30000), ("main", 0, 100000)]
     assert {event["cat"] for event in timeline.of(ph="B", name="MPI_Recv")} == {"MPI"}
-    assert timeline.flows == [(1, 30000, 2, 47000), (1, 40000, 2, 45000), (1, 50000, 2, 62000)]
+    assert timeline.flows == [(1, 30000, 2, 47000 - NANOSECOND), (1, 40000, 2, 45000 - NANOSECOND),
+                              (1, 50000, 2, 62000 - NANOSECOND)]
     assert timeline.of(name="send")[1]["args"] == {"bytes": 16, "tag": 7, "to": 2}
     assert timeline.of(name="receive")[0]["args"] == {"bytes": 16, "tag": 7, "from": 1}
     assert not timeline.said and not any(timeline.other.values())
@@ -76,8 +78,64 @@ def test_time_clips_calls_and_keeps_messages_paired(interval):
     timeline = Timeline(exchange(), "--time", *interval)
     assert [each[1:] for each in timeline.calls if each[0] == 2] == [
         ("MPI_Recv", 35000, 45000), ("MPI_Recv", 46000, 47000), ("main", 35000, 60000)]
-    assert timeline.flows == [(1, 40000, 2, 45000)]
+    assert timeline.flows == [(1, 40000, 2, 45000 - NANOSECOND)]
     assert len(timeline.of(name="send")) == len(timeline.of(name="receive")) == 2
+
+
+def innermost_call(timeline, event):
+    """As for a viewer, a call does not include its end."""
+    return max((begin, -end, name) for thread, name, begin, end in timeline.calls
+               if thread == event["tid"] and begin <= event["ts"] < end)[2]
+
+
+def test_receives_of_vampirtrace_are_inside_their_calls():
+    timeline = Timeline(sample("recorded/vt-waits"))
+    assert {innermost_call(timeline, each) for each in timeline.of(name="receive")} == {"MPI_Recv"}
+    assert all(sent <= received for _, sent, _, received in timeline.flows)
+
+
+def test_a_receive_after_the_leave_of_its_call():
+    write_trace({1: call(1, 0, 9, call(3, 1, 2, send(1, 2, 8))),
+                 2: call(1, 0, 9, call(4, 1, 5), receive(5, 1, 8))}, FUNCTIONS)
+    assert Timeline("t").flows == [(1, 1000, 2, 5000 - NANOSECOND)]
+
+
+@pytest.mark.parametrize("send_begins, time", [(4, 5000 - NANOSECOND), (5, 5000)])
+def test_a_message_that_takes_no_time_does_not_run_backwards(send_begins, time):
+    write_trace({1: call(3, send_begins, 6, send(5, 2, 8)), 2: call(4, 0, 5, receive(5, 1, 8))},
+                FUNCTIONS)
+    assert Timeline("t").flows == [(1, time, 2, time)]
+
+
+def ping_pong(ahead):
+    """Each message takes 10 ticks. AHEAD gives the error of the first clock at a time."""
+    first, second = [], []
+    for at in range(1000, 3000, 100):
+        first += [*call(3, at, at + 1, send(at, 2, 8)),
+                  *call(4, at + 2, at + 30, receive(at + 30, 2, 8))]
+        second += [*call(4, at - 5, at + 10, receive(at + 10, 1, 8)),
+                   *call(3, at + 20, at + 21, send(at + 20, 1, 8))]
+    return write_trace({1: [(time + ahead(time), record) for time, record in first], 2: second},
+                       FUNCTIONS)
+
+
+@pytest.mark.parametrize("ahead", [lambda _: 40, lambda _: -40, lambda time: time // 50],
+                         ids=["ahead", "behind", "drifting"])
+def test_clocks_are_corrected_so_that_no_arrow_runs_backwards(ahead):
+    timeline = Timeline(ping_pong(ahead))
+    assert "corrected them by up to" in timeline.said and "no arrow" not in timeline.said
+    assert len(timeline.flows) == 40
+    assert all(0 <= received - sent <= 21000 for _, sent, _, received in timeline.flows)
+    assert {innermost_call(timeline, event) for event in timeline.of(name="send")} == {"MPI_Send"}
+    assert len([each for each in timeline.calls if each[3] - each[2] > 14000]) == 40
+
+
+def test_a_message_that_no_correction_orders_has_no_arrow():
+    write_trace({1: [receive(10, 2, 8), send(20, 2, 8)], 2: [receive(10, 1, 8), send(20, 1, 8)]})
+    timeline = Timeline("t")
+    assert len(timeline.of(cat="message", ph="i")) == 4 and len(timeline.flows) < 2
+    assert all(sent <= received for _, sent, _, received in timeline.flows)
+    assert "no arrow" in timeline.said
 
 
 def test_an_interval_after_the_run():
@@ -98,7 +156,7 @@ def test_min_duration(minimum):
     assert timeline.calls == [(1, "f", 0, 30000), (1, "main", 0, 100000),
                               (2, "MPI_Recv", 10000, 45000), (2, "MPI_Recv", 60000, 62000),
                               (2, "main", 5000, 100000)]
-    assert timeline.flows == [(1, 40000, 2, 45000), (1, 50000, 2, 62000)]
+    assert timeline.flows == [(1, 40000, 2, 45000 - NANOSECOND), (1, 50000, 2, 62000 - NANOSECOND)]
     assert timeline.other == {"min_duration_ns": 2000000, "calls_left_out": 5,
                               "messages_left_out": 1, "samples_left_out": 0}
     assert "2.00 ms (calls: 5 of 10; messages: 1 of 3; counter samples: 0 of 0)" in timeline.said

@@ -53,10 +53,10 @@ def window(bench: Bench, trace: Generated, kind: str) -> None:
     whole, part = bench.measure(our_profile(trace.stem, "-j", 1),
                                 our_profile(trace.stem, "-j", 1, *first))
     stopped = (bench.scratch / "ours.csv").read_bytes()
-    bench.measure(our_profile(trace.stem, *first, "--strict", label="the same, reading all"), runs=1)
+    bench.measure(our_profile(trace.stem, *first, "--strict", label="--time --strict"), runs=1)
     if stopped != (bench.scratch / "ours.csv").read_bytes():
         raise BenchError("stopping at the window's end changes the profile")
     bench.target("otfprofile, share of the whole", part.seconds / whole.seconds, at_most=0.2)
     whole, part = bench.measure(ours("otfdump", "-j", 1, trace.stem),
-                                ours("otfdump", "-j", 1, *first, trace.stem, label="otfdump --time"))
+                                ours("otfdump", "-j", 1, *first, trace.stem, label="--time"))
     bench.target("otfdump, share of the whole", part.seconds / whole.seconds, at_most=0.2)
