@@ -25,7 +25,8 @@ struct io_totals {
     struct io_total startup; /* it is in none of the others */
     struct io_total all, actions[FILE_ACTION_COUNT];
     struct io_total *files;
-    struct ranking top; /* files by time */
+    uint128 waited, waited_in[FILE_ACTION_COUNT]; /* for other members of a collective call */
+    struct ranking top;                           /* files by time */
 };
 
 static void add_row(struct io_total *total, const struct file_row *row)
@@ -63,6 +64,41 @@ static void gather(const struct analysis *analysis, struct io_totals *totals)
             ranking_offer(&totals->top, i, (double)totals->files[i].ticks);
 }
 
+static bool name_has(const char *name, const char *word)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return strstr(lower, word);
+}
+
+static void gather_waits(const struct profile *profile, struct io_totals *totals)
+{
+    static const char *const words[] = {
+        [FILE_OPEN] = "open", [FILE_CLOSE] = "close", [FILE_READ] = "read", [FILE_WRITE] = "write"};
+    for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
+        const struct call_row *calls = profile->calls.of[process].data;
+        FOR_EACH_ROW (struct wait_row, wait, &profile->waits, process) {
+            if (wait->pattern != WAIT_FILE)
+                continue;
+            const char *name = profile->definitions->functions[calls[wait->row].function].name;
+            totals->waited += wait->ticks;
+            for (size_t action = 0; action < G_N_ELEMENTS(words); action++)
+                totals->waited_in[action] += name_has(name, words[action]) ? wait->ticks : 0;
+        }
+    }
+}
+
+/* Whether the time of I/O may include waiting that was not looked for or could not be found.  */
+static bool may_hide_waits(const struct analysis *analysis, const struct io_totals *totals)
+{
+    for (uint32_t i = 0; !totals->waited && i < analysis->definitions->function_count; i++) {
+        const char *name = analysis->definitions->functions[i].name;
+        if (analysis->functions[i].inclusive.total && g_str_has_prefix(name, "MPI_File_") &&
+            strstr(name, "_all"))
+            return true;
+    }
+    return false;
+}
+
 static void add_actions(const struct analysis *analysis, struct section *section,
                         const struct io_totals *totals)
 {
@@ -89,6 +125,7 @@ static void add_actions(const struct analysis *analysis, struct section *section
             continue;
         table_integer(table, bytes);
         table_number(table, (double)bytes / (double)total->count);
+        seconds -= analysis_seconds(analysis, MIN(totals->waited_in[action], total->ticks));
         table_number(table, seconds > 0 ? (double)bytes / seconds : NAN);
     }
 }
@@ -174,8 +211,15 @@ static uint128 ticks_outside_startup(const struct analysis *analysis)
 static void find_slow_io(const struct analysis *analysis, const struct io_totals *totals)
 {
     uint128 ticks = ticks_outside_startup(analysis);
+    ticks -= MIN(totals->waited, ticks);
     double share = analysis_share(analysis, ticks);
-    if (share >= NOTABLE_SHARE)
+    if (share >= NOTABLE_SHARE && may_hide_waits(analysis, totals))
+        report_finding(analysis->report, analysis_stake(analysis, ticks), "files",
+                       _("File I/O takes %s of the time, including any waiting for other processes "
+                         "in collective calls. The run reads %s and writes %s."),
+                       units_percent(share).text, units_bytes((double)totals->all.read).text,
+                       units_bytes((double)totals->all.written).text);
+    else if (share >= NOTABLE_SHARE)
         report_finding(analysis->report, analysis_stake(analysis, ticks), "files",
                        _("File I/O takes at least %s of the time. The run reads %s and writes %s."),
                        units_percent(share).text, units_bytes((double)totals->all.read).text,
@@ -187,6 +231,7 @@ void topic_files(const struct analysis *analysis)
     g_autofree struct io_total *files = g_new0(struct io_total, analysis->definitions->file_count);
     struct io_totals totals = {.files = files, .top.limit = MOST_FILES};
     gather(analysis, &totals);
+    gather_waits(analysis->profile, &totals);
     if (totals.all.count == 0 && totals.startup.count == 0)
         return;
     struct section *section = report_section(analysis->report, "files", _("File I/O"));
@@ -196,6 +241,11 @@ void topic_files(const struct analysis *analysis)
                           units_bytes((double)totals.startup.written).text);
     if (analysis->profile->from_summaries && analysis->roles[ROLE_STARTUP].total > 0)
         section_paragraph(section, "%s", _("These figures include the I/O of start-up."));
+    if (totals.waited)
+        section_paragraph(section,
+                          _("Of the time in collective file calls, %s is waiting for another "
+                            "process. The rates leave that out."),
+                          units_seconds(analysis_seconds(analysis, totals.waited)).text);
     add_actions(analysis, section, &totals);
     if (totals.top.count > 0)
         add_files(analysis, section, &totals);

@@ -11,6 +11,7 @@ libcommon_a_SOURCES += \
 	%D%/counters.c \
 	%D%/critical.c \
 	%D%/devices.c \
+	%D%/delays.c \
 	%D%/efficiency.c \
 	%D%/files.c \
 	%D%/functions.c \

@@ -198,6 +198,7 @@ void topic_waits(const struct analysis *analysis)
                           _("A wait state is the time that a process spends in a call "
                             "before the process that it needs has even arrived."));
         add_patterns(analysis, section, places);
+        waits_add_delay_costs(analysis, section);
         waits_add_causes(analysis, section);
         add_places(analysis, section, places);
         add_chart(analysis, section, &waiting->awaited);

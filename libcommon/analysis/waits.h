@@ -15,5 +15,8 @@ void waits_path_cell(const struct analysis *analysis, struct table *table, uint3
 void waits_add_trust(const struct analysis *analysis, struct section *section);
 void waits_add_trust_tables(const struct analysis *analysis, struct section *section);
 
+/* Adds the table of root causes, and says how the costliest spreads.  */
+void waits_add_delay_costs(const struct analysis *analysis, struct section *section);
+
 /* Adds the table of causes to SECTION, and the findings that lead the report.  */
 void waits_add_causes(const struct analysis *analysis, struct section *section);

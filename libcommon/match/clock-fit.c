@@ -103,7 +103,8 @@ static double median_slope(struct fit *fit)
             *VECTOR_ADD(&fit->values, double) =
                 (double)(b->offset - a->offset) / (double)(b->time - a->time);
     }
-    return CLAMP(quantile(fit, 0.5), -STEEPEST_SLOPE, STEEPEST_SLOPE);
+    double slope = quantile(fit, 0.5);
+    return CLAMP(slope, -STEEPEST_SLOPE, STEEPEST_SLOPE);
 }
 
 static int compare_edges(const void *left, const void *right)

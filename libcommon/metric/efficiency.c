@@ -4,6 +4,9 @@
 
 #include "metric/thread-use.h"
 
+/* Serialisation and transfer are withheld if what was not searched could change them by more.  */
+#define MOST_DOUBT 0.05
+
 static double ratio(double part, double whole)
 {
     return whole > 0 ? fmin(part / whole, 1) : NAN;
@@ -28,6 +31,29 @@ static uint64_t transfer_ticks(const struct profile *profile, uint32_t process,
             is_mpi_io(&profile->definitions->functions[call->function]))
             kept = add_saturating(kept, call->inclusive);
     return in_mpi - MIN(kept, in_mpi);
+}
+
+/* The part of that time which may be waiting after all.  */
+static uint64_t unsearched_ticks(const struct profile *profile, uint32_t process)
+{
+    const struct call_row *calls = profile->calls.of[process].data;
+    uint64_t ticks = 0;
+    FOR_EACH_ROW (struct unsearched_row, row, &profile->unsearched, process) {
+        enum role role = profile->paths[calls[row->row].path].role;
+        if ((role == ROLE_MPI || role == ROLE_POLLING) &&
+            !is_mpi_io(&profile->definitions->functions[calls[row->row].function]))
+            ticks = add_saturating(ticks, row->ticks);
+    }
+    return ticks;
+}
+
+/* Whether either part of the communication efficiency differs by too much between two ideal run
+   times.  MOST is the most useful time.  */
+static bool is_in_doubt(double most, double run, double shortest, double longest)
+{
+    shortest = fmin(fmax(shortest, most), run);
+    longest = fmin(fmax(longest, most), run);
+    return most / shortest - most / longest > MOST_DOUBT || (longest - shortest) / run > MOST_DOUBT;
 }
 
 static void add_thread_factors(struct efficiency *result, const GArray *ranks)
@@ -64,7 +90,7 @@ struct efficiency efficiency_of_run(const struct profile *profile)
 
     uint128 available = 0;
     double most = 0;
-    uint64_t ideal_run = 0;
+    uint64_t ideal_run = 0, longest_ideal_run = 0;
     for (guint i = 0; i < ranks->len; i++) {
         const struct rank_use *rank = &g_array_index(ranks, struct rank_use, i);
         uint128 own = result.uses_threads ? rank->available : rank->useful;
@@ -77,6 +103,9 @@ struct efficiency efficiency_of_run(const struct profile *profile)
         uint64_t transfer =
             transfer_ticks(profile, rank->rank, profile_lifetime(profile, rank->rank));
         ideal_run = MAX(ideal_run, rank->span - MIN(transfer, rank->span));
+        uint64_t unsearched = unsearched_ticks(profile, rank->rank);
+        transfer -= MIN(unsearched, transfer);
+        longest_ideal_run = MAX(longest_ideal_run, rank->span - MIN(transfer, rank->span));
     }
     double run = (double)result.run_ticks, cores = (double)MAX(result.cores, 1);
     double mean = (double)available / cores;
@@ -84,7 +113,8 @@ struct efficiency efficiency_of_run(const struct profile *profile)
     result.mpi_parallel = ratio(mean, run);
     result.load_balance = ratio(mean, most);
     result.communication = ratio(most, run);
-    if (profile->has_waits) {
+    if (profile->has_waits &&
+        !is_in_doubt(most, run, (double)ideal_run, (double)longest_ideal_run)) {
         double ideal = profile->ideal_ticks ? (double)profile->ideal_ticks : (double)ideal_run;
         result.serialisation = ratio(most, fmin(fmax(ideal, most), run));
         result.transfer = ratio(fmin(fmax(ideal, most), run), run);
