@@ -117,7 +117,8 @@ def test_operations_stay_whole_or_go_whole(form, seed):
     first = min(each.time for each in before)
     span = max(each.time for each in before) - first
     marks = sorted(random.Random(seed).sample(range(span // 10, span), 4))
-    result = cut(trace, *(f"--time={begin}ms:{end}ms" for begin, end in (marks[:2], marks[2:])))
+    result = cut(trace, *(f"--time={begin}ms:{end}ms" for begin, end in (marks[:2], marks[2:])),
+                 name="part")
     after = records(result)
     assert not unpaired(after).keys() - unpaired(before).keys()
     for key, counts in collective_counts(after).items():
@@ -216,7 +217,7 @@ def test_corrected_clocks_flushes_and_attributes():
         [*otf2.ranks([0]), otf2.region(1, "main"), otf2.region(0, "f")], {0: events},
         local={0: [otf2.mapping(otf2.OTF2.MAPPING_REGION, [1, 0]), ("ClockOffset", 0, 0, 0.0),
                    ("ClockOffset", 1000, 500, 0.0)]}, span=[otf2.clock(150, 1350)])
-    result = cut(trace, "--time", "0.3:1")
+    result = cut(trace, "--time", "0.3:1", name="part")
     assert [(each.time, each.kind) for each in records(result)] == [
         (450, "ENTER"), (450, "ENTER"), (450, "BUFFER_FLUSH"), (750, "LEAVE"),
         (900, "BUFFER_FLUSH"), (1150, "LEAVE")]
