@@ -185,6 +185,7 @@ static void report(void *data)
         .trace = job->trace,
         .names = job->names,
     };
+    section_tell_peers(&context);
     bool serves_badly = section_add_remarks(&context);
     section_describe_clusters(&context);
     section_state_error(&context, serves_badly);

@@ -86,6 +86,28 @@ static void add_trait(const struct cluster_report *context, struct table *table,
     table_integer(table, yardstick + 1);
 }
 
+void section_tell_peers(const struct cluster_report *context)
+{
+    const struct clustering *clustering = context->clustering;
+    const struct grouping *kinds = &clustering->ranks->behaviour.divisions[DIVISION_PEERS];
+    /* That one rank has other peers than all the rest shows in the clusters.  */
+    if (kinds->count < 2 || kinds->count > MOST_KINDS_IN_SUMMARY ||
+        (kinds->count == 2 && MIN(kinds->groups[0].count, kinds->groups[1].count) == 1))
+        return;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (const struct subset *kind = kinds->groups; kind < kinds->groups + kinds->count; kind++) {
+        g_autofree char *peers = format_peers(peers_of(clustering, *kind));
+        g_string_append(list, list->len ? ", " : "");
+        /* TRANSLATORS: A number of processes, and the number of peers that each has.  */
+        g_string_append_printf(list, _("%s with %s"), units_count(kind->count).text, peers);
+    }
+    section_paragraph(context->section,
+                      P_("By their number of peers, the processes are of %s kind: %s.",
+                         "By their number of peers, the processes are of %s kinds: %s.",
+                         kinds->count),
+                      units_count(kinds->count).text, list->str);
+}
+
 /* The kinds that the pattern of messages makes, whatever the clusters are.  */
 static void add_peers(const struct cluster_report *context)
 {
@@ -95,9 +117,6 @@ static void add_peers(const struct cluster_report *context)
         return;
     struct table *table =
         section_table(context->section, "cluster_peers", _("Processes by their number of peers"));
-    /* That one rank has other peers than all the rest shows in the clusters.  */
-    if (kinds->count > 2 || MIN(kinds->groups[0].count, kinds->groups[1].count) > 1)
-        table->summary_rows = MOST_KINDS_IN_SUMMARY;
     table_column(table, "peers", _("Peers"), KIND_TEXT);
     table_column(table, "size", _("Processes"), KIND_COUNT);
     table_column(table, "members", _("Process ids"), KIND_NAME);

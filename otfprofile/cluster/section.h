@@ -15,6 +15,9 @@ struct cluster_report {
     const struct names *names;
 };
 
+/* A sentence on the kinds of process that the numbers of peers make, if there are any.  */
+void section_tell_peers(const struct cluster_report *context);
+
 /* Opens the section with what a user must know.  Returns whether the clusters serve badly.  */
 bool section_add_remarks(const struct cluster_report *context);
 

@@ -1,5 +1,6 @@
 """Which processes are clustered together, and the map that says so."""
 
+import itertools
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from support.clusters import clusters, planted_classes, read_map, timed_trace
 from support.generator import mktrace
 from support.paths import sample
 from support.programs import run
+from support.tiny_trace import call, receive, send, write_trace
 
 both = pytest.mark.parametrize("algorithm", ["KMEANS", "CLINKAGE"])
 
@@ -58,7 +60,7 @@ def test_nothing_depends_on_the_threads(algorithm):
     ([(600, 400)] * 9, "1 2 3 4 5 6 7 8 9 \n"),
     ([(900, 100)] * 3 + [(100, 900)] * 3, "1 2 3 \n4 5 6 \n"),
     ([(100, 50)] * 6 + [(1000, 50)] + [(100, 50)] * 5, "1 2 3 4 5 6 8 9 10 11 12 \n7 \n"),
-    ([(1000,), (1020,), (1009,), (1011,)], "3 1 2 4 \n"),  # 3 and 4 are as near to the mean
+    ([(1000,), (1020,), (1009,), (1011,)], "1 2 3 4 \n"),  # within the noise, the lowest id
     ([(500, 0, 0, 10), (500, 0, 0, 9000)], "1 2 \n"),  # start-up is left out
     ([(), (), (70,)], "1 2 \n3 \n"),
     ([(5,)], "1 \n"),
@@ -146,3 +148,45 @@ def test_no_map_without_an_option():
 def test_misuse(options, cause):
     assert cause in run("otfprofile", *options, timed_trace({1: [5]}), status=1).stderr
     assert not list(Path().glob("result*"))
+
+
+def test_waiting_sets_no_rank_apart():
+    assert clusters(timed_trace({1: (500, 0, 10), 2: (500, 0, 400), 3: (500, 0, 900)}), "-c") == [
+        [2, 1, 3]]
+
+
+def test_the_corners_edges_faces_and_inside_of_a_grid():
+    places = list(itertools.product(range(4), repeat=3))
+    peers = [[id for id, other in enumerate(places, 1)
+              if max(abs(a - b) for a, b in zip(place, other)) == 1] for place in places]
+    trace = write_trace({id: call(1, 0, 100, *(send(50, peer, 8) for peer in own),
+                                  *(receive(60, peer, 8) for peer in own))
+                         for id, own in enumerate(peers, 1)}, {1: "main"})
+    kinds = sorted([id for id, own in enumerate(peers, 1) if len(own) == count]
+                   for count in (7, 11, 17, 26))
+    assert members(clusters(trace, "-c")) == members(clusters(trace, "--clusters", 4)) == kinds
+    text = " ".join(run("otfprofile", "-c", "--notex", "--summary", trace).stdout.split())
+    assert "4 kinds: 8 with 7, 24 with 11, 24 with 17, 8 with 26." in text
+
+
+@pytest.mark.parametrize("own, stays", [(20, True), (5, False)])
+def test_a_rank_stays_for_functions_of_its_own(own, stays):
+    trace = timed_trace({id: (1000, own if id == 3 else 0) for id in range(1, 9)})
+    told = run("otfprofile", "--notex", "-s", "small", trace).stderr
+    assert (3 in [line[0] for line in read_map()]) == stays
+    assert ("lacks 1 function, which takes 5.00 ms: g." in told) != stays
+
+
+def test_reruns_give_the_same_shrunk_trace():
+    def dumped(name):
+        run("otfprofile", "--notex", "-s", "small", sample(f"recorded/vt-ring-{name}"))
+        return run("otfdump", "-q", "small.otf").stdout
+
+    assert dumped("a") == dumped("b")
+
+
+def test_a_large_error_and_an_empty_interval_are_told():
+    trace = timed_trace({1: (100, 0), 2: (0, 100)})
+    assert "off by 100" in run("otfprofile", "--notex", "--clusters", 1, trace).stderr
+    assert "no events in the chosen time" in run("otfprofile", "--notex", "-c", "--time", "5:6",
+                                                 trace, status=1).stderr

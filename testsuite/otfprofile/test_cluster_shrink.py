@@ -47,10 +47,10 @@ def test_the_estimate_weights_by_the_clusters():
     run("otfprofile", "--notex", "-s", "small", timed_trace(TIMES))
     text = summary("small")
     assert "Processes 2 of 6 " in text and "shrunk to 2 of 6 processes" in text
-    # 4 x 101 ms in f; 4 x 10 + 2 x 700 in g.
+    # 4 x 100 ms in f; 4 x 10 + 2 x 700 in g.
     assert "Estimated time 1.84 s" in text
-    assert re.search(r"whole run .* g 1\.440? s 78\.1 % .*? 6 f 0\.404? s 21\.9 % .*? 4 ", text)
-    assert "Estimate for 4 of the run's 6 processes" in summary("small", "--processes", 2)
+    assert re.search(r"whole run .* g 1\.440? s 78\.3 % .*? 6 f 0\.400? s 21\.7 % .*? 4 ", text)
+    assert "Estimate for 4 of the run's 6 processes" in summary("small", "--processes", 1)
 
 
 def test_processes_dropped_by_a_list_are_not_estimated():
@@ -60,9 +60,9 @@ def test_processes_dropped_by_a_list_are_not_estimated():
 
 
 def test_a_shrunk_trace_is_clustered_by_weight():
-    trace = timed_trace({1: [1000], 2: [1010], 3: [1030], 4: [1030], 5: [1030], 6: [1030]})
+    trace = timed_trace({1: [960], 2: [970], 3: [1030], 4: [1030], 5: [1030], 6: [1030]})
     run("otfshrink", "-i", trace, "-o", "small", "-m", "3-6")
-    assert clusters("small", "-s", "smaller") == [[3, 1, 2]]
+    assert clusters("small", "--clusters", 1, "-s", "smaller") == [[3, 1, 2]]
     text = summary("smaller")
     assert "1 of 6 processes" in text and "Estimated time 6.18 s" in text
 
@@ -148,5 +148,5 @@ def test_where_otfshrink_is_looked_for():
 @needs_mpi
 def test_under_mpi():
     mpi.mpirun(3, "--notex", "-s", "small", timed_trace(TIMES))
-    assert read_map() == [[2, 1, 3, 6], [4, 5]]
+    assert read_map() == [[1, 2, 3, 6], [4, 5]]
     assert "2 of 6 processes" in summary("small")

@@ -4,13 +4,26 @@ from pathlib import Path
 
 import pytest
 
+from support import timed_calls
 from support.generator import mktrace
-from support.paths import sample
-from support.timed_calls import Call, calls, disp, spiky, write_calls
+from support.paths import copy_trace, sample
+from support.timed_calls import Call, calls, disp, spiky
 from support.tiny_trace import send
 
 FILTER = Path("result.filter")
-OUTLIER = "cases/disp-outlier"
+
+
+def outlier():
+    """The case, with a timer so fast that its calls are cheap."""
+    trace = copy_trace("cases/disp-outlier")
+    definitions = trace.with_suffix(".0.def")
+    definitions.write_text(definitions.read_text().replace("DTR3e8", "DTRf4240"))
+    return trace
+
+
+def write_calls(*processes):
+    """A tick is 50 microseconds."""
+    return timed_calls.write_calls(*processes, resolution=20_000)
 
 
 def hidden(trace, percent=99, *options):
@@ -27,13 +40,35 @@ def steady(name, count=20, inner=()):
     (15, ["main;constant"]), (20, ["main;constant"]), (50, ["main;steady", "main;constant"]),
     (99, ["main;steady", "main;constant"])])
 def test_constant_goes_first(percent, paths):
-    assert hidden(sample(OUTLIER), percent) == paths
+    assert hidden(outlier(), percent) == paths
 
 
 def test_the_saving_is_told():
-    assert disp("filter", sample(OUTLIER)).stdout == (
-        "The filter hides 1 of 4 call paths: the next trace will save 80 of 322 events (24.8 %).\n")
-    assert "will save 80 of 322" in disp("filter", sample(OUTLIER), "--summary").stdout
+    trace = outlier()
+    size = trace.with_suffix(".1.events").stat().st_size / 1024
+    assert disp("filter", trace).stdout.splitlines() == [
+        "The filter hides 1 of 4 call paths: the next trace will save 80 of 322 events (24.8 %).",
+        f"Its events will take about {size * 242 / 322:.2f} KiB, against {size:.2f} KiB now. The "
+        "tracer needs about VT_BUFFER_SIZE=1M to hold them in memory."]
+    assert "will save 80 of 322" in disp("filter", trace, "--summary").stdout
+
+
+def test_the_memory_is_that_of_the_busiest_process():
+    trace = write_calls([Call("a", 1, [Call("MPI_Test", 1)])] * 25_000, steady("b"))
+    # 100,002 enters and leaves of 24 bytes.
+    assert "VT_BUFFER_SIZE=3M" in disp("filter", trace).stdout
+
+
+def test_long_calls_and_culprits_stay():
+    assert hidden(sample("cases/disp-outlier")) == []
+    for name, culprit in ("vt-masterworker", "compute"), ("vt-ring-slower", "apply_boundary"):
+        rules = hidden(sample(f"recorded/{name}"))
+        assert rules and not any(rule.endswith(culprit) for rule in rules)
+    # Its calls are short, but the finding on the imbalance names it.
+    uneven = write_calls(*([*steady("f", count), *steady("dull"),
+                            Call("MPI_Barrier", 9000 - 10 * count)]
+                           for count in (100, 100, 100, 800)))
+    assert hidden(uneven) == ["main;dull"]
 
 
 def test_the_most_regular_then_the_most_called():
@@ -108,7 +143,7 @@ NEW = "# Regular calls, chosen by otfprofile\nmain;constant -- 0 C\n"
 
 def merged(earlier, *options):
     Path("earlier").write_bytes(earlier)
-    disp("filter", sample(OUTLIER), "--disp-filter", "earlier", *options)
+    disp("filter", outlier(), "--disp-filter", "earlier", *options)
     return FILTER.read_bytes().decode()
 
 
@@ -117,7 +152,7 @@ def merged(earlier, *options):
 ], ids=["clean", "crlf", "bom and no last newline"])
 def test_merging_keeps_the_earlier_file_and_new_rules_are_for_all_ranks(saved):
     assert merged(saved(GLOBAL + RANKS).encode()) == GLOBAL + NEW + RANKS
-    disp("filter", sample(OUTLIER), "--disp-filter", FILTER)
+    disp("filter", outlier(), "--disp-filter", FILTER)
     assert FILTER.read_text() == GLOBAL + NEW + RANKS
 
 
@@ -139,5 +174,5 @@ def test_what_the_earlier_file_asks_for_stays(wish):
 def test_a_bad_earlier_file(contents, message):
     if contents:
         Path("earlier").write_bytes(contents)
-    assert message in disp("filter", sample(OUTLIER), "--disp-filter", "earlier", status=1).stderr
+    assert message in disp("filter", outlier(), "--disp-filter", "earlier", status=1).stderr
     assert not FILTER.exists()

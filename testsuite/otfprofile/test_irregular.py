@@ -223,3 +223,16 @@ def test_ranks_change_nothing():
     trace = mktrace("-p", 6, "-n", 150, "-x", 20).master
     assert outputs_of(lambda *words, **more: mpi.mpirun(3, *words, **more), trace) == outputs_of(
         lambda *words, **more: run("otfprofile", *words, **more), trace)
+
+
+def test_work_in_the_same_iterations_on_all_ranks_is_periodic():
+    def steps(*slow):
+        return [Call("step", 1, [Call("solve", 20), Call("physics", 300 if index in slow else 10),
+                                 Call("MPI_Allreduce", 1)]) for index in range(20)]
+
+    text = told(write_calls(*[steps(3, 10)] * 3))
+    assert "it is periodic and not irregular: physics." in text and "lose" not in text
+    # Once is no recurrence, and one rank is not all.
+    for processes in [steps(3)] * 3, [steps(3, 10), steps(), steps()]:
+        text = told(write_calls(*processes))
+        assert "far longer" in text and "periodic" not in text

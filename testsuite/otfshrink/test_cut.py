@@ -12,7 +12,7 @@ from support.generator import mktrace
 from support.legacy_csv import profile
 from support.mpi_program import random_program
 from support.needs import needs_otf2, tool
-from support.paths import copy_trace, sample
+from support.paths import copy_trace, has_otf2, sample
 from support.programs import run
 from support.shrinking import contents, shrink
 from support.tiny_trace import call, enter, leave, receive, send, write_trace
@@ -192,6 +192,15 @@ def test_calls_that_do_not_nest_are_mended():
                         {1: "main", 2: "f", 3: "g"})
     assert "do not match; mended" in shrink(trace, "-o", "cut", "--min-duration", "0").stderr
     assert times("cut", "--strict") == times(trace)
+
+
+@pytest.mark.parametrize("name, interval", [
+    ("renamed-task", "0.1:0.25"), ("overlapping-kernels", "0.05:0.6"), ("leave-underflow", "0:")])
+def test_the_habits_of_tracers_keep_their_times(name, interval):
+    trace = sample(f"cases/{name}")
+    if trace.suffix == ".otf2" and not has_otf2():
+        pytest.skip("built without OTF2")
+    assert times(cut(trace, "--time", interval)) == times(trace, "--time", interval) != {}
 
 
 def test_markers_and_statistics():

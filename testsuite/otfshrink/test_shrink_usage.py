@@ -146,3 +146,13 @@ def test_maps_add_up_and_may_be_pipes():
     result = shrink(TWELVE, "-f", "map", "--map-file", "/dev/stdin", "-m", "7 8", "-s", "l",
                     stdin="4 5\n")
     assert result.stdout == DISABLE + "2\n5\n8\n"
+
+
+def test_ranks_count_from_0_and_bring_their_threads():
+    trace = sample("recorded/vt-openmp")
+    assert shrink(trace, "--ranks", 0, "-s", "list").stdout.split()[-4:] == [
+        "1", "1048577", "2097153", "3145729"]
+    twelve = sample("recorded/vt-masterworker")
+    assert shrink(twelve, "--ranks", "0,2-3", "-l", 9, "-s").stdout == ENABLE + "1\n3 - 4\n9 - 9\n"
+    assert "--ranks" in shrink(twelve, "--ranks", 0, "-m", "1 2", status=100).stderr
+    assert "a range is written 2-5" in shrink(twelve, "-l", "2:5", "-s").stderr

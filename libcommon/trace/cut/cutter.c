@@ -8,6 +8,7 @@
 #include "trace/cut/draft.h"
 #include "trace/cut/pass.h"
 #include "trace/shrinker.h"
+#include "trace/tracers.h"
 #include "util/error.h"
 #include "util/i18n.h"
 #include "util/workers.h"
@@ -43,6 +44,7 @@ struct cutter {
     const char *directory;
     struct cut *joined; /* the request's, with the windows that touch made one */
     bool *kept;         /* by process */
+    bool renames_calls;
     uint64_t input_bytes;
 
     struct cut_stream *streams; /* those that are kept, the largest first */
@@ -153,6 +155,7 @@ static struct pass pass_for(const struct cutter *cutter, size_t job, struct work
                          .cut = cutter->joined,
                          .kept = cutter->kept,
                          .ignored = cutter->request->ignored,
+.renames_calls = cutter->renames_calls,
                          .reading = &worker->reading,
                          .progress = cutter->request->progress,
                          .floor = cutter->floor,
@@ -310,6 +313,7 @@ struct cutter *cutter_new(const struct trace *trace, const struct shrink_plan *p
     cutter->directory = directory;
     cutter->joined = cut_copy(request->cut);
     cutter->floor = (struct threshold){LEVEL_LOWEST, true};
+    cutter->renames_calls = tracer_has(trace->definitions, HABIT_RENAMED_CALLS);
     cut_join_windows(cutter->joined);
     choose_streams(cutter, plan);
     hire_workers(cutter);

@@ -267,38 +267,54 @@ static const struct event *follow_calls(struct stream_pass *run, const struct ev
     return event;
 }
 
-static void take_event(struct stream_pass *run, const struct event *event)
+static struct stored_record record_of(const struct stored_reader *reader, const struct event *event)
 {
-    const struct stored_reader *reader = run->reader;
-    const struct sample *sample =
-        event->kind == EVENT_SAMPLE ? &reader->batch.samples[event->ref] : NULL;
-    uint32_t place = sample ? sample->counter : event->ref;
-    struct stored_name name = place == NO_INDEX
-                                  ? (struct stored_name){NO_INDEX, NO_INDEX}
-                                  : g_array_index(reader->names, struct stored_name, place);
     struct stored_record record = {
-        event->time, sample ? sample->as_unsigned : 0,     0, reader->process, name.id,
-        name.index,  sample ? STORED_SAMPLE : STORED_LEAVE};
-    if (sample)
-        take_sample(run, &record, NULL);
-    else
-        stack_pop(run->stack, &(struct stored_item){.record = record});
+        .time = event->time,
+        .process = reader->process,
+        .id = NO_INDEX,
+        .index = NO_INDEX,
+        .kind = event->kind == EVENT_ENTER ? STORED_ENTER : STORED_LEAVE,
+    };
+    uint32_t place = event->ref;
+    if (event->kind == EVENT_SAMPLE) {
+        record.kind = STORED_SAMPLE;
+        record.value = reader->batch.samples[event->ref].as_unsigned;
+        place = reader->batch.samples[event->ref].counter;
+    }
+    if (place != NO_INDEX) {
+        record.id = g_array_index(reader->names, struct stored_name, place).id;
+        record.index = g_array_index(reader->names, struct stored_name, place).index;
+    }
+    return record;
+}
+
+static void settle_doubt(struct stream_pass *run, const struct stored_record *next)
+{
+    if (run->stack && run->stack->in_doubt && run->stack->process == next->process &&
+        (next->kind == STORED_ENTER || next->kind == STORED_LEAVE))
+        stack_settle_doubt(run->stack, next, run->time);
 }
 
 static void take_batch(struct stream_pass *run)
 {
     const struct batch *batch = &run->reader->batch;
     const struct event *event = batch->events, *end = event + batch->event_count;
-    if (event == end || !arrive(run, run->reader->process, event->time))
-        return;
-    stack_reserve(run->stack, batch->event_count);
-    while ((event = follow_calls(run, event, end)) < end) {
-        run->time = event > batch->events ? event[-1].time : run->time;
-        advance(run, event->time);
-        if (event->kind != EVENT_ENTER)
-            take_event(run, event++);
+    while (event < end) {
+        struct stored_record record = record_of(run->reader, event);
+        settle_doubt(run, &record);
+        if (!arrive(run, record.process, record.time))
+            return;
+        stack_reserve(run->stack, batch->event_count);
+        const struct event *stop = follow_calls(run, event, end);
+        if (stop > event)
+            run->time = stop[-1].time;
+        else if (record.kind == STORED_SAMPLE)
+            take_sample(run, &record, NULL);
+        else
+            stack_pop(run->stack, &(struct stored_item){.record = record});
+        event = MAX(stop, event + 1);
     }
-    run->time = end[-1].time;
 }
 
 static bool read_stream(struct stream_pass *run, GError **error)
@@ -311,6 +327,8 @@ static bool read_stream(struct stream_pass *run, GError **error)
             return false;
         *pass->records += reader->batch.event_count + reader->has_item;
         take_batch(run);
+        if (reader->has_item)
+            settle_doubt(run, &reader->item.record);
         if (reader->has_item && arrive(run, reader->item.record.process, reader->item.record.time))
             take_item(run, &reader->item);
         if (run->stack && run->stack->depth > DEEPEST_STACK)

@@ -11,6 +11,7 @@ struct pass {
     const struct cut *cut; /* its windows do not touch */
     const bool *kept;      /* by process */
     const bool *ignored;   /* by function; may be NULL */
+    bool renames_calls;    /* the tracer is known for it */
     struct reading *reading;
     struct progress *progress;
 

@@ -304,14 +304,44 @@ static void end_innermost(struct call_stack *stack, uint64_t time)
     remove_frame(stack, &stack->frames[stack->depth]);
 }
 
+/* These two follow metric/walker-leaves.c, so that the profile stays the same.  */
+static void mend_stray(struct call_stack *stack, uint64_t time)
+{
+    warn_of_nesting(stack);
+    if (kind_of(&stack->frames[stack->depth]) != STORED_ENTER)
+        return;
+    if (stack->renames || stack->stream->pass->renames_calls)
+        end_innermost(stack, time);
+    else
+        stack->in_doubt = true;
+}
+
+void stack_settle_doubt(struct call_stack *stack, const struct stored_record *next, uint64_t now)
+{
+    const struct call_frame *top = &stack->frames[stack->depth];
+    stack->in_doubt = false;
+    if (kind_of(top) != STORED_ENTER)
+        return;
+    /* The innermost call has ended if it is entered again, or if its caller is left.  */
+    bool same = next->index == top->name.index;
+    stack->renames = next->kind == STORED_ENTER
+                         ? same
+                         : !same && kind_of(top - 1) == STORED_ENTER && next->index == top[-1].name.index;
+    if (stack->renames)
+        end_innermost(stack, now);
+}
+
 void stack_pop(struct call_stack *stack, const struct stored_item *item)
 {
     const struct stored_record *record = &item->record;
     struct call_frame *frame = find_frame(stack, record);
     bool mends = record->kind == STORED_LEAVE && !stack->has_tasks;
+    /* The kernels of one queue may overlap.  */
+    const struct definitions *definitions = stack->stream->pass->trace->definitions;
+    mends &= !frame || definitions->processes[stack->process].kind != PROCESS_DEVICE;
     if (!frame) {
         if (mends)
-            warn_of_nesting(stack);
+            mend_stray(stack, record->time);
         else if (!pass_ignores(stack->stream->pass, record->index))
             stack_draft(stack, (struct draft_rank){LEVEL_ALWAYS, false}, item, true);
         return;

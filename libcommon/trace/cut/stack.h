@@ -53,6 +53,8 @@ struct call_stack {
     struct call_frame *frames; /* the first is no call */
     uint32_t depth, capacity;
     GArray *tickets; /* in the survey: the operations in the frames, which wait for their level */
+    bool renames;    /* a leave may name another function than its enter */
+    bool in_doubt;   /* the last leave matched no call, and may be a first sign of that */
     bool has_tasks;  /* their calls need not nest on the thread */
 };
 
@@ -77,6 +79,10 @@ void stack_hold_operation(struct call_stack *stack, uint32_t ticket, uint64_t ti
 void stack_push(struct call_stack *stack, const struct stored_item *item);
 void stack_pop(struct call_stack *stack, const struct stored_item *item);
 void stack_switch_task(struct call_stack *stack, const struct stored_item *item);
+
+/* If the stack is in doubt, call this with the NEXT enter or leave, before time moves on from NOW.
+ */
+void stack_settle_doubt(struct call_stack *stack, const struct stored_record *next, uint64_t now);
 
 /* What is open at TIME is entered there, or left there but stays on the stack.  */
 void stack_enter_window(struct call_stack *stack, uint64_t time);

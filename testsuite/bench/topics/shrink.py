@@ -1,15 +1,20 @@
-"""otfshrink takes time in the number of streams, not of events."""
+"""Links take time in the number of streams, and a cut takes a few profiles."""
 
 from pathlib import Path
 
 from support.generator import Generated
 
 from ..harness import Bench, BenchError, Command, ours
+from ..profiling import our_profile
+
+BUDGET = 10_000_000
 
 
 def run(bench: Bench) -> None:
     more_events(bench)
     more_streams(bench)
+    for form, options in ("OTF", ""), ("OTF2", " -F otf2"):
+        to_a_budget(bench, form, options)
 
 
 def shrink(bench: Bench, trace: Generated, processes: int, label: str) -> Command:
@@ -52,3 +57,22 @@ def more_streams(bench: Bench) -> None:
     bench.heading("Keeping all 16,384 streams")
     bench.measure(ours("otfshrink", "-i", many.master, "-v", "-o", "all"), runs=1)
     verify(bench, many, "all", 16384)
+
+
+def to_a_budget(bench: Bench, form: str, options: str) -> None:
+    bench.heading(f"Cutting 100 M events of {form} to 10 MB")
+    short, long = (bench.generated(f"-p 16 -n {iterations}{options}")
+                   for iterations in (10000, 31250))
+
+    def cut(trace: Generated, label: str) -> Command:
+        return ours("otfshrink", "-i", trace.stem, "--max-size", BUDGET, "-o", form, label=label)
+
+    profile, small, large = bench.measure(our_profile(long.stem),
+                                          cut(short, "otfshrink, 32 M events"),
+                                          cut(long, "otfshrink, 100 M events"))
+    files = [*bench.scratch.glob(f"{form}.*"), *bench.scratch.glob(f"{form}/*")]
+    size = sum(path.stat().st_size for path in files)
+    if not BUDGET / 2 < size <= BUDGET:
+        raise BenchError(f"the cut trace has {size} bytes")
+    bench.target("time, against a profile", large.seconds / profile.seconds, at_most=4)
+    bench.target("growth of memory", large.megabytes / small.megabytes, at_most=1.25)
