@@ -5,6 +5,8 @@
 
 #include "analysis/ranking.h"
 #include "analysis/topic.h"
+#include "metric/weighted.h"
+#include "trace/cut/cut.h"
 
 enum {
     MOST_FUNCTIONS = 25,
@@ -12,12 +14,34 @@ enum {
     MOST_REPRESENTATIVES = 64
 };
 
+/* The calls of PROFILE, with their weighted times where the trace is a sample in time.  */
+static struct process_table weigh_calls(const struct profile *profile)
+{
+    struct process_table calls;
+    process_table_init(&calls, sizeof(struct call_row), profile->definitions->process_count);
+    for (uint32_t process = 0; process < calls.process_count; process++) {
+        size_t count = profile->calls.of[process].count;
+        struct call_row *rows = g_memdup2(profile->calls.of[process].data, count * sizeof *rows);
+        const struct weighted_row *weighted = profile->weighted.of[process].data;
+        for (size_t i = 0; weighted && i < count; i++) {
+            rows[i].calls = weighted[i].calls;
+            rows[i].inclusive = weighted[i].inclusive;
+            rows[i].exclusive = weighted[i].exclusive;
+        }
+        calls.of[process] = (struct rows){rows, count};
+    }
+    return calls;
+}
+
 struct weighted_total *shrunk_totals(const struct profile *profile, const uint32_t *weights)
 {
     const struct definitions *definitions = profile->definitions;
+    struct profile weighed = *profile;
+    if (definitions->cut)
+        weighed.calls = weigh_calls(profile);
     struct weighted_total *totals = g_new0(struct weighted_total, definitions->function_count);
     struct totals_query query = {.key = BY_FUNCTION, .without_startup = true};
-    struct subtotaller *subtotaller = subtotaller_new(profile, &query);
+    struct subtotaller *subtotaller = subtotaller_new(&weighed, &query);
     for (uint32_t process = 0; process < definitions->process_count; process++) {
         uint128 weight = weights[process];
         size_t count = 0;
@@ -29,7 +53,26 @@ struct weighted_total *shrunk_totals(const struct profile *profile, const uint32
         }
     }
     subtotaller_free(subtotaller);
+    if (definitions->cut)
+        process_table_clear(&weighed.calls);
     return totals;
+}
+
+static uint64_t outside_calls(const struct analysis *analysis, uint32_t process)
+{
+    const struct rows *rows = &analysis->profile->weighted.of[process];
+    uint64_t untraced = analysis->times[process].untraced;
+    return rows->count && untraced
+               ? ((const struct weighted_row *)rows->data)[rows->count - 1].exclusive
+               : untraced;
+}
+
+static bool weighs_time(const struct profile *profile)
+{
+    for (uint32_t i = 0; i < profile->definitions->process_count; i++)
+        if (profile->weighted.of[i].count)
+            return true;
+    return false;
 }
 
 static void add_functions(const struct analysis *analysis, struct section *section,
@@ -39,7 +82,7 @@ static void add_functions(const struct analysis *analysis, struct section *secti
     struct ranking top = {.limit = MOST_FUNCTIONS};
     uint128 all = 0;
     for (uint32_t i = 0; i < analysis->definitions->process_count; i++)
-        all += (uint128)weights[i] * analysis->times[i].untraced;
+        all += (uint128)weights[i] * outside_calls(analysis, i);
     for (uint32_t i = 0; i < analysis->definitions->function_count; i++) {
         all += totals[i].exclusive;
         if (totals[i].exclusive > 0)
@@ -49,7 +92,10 @@ static void add_functions(const struct analysis *analysis, struct section *secti
                 _("%s, summed over processes"),
                 units_seconds(analysis_seconds(analysis, all)).text);
     struct table *table = section_table(section, "estimate", title);
-    table->caption = _("Summed over processes, each weighted by how many it stands for.");
+    table->caption = weighs_time(analysis->profile)
+                         ? _("Summed over processes and parts of the run, each weighted by how "
+                             "many it stands for.")
+                         : _("Summed over processes, each weighted by how many it stands for.");
     table->omitted_rows = top.omitted;
     table->summary_rows = SUMMARY_FUNCTIONS;
     table_column(table, "function", _("Function"), KIND_NAME);
@@ -88,46 +134,97 @@ static void add_representatives(const struct analysis *analysis, struct section 
     }
 }
 
+/* How the trace's ranks relate to the run's.  */
+struct coverage {
+    uint32_t all, kept, represented;
+    bool weighted; /* some that were read stand for others */
+};
+
+static struct coverage cover(const struct analysis *analysis, const uint32_t *weights)
+{
+    const struct definitions *definitions = analysis->definitions;
+    struct coverage ranks = {.all = definitions->shrunk_from};
+    for (uint32_t i = 0; i < definitions->process_count; i++) {
+        bool is_rank = definitions->processes[i].kind == PROCESS_RANK;
+        ranks.kept += is_rank && weights[i] > 0;
+        ranks.represented += is_rank && analysis->profile->selected[i] ? weights[i] : 0;
+        ranks.weighted |= analysis->profile->selected[i] && weights[i] > 1;
+    }
+    return ranks;
+}
+
+static void describe_ranks(GString *text, struct coverage ranks, bool has_estimate)
+{
+    g_string_append_printf(
+        text,
+        has_estimate
+            ? P_("This trace was shrunk to %s of %s process. Only the estimate is weighted; all "
+                 "other figures are of the kept processes.",
+                 "This trace was shrunk to %s of %s processes. Only the estimate is weighted; "
+                 "all other figures are of the kept processes.",
+                 ranks.all)
+            : P_("This trace was shrunk to %s of %s process. Those that were read stand for no "
+                 "others, so there is no estimate for the whole run.",
+                 "This trace was shrunk to %s of %s processes. Those that were read stand for "
+                 "no others, so there is no estimate for the whole run.",
+                 ranks.all),
+        units_count(ranks.kept).text, units_count(ranks.all).text);
+}
+
+static void add_sentence(GString *text, const char *sentence)
+{
+    g_string_append_printf(text, text->len ? " %s" : "%s", sentence);
+}
+
+/* The health of the trace has the details.  */
+static void describe_cut(GString *text, const struct cut *cut)
+{
+    if (cut_has_weights(cut))
+        add_sentence(text, _("The trace was cut to a sample of the iterations, which only the "
+                             "estimate makes up for."));
+    else if (cut->windows->len)
+        add_sentence(text, _("The trace was cut to a part of the run."));
+    if (cut->min_duration || cut->ignored->len)
+        add_sentence(text,
+                     _("Calls were cut out of the trace: their time counts for their callers, "
+                       "and waiting in them for work."));
+}
+
+static char *title_of_estimate(struct coverage ranks, bool covers_all_time)
+{
+    if (ranks.represented < ranks.all)
+        return g_strdup_printf(P_("Estimate for %s of the run's %s process",
+                                  "Estimate for %s of the run's %s processes", ranks.all),
+                               units_count(ranks.represented).text, units_count(ranks.all).text);
+    return g_strdup(covers_all_time ? _("Estimate for the whole run")
+                                    : _("Estimate for all processes, in this part of the run"));
+}
+
 void topic_shrunk(const struct analysis *analysis)
 {
     const struct definitions *definitions = analysis->definitions;
     if (definitions->shrunk_from == 0)
         return;
     g_autofree uint32_t *weights = shrunk_weights(definitions);
-    uint32_t all = definitions->shrunk_from, kept = 0, represented = 0;
-    bool weighted = false;
-    for (uint32_t i = 0; i < definitions->process_count; i++) {
-        bool is_rank = definitions->processes[i].kind == PROCESS_RANK;
-        kept += is_rank && weights[i] > 0;
-        represented += is_rank && analysis->profile->selected[i] ? weights[i] : 0;
-        weighted |= analysis->profile->selected[i] && weights[i] > 1;
-    }
-    if (kept >= all && !weighted)
+    struct coverage ranks = cover(analysis, weights);
+    struct cut *cut = definitions->cut ? cut_parse(definitions->cut) : NULL;
+    bool covers_all_time = !cut || !cut->windows->len || weighs_time(analysis->profile);
+    bool has_estimate = ranks.weighted || weighs_time(analysis->profile);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (ranks.kept < ranks.all || ranks.weighted)
+        describe_ranks(text, ranks, has_estimate);
+    if (cut)
+        describe_cut(text, cut);
+    cut_free(cut);
+    if (!text->len)
         return;
 
     struct section *section = report_section(analysis->report, "shrunk", _("The whole run"));
-    g_autofree char *sentence = g_strdup_printf(
-        weighted
-            ? P_("This trace was shrunk to %s of %s process. Only the estimate is weighted; all "
-                 "other figures are of the kept processes.",
-                 "This trace was shrunk to %s of %s processes. Only the estimate is weighted; "
-                 "all other figures are of the kept processes.",
-                 all)
-            : P_("This trace was shrunk to %s of %s process. Those that were read stand for no "
-                 "others, so there is no estimate for the whole run.",
-                 "This trace was shrunk to %s of %s processes. Those that were read stand for "
-                 "no others, so there is no estimate for the whole run.",
-                 all),
-        units_count(kept).text, units_count(all).text);
-    report_finding(analysis->report, INFINITY, section->key, "%s", sentence);
-    section_paragraph(section, "%s", sentence);
-    if (!weighted)
+    report_finding(analysis->report, INFINITY, section->key, "%s", text->str);
+    section_paragraph(section, "%s", text->str);
+    if (!has_estimate)
         return;
-    g_autofree char *partial =
-        g_strdup_printf(P_("Estimate for %s of the run's %s process",
-                           "Estimate for %s of the run's %s processes", all),
-                        units_count(represented).text, units_count(all).text);
-    add_functions(analysis, section, weights,
-                  represented < all ? partial : _("Estimate for the whole run"));
+    g_autofree char *title = title_of_estimate(ranks, covers_all_time);
+    add_functions(analysis, section, weights, title);
     add_representatives(analysis, section, weights);
 }

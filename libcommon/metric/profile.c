@@ -1,6 +1,7 @@
 #include "metric/profile.h"
 
 #include "metric/forks.h"
+#include "metric/weighted.h"
 #include "util/i18n.h"
 
 static const struct {
@@ -15,6 +16,7 @@ static const struct {
     {offsetof(struct profile, collectives), sizeof(struct collective_row)},
     {offsetof(struct profile, transfers), sizeof(struct transfer_row)},
     {offsetof(struct profile, files), sizeof(struct file_row)},
+    {offsetof(struct profile, weighted), sizeof(struct weighted_row)},
     {offsetof(struct profile, sites), sizeof(struct site_row)},
     {offsetof(struct profile, thread_times), sizeof(struct thread_time)},
     {offsetof(struct profile, thread_rows), sizeof(struct thread_row)},
@@ -130,6 +132,7 @@ enum {
     OWN_THREADS,
     OWN_DEVICES,
     OWN_HOSTS,
+    OWN_WEIGHTS, /* the last, since only a sample in time has it */
     OWN_COLLECTIONS
 };
 
@@ -158,6 +161,7 @@ static struct profile *assemble(struct trace *trace, struct scan_result *result,
     move_table(&profile->thread_rows, &own[OWN_THREADS].tables[TABLE_THREAD_ROWS]);
     move_table(&profile->device_times, &own[OWN_DEVICES].tables[TABLE_DEVICE_TIMES]);
     move_table(&profile->hosts, &own[OWN_HOSTS].tables[0]);
+    move_table(&profile->weighted, &own[OWN_WEIGHTS].tables[0]);
     profile->has_thread_times = true;
     set_span(profile, result);
     return profile;
@@ -176,13 +180,19 @@ struct profile *profile_from_events(struct trace *trace, const struct scan_optio
     own[OWN_DEVICES].collector = &device_collector;
     own[OWN_HOSTS] =
         (struct collection){.collector = &host_collector, .settings = &own[OWN_DEVICES]};
+    struct cut *cut = trace->definitions->cut ? cut_parse(trace->definitions->cut) : NULL;
+    own[OWN_WEIGHTS] = (struct collection){.collector = &weighted_collector, .settings = cut};
+    size_t count = extra_count + (cut && cut_has_weights(cut) ? OWN_COLLECTIONS : OWN_WEIGHTS);
     for (size_t i = 0; i < extra_count; i++)
         all[i] = extra[i];
 
     struct scan_result result;
     struct profile *profile = NULL;
-    if (scan_events(trace, options, all, extra_count + OWN_COLLECTIONS, &result, error))
+    if (scan_events(trace, options, all, count, &result, error))
         profile = assemble(trace, &result, own);
+    if (profile && cut)
+        weighted_exclude_gaps(cut, &profile->lifetimes);
+    cut_free(cut);
     if (profile && !ranks_agree(options->ranks, profile_link_paths(profile, error), error))
         g_clear_pointer(&profile, profile_free);
 

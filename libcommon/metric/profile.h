@@ -44,6 +44,7 @@ struct profile {
     struct process_table collectives; /* struct collective_row */
     struct process_table transfers;   /* struct transfer_row */
     struct process_table files;       /* struct file_row */
+    struct process_table weighted;    /* struct weighted_row; empty but in a sample in time */
     struct process_table sites;       /* struct site_row; empty unless it was asked for */
 
     bool has_thread_times;             /* not if it is from summaries, or was saved by 0.1.0 */

@@ -34,8 +34,9 @@ TRUTH = {"solve": 6 * sum(200 + index for index in range(STEPS)) / 1000, "cell":
 
 def estimate(trace):
     run("otfprofile", trace, "--json", "--notex", "--strict")
-    [table] = [table for section in json.loads(Path("result.json").read_text())["report"]["sections"]
-               for table in section["tables"] if table["key"] == "estimate"]
+    sections = json.loads(Path("result.json").read_text())["report"]["sections"]
+    [table] = [table for section in sections for table in section["tables"]
+               if table["key"] == "estimate"]
     return {row[0]: row[1] for row in table["rows"]}
 
 

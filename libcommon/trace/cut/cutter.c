@@ -155,7 +155,7 @@ static struct pass pass_for(const struct cutter *cutter, size_t job, struct work
                          .cut = cutter->joined,
                          .kept = cutter->kept,
                          .ignored = cutter->request->ignored,
-.renames_calls = cutter->renames_calls,
+                         .renames_calls = cutter->renames_calls,
                          .reading = &worker->reading,
                          .progress = cutter->request->progress,
                          .floor = cutter->floor,

@@ -324,9 +324,9 @@ void stack_settle_doubt(struct call_stack *stack, const struct stored_record *ne
         return;
     /* The innermost call has ended if it is entered again, or if its caller is left.  */
     bool same = next->index == top->name.index;
-    stack->renames = next->kind == STORED_ENTER
-                         ? same
-                         : !same && kind_of(top - 1) == STORED_ENTER && next->index == top[-1].name.index;
+    stack->renames = next->kind == STORED_ENTER ? same
+                                                : !same && kind_of(top - 1) == STORED_ENTER &&
+                                                      next->index == top[-1].name.index;
     if (stack->renames)
         end_innermost(stack, now);
 }
