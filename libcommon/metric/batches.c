@@ -1,5 +1,6 @@
 #include "metric/batches.h"
 
+#include "trace/batch.h"
 #include "util/idmap.h"
 #include "util/read-ahead.h"
 
@@ -71,9 +72,7 @@ static bool has_passed(struct batches *batches, const struct batch *batch)
     const struct batch_plan *plan = batches->plan;
     for (uint32_t i = 0; i < batch->run_count; i++) {
         uint32_t process = batch->runs[i].process;
-        uint32_t end =
-            i + 1 < batch->run_count ? batch->runs[i + 1].first_event : batch->event_count;
-        if (batch->events[end - 1].time >= plan->until)
+        if (batch->events[batch_run_end(batch, i) - 1].time >= plan->until)
             idmap_remove(&batches->behind, process);
         else if (plan->selected[process])
             idmap_set(&batches->behind, process, 0);

@@ -4,7 +4,7 @@
 
 enum {
     /* What the allocator and GArray add to each checkpoint.  */
-    OVERHEAD_BYTES = 128
+    OVERHEAD_BYTES = 192
 };
 
 struct stream_checkpoints {
@@ -24,12 +24,13 @@ static void clear_checkpoint(void *data)
     struct checkpoint *checkpoint = data;
     g_free(checkpoint->position);
     g_array_unref(checkpoint->calls);
+    g_array_unref(checkpoint->operations);
 }
 
 static size_t size_of(const struct checkpoint *checkpoint)
 {
     return checkpoint->position->size + checkpoint->calls->len * sizeof(struct open_call) +
-           OVERHEAD_BYTES;
+           checkpoint->operations->len * sizeof(struct past_operation) + OVERHEAD_BYTES;
 }
 
 static void clear_streams(struct checkpoints *checkpoints)

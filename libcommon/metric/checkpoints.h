@@ -16,10 +16,16 @@ struct open_call {
     uint32_t function; /* NO_INDEX only says that the process has had events */
 };
 
+struct past_operation {
+    uint32_t process;
+    struct operation operation;
+};
+
 struct checkpoint {
     struct cursor_position *position;
-    uint64_t earliest; /* nothing before it reaches into an interval that starts then or later */
-    GArray *calls;     /* struct open_call, by process, each from the outermost */
+    uint64_t earliest;  /* nothing before it reaches into an interval that starts then or later */
+    GArray *calls;      /* struct open_call, by process, each from the outermost */
+    GArray *operations; /* struct past_operation: see metric/history.h */
 };
 
 /* Forgets all, and shares the memory among the streams of TRACE by their sizes.  */

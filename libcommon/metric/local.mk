@@ -17,6 +17,8 @@ libcommon_a_SOURCES += \
 	%D%/forks.c \
 	%D%/forks.h \
 	%D%/hosts.c \
+	%D%/history.c \
+	%D%/history.h \
 	%D%/interval.c \
 	%D%/interval.h \
 	%D%/keyed.c \

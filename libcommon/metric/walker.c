@@ -331,8 +331,13 @@ bool walker_feed(struct walker *walker, struct batch *batch, uint32_t first, uin
     return true;
 }
 
-void walker_list_open_calls(const struct walker *walker, GArray *calls)
+bool walker_list_open_calls(const struct walker *walker, GArray *calls)
 {
+    const struct task_stacks *tasks = &walker->tasks;
+    if (walker->doubt.active || kernels_overlap(walker) || tasks->running.is_explicit ||
+        (tasks->outer && tasks->outer->len) ||
+        (tasks->suspended && g_hash_table_size(tasks->suspended)))
+        return false;
     const struct call_tree *tree = &walker->tree;
     const struct track_row *rows = tree->track.rows;
     guint first = calls->len;
@@ -341,6 +346,7 @@ void walker_list_open_calls(const struct walker *walker, GArray *calls)
     own[0] = (struct open_call){tree->track.process, NO_INDEX};
     for (uint32_t row = tree->top; row != NO_INDEX; row = rows[row].parent)
         own[rows[row].depth] = (struct open_call){tree->track.process, rows[row].function};
+    return true;
 }
 
 static void close_open_calls(struct walker *walker)

@@ -24,8 +24,9 @@ struct walker *walker_new(const struct walk *walk, uint32_t process, const char 
 bool walker_feed(struct walker *walker, struct batch *batch, uint32_t first, uint32_t end,
                  GError **error);
 
-/* Appends to CALLS the struct open_call of its process.  Not after the interval.  */
-void walker_list_open_calls(const struct walker *walker, GArray *calls);
+/* Appends to CALLS the struct open_call of its process.  Not after the interval.  Fails if
+   the walk depends on more than those, as it does within a task.  */
+bool walker_list_open_calls(const struct walker *walker, GArray *calls);
 
 /* Closes what is open, stores the results, and frees WALKER.  */
 void walker_finish(struct walker *walker);

@@ -1,4 +1,4 @@
-/* How a format fills a batch.  Private to trace/.  Adding anything takes one event, so there is
+/* How a batch is filled and split.  Adding anything takes one event, so there is
    room in every array until the batch is full.  */
 #pragma once
 
@@ -31,6 +31,12 @@ static inline bool batch_has_room(struct batch *batch, uint64_t line)
         batch->first_line = line;
     return batch->event_count <= BATCH_EVENTS - BATCH_RESERVE &&
            line - batch->first_line < UINT16_MAX - BATCH_LINE_RESERVE;
+}
+
+/* The event after the last of the run RUN.  */
+static inline uint32_t batch_run_end(const struct batch *batch, uint32_t run)
+{
+    return run + 1 < batch->run_count ? batch->runs[run + 1].first_event : batch->event_count;
 }
 
 /* Makes the events from FIRST_EVENT on belong to PROCESS.  */

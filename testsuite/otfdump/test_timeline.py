@@ -1,16 +1,19 @@
 """--format chrome, read as a viewer reads it."""
 
 import json
+import os
 import re
+import subprocess
 from collections import Counter
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
-from support import call, enter, mktrace, receive, run, sample, send, write_trace
+from support import call, enter, mktrace, program_path, receive, run, sample, send, write_trace
 from support.needs import needs_otf2, needs_programs, tool
 from support.otf2_print import otf2_print
+from support.programs import ENVIRONMENT
 
 NANOSECOND = Decimal("0.001")
 FUNCTIONS = {1: "main", 2: "f", 3: "MPI_Send", 4: "MPI_Recv"}
@@ -253,6 +256,19 @@ def test_times_are_rounded_to_nanoseconds_and_names_stay_text():
     end = Decimal("10000000000.007")
     assert timeline.calls == [(1, "a\\b\t\ufffd", 0, end), (1, "f(int)", Decimal("0.001"), end)]
     assert "still open" in timeline.said
+
+
+def test_a_trace_that_gains_an_undefined_function_between_the_passes():
+    """Output starts in the second pass, which then waits in the first stream for us to read on."""
+    many = [event for at in range(0, 20000, 2) for event in call(2, at, at + 1)]
+    write_trace({1: many, 2: call(2, 0, 1)}, FUNCTIONS)
+    with subprocess.Popen([program_path("otfdump"), "--format", "chrome", "t"], text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                          env={**os.environ, **ENVIRONMENT}) as dump:
+        assert dump.stdout.read(1) == "{"
+        Path("t.2.events").write_text(Path("t.2.events").read_text().replace("E2", "E9"))
+        said = dump.communicate()[1]
+    assert dump.returncode == 1 and "changed while it was being read" in said
 
 
 def test_a_killed_run_gives_a_whole_document():

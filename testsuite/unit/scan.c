@@ -1,8 +1,9 @@
 /* Second scans: of a trace that is still growing, and from checkpoints.  */
 
-#include "metric/checkpoints.h"
+#include "metric/history.h"
 #include "metric/profile.h"
 #include "otf-sample.h"
+#include "trace/batch.h"
 #include "unit.h"
 
 static void write_file(const struct otf_sample *sample, const char *suffix, const char *text)
@@ -116,12 +117,40 @@ START_TEST(rescan_from_checkpoints_equals_reading_all)
 }
 END_TEST
 
+START_TEST(history_keeps_the_latest_outermost_fork)
+{
+    static const enum operation_kind kinds[] = {
+        OPERATION_FORK, OPERATION_TEAM_BEGIN, OPERATION_TEAM_END,   OPERATION_JOIN,
+        OPERATION_SEND, OPERATION_FORK,       OPERATION_TEAM_BEGIN, OPERATION_PUT};
+    struct definitions definitions = {.processes = &(struct process){0}, .process_count = 1};
+    g_autofree struct batch *batch = g_new0(struct batch, 1);
+    for (uint64_t time = 0; time < G_N_ELEMENTS(kinds); time++) {
+        struct operation operation = operation_at(kinds[time], time);
+        batch_add_operation(batch, &(struct position){.time = time}, &operation);
+    }
+    struct history history = {0};
+    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(struct past_operation));
+    history_follow(&history, &definitions, batch);
+    ck_assert(history_list(&history, 0, kept));
+    ck_assert_uint_eq(kept->len, 2);
+    ck_assert_uint_eq(g_array_index(kept, struct past_operation, 0).operation.begin, 5);
+    ck_assert_uint_eq(g_array_index(kept, struct past_operation, 1).operation.begin, 6);
+
+    /* Each round nests deeper in that fork.  */
+    for (int round = 0; round < 20; round++)
+        history_follow(&history, &definitions, batch);
+    ck_assert(!history_list(&history, 0, kept));
+    history_clear(&history);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("Scans");
     TCase *tests = tcase_create("scan");
     tcase_add_loop_test(tests, second_scan_keeps_the_definitions, 0, 2);
     tcase_add_loop_test(tests, rescan_from_checkpoints_equals_reading_all, 0, 4);
+    tcase_add_test(tests, history_keeps_the_latest_outermost_fork);
     suite_add_tcase(suite, tests);
     return suite;
 }

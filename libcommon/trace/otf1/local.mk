@@ -37,11 +37,11 @@ libcommon_a_SOURCES += \
 	%D%/resolve.c \
 	%D%/resolve.h \
 	%D%/rewrite-definitions.c \
+	%D%/rewrite-file.c \
+	%D%/rewrite-file.h \
 	%D%/rewrite-markers.c \
 	%D%/rewrite.h \
 	%D%/shrink.c \
-	%D%/sieve.c \
-	%D%/sieve.h \
 	%D%/source.c \
 	%D%/source.h \
 	%D%/stored-writer.c \

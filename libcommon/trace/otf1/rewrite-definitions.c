@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "trace/otf1/notes.h"
+#include "trace/otf1/rewrite-file.h"
 #include "trace/otf1/rewrite.h"
-#include "trace/otf1/sieve.h"
 #include "trace/otf1/stored.h"
 #include "trace/shrunk.h"
 #include "util/error.h"
@@ -27,7 +27,7 @@ static bool is_removed(const struct rewriter *rewriter, uint64_t id)
                                : rewriter->plan->fates[process] == FATE_REMOVED;
 }
 
-static bool judge_process(struct rewriter *rewriter, struct sieved *parsed)
+static bool keeps_process(struct rewriter *rewriter, struct parsed_record *parsed)
 {
     const struct field_value *values = parsed->line.values;
     uint32_t id = (uint32_t)values[0].number;
@@ -42,7 +42,7 @@ static bool judge_process(struct rewriter *rewriter, struct sieved *parsed)
 }
 
 /* Takes what is removed out of the record's list.  Returns false if that empties it.  */
-static bool judge_members(struct rewriter *rewriter, struct sieved *parsed)
+static bool keeps_members(struct rewriter *rewriter, struct parsed_record *parsed)
 {
     const struct field_value *list = &parsed->line.values[1];
     g_autofree uint32_t *members = g_new(uint32_t, list->number);
@@ -74,9 +74,9 @@ static bool judge_members(struct rewriter *rewriter, struct sieved *parsed)
     return count > 0;
 }
 
-static bool judge_group(struct rewriter *rewriter, struct sieved *parsed)
+static bool keeps_group(struct rewriter *rewriter, struct parsed_record *parsed)
 {
-    bool stays = judge_members(rewriter, parsed);
+    bool stays = keeps_members(rewriter, parsed);
     if (stays)
         idmap_remove(&rewriter->removed_groups, parsed->line.values[0].number);
     else
@@ -84,13 +84,13 @@ static bool judge_group(struct rewriter *rewriter, struct sieved *parsed)
     return stays;
 }
 
-static bool judge_attributes(struct rewriter *rewriter, struct sieved *parsed)
+static bool keeps_attributes(struct rewriter *rewriter, struct parsed_record *parsed)
 {
     return !is_removed(rewriter, parsed->line.values[0].number);
 }
 
 /* Notes are written anew from the plan, but those of a group share its lot.  */
-static bool judge_comment(struct rewriter *rewriter, struct sieved *parsed)
+static bool keeps_comment(struct rewriter *rewriter, struct parsed_record *parsed)
 {
     const struct field_value *text = &parsed->line.values[0];
     struct note note;
@@ -101,7 +101,7 @@ static bool judge_comment(struct rewriter *rewriter, struct sieved *parsed)
 }
 
 /* The plan knows only of substitutes for processes that lack their records.  */
-static bool judge_substitutes(struct rewriter *rewriter, struct sieved *parsed)
+static bool keeps_substitutes(struct rewriter *rewriter, struct parsed_record *parsed)
 {
     const struct field_value *list = &parsed->line.values[1];
     g_autofree uint32_t *ids = g_new(uint32_t, list->number + 1);
@@ -117,7 +117,7 @@ static bool judge_substitutes(struct rewriter *rewriter, struct sieved *parsed)
 }
 
 /* It tells where a snapshot is.  */
-static bool judge_sample_point(struct rewriter *rewriter, struct sieved *parsed)
+static bool keeps_sample_point(struct rewriter *rewriter, struct parsed_record *parsed)
 {
     const struct shrink_job *job = rewriter->job;
     return shrink_keeps_time(job, parsed->line.values[0].number) &&
@@ -125,7 +125,7 @@ static bool judge_sample_point(struct rewriter *rewriter, struct sieved *parsed)
 }
 
 /* The new id is a digest, so that the same input gives the same bytes.  */
-static bool judge_unique_id(struct rewriter *rewriter, struct sieved *parsed)
+static bool keeps_unique_id(struct rewriter *rewriter, struct parsed_record *parsed)
 {
     g_autoptr(GString) facts = g_string_new(parsed->text->str);
     g_autofree char *cut = shrink_cut_note(rewriter->job);
@@ -138,29 +138,29 @@ static bool judge_unique_id(struct rewriter *rewriter, struct sieved *parsed)
     return true;
 }
 
-static bool (*const judges[OTF1_KIND_COUNT])(struct rewriter *, struct sieved *) = {
-    [DEFINE_UNIQUE_ID] = judge_unique_id,
-    [DEFINE_COMMENT] = judge_comment,
-    [DEFINE_PROCESS] = judge_process,
-    [DEFINE_PROCESS_GROUP] = judge_group,
-    [DEFINE_ATTRIBUTES_OF] = judge_attributes,
-    [DEFINE_SUBSTITUTES] = judge_substitutes,
-    [DEFINE_COUNTER_ASSIGNMENT] = judge_members,
-    [DEFINE_SAMPLE_POINT] = judge_sample_point,
+static bool (*const record_tests[OTF1_KIND_COUNT])(struct rewriter *, struct parsed_record *) = {
+    [DEFINE_UNIQUE_ID] = keeps_unique_id,
+    [DEFINE_COMMENT] = keeps_comment,
+    [DEFINE_PROCESS] = keeps_process,
+    [DEFINE_PROCESS_GROUP] = keeps_group,
+    [DEFINE_ATTRIBUTES_OF] = keeps_attributes,
+    [DEFINE_SUBSTITUTES] = keeps_substitutes,
+    [DEFINE_COUNTER_ASSIGNMENT] = keeps_members,
+    [DEFINE_SAMPLE_POINT] = keeps_sample_point,
 };
 
-static bool judge_kept(void *data, struct sieved *parsed)
+static bool keeps_of_kept_stream(void *data, struct parsed_record *parsed)
 {
     struct rewriter *rewriter = data;
     enum otf1_kind kind = parsed->line.type;
     if (kind == DEFINE_UNIQUE_ID && rewriter->met[kind])
         return false;
     rewriter->met[kind] = true;
-    return !judges[kind] || judges[kind](rewriter, parsed);
+    return !record_tests[kind] || record_tests[kind](rewriter, parsed);
 }
 
 /* A stream may use what only another defines, so a dropped stream leaves that to all.  */
-static bool judge_dropped(void *data, struct sieved *parsed)
+static bool keeps_of_dropped_stream(void *data, struct parsed_record *parsed)
 {
     const struct rewriter *rewriter = data;
     enum otf1_kind kind = parsed->line.type;
@@ -179,15 +179,15 @@ static bool judge_dropped(void *data, struct sieved *parsed)
             tokens_find(&rewriter->trace->tokens, token_kind, 0, (uint32_t)id);
         needed = token && g_strcmp0(token->place.file, parsed->place.file) == 0;
     }
-    return needed && judge_kept(data, parsed);
+    return needed && keeps_of_kept_stream(data, parsed);
 }
 
-static bool sieve_stream(struct rewriter *rewriter, const struct stream_files *files,
-                         sieve_judge *judge, FILE *out, GError **error)
+static bool filter_stream(struct rewriter *rewriter, const struct stream_files *files,
+                          record_test *keeps, FILE *out, GError **error)
 {
     g_autofree char *path = layout_path(&rewriter->trace->layout, files, FILE_DEFINITIONS);
     memcpy(rewriter->earlier, rewriter->met, sizeof rewriter->earlier);
-    return sieve_file(path, FILE_DEFINITIONS, judge, rewriter, out, error);
+    return rewrite_file(path, FILE_DEFINITIONS, keeps, rewriter, out, error);
 }
 
 static bool rewrite_local(struct rewriter *rewriter, uint32_t stream, struct staging *staging,
@@ -198,10 +198,10 @@ static bool rewrite_local(struct rewriter *rewriter, uint32_t stream, struct sta
     if (!files->forms[FILE_DEFINITIONS])
         return true;
     if (!shrink_keeps_stream(&rewriter->trace->common, rewriter->plan, stream))
-        return sieve_stream(rewriter, files, judge_dropped, global, error);
+        return filter_stream(rewriter, files, keeps_of_dropped_stream, global, error);
     g_autofree char *tail = g_strdup_printf(".%x.def", files->id);
     FILE *out = staging_create(staging, tail, error);
-    return out && sieve_stream(rewriter, files, judge_kept, out, error) &&
+    return out && filter_stream(rewriter, files, keeps_of_kept_stream, out, error) &&
            staging_close(staging, out, error);
 }
 
@@ -262,7 +262,8 @@ static bool write_global(const struct shrink_job *job, FILE *global, GError **er
     const struct definitions *definitions = trace->common.definitions;
     g_autofree bool *defined = g_new0(bool, definitions->process_count);
     struct rewriter rewriter = {job, trace, definitions, job->plan, .defined = defined};
-    bool done = sieve_stream(&rewriter, &trace->layout.global, judge_kept, global, error);
+    bool done =
+        filter_stream(&rewriter, &trace->layout.global, keeps_of_kept_stream, global, error);
     for (uint32_t i = 0; done && i < trace->common.stream_count; i++)
         done = rewrite_local(&rewriter, i, job->staging, global, error);
     idmap_clear(&rewriter.removed_groups);

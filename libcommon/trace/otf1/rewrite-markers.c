@@ -1,12 +1,12 @@
+#include "trace/otf1/rewrite-file.h"
 #include "trace/otf1/rewrite.h"
-#include "trace/otf1/sieve.h"
 
 struct markers {
     const struct shrink_job *job;
     struct idmap types; /* those written */
 };
 
-static bool judge_marker(void *data, struct sieved *parsed)
+static bool keeps_marker(void *data, struct parsed_record *parsed)
 {
     struct markers *markers = data;
     const struct field_value *values = parsed->line.values;
@@ -49,7 +49,7 @@ bool rewrite_markers(const struct shrink_job *job, GError **error)
     FILE *out = staging_create(staging, ".0.marker", error);
     bool done = out;
     for (guint i = 0; done && i < paths->len; i++)
-        done = sieve_file(paths->pdata[i], FILE_MARKERS, judge_marker, &markers, out, error);
+        done = rewrite_file(paths->pdata[i], FILE_MARKERS, keeps_marker, &markers, out, error);
     idmap_clear(&markers.types);
     return done && staging_close(staging, out, error);
 }

@@ -1,8 +1,8 @@
 /* A shrunk OTF trace: a new master file and definitions, and the kept streams, whole or cut.  */
 #include "trace/otf1/master.h"
 #include "trace/otf1/notes.h"
+#include "trace/otf1/rewrite-file.h"
 #include "trace/otf1/rewrite.h"
-#include "trace/otf1/sieve.h"
 #include "trace/otf1/stored.h"
 #include "util/error.h"
 #include "util/i18n.h"
@@ -66,7 +66,7 @@ static bool check_earlier_master(const struct staging *staging, GError **error)
                 path);
 }
 
-static bool find_stream_bytes(void *data, struct sieved *parsed)
+static bool find_stream_bytes(void *data, struct parsed_record *parsed)
 {
     struct note note;
     if (parsed->line.type == DEFINE_COMMENT && note_parse(&parsed->line.values[0], &note) &&
@@ -81,7 +81,7 @@ static bool check_earlier_streams(const struct staging *staging, GError **error)
     g_autofree char *path =
         g_strconcat(plain, g_file_test(plain, G_FILE_TEST_EXISTS) ? "" : ".z", NULL);
     struct note note = {.kind = NOTE_KIND_COUNT};
-    (void)sieve_file(path, FILE_DEFINITIONS, find_stream_bytes, &note, NULL, NULL);
+    (void)rewrite_file(path, FILE_DEFINITIONS, find_stream_bytes, &note, NULL, NULL);
     return staging_check_streams(staging, note.kind == NOTE_STREAM_BYTES ? note.numbers : NULL,
                                  error);
 }

@@ -1,9 +1,9 @@
-#include "trace/otf1/sieve.h"
+#include "trace/otf1/rewrite-file.h"
 
 #include "trace/shrinker.h"
 
-bool sieve_file(const char *path, enum file_kind kind, sieve_judge *judge, void *data, FILE *out,
-                GError **error)
+bool rewrite_file(const char *path, enum file_kind kind, record_test *keeps, void *data, FILE *out,
+                  GError **error)
 {
     struct reading reading = {.buffer_size = TRACE_DEFAULT_BUFFER,
                               .diagnostics = diagnostics_new()};
@@ -14,7 +14,7 @@ bool sieve_file(const char *path, enum file_kind kind, sieve_judge *judge, void 
     text_open(&text, path, &reading);
     enum text_status status;
     while ((status = text_fill(&text, error)) == TEXT_READY) {
-        struct sieved parsed = {.text = copy};
+        struct parsed_record parsed = {.text = copy};
         const char *start = text.next;
         line_read(&decoder, &text, &parsed.line);
         if (parsed.line.kind != LINE_RECORD)
@@ -30,7 +30,7 @@ bool sieve_file(const char *path, enum file_kind kind, sieve_judge *judge, void 
             continue;
         }
         parsed.place = text_place(&text);
-        if (judge(data, &parsed)) {
+        if (keeps(data, &parsed)) {
             (void)fputs(key_values->str, out);
             (void)fputs(copy->str, out);
         }
