@@ -11,9 +11,9 @@ static enum status follow_command_line(struct session *session, char **words)
     GError *error = NULL;
     if (!script_parse_words(script, words, inputs, &error))
         return program_misuse(error);
-    for (guint i = 0; i < inputs->len; i++)
-        if (!session_open(session, inputs->pdata[i], false, &error))
-            return program_fail(error);
+    script_set_jobs(session, script);
+    if (!session_open(session, (const char *const *)inputs->pdata, inputs->len, false, &error))
+        return program_fail(error);
     if (!script->len) {
         prompt_run(session);
     } else if (!script_run(session, script, &error)) {

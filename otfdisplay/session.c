@@ -38,15 +38,16 @@ void session_clear(struct session *session)
     g_ptr_array_unref(settings->pathmaps);
 }
 
-bool session_open(struct session *session, const char *name, bool alone, GError **error)
+bool session_open(struct session *session, const char *const *names, size_t count, bool alone,
+                  GError **error)
 {
-    struct input *input = input_open(name, error);
-    if (!input)
+    GPtrArray *opened = inputs_open(names, count, session->settings.jobs, error);
+    if (!opened)
         return false;
     g_clear_pointer(&session->catalog, catalog_free);
     if (alone)
         g_ptr_array_set_size(session->inputs, 0);
-    g_ptr_array_add(session->inputs, input);
+    g_ptr_array_extend_and_steal(session->inputs, opened);
     inputs_label(session->inputs);
     session->selection_checked = false;
     session->ignores_checked = 0;

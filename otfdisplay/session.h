@@ -83,8 +83,9 @@ struct session {
 void session_init(struct session *session);
 void session_clear(struct session *session);
 
-/* Adds the input NAME, after closing the others if it is to stand ALONE.  */
-bool session_open(struct session *session, const char *name, bool alone, GError **error);
+/* Adds COUNT inputs, after closing the others if they are to stand ALONE.  */
+bool session_open(struct session *session, const char *const *names, size_t count, bool alone,
+                  GError **error);
 
 /* Takes EXECUTABLE.  */
 void session_set_executable(struct session *session, struct executable *executable);

@@ -176,6 +176,15 @@ static bool run_call(struct session *session, struct call *call, GError **error)
     return false;
 }
 
+void script_set_jobs(struct session *session, const GArray *script)
+{
+    for (guint i = 0; i < script->len; i++) {
+        struct call *call = &g_array_index(script, struct call, i);
+        if (call->command->run == set_jobs && set_jobs(session, call->arguments, NULL))
+            return;
+    }
+}
+
 bool script_run(struct session *session, const GArray *script, GError **error)
 {
     for (guint i = 0; i < script->len && !session->ended; i++) {

@@ -26,6 +26,9 @@ bool script_parse_line(GArray *script, const char *line, GError **error);
 bool script_parse_text(GArray *script, const char *name, const char *text, size_t size,
                        GError **error);
 
+/* Runs the first "jobs" of SCRIPT ahead of its turn, since the inputs are opened before it.  */
+void script_set_jobs(struct session *session, const GArray *script);
+
 /* Both stop at the first error.  */
 bool script_run(struct session *session, const GArray *script, GError **error);
 bool script_run_file(struct session *session, const char *path, GError **error);

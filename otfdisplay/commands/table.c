@@ -13,12 +13,12 @@ enum {
 
 static bool open_input(struct session *session, char **arguments, GError **error)
 {
-    return session_open(session, arguments[0], true, error);
+    return session_open(session, (const char *const *)arguments, 1, true, error);
 }
 
 static bool add_input(struct session *session, char **arguments, GError **error)
 {
-    return session_open(session, arguments[0], false, error);
+    return session_open(session, (const char *const *)arguments, 1, false, error);
 }
 
 static bool run_script(struct session *session, char **arguments, GError **error)

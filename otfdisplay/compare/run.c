@@ -8,6 +8,7 @@
 #include "otfdisplay/views/output.h"
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/workers.h"
 
 /* The weights of the selected processes that have events.  */
 struct population {
@@ -214,10 +215,15 @@ static double add_efficiencies(const struct runs *runs, struct run_stats *run)
     return efficiency.ranks ? (double)efficiency.cores / efficiency.ranks : NAN;
 }
 
-static void measure(const struct runs *runs, struct run_stats *run)
+static bool measure(void *data, size_t job, unsigned worker, GError **error)
 {
+    (void)worker;
+    (void)error;
+    const struct runs *runs = data;
     const struct catalog *catalog = runs->listing->catalog;
-    const struct member *member = run->member;
+    struct run_stats *run = &runs->of[job];
+    const struct member *member = run->member = &catalog->members[job];
+    run->label = member->input->label;
     for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
         run->figures[figure] = NAN;
     struct population population = count_processes(member);
@@ -236,6 +242,7 @@ static void measure(const struct runs *runs, struct run_stats *run)
                      population.devices);
     add_communication(run);
     add_iterations(run);
+    return true;
 }
 
 bool runs_read(struct runs *runs, struct listing *listing, struct session *session, enum need need,
@@ -254,12 +261,7 @@ bool runs_read(struct runs *runs, struct listing *listing, struct session *sessi
         runs->has_waits &= profile->has_waits && !lacks_thread_times(profile);
         runs->has_threads |= definitions_have(profile->definitions, PROCESS_THREAD);
     }
-    for (unsigned i = 0; i < runs->count; i++) {
-        runs->of[i].member = &catalog->members[i];
-        runs->of[i].label = catalog->members[i].input->label;
-        measure(runs, &runs->of[i]);
-    }
-    return true;
+    return workers_run(session->settings.jobs, runs->count, measure, runs, error);
 }
 
 void runs_clear(struct runs *runs)

@@ -3,24 +3,39 @@
 #include "match/waiting.h"
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/workers.h"
 #include "view/lookup.h"
 
 /* The groups are only for charts, which otfdisplay does not show.  */
 const struct analysis_options input_analysis_options = {.groups = 1};
 
-struct input *input_open(const char *name, GError **error)
+static bool load_if_saved(void *data, size_t job, unsigned worker, GError **error)
 {
-    struct input *input = g_new0(struct input, 1);
-    input->name = g_strdup(name);
-    if (saved_is_named(name))
-        input->saved = saved_read(name, error);
-    else
-        input->trace = trace_open(name, error);
-    if (input->saved)
-        input->profile = input->saved->profile;
-    else if (!input->trace)
-        g_clear_pointer(&input, input_free);
-    return input;
+    (void)worker;
+    struct input *input = ((GPtrArray *)data)->pdata[job];
+    if (!saved_is_named(input->name))
+        return true;
+    input->saved = saved_read(input->name, error);
+    input->profile = input->saved ? input->saved->profile : NULL;
+    return input->saved;
+}
+
+GPtrArray *inputs_open(const char *const *names, size_t count, unsigned jobs, GError **error)
+{
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)input_free);
+    for (size_t i = 0; i < count; i++) {
+        struct input *input = g_new0(struct input, 1);
+        input->name = g_strdup(names[i]);
+        g_ptr_array_add(inputs, input);
+    }
+    if (!workers_run(jobs, count, load_if_saved, inputs, error))
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
+        struct input *input = inputs->pdata[i];
+        if (!input->saved && !(input->trace = trace_open(input->name, error)))
+            return NULL;
+    }
+    return g_steal_pointer(&inputs);
 }
 
 static void forget_results(struct input *input)

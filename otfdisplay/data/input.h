@@ -48,8 +48,9 @@ static inline bool window_narrows(const struct window *window)
            phase_choice_is_made(&window->choice);
 }
 
-/* Reads no events yet.  */
-struct input *input_open(const char *name, GError **error);
+/* An array that owns COUNT inputs, or NULL.  Saved profiles are loaded, on JOBS threads; the events
+   of traces are not read yet.  */
+GPtrArray *inputs_open(const char *const *names, size_t count, unsigned jobs, GError **error);
 void input_free(struct input *input);
 
 const struct definitions *input_definitions(const struct input *input);

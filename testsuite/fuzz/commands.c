@@ -65,7 +65,7 @@ bool fuzz_target(const char *text, size_t size)
     struct session session;
     session_init(&session);
     session.settings.jobs = 1;
-    g_assert_true(session_open(&session, "a", false, NULL));
+    g_assert_true(session_open(&session, (const char *[]){"a"}, 1, false, NULL));
     g_autofree char *copy = g_strndup(text, size);
     g_auto(GStrv) lines = g_strsplit(copy, "\n", -1);
     bool accepted = copy[0] == '-' ? run_words(&session, lines) : run_lines(&session, lines);

@@ -22,7 +22,8 @@ bool fuzz_target(const char *text, size_t size)
     GError *error = NULL;
     struct session session;
     session_init(&session);
-    bool accepted = fuzz_check_outcome(session_open(&session, "saved.json", false, &error), &error);
+    bool accepted = fuzz_check_outcome(
+        session_open(&session, (const char *[]){"saved.json"}, 1, false, &error), &error);
     /* The size chooses, so that an input stays a file that otfdisplay takes.  */
     g_auto(GStrv) lines = g_strsplit(scripts[size % G_N_ELEMENTS(scripts)], "\n", -1);
     for (char **line = lines; accepted && *line; line++) {
