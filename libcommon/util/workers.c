@@ -47,27 +47,27 @@ bool workers_run(unsigned workers, size_t jobs, job_function *run, void *data, G
 {
     struct pool pool = {.run = run, .data = data, .jobs = jobs};
     size_t wanted = MAX(MIN(workers, jobs), 1);
-    g_autofree struct worker *ranks = g_new0(struct worker, wanted);
+    g_autofree struct worker *threads = g_new0(struct worker, wanted);
     unsigned started = 1;
     for (; started < wanted; started++) {
-        ranks[started] = (struct worker){.pool = &pool, .number = started};
+        threads[started] = (struct worker){.pool = &pool, .number = started};
         /* Fewer threads than asked for still do all the jobs.  */
-        if (pthread_create(&ranks[started].thread, NULL, work, &ranks[started]) != 0)
+        if (pthread_create(&threads[started].thread, NULL, work, &threads[started]) != 0)
             break;
     }
-    ranks[0].pool = &pool;
-    work(&ranks[0]);
+    threads[0].pool = &pool;
+    work(&threads[0]);
 
     struct worker *first_failed = NULL;
     for (unsigned i = 0; i < started; i++) {
         if (i > 0)
-            pthread_join(ranks[i].thread, NULL);
-        if (ranks[i].error && (!first_failed || ranks[i].job < first_failed->job))
-            first_failed = &ranks[i];
+            pthread_join(threads[i].thread, NULL);
+        if (threads[i].error && (!first_failed || threads[i].job < first_failed->job))
+            first_failed = &threads[i];
     }
     if (first_failed)
         g_propagate_error(error, g_steal_pointer(&first_failed->error));
     for (unsigned i = 0; i < started; i++)
-        g_clear_error(&ranks[i].error);
+        g_clear_error(&threads[i].error);
     return !atomic_load(&pool.failed);
 }
