@@ -10,14 +10,15 @@ static void (*const topics[])(const struct analysis *analysis) = {
     topic_health,        /* before all findings that it casts doubt on */
     topic_shrunk,        /* the estimate for the whole run */
     topic_phases,        /* and iterations */
-    topic_shares,        /* function groups */
-    topic_functions,     /* the top ones */
+    topic_what_if,       /* the replay */
     topic_efficiency,    /* POP */
     topic_devices,       /* GPUs */
     topic_waits,         /* and their causes */
     topic_idle,          /* workers, in the same section */
     topic_critical_path, /* by function and process */
     topic_balance,       /* functions over processes */
+    topic_shares,        /* function groups */
+    topic_functions,     /* the top ones */
     topic_processes,     /* time by role */
     topic_call_tree,     /* pruned */
     topic_messages,      /* point-to-point */
@@ -25,6 +26,7 @@ static void (*const topics[])(const struct analysis *analysis) = {
     topic_transfers,     /* one-sided */
     topic_files,         /* I/O */
     topic_counters,      /* accumulating ones, and levels */
+    topic_findings,      /* after all others that have any */
     topic_about,         /* the appendix */
 };
 

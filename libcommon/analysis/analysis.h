@@ -7,6 +7,8 @@
 #include "view/names.h"
 #include "view/report.h"
 
+struct explanation;
+
 struct analysis_options {
     unsigned groups; /* the most process groups that a chart shows */
     bool log_axes;
@@ -14,9 +16,10 @@ struct analysis_options {
     const uint32_t *group_of;
     uint32_t group_count;
     const char *const *group_labels;
-    bool time_narrowed;            /* the profile is of an interval, not of the whole run */
-    const struct waiting *waiting; /* NULL unless communication was matched */
-    const struct phases *phases;   /* NULL unless they were searched for */
+    bool time_narrowed;                    /* the profile is of an interval, not of the whole run */
+    const struct waiting *waiting;         /* NULL unless communication was matched */
+    const struct phases *phases;           /* NULL unless they were searched for */
+    const struct explanation *explanation; /* NULL unless the run was replayed */
 };
 
 /* Free the result with report_free.  */

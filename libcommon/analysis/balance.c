@@ -5,17 +5,7 @@
 enum {
     MOST_FUNCTIONS = 25,
     CHART_FUNCTIONS = 12,
-    MOST_FINDINGS = 2
 };
-
-/* A finding needs both: this much more than the mean, and this part of the run.  */
-#define NOTABLE_IMBALANCE 0.1
-#define NOTABLE_COST 0.05
-
-static double cost_of(const struct analysis *analysis, const struct spread *spread)
-{
-    return analysis_seconds(analysis, spread->maximum) - analysis_mean_seconds(analysis, spread);
-}
 
 static void add_table(const struct analysis *analysis, const struct ranking *top)
 {
@@ -52,48 +42,6 @@ static void add_table(const struct analysis *analysis, const struct ranking *top
     }
 }
 
-/* Uneven time in MPI or at a barrier is the effect of imbalance, so only work is blamed.  */
-static void find_imbalance(const struct analysis *analysis)
-{
-    double least_cost = NOTABLE_COST * analysis_seconds(analysis, analysis->working.maximum);
-    struct ranking worst = {.limit = MOST_FINDINGS};
-    for (uint32_t i = 0; i < analysis->definitions->function_count; i++) {
-        const struct spread *spread = &analysis->functions[i].exclusive;
-        if (analysis->definitions->functions[i].role == ROLE_WORK &&
-            spread_imbalance(spread) >= NOTABLE_IMBALANCE &&
-            cost_of(analysis, spread) >= least_cost)
-            ranking_offer(&worst, i, cost_of(analysis, spread));
-    }
-    for (size_t i = 0; i < worst.count; i++) {
-        const struct spread *spread = &analysis->functions[worst.indexes[i]].exclusive;
-        report_finding(analysis->report, worst.weights[i], "balance",
-                       _("Load imbalance in %s costs up to %s: %s spends %s there, against a mean "
-                         "of %s."),
-                       names_short(analysis->names, worst.indexes[i]),
-                       units_seconds(worst.weights[i]).text,
-                       names_process(analysis->names, spread->most),
-                       units_seconds(analysis_seconds(analysis, spread->maximum)).text,
-                       units_seconds(analysis_mean_seconds(analysis, spread)).text);
-    }
-}
-
-/* A function that one process runs alone has no imbalance, yet the others may wait for it.  */
-static void find_serial_work(const struct analysis *analysis)
-{
-    struct ranking worst = {.limit = 1};
-    for (uint32_t i = 0; i < analysis->definitions->function_count; i++) {
-        const struct spread *spread = &analysis->functions[i].exclusive;
-        if (analysis->definitions->functions[i].role == ROLE_WORK && spread->processes == 1 &&
-            (double)spread->maximum >= NOTABLE_COST * (double)analysis->working.maximum)
-            ranking_offer(&worst, i, analysis_seconds(analysis, spread->maximum));
-    }
-    if (worst.count > 0)
-        report_finding(
-            analysis->report, worst.weights[0], "balance", _("Only %s runs %s, which takes %s."),
-            names_process(analysis->names, analysis->functions[worst.indexes[0]].exclusive.most),
-            names_short(analysis->names, worst.indexes[0]), units_seconds(worst.weights[0]).text);
-}
-
 void topic_balance(const struct analysis *analysis)
 {
     struct ranking top = {.limit = MOST_FUNCTIONS};
@@ -103,6 +51,4 @@ void topic_balance(const struct analysis *analysis)
     if (analysis->working.processes < 2 || top.count == 0)
         return;
     add_table(analysis, &top);
-    find_imbalance(analysis);
-    find_serial_work(analysis);
 }

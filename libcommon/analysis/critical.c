@@ -9,9 +9,6 @@ enum {
     MOST_PROCESSES = 10
 };
 
-/* A finding needs an imbalance of this part of the path.  */
-#define NOTABLE_SHARE 0.05
-
 static void add_share_column(struct table *table)
 {
     struct column *share = table_column(table, "share", _("Share"), KIND_PERCENT);
@@ -79,26 +76,6 @@ static void add_processes(const struct analysis *analysis, struct section *secti
     }
 }
 
-static void find_imbalance(const struct analysis *analysis,
-                           const struct critical_function *functions, uint64_t length)
-{
-    struct ranking worst = {.limit = 1};
-    for (uint32_t i = 0; i < analysis->definitions->function_count; i++)
-        if (analysis->definitions->functions[i].role == ROLE_WORK &&
-            functions[i].imbalance >= NOTABLE_SHARE * (double)length)
-            ranking_offer(&worst, i, functions[i].imbalance);
-    if (!worst.count)
-        return;
-    const struct critical_function *function = &functions[worst.indexes[0]];
-    double seconds = function->imbalance * analysis_seconds(analysis, 1);
-    report_finding(analysis->report, seconds, "critical_path",
-                   _("The critical path spends %s in %s, the largest part on %s. Spreading that "
-                     "function evenly could save up to %s."),
-                   units_seconds(analysis_seconds(analysis, function->ticks)).text,
-                   names_short(analysis->names, worst.indexes[0]),
-                   names_process(analysis->names, function->process), units_seconds(seconds).text);
-}
-
 void topic_critical_path(const struct analysis *analysis)
 {
     const struct waiting *waiting = analysis->options->waiting;
@@ -115,7 +92,4 @@ void topic_critical_path(const struct analysis *analysis)
                       units_seconds(analysis_seconds(analysis, length)).text);
     add_functions(analysis, section, functions, length);
     add_processes(analysis, section, &waiting->critical, length);
-    /* Without a wait, the path never leaves the process that it starts on.  */
-    if (waiting->delays->len)
-        find_imbalance(analysis, functions, length);
 }

@@ -132,14 +132,6 @@ static void add_run(const struct analysis *analysis, struct section *section,
     add_metrics(analysis->profile, section, run);
     report_fact(analysis->report, "parallel_efficiency", _("Parallel efficiency"), "%s",
                 units_percent(run->parallel).text);
-    if (run->uses_threads || run->parallel >= ACCEPTABLE || isnan(run->load_balance))
-        return;
-    double lost = (1 - run->parallel) * analysis_seconds(analysis, run->run_ticks);
-    report_finding(analysis->report, lost, "efficiency",
-                   _("Parallel efficiency is only %s, so a process loses %s on average: load "
-                     "balance is %s, and communication efficiency %s."),
-                   units_percent(run->parallel).text, units_seconds(lost).text,
-                   units_percent(run->load_balance).text, units_percent(run->communication).text);
 }
 
 static void add_threads(const struct analysis *analysis, struct section *section,

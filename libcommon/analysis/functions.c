@@ -9,9 +9,6 @@ enum {
     SUMMARY_FUNCTIONS = 8
 };
 
-/* A function with less of the time than this is no hot spot.  */
-#define HOT_SHARE 0.1
-
 static void add_summary(const struct analysis *analysis, struct section *section,
                         const struct ranking *top)
 {
@@ -60,22 +57,6 @@ static void fill_ranked(const struct analysis *analysis, struct table *table,
     }
 }
 
-/* MPI and waiting have findings of their own, so this is about the program's work.  */
-static void find_hot_spot(const struct analysis *analysis, const struct ranking *top)
-{
-    for (size_t i = 0; i < top->count; i++) {
-        uint32_t function = top->indexes[i];
-        uint128 ticks = analysis->functions[function].exclusive.total;
-        double share = analysis_share(analysis, ticks);
-        if (analysis->definitions->functions[function].role != ROLE_WORK || !(share >= HOT_SHARE))
-            continue;
-        report_finding(analysis->report, analysis_stake(analysis, ticks), "functions",
-                       _("The program's costliest function is %s, with %s of the time."),
-                       names_short(analysis->names, function), units_percent(share).text);
-        return;
-    }
-}
-
 void topic_functions(const struct analysis *analysis)
 {
     struct ranking by_time = {.limit = MOST_FUNCTIONS};
@@ -112,5 +93,4 @@ void topic_functions(const struct analysis *analysis)
     if (by_calls.count > 0)
         fill_ranked(analysis, section_table(section, "by_calls", _("Functions by number of calls")),
                     &by_calls, true);
-    find_hot_spot(analysis, &by_time);
 }

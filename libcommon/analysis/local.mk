@@ -14,6 +14,7 @@ libcommon_a_SOURCES += \
 	%D%/delays.c \
 	%D%/efficiency.c \
 	%D%/files.c \
+	%D%/findings.c \
 	%D%/functions.c \
 	%D%/health.c \
 	%D%/idle.c \
@@ -34,5 +35,8 @@ libcommon_a_SOURCES += \
 	%D%/topic.h \
 	%D%/transfers.c \
 	%D%/waits-trust.c \
+	%D%/what-if.c \
+	%D%/wording.c \
+	%D%/wording.h \
 	%D%/waits.c \
 	%D%/waits.h

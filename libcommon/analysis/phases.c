@@ -227,7 +227,8 @@ static void add_over_time(const struct analysis *analysis, struct section *secti
         const char *key, *title;
     } series[ACTIVITIES] = {[ACTIVITY_WORK] = {"work", N_("Useful work")},
                             [ACTIVITY_MPI] = {"mpi", N_("MPI")},
-                            [ACTIVITY_OTHER] = {"other", N_("Threads, devices and tracer")}};
+                            [ACTIVITY_OTHER] = {"other", N_("Threads and tracer")},
+                            [ACTIVITY_DEVICE] = {"device", N_("Waiting for a GPU")}};
     const struct phases *phases = phases_of(analysis);
     struct table *table = section_table(section, "run_over_time", _("The run over time"));
     table->caption = _("What the cores do. Where a column is not full, cores are idle.");

@@ -9,34 +9,21 @@ enum {
 
 #define VISIBLE_SHARE 0.001
 
-static const struct overhead {
-    unsigned roles; /* a bit for each */
-    double notable_share;
-    const char *sentence;
-} overheads[] = {
-    {1U << ROLE_MPI | 1U << ROLE_POLLING, 0.05,
-     N_("MPI, with what it calls, takes %s of the time; the largest part is in %s.")},
-    {1U << ROLE_THREAD_WAIT, 0.05,
-     N_("Threads wait for each other for %s of the time; the largest part is in %s.")},
-    {1U << ROLE_TRACER, 0.05,
-     N_("The tracer's own work takes %s of the time; the largest part is in %s.")},
-};
+/* The tracer's own work makes a finding with this part of the time.  */
+#define TRACER_SHARE 0.05
 
-static void find_overhead(const struct analysis *analysis, const struct overhead *overhead)
+static void find_tracer_overhead(const struct analysis *analysis)
 {
-    uint128 ticks = 0;
-    for (unsigned role = 0; role < ROLE_COUNT; role++)
-        if (overhead->roles >> role & 1)
-            ticks += analysis->roles[role].total;
+    uint128 ticks = analysis->roles[ROLE_TRACER].total;
     struct ranking top = {.limit = 1};
     for (uint32_t i = 0; i < analysis->definitions->function_count; i++)
-        if (overhead->roles >> analysis->definitions->functions[i].role & 1)
+        if (analysis->definitions->functions[i].role == ROLE_TRACER)
             ranking_offer(&top, i, (double)analysis->functions[i].exclusive.total);
     double share = analysis_share(analysis, ticks);
-    if (top.count > 0 && share >= overhead->notable_share)
+    if (top.count > 0 && share >= TRACER_SHARE)
         report_finding(analysis->report, analysis_stake(analysis, ticks), "processes",
-                       _(overhead->sentence), units_percent(share).text,
-                       names_short(analysis->names, top.indexes[0]));
+                       _("The tracer's own work takes %s of the time; the largest part is in %s."),
+                       units_percent(share).text, names_short(analysis->names, top.indexes[0]));
 }
 
 /* After the trace's groups come two for the time that is in no call of its own.  */
@@ -105,6 +92,5 @@ void topic_shares(const struct analysis *analysis)
             ranking_offer(&top, i, (double)totals[i].exclusive.total);
     if (top.count > 0)
         add_groups(analysis, totals, &top);
-    for (size_t i = 0; i < G_N_ELEMENTS(overheads); i++)
-        find_overhead(analysis, &overheads[i]);
+    find_tracer_overhead(analysis);
 }

@@ -1,8 +1,7 @@
 /* What the topics of a report share.  A topic is a function, in a file of its own, that adds facts,
    findings and a section; analysis.c lists them in the report's order.
 
-   Findings are ranked by seconds of one process's time, so that a share of everyone's time and the
-   delay of a single process can be compared.  */
+   Findings are ranked by the seconds of wall-clock time that they would save.  */
 #pragma once
 
 #include "analysis/analysis.h"
@@ -37,6 +36,8 @@ struct analysis {
 void topic_run(const struct analysis *analysis);
 void topic_shrunk(const struct analysis *analysis);
 void topic_phases(const struct analysis *analysis);
+void topic_what_if(const struct analysis *analysis);
+void topic_findings(const struct analysis *analysis);
 void topic_shares(const struct analysis *analysis);
 void topic_functions(const struct analysis *analysis);
 void topic_efficiency(const struct analysis *analysis);

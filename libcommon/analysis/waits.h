@@ -18,5 +18,5 @@ void waits_add_trust_tables(const struct analysis *analysis, struct section *sec
 /* Adds the table of root causes, and says how the costliest spreads.  */
 void waits_add_delay_costs(const struct analysis *analysis, struct section *section);
 
-/* Adds the table of causes to SECTION, and the findings that lead the report.  */
+/* Adds the table of causes to SECTION.  */
 void waits_add_causes(const struct analysis *analysis, struct section *section);

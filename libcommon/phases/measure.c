@@ -39,7 +39,7 @@ struct state {
     uint32_t touched_count;
     GArray *cells; /* of the current loop */
 
-    bool ignored, started, finalised;
+    bool ignored, idles_outside_calls, started, finalised;
     uint32_t top, segment, part, bin;
     uint64_t last, next_edge;
     struct segment_row *segments;
@@ -65,11 +65,13 @@ static void add_slot(struct state *state, struct slot slot, uint32_t function, b
 
 static uint8_t activity_of(enum role role)
 {
-    if (role == ROLE_STARTUP || role == ROLE_IDLE)
-        return ACTIVITIES;
-    return role == ROLE_WORK                          ? ACTIVITY_WORK
-           : role == ROLE_MPI || role == ROLE_POLLING ? ACTIVITY_MPI
-                                                      : ACTIVITY_OTHER;
+    static const uint8_t activities[ROLE_COUNT] = {
+        [ROLE_WORK] = ACTIVITY_WORK,     [ROLE_MPI] = ACTIVITY_MPI,
+        [ROLE_POLLING] = ACTIVITY_MPI,   [ROLE_THREAD_WAIT] = ACTIVITY_OTHER,
+        [ROLE_TRACER] = ACTIVITY_OTHER,  [ROLE_STARTUP] = ACTIVITIES,
+        [ROLE_RUNTIME] = ACTIVITY_OTHER, [ROLE_DEVICE_WAIT] = ACTIVITY_DEVICE,
+        [ROLE_IDLE] = ACTIVITIES};
+    return activities[role];
 }
 
 static void add_row(struct state *state, const struct track *track, uint32_t index)
@@ -82,7 +84,10 @@ static void add_row(struct state *state, const struct track *track, uint32_t ind
                         .activity = activity_of(row->role),
                         .is_watched = is_watched || function->milestone,
                         .is_milestone = function->milestone};
-    add_slot(state, slot, row->function,
+    if (function->construct == CONSTRUCT_THREAD_ROOT && state->idles_outside_calls) {
+        slot.activity = ACTIVITIES;
+    }
+    add_slot(state, slot, function->construct == CONSTRUCT_THREAD_ROOT ? NO_INDEX : row->function,
              row->role == ROLE_WORK || row->role == ROLE_TRACER || row->role == ROLE_DEVICE_WAIT ||
                  g_str_has_prefix(function->name, "MPI_File_"));
 }
@@ -117,8 +122,10 @@ static void begin(void *data, const struct track *track, const void *settings)
     state->segments = g_new0(struct segment_row, search->cut_count + 1);
     state->bins = g_new0(struct bins_row, 1);
     state->trends = g_new0(struct trend_row, search->loop_count);
-    add_slot(state, (struct slot){.activity = kind == PROCESS_RANK ? ACTIVITY_WORK : ACTIVITIES},
-             NO_INDEX, kind == PROCESS_RANK);
+    state->idles_outside_calls = kind == PROCESS_THREAD && search->has_teams;
+    add_slot(state,
+             (struct slot){.activity = state->idles_outside_calls ? ACTIVITIES : ACTIVITY_WORK},
+             NO_INDEX, true);
     set_next_edge(state);
 }
 
@@ -135,7 +142,7 @@ static void flush(struct state *state)
             continue;
         state->bins->ticks[state->bin][slot->activity] += ticks;
         g_array_index(state->part_ticks, uint64_t, (size_t)index * parts + state->part) += ticks;
-        state->segments[state->segment].useful += slot->activity == ACTIVITY_WORK ? ticks : 0;
+        state->segments[state->segment].useful += activity_is_useful(slot->activity) ? ticks : 0;
         uint32_t work = g_array_index(state->details, struct slot_detail, index).work;
         if (work == NO_INDEX || state->part % 2 == 0)
             continue;

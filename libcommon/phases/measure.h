@@ -12,12 +12,18 @@ struct phase_search {
     struct outline_loop *loops;
     struct outline_cut *cuts;
     uint32_t loop_count, cut_count;
+    bool has_teams; /* so further threads are taken to be idle outside calls */
     uint64_t bins_begin, bin_ticks;
 };
 
 static inline uint32_t search_part_count(const struct phase_search *search)
 {
     return 2 * search->loop_count + 1;
+}
+
+static inline bool activity_is_useful(enum activity activity)
+{
+    return activity == ACTIVITY_WORK || activity == ACTIVITY_DEVICE;
 }
 
 /* One for each segment.  */

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "metric/keyed.h"
+#include "phases/cores.h"
 #include "phases/measure.h"
 #include "phases/median.h"
 #include "phases/patterns.h"
@@ -15,6 +16,10 @@ struct assembly {
     struct phases *phases;
     uint64_t begin, end; /* of the run without start-up */
     uint32_t cores;
+    /* By process: the part of its work that the profile finds useful.  The stack shows forking and
+       joining as work.  */
+    double *useful_shares;
+    struct core *of; /* by process */
 };
 
 static double ratio(double part, double whole)
@@ -96,19 +101,20 @@ static void measure_phase(const struct assembly *assembly, struct phase *phase, 
         double own[ACTIVITIES] = {0};
         FOR_EACH_ROW (struct part_row, row, &assembly->tables[MEASURE_PARTS], process) {
             uses_mpi |= row->activity == ACTIVITY_MPI;
-            if (row->part != part)
+            if (row->part != part || !assembly->of[process].is_core)
                 continue;
             struct function_ticks *sum = keyed_rows_get(&functions, row->function, sizeof *sum);
             *sum = (struct function_ticks){row->function, sum->ticks + (double)row->ticks};
             own[row->activity] += (double)row->ticks;
         }
-        useful += own[ACTIVITY_WORK];
+        useful += (own[ACTIVITY_WORK] + own[ACTIVITY_DEVICE]) * assembly->useful_shares[process];
         if (assembly->definitions->processes[process].kind != PROCESS_RANK ||
             !assembly->tables[MEASURE_PARTS].of[process].count)
             continue;
         ranks++;
-        outside_mpi += own[ACTIVITY_WORK] + own[ACTIVITY_OTHER];
-        most_outside_mpi = fmax(most_outside_mpi, own[ACTIVITY_WORK] + own[ACTIVITY_OTHER]);
+        double outside = own[ACTIVITY_WORK] + own[ACTIVITY_DEVICE] + own[ACTIVITY_OTHER];
+        outside_mpi += outside;
+        most_outside_mpi = fmax(most_outside_mpi, outside);
     }
     phase->parallel_efficiency = ratio(useful, ticks * assembly->cores);
     phase->load_balance = uses_mpi ? ratio(outside_mpi, most_outside_mpi * ranks) : NAN;
@@ -141,7 +147,8 @@ static void add_iterations(const struct assembly *assembly, struct phase *phase,
     for (uint32_t process = 0; process < assembly->definitions->process_count; process++) {
         const struct segment_row *rows = assembly->tables[MEASURE_SEGMENTS].of[process].data;
         for (uint32_t i = 0; rows && i < loop->iterations; i++)
-            useful[i] += (double)rows[loop->first_cut + 1 + i].useful;
+            useful[i] +=
+                (double)rows[loop->first_cut + 1 + i].useful * assembly->useful_shares[process];
     }
     phase->number = number;
     if (loop->has_function)
@@ -209,9 +216,14 @@ static void add_bins(const struct assembly *assembly)
         double ticks[ACTIVITIES] = {0}, all = 0;
         for (uint32_t process = 0; process < assembly->definitions->process_count; process++)
             FOR_EACH_ROW (struct bins_row, row, &assembly->tables[MEASURE_BINS], process)
-                for (size_t activity = 0; activity < ACTIVITIES; activity++) {
-                    ticks[activity] += (double)row->ticks[bin][activity];
-                    all += (double)row->ticks[bin][activity];
+                for (size_t activity = 0; activity < ACTIVITIES && assembly->of[process].is_core;
+                     activity++) {
+                    double own = (double)row->ticks[bin][activity];
+                    double share =
+                        activity_is_useful(activity) ? assembly->useful_shares[process] : 1;
+                    ticks[activity] += own * share;
+                    ticks[ACTIVITY_OTHER] += own * (1 - share);
+                    all += own;
                 }
         /* The first and the last bin also hold what lies beyond them.  */
         all = fmax(all, (double)MAX(width, 1) * assembly->cores);
@@ -220,24 +232,38 @@ static void add_bins(const struct assembly *assembly)
     }
 }
 
-struct phases *phase_search_finish(const struct phase_search *search,
-                                   const struct definitions *definitions,
-                                   const struct process_table *lifetimes, uint64_t origin,
+static void weigh_work(struct assembly *assembly, const struct profile *profile)
+{
+    struct cores cores = cores_of_profile(profile);
+    assembly->cores = cores.count;
+    for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
+        double measured = 0;
+        FOR_EACH_ROW (struct segment_row, row, &assembly->tables[MEASURE_SEGMENTS], process)
+            measured += (double)row->useful;
+        assembly->useful_shares[process] = fmin((double)cores.of[process].useful / measured, 1);
+    }
+    assembly->of = cores.of;
+}
+
+struct phases *phase_search_finish(const struct phase_search *search, const struct profile *profile,
                                    struct collection *collection)
 {
+    const struct definitions *definitions = profile->definitions;
+    g_autofree double *shares = g_new0(double, definitions->process_count);
     struct phases *phases = g_new0(struct phases, 1);
-    phases->origin = origin;
+    phases->origin = profile->origin;
     phases->ticks_per_second = definitions->ticks_per_second;
     phases->cuts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    struct assembly assembly = {search, definitions, collection->tables, phases, UINT64_MAX, 0, 0};
-    for (uint32_t process = 0; process < definitions->process_count; process++)
-        assembly.cores += collection->tables[MEASURE_PARTS].of[process].count > 0;
-    find_span(&assembly, lifetimes);
+    struct assembly assembly = {search, definitions, collection->tables, phases, UINT64_MAX, 0, 0,
+                                shares, NULL};
+    weigh_work(&assembly, profile);
+    find_span(&assembly, &profile->lifetimes);
     place_cuts(&assembly);
     if (assembly.begin <= assembly.end) {
         add_phases(&assembly);
         add_bins(&assembly);
     }
+    g_free(assembly.of);
     phases->own_cuts = collection->tables[MEASURE_CUTS];
     collection->tables[MEASURE_CUTS] = (struct process_table){0};
     return phases;
@@ -263,6 +289,15 @@ const struct phase *phases_at(const struct phases *phases, uint64_t time)
         if (time < phases->list[i].end || i + 1 == phases->count)
             return &phases->list[i];
     return NULL;
+}
+
+uint64_t phases_loop_ticks(const struct phases *phases)
+{
+    uint64_t ticks = 0;
+    for (unsigned i = 0; i < phases->count; i++)
+        ticks +=
+            phases->list[i].kind == PHASE_LOOP ? phases->list[i].end - phases->list[i].begin : 0;
+    return ticks;
 }
 
 bool phases_is_periodic(const struct phases *phases, uint32_t function)

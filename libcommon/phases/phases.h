@@ -3,13 +3,13 @@
 
        struct phase_search *search = phase_search_new(trace, &options, NULL, &error);
        struct collection collection = phase_search_collection(search);
-       ... a scan with the same options, such as that of the profile ...
-       struct phases *phases = phase_search_finish(search, trace->definitions, ...);
+       ... profile_from_events with the same options, and that collection ...
+       struct phases *phases = phase_search_finish(search, profile, &collection);
 
    With several ranks, all call these functions, and the root gets the results.  */
 #pragma once
 
-#include "metric/scan.h"
+#include "metric/profile.h"
 
 enum phase_kind {
     PHASE_SETUP, /* before the first loop, or between two; the whole run if it has no loop */
@@ -74,7 +74,8 @@ struct phase {
 enum activity {
     ACTIVITY_WORK,
     ACTIVITY_MPI,
-    ACTIVITY_OTHER, /* thread and device waits, and the runtime */
+    ACTIVITY_OTHER,  /* the waits of threads, their runtime, and the tracer */
+    ACTIVITY_DEVICE, /* waiting for a GPU, which counts as useful */
     ACTIVITIES
 };
 
@@ -105,10 +106,8 @@ void phase_search_free(struct phase_search *search);
 /* SEARCH must outlive the scan.  */
 struct collection phase_search_collection(const struct phase_search *search);
 
-/* LIFETIMES and ORIGIN are those of the scan that filled COLLECTION.  */
-struct phases *phase_search_finish(const struct phase_search *search,
-                                   const struct definitions *definitions,
-                                   const struct process_table *lifetimes, uint64_t origin,
+/* PROFILE is from the scan that filled COLLECTION.  */
+struct phases *phase_search_finish(const struct phase_search *search, const struct profile *profile,
                                    struct collection *collection);
 
 /* All of the above, with a scan of its own.  */
@@ -119,6 +118,9 @@ void phases_free(struct phases *phases);
 
 /* The phase in which TIME lies, or else the nearest; NULL if there is none.  */
 const struct phase *phases_at(const struct phases *phases, uint64_t time);
+
+/* Of all loops together.  */
+uint64_t phases_loop_ticks(const struct phases *phases);
 
 /* Whether the long calls of FUNCTION come in the same iterations on most processes, or with a
    period.  */

@@ -87,6 +87,8 @@ struct phase_search *phase_search_new(struct trace *trace, const struct scan_opt
 {
     struct phase_search *search = g_new0(struct phase_search, 1);
     search->step = step ? g_array_copy((GArray *)step) : NULL;
+    for (uint32_t i = 0; i < trace->definitions->function_count; i++)
+        search->has_teams |= trace->definitions->functions[i].construct == CONSTRUCT_PARALLEL;
     g_autofree bool *selected = selection_of_processes(trace->definitions, options->processes);
     g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     add_samples(samples, trace->definitions, selected, PROCESS_RANK);
@@ -128,12 +130,9 @@ struct phases *phases_find(struct trace *trace, const struct scan_options *optio
     if (!search)
         return NULL;
     struct collection collection = phase_search_collection(search);
-    struct scan_result result;
-    struct phases *phases = NULL;
-    if (scan_events(trace, options, &collection, 1, &result, error))
-        phases = phase_search_finish(search, trace->definitions, &result.lifetimes, result.origin,
-                                     &collection);
-    scan_result_clear(&result);
+    struct profile *profile = profile_from_events(trace, options, &collection, 1, error);
+    struct phases *phases = profile ? phase_search_finish(search, profile, &collection) : NULL;
+    profile_free(profile);
     collection_clear(&collection);
     phase_search_free(search);
     return phases;

@@ -64,19 +64,12 @@ void report_verdict(struct report *report, const char *format, ...)
     report->verdict = keep(report, verdict);
 }
 
-static bool outranks(const struct finding *a, const struct finding *b)
-{
-    if (a->leads == b->leads || a->seconds == INFINITY || b->seconds == INFINITY)
-        return a->seconds > b->seconds;
-    return a->leads;
-}
-
 static struct finding *add_finding(struct report *report, struct finding finding)
 {
     finding.worst = (struct moment){.process = NO_INDEX, .function = NO_INDEX};
     guint rank = report->findings->len;
     while (rank > 0 &&
-           outranks(&finding, &g_array_index(report->findings, struct finding, rank - 1)))
+           finding.seconds > g_array_index(report->findings, struct finding, rank - 1).seconds)
         rank--;
     g_array_insert_val(report->findings, rank, finding);
     return &g_array_index(report->findings, struct finding, rank);
@@ -92,19 +85,6 @@ struct finding *report_finding(struct report *report, double seconds, const char
     return add_finding(report, (struct finding){.sentence = keep(report, sentence),
                                                 .seconds = seconds,
                                                 .section = keep(report, section)});
-}
-
-void report_leading_finding(struct report *report, double seconds, const char *section,
-                            const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    add_finding(report, (struct finding){.sentence = keep(report, sentence),
-                                         .seconds = seconds,
-                                         .section = keep(report, section),
-                                         .leads = true});
 }
 
 struct finding *finding_names(struct finding *finding, uint32_t function)

@@ -29,7 +29,6 @@ struct finding {
        other findings, ranks first, and 0 last.  */
     double seconds;
     const char *section; /* the key of the section with the evidence, or NULL */
-    bool leads;          /* see report_leading_finding */
     struct moment worst;
     uint32_t functions[FINDING_FUNCTIONS]; /* those that it names, the culprit first */
     unsigned function_count;
@@ -67,10 +66,6 @@ void report_verdict(struct report *report, const char *format, ...) G_GNUC_PRINT
 /* Findings with equal SECONDS keep their order.  The result is valid until the next finding.  */
 struct finding *report_finding(struct report *report, double seconds, const char *section,
                                const char *format, ...) G_GNUC_PRINTF(4, 5);
-
-/* One that explains others: it ranks before them whatever their seconds, short of INFINITY.  */
-void report_leading_finding(struct report *report, double seconds, const char *section,
-                            const char *format, ...) G_GNUC_PRINTF(4, 5);
 
 /* Records that FINDING names FUNCTION, which may be NO_INDEX.  Returns FINDING.  */
 struct finding *finding_names(struct finding *finding, uint32_t function);

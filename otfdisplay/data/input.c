@@ -1,5 +1,6 @@
 #include "otfdisplay/data/input.h"
 
+#include "explain/explanation.h"
 #include "match/waiting.h"
 #include "util/error.h"
 #include "util/i18n.h"
@@ -145,11 +146,21 @@ static bool analyse(struct input *input, const struct scan_options *options, con
     analysis.time_narrowed = window_narrows(&input->request.window);
     analysis.waiting = waiting;
     analysis.phases = phases;
-    if (phases)
+    g_autoptr(GArray) changes = changes_new();
+    struct replay replay = {.profile = input->profile,
+                            .waiting = waiting,
+                            .phases = phases,
+                            .narrowed = analysis.time_narrowed};
+    struct explanation *explanation = phases ? explanation_make(replay, input->profile, changes,
+                                                                true, input->trace, options, error)
+                                             : NULL;
+    analysis.explanation = explanation;
+    if (explanation)
         make_reports(input, &analysis);
+    explanation_free(explanation);
     phases_free(phases);
     waiting_free(waiting);
-    return phases;
+    return analysis.explanation != NULL;
 }
 
 static bool read_events(struct input *input, struct scan_options *options, GError **error)
@@ -163,7 +174,7 @@ static bool read_events(struct input *input, struct scan_options *options, GErro
          !phase_choice_apply(&window->choice, input->trace, step, options, error)))
         return false;
     struct collection extra[] = {{.collector = &site_collector}, {0}};
-    const struct match_options match_options = {0};
+    const struct match_options match_options = {.keeps_dependencies = need == NEED_REPORT};
     struct match *match = match_new(options, &match_options);
     input->profile = NULL;
     if (need == NEED_CALLS || match_prepare(match, input->trace, &extra[1], error))

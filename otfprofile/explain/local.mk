@@ -1,3 +1,4 @@
 libotfprofile_a_SOURCES += \
 	%D%/part.c \
-	%D%/phases.c
+	%D%/phases.c \
+	%D%/replay.c

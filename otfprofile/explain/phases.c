@@ -56,8 +56,7 @@ static bool after_scan(void *data, struct collection *collection, GError **error
     const struct profile *profile = state->job->profile;
     if (!state->search)
         return true;
-    state->phases = phase_search_finish(state->search, profile->definitions, &profile->lifetimes,
-                                        profile->origin, collection);
+    state->phases = phase_search_finish(state->search, profile, collection);
     state->job->settings.analysis.phases = state->phases;
     return true;
 }

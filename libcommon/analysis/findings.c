@@ -1,0 +1,180 @@
+/* A finding for each root cause that is worth it, and the verdict.  */
+#include <math.h>
+
+#include "analysis/wording.h"
+#include "explain/explanation.h"
+#include "metric/efficiency.h"
+
+/* A run is healthy unless a cause saves this part of it, or of its loop.  A bound that nobody
+   reaches, such as an ideal network, must save twice that.  */
+#define NOTABLE_SHARE 0.05
+/* Beside such a cause, one that was replayed is a finding with this part.  */
+#define FURTHER_SHARE 0.02
+/* Where there are findings, the costliest function is named only with this part of the time.  */
+#define HOT_SHARE 0.1
+/* --explain is suggested if this part of the run is lost.  */
+#define MUCH_SHARE 0.15
+
+static const char *section_of(const struct analysis *analysis, const struct root_cause *cause)
+{
+    static const char *const keys[ROOT_KINDS] = {
+        [ROOT_WORK] = "balance",       [ROOT_LOCK] = "efficiency",     [ROOT_KERNEL] = "devices",
+        [ROOT_RUNTIME] = "efficiency", [ROOT_TRANSFER] = "efficiency", [ROOT_WAITING] = "processes",
+        [ROOT_HOT_SPOT] = "functions"};
+    if (cause->is_replayed && cause->kind != ROOT_HOT_SPOT)
+        return "what_if";
+    bool is_wait = cause->kind == ROOT_LOCK || cause->kind == ROOT_WAITING;
+    return is_wait && analysis->options->waiting ? "waits" : keys[cause->kind];
+}
+
+static double seconds_from_origin(const struct analysis *analysis, uint64_t time)
+{
+    return analysis_seconds(analysis, time - MIN(time, analysis->profile->origin));
+}
+
+static void add_finding(const struct analysis *analysis, const struct root_causes *causes,
+                        const struct root_cause *cause)
+{
+    g_autofree char *sentence = wording_of_cause(analysis, causes, cause);
+    double seconds =
+        cause->kind == ROOT_HOT_SPOT ? 0 : cause->saving * analysis_seconds(analysis, 1);
+    struct finding *finding =
+        report_finding(analysis->report, seconds, section_of(analysis, cause), "%s", sentence);
+    finding_names(finding_names(finding, cause->function), cause->chief);
+    finding_names(finding_names(finding, cause->next_function), cause->waiting_function);
+    finding->worst = (struct moment){.process = cause->usage.busiest, .function = cause->function};
+    if (cause->place.worst_process != NO_INDEX)
+        finding->worst = (struct moment){cause->place.worst_process, cause->function,
+                                         seconds_from_origin(analysis, cause->place.worst_begin),
+                                         seconds_from_origin(analysis, cause->place.worst_end)};
+}
+
+/* What the causes come to.  */
+struct outcome {
+    const struct root_cause *largest, *hot_spot; /* each may be NULL */
+    bool has_faults;
+};
+
+/* What CAUSE saves of the run, or of the loop if that is more: a real run has more iterations.  */
+static double weight_of(const struct analysis *analysis, const struct root_causes *causes,
+                        const struct root_cause *cause)
+{
+    const struct phases *phases = analysis->options->phases;
+    double share = cause->saving / causes->run_ticks;
+    if (cause->place.ticks > 0 && phases && phases->main_loop)
+        share = fmax(share, cause->saving * cause->place.by_phase[PHASE_LOOP] / cause->place.ticks /
+                                (double)phases_loop_ticks(phases));
+    return cause->kind == ROOT_TRANSFER || cause->kind == ROOT_WAITING ? share / 2 : share;
+}
+
+static struct outcome add_causes(const struct analysis *analysis, const struct root_causes *causes)
+{
+    struct outcome outcome = {0};
+    for (guint i = 0; i < causes->list->len; i++) {
+        const struct root_cause *cause = root_cause_at(causes, i);
+        if (cause->kind == ROOT_HOT_SPOT) {
+            outcome.hot_spot = cause;
+            continue;
+        }
+        outcome.has_faults |= weight_of(analysis, causes, cause) >= NOTABLE_SHARE;
+        if (!outcome.largest || cause->saving > outcome.largest->saving)
+            outcome.largest = cause;
+    }
+    for (guint i = 0; i < causes->list->len && outcome.has_faults; i++) {
+        const struct root_cause *cause = root_cause_at(causes, i);
+        if (cause->kind != ROOT_HOT_SPOT &&
+            (cause == outcome.largest || weight_of(analysis, causes, cause) >=
+                                             (cause->is_replayed ? FURTHER_SHARE : NOTABLE_SHARE)))
+            add_finding(analysis, causes, cause);
+    }
+    return outcome;
+}
+
+static void add_hot_spot(const struct analysis *analysis, const struct root_causes *causes,
+                         const struct outcome *outcome)
+{
+    const struct root_cause *cause = outcome->hot_spot;
+    if (!cause || report_names_function(analysis->report, cause->function))
+        return;
+    bool is_hot = cause->usage.ticks >= HOT_SHARE * cause->usage.takers * causes->run_ticks;
+    if (is_hot || !outcome->has_faults)
+        add_finding(analysis, causes, cause);
+}
+
+static struct quantity whole_percent(double share)
+{
+    struct scale scale = scale_for(KIND_PERCENT, 1);
+    scale.decimals = 0;
+    return scale_quantity(&scale, fmax(ceil(100 * share), 1) / 100);
+}
+
+/* Without a replay, only the time that the cores lose bounds what a change may gain.  */
+static void add_all_clear(const struct analysis *analysis, const struct root_causes *causes,
+                          const struct outcome *outcome, bool is_replayed)
+{
+    double lost = causes->lost_ticks / causes->run_ticks, most = lost;
+    if (is_replayed)
+        most = outcome->largest ? outcome->largest->saving / causes->run_ticks : 0;
+    if (outcome->has_faults || analysis->report->findings->len || analysis->profile->from_summaries)
+        return;
+    if (lost <= (is_replayed ? MUCH_SHARE : 2 * NOTABLE_SHARE))
+        report_finding(analysis->report, 0, "efficiency",
+                       _("In imbalance, waiting and communication there is nothing worth more than "
+                         "%s of the run time."),
+                       whole_percent(most).text);
+    else if (is_replayed)
+        report_finding(
+            analysis->report, 0, "what_if",
+            _("The cores lose %s of their time, but no single change that was tried saves more "
+              "than %s: several causes may hide each other, or the trace does not show them."),
+            whole_percent(lost).text, whole_percent(most).text);
+}
+
+static void add_verdict(const struct analysis *analysis, const struct root_causes *causes,
+                        const struct outcome *outcome)
+{
+    double efficiency = efficiency_of_run(analysis->profile).parallel;
+    struct quantity run = units_seconds(causes->run_ticks * analysis_seconds(analysis, 1));
+    g_autoptr(GString) verdict = g_string_new(NULL);
+    if (!isnan(efficiency) && analysis->working.processes > 1)
+        g_string_printf(verdict,
+                        _("Without start-up this takes %s, and the cores do useful work for "
+                          "%s of it."),
+                        run.text, units_percent(efficiency).text);
+    else
+        g_string_printf(verdict, _("Without start-up this takes %s."), run.text);
+    const struct root_cause *largest = outcome->largest;
+    if (outcome->has_faults && largest->is_replayed) {
+        g_autofree char *remedy = wording_of_remedy(analysis, largest);
+        g_string_append_c(verdict, ' ');
+        /* TRANSLATORS: The first is a phrase such as "removing the imbalance in solve".  */
+        g_string_append_printf(verdict, _("The largest gain is from %s: it would be %s shorter."),
+                               remedy, units_percent(largest->saving / causes->run_ticks).text);
+    }
+    report_verdict(analysis->report, "%s", verdict->str);
+}
+
+void topic_findings(const struct analysis *analysis)
+{
+    const struct explanation *explanation = analysis->options->explanation;
+    bool is_replayed = explanation && explanation->causes.list;
+    struct root_causes own = {0};
+    if (!is_replayed) {
+        own = root_causes_find(analysis->profile, analysis->options->waiting, false);
+        root_causes_settle(&own);
+    }
+    const struct root_causes *causes = is_replayed ? &explanation->causes : &own;
+    if (causes->run_ticks > 0) {
+        struct outcome outcome = add_causes(analysis, causes);
+        add_all_clear(analysis, causes, &outcome, is_replayed);
+        add_hot_spot(analysis, causes, &outcome);
+        if (!analysis->profile->from_summaries)
+            add_verdict(analysis, causes, &outcome);
+        if (!is_replayed && !analysis->profile->from_summaries &&
+            fmax(causes->lost_ticks, outcome.largest ? outcome.largest->saving : 0) >=
+                MUCH_SHARE * causes->run_ticks)
+            analysis->report->suggestion = _(
+                "Much time is lost: --explain finds the causes, and predicts what a change gains.");
+    }
+    root_causes_clear(&own);
+}

@@ -1,0 +1,138 @@
+"""The findings, with and without --explain, and the summary and first page that show them."""
+
+import re
+import subprocess
+
+import pytest
+from pytest import approx
+
+from support.explaining import findings, report
+from support.generator import TICKS_PER_SECOND, mktrace
+from support.needs import needs_latex, needs_otf2
+from support.paths import sample
+from support.programs import run
+from support.step_program import Simulation
+
+
+@needs_otf2
+@pytest.mark.parametrize("name, words", [
+    ("sp-amdahl", ["Serial code in serial_part"]),
+    ("sp-coupled", ["imbalance in solve (coupled.c:", "(id 3)", "in the loop"]),
+    ("sp-hybrid", ["imbalance in", "stencil"]),
+    ("sp-io", ["imbalance in compute", "(id 4)"]),
+    ("sp-mutex", ["pthread_mutex_lock", "update_table"]),
+    ("sp-mutex-bare", ["pthread_mutex_lock"]),
+    ("sp-nbcoll", ["imbalance in solve", "(id 3)"]),
+    ("sp-phases", ["imbalance in push", "main > timestep", "keeps changing", "in the loop"]),
+    ("sp-rma", ["imbalance in assemble", "(id 2)"]),
+    ("sp-steps", ["checkpoint", "(id 1)", "in the loop"]),
+    ("vt-masterworker", ["imbalance in compute", "(id 6)"]),
+    ("vt-openmp", ["imbalance in work"]),
+    ("vt-pthreads", ["imbalance in work"]),
+    ("vt-waits", ["imbalance in solve", "(id 3)"])])
+def test_the_first_finding_names_the_planted_fault(name, words):
+    first = findings(sample(f"recorded/{name}"), "--explain")[0]
+    assert [word for word in words if word not in first] == [], first
+
+
+@needs_otf2
+@pytest.mark.parametrize("options", [["--explain"], ["--waits"], []])
+def test_three_faults_of_a_hybrid_run(options):
+    text = " ".join(findings(sample("recorded/sp-hybrid"), *options)[:3])
+    assert "stencil" in text and "critical section" in text and "serial_setup" in text
+
+
+def test_one_finding_for_each_cause_ranked_by_its_saving():
+    trace = mktrace("-w", "steps", "-p", 4, "-n", 20).master
+    solve, read = [each for each in report(trace, "--explain")["findings"] if each["seconds"]]
+    assert [solve["seconds"], read["seconds"]] == approx(
+        [20 * 45_000 / TICKS_PER_SECOND, 675_000 / TICKS_PER_SECOND])
+    assert solve["sentence"].startswith("Load imbalance in solve (in main > step): Process 2 ")
+    assert "Saving: 360 µs (17.0 %), in the loop." in solve["sentence"]
+    assert read["sentence"].startswith("Serial work in read_input (in main): Process 0 ")
+    assert "but only once, in set-up" in read["sentence"]
+
+
+def test_work_that_the_others_have_no_time_for():
+    """P1 takes 100 ms in f alone. P2 takes 10 ms in f and 60 in g, and P3 10 and 0."""
+    lengths = {"f": [100, 10, 10], "g": [0, 60, 1]}
+    simulation = Simulation(3).run([("work", "f"), ("work", "g"), ("MPI_Allreduce", 0)], 5,
+                                   lambda name, _, process: lengths[name][process - 1])
+    first = findings(simulation.program.write("otf"), "--explain")[0]
+    assert "imbalance in f" in first and "Saving: 150 ms" in first
+    assert "Merely moving the work to the others gains nothing" in first
+
+
+@pytest.mark.parametrize("options", [["--explain"], ["--waits"], []])
+def test_a_healthy_run(options):
+    simulation = Simulation(4, latency=1).run(
+        [("work", "f"), ("work", "g"), ("MPI_Allreduce", 0)], 5,
+        lambda name, *_: 300 if name == "f" else 100)
+    trace = simulation.program.write("otf")
+    clear, costliest = findings(trace, *options)
+    assert "nothing worth more than 1 %" in clear
+    assert "costliest function is f, with 74.8 %" in costliest
+    assert "--explain" not in run("otfprofile", "--notex", "--summary", *options, trace).stdout
+
+
+def test_a_chain_of_messages_is_no_imbalance():
+    simulation = Simulation(4, latency=1)
+    for _ in range(5):
+        for process in range(1, 5):
+            simulation.work(process, "f", 100)
+            if process < 4:
+                simulation.receive(process + 1, process, simulation.send(process, process + 1))
+        simulation.collective("MPI_Barrier")
+    first = findings(simulation.program.write("otf"), "--explain")[0]
+    assert "more than any uneven function explains" in first and "chains of messages" in first
+
+
+def test_no_all_clear_on_waiting_that_cannot_be_replayed():
+    simulation = Simulation(2)
+    for _ in range(5):
+        simulation.work(1, "f", 100)
+        simulation.work(2, "f", 10)
+        simulation.work(2, "MPI_Test", 90)
+    found = findings(simulation.program.write("otf"), "--explain")
+    assert "MPI_Test" in found[0] and "does not say whom" in found[0]
+    assert "nothing worth" not in " ".join(found)
+
+
+@needs_otf2
+@pytest.mark.parametrize("name", ["sp-hybrid", "sp-steps", "vt-masterworker", "ez-waits"])
+@pytest.mark.parametrize("columns", [80, 100])
+def test_the_summary_is_printed_and_short(name, columns):
+    text = run("otfprofile", "--notex", "--explain", "--what-if", "ideal-network", "-c", "-d",
+               sample(f"recorded/{name}"), env={"COLUMNS": str(columns)}).stdout
+    assert len(text.splitlines()) <= 50 and "ideal-network" in text
+    items = re.findall(r"^\d\. .*\n(?:   (?!The report).*\n)*", text, re.M)
+    assert items and (columns < 100 or max(item.count("\n") for item in items) <= 3)
+
+
+def test_explain_is_suggested_when_much_is_lost():
+    trace = mktrace("-w", "steps", "-p", 4, "-n", 20).master
+    assert "--explain" in run("otfprofile", "--notex", "--summary", trace).stdout.splitlines()[-1]
+    assert "--explain" not in run("otfprofile", "--notex", "--explain", trace).stdout
+
+
+@pytest.mark.threaded
+def test_any_number_of_threads_and_any_memory():
+    trace = mktrace("-w", "halo", "-p", 6, "-n", 1500).master
+    reports = [report(trace, "--explain", "--what-if", "2x=main", *options)
+               for options in (["-j", 1], ["-j", 4], ["-j", 3, "--memory", "1M"])]
+    assert reports[0] == reports[1] == reports[2]
+
+
+@needs_latex
+@needs_otf2
+def test_the_first_page_and_the_foot_of_each():
+    run("otfprofile", "--explain", "--pdf", sample("recorded/sp-steps"))
+    pages = subprocess.run(["pdftotext", "-layout", "result.pdf", "-"], check=True,
+                           capture_output=True, encoding="utf-8").stdout.split("\f")[:-1]
+    for words in "The largest gain", "checkpoint", "The run over time", "20 iterations":
+        assert words in pages[0]
+    titles = {each["title"] for section in report(sample("recorded/sp-steps"), "--explain")[
+        "sections"] for each in [section, *section["tables"]]}
+    for page in pages:
+        last = [line.strip() for line in page.splitlines() if line.strip()][-2]
+        assert re.sub(r"^[\d.]+ +", "", last) not in titles
