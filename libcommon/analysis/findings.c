@@ -18,9 +18,9 @@
 static const char *section_of(const struct analysis *analysis, const struct root_cause *cause)
 {
     static const char *const keys[ROOT_KINDS] = {
-        [ROOT_WORK] = "balance",       [ROOT_LOCK] = "efficiency",     [ROOT_KERNEL] = "devices",
-        [ROOT_RUNTIME] = "efficiency", [ROOT_TRANSFER] = "efficiency", [ROOT_WAITING] = "processes",
-        [ROOT_HOT_SPOT] = "functions"};
+        [ROOT_WORK] = "balance",      [ROOT_LOCK] = "efficiency",    [ROOT_KERNEL] = "devices",
+        [ROOT_COPY] = "devices",      [ROOT_RUNTIME] = "efficiency", [ROOT_TRANSFER] = "efficiency",
+        [ROOT_WAITING] = "processes", [ROOT_HOT_SPOT] = "functions"};
     if (cause->is_replayed && cause->kind != ROOT_HOT_SPOT)
         return "what_if";
     bool is_wait = cause->kind == ROOT_LOCK || cause->kind == ROOT_WAITING;
@@ -32,12 +32,23 @@ static double seconds_from_origin(const struct analysis *analysis, uint64_t time
     return analysis_seconds(analysis, time - MIN(time, analysis->profile->origin));
 }
 
+/* The costliest function is no fault.  Nor is the rest of the waiting a cause, if most of it has
+ * one.  */
+static bool ranks_last(const struct root_causes *causes, const struct root_cause *cause)
+{
+    double explained = 0;
+    for (guint i = 0; i < causes->list->len; i++)
+        explained +=
+            root_cause_at(causes, i)->kind == ROOT_WORK ? root_cause_at(causes, i)->saving : 0;
+    return cause->kind == ROOT_HOT_SPOT ||
+           (cause->kind == ROOT_WAITING && cause->saving < explained);
+}
+
 static void add_finding(const struct analysis *analysis, const struct root_causes *causes,
                         const struct root_cause *cause)
 {
     g_autofree char *sentence = wording_of_cause(analysis, causes, cause);
-    double seconds =
-        cause->kind == ROOT_HOT_SPOT ? 0 : cause->saving * analysis_seconds(analysis, 1);
+    double seconds = ranks_last(causes, cause) ? 0 : cause->saving * analysis_seconds(analysis, 1);
     struct finding *finding =
         report_finding(analysis->report, seconds, section_of(analysis, cause), "%s", sentence);
     finding_names(finding_names(finding, cause->function), cause->chief);
@@ -67,6 +78,14 @@ static double weight_of(const struct analysis *analysis, const struct root_cause
     return cause->kind == ROOT_TRANSFER || cause->kind == ROOT_WAITING ? share / 2 : share;
 }
 
+/* In a run that has faults.  */
+static bool is_finding(const struct analysis *analysis, const struct root_causes *causes,
+                       const struct root_cause *cause)
+{
+    return weight_of(analysis, causes, cause) >=
+           (cause->is_replayed ? FURTHER_SHARE : NOTABLE_SHARE);
+}
+
 static struct outcome add_causes(const struct analysis *analysis, const struct root_causes *causes)
 {
     struct outcome outcome = {0};
@@ -77,14 +96,14 @@ static struct outcome add_causes(const struct analysis *analysis, const struct r
             continue;
         }
         outcome.has_faults |= weight_of(analysis, causes, cause) >= NOTABLE_SHARE;
-        if (!outcome.largest || cause->saving > outcome.largest->saving)
+        if (!ranks_last(causes, cause) &&
+            (!outcome.largest || cause->saving > outcome.largest->saving))
             outcome.largest = cause;
     }
     for (guint i = 0; i < causes->list->len && outcome.has_faults; i++) {
         const struct root_cause *cause = root_cause_at(causes, i);
         if (cause->kind != ROOT_HOT_SPOT &&
-            (cause == outcome.largest || weight_of(analysis, causes, cause) >=
-                                             (cause->is_replayed ? FURTHER_SHARE : NOTABLE_SHARE)))
+            (cause == outcome.largest || is_finding(analysis, causes, cause)))
             add_finding(analysis, causes, cause);
     }
     return outcome;
@@ -130,6 +149,37 @@ static void add_all_clear(const struct analysis *analysis, const struct root_cau
             whole_percent(lost).text, whole_percent(most).text);
 }
 
+/* If all findings lie outside the loop, that is what a longer run needs to know.  */
+static void add_clear_loop(const struct analysis *analysis, const struct root_causes *causes)
+{
+    const struct phases *phases = analysis->options->phases;
+    const struct phase *loop = phases->main_loop;
+    const GArray *findings = analysis->report->findings;
+    if (!loop || !(loop->parallel_efficiency >= 1 - MUCH_SHARE) || !loop->top_count ||
+        isinf(g_array_index(findings, struct finding, 0).seconds))
+        return;
+    double most = 0;
+    for (guint i = 0; i < causes->list->len; i++) {
+        const struct root_cause *cause = root_cause_at(causes, i);
+        double part =
+            cause->place.ticks > 0 ? cause->place.by_phase[PHASE_LOOP] / cause->place.ticks : 1;
+        double share = cause->saving * part / (double)phases_loop_ticks(phases);
+        if (cause->kind != ROOT_HOT_SPOT && part > 0.5 && is_finding(analysis, causes, cause))
+            return;
+        most = cause->kind == ROOT_HOT_SPOT ? most : fmax(most, share);
+    }
+    if (most > NOTABLE_SHARE || loop->top[0].function == NO_INDEX)
+        return;
+    finding_names(
+        report_finding(analysis->report, 0, "phases",
+                       _("The loop has a parallel efficiency of %s, and no single fault in it is "
+                         "worth more than %s of its time. Its costliest function is %s, with %s."),
+                       units_percent(loop->parallel_efficiency).text, whole_percent(most).text,
+                       names_short(analysis->names, loop->top[0].function),
+                       units_percent(loop->top[0].share).text),
+        loop->top[0].function);
+}
+
 static void add_verdict(const struct analysis *analysis, const struct root_causes *causes,
                         const struct outcome *outcome)
 {
@@ -144,7 +194,7 @@ static void add_verdict(const struct analysis *analysis, const struct root_cause
     else
         g_string_printf(verdict, _("Without start-up this takes %s."), run.text);
     const struct root_cause *largest = outcome->largest;
-    if (outcome->has_faults && largest->is_replayed) {
+    if (outcome->has_faults && largest && largest->is_replayed) {
         g_autofree char *remedy = wording_of_remedy(analysis, largest);
         g_string_append_c(verdict, ' ');
         /* TRANSLATORS: The first is a phrase such as "removing the imbalance in solve".  */
@@ -167,6 +217,8 @@ void topic_findings(const struct analysis *analysis)
     if (causes->run_ticks > 0) {
         struct outcome outcome = add_causes(analysis, causes);
         add_all_clear(analysis, causes, &outcome, is_replayed);
+        if (is_replayed && outcome.has_faults)
+            add_clear_loop(analysis, causes);
         add_hot_spot(analysis, causes, &outcome);
         if (!analysis->profile->from_summaries)
             add_verdict(analysis, causes, &outcome);

@@ -109,17 +109,20 @@ static const char *subject_of(const struct wording *wording)
         cause->path == NO_INDEX
             ? NULL
             : callers_of(wording, wording->analysis->profile->paths[cause->path].parent);
-    if (cause->chief != NO_INDEX && cause->function != NO_INDEX)
-        /* TRANSLATORS: A function and one that it calls.  */
-        name = phrase(wording, _("%s, chiefly %s"), name, function_name(wording, cause->chief));
-    else if (cause->with_callees && cause->function != NO_INDEX)
+    bool has_chief = cause->chief != NO_INDEX && cause->function != NO_INDEX;
+    if (cause->with_callees && cause->function != NO_INDEX && !has_chief)
         name = phrase(wording, _("%s and its callees"), name);
     if (callers)
         /* TRANSLATORS: The callers of a function, as in "in main > step".  */
         callers = phrase(wording, _("in %s"), callers);
     if (source && callers)
-        return phrase(wording, "%s (%s, %s)", name, source, callers);
-    return source || callers ? phrase(wording, "%s (%s)", name, source ? source : callers) : name;
+        name = phrase(wording, "%s (%s, %s)", name, source, callers);
+    else if (source || callers)
+        name = phrase(wording, "%s (%s)", name, source ? source : callers);
+    /* TRANSLATORS: A function, and one that it calls.  */
+    return has_chief
+               ? phrase(wording, _("%s, chiefly %s"), name, function_name(wording, cause->chief))
+               : name;
 }
 
 static const char *slow_ids(const struct wording *wording)
@@ -139,16 +142,27 @@ static bool is_serial(const struct usage *usage)
            (usage->takers > 2 && (double)usage->most >= SERIAL_SHARE * usage->ticks);
 }
 
+/* Whether one core at a time does all of it, though not always the same.  */
+static bool takes_turns(const struct root_cause *cause)
+{
+    const struct usage *usage = &cause->usage;
+    return cause->moves &&
+           cause->place.ticks >= SERIAL_SHARE * usage->ticks * (1 - 1.0 / usage->takers);
+}
+
 static const char *describe_imbalance(const struct wording *wording, const char *subject)
 {
     const struct root_cause *cause = wording->cause;
     const struct usage *usage = &cause->usage;
     const char *most = time_of(wording, (double)usage->most);
     const char *mean = time_of(wording, usage->ticks / usage->takers);
+    if (takes_turns(cause))
+        return phrase(wording, _("Serial work in %s: it takes %s, on one core at a time."), subject,
+                      time_of(wording, usage->ticks));
     if (cause->moves)
         return phrase(wording,
-                      _("Load imbalance in %s, which takes %s a process: the slowest process "
-                        "keeps changing."),
+                      _("Load imbalance in %s, which takes %s on average: the slowest process or "
+                        "thread keeps changing."),
                       subject, mean);
     if (cause->slow_count > 1 && cause->slow_rank != NO_INDEX)
         return phrase(wording,
@@ -230,10 +244,22 @@ static const char *mean_time(const struct wording *wording)
     return time_of(wording, wording->cause->usage.ticks / wording->cause->usage.takers);
 }
 
+static const char *describe_copy(const struct wording *wording)
+{
+    return phrase(
+        wording,
+        _("A process waits for its GPU %s longer than the kernels run, most of all in %s."),
+        mean_time(wording), subject_of(wording));
+}
+
 static const char *describe_runtime(const struct wording *wording)
 {
+    if (wording->cause->function == NO_INDEX)
+        return phrase(
+            wording, _("Forking, joining and synchronising threads takes a process %s on average."),
+            mean_time(wording));
     return phrase(wording,
-                  _("Starting, joining and synchronising threads takes a core %s on average; the "
+                  _("Forking, joining and synchronising threads takes a process %s on average; the "
                     "largest part is in %s."),
                   mean_time(wording), subject_of(wording));
 }
@@ -304,12 +330,11 @@ static const char *advise_on_work(const struct wording *wording)
                       time_of(wording, cause->balanced_saving));
     if (cause->usage.reach == REACH_ONE_THREAD)
         return _("Run it in parallel, or use more ranks with fewer threads.");
-    if (is_serial(&cause->usage))
+    if (is_serial(&cause->usage) || takes_turns(cause))
         return is_about_files(wording) ? _("Use parallel I/O, or overlap it with other work.")
                                        : _("Share it among the processes.");
     if (cause->moves)
-        return _("Balance it step by step, or synchronise less often; if the work is even, look "
-                 "for noise or shared cores.");
+        return _("Balance each step, or synchronise less; if the work is even, suspect noise.");
     return cause->usage.reach == REACH_FEW_RANKS ? _("Give this part more processes.")
                                                  : _("Share this work more evenly.");
 }
@@ -321,17 +346,29 @@ static const char *advise_on_waiting(const struct wording *wording)
                : NULL;
 }
 
+/* Where no loop is known, this is the only sign of set-up.  */
+static bool is_called_once(const struct wording *wording)
+{
+    const struct root_cause *cause = wording->cause;
+    const struct analysis *analysis = wording->analysis;
+    return cause->kind == ROOT_WORK && cause->function != NO_INDEX && cause->path != NO_INDEX &&
+           !cause->with_callees && !analysis->options->time_narrowed &&
+           analysis->profile->paths[cause->path].depth > 1 &&
+           analysis->functions[cause->function].calls.maximum == 1;
+}
+
 static const char *describe_phase(const struct wording *wording, const char *amount)
 {
     const struct phases *phases = wording->analysis->options->phases;
     const struct target_place *place = &wording->cause->place;
     if (!phases || !phases->main_loop || place->ticks <= 0)
-        return amount;
+        return is_called_once(wording) ? phrase(wording, _("%s, in a single call"), amount)
+                                       : amount;
     double loop = place->by_phase[PHASE_LOOP] / place->ticks;
     double length = (double)phases_loop_ticks(phases);
     if (loop >= PHASE_SHARE && length < WHOLE_LOOP_SHARE * wording->causes->run_ticks)
-        /* TRANSLATORS: As in "360 ms (23.5 %), in the loop (47.0 % of it)".  */
-        return phrase(wording, _("%s, in the loop (%s of it)"), amount,
+        /* TRANSLATORS: As in "360 ms (23.5 %), in the loop (47.0 % of its time)".  */
+        return phrase(wording, _("%s, in the loop (%s of its time)"), amount,
                       units_percent(fmin(loop * wording->cause->saving / length, 1)).text);
     if (loop >= PHASE_SHARE)
         /* TRANSLATORS: As in "360 ms (23.5 %), in the loop".  */
@@ -359,6 +396,8 @@ static const struct form {
     [ROOT_KERNEL] = {describe_kernel, N_("Saving if twice as fast: %s."),
                      N_("Estimated saving if twice as fast: %s."),
                      N_("Tune the kernel, or let the host work meanwhile."), NULL},
+    [ROOT_COPY] = {describe_copy, NULL, N_("Estimated saving: %s."),
+                   N_("Keep data on the GPU, or overlap its transfers with kernels."), NULL},
     [ROOT_RUNTIME] = {describe_runtime, NULL, N_("Estimated saving: %s."),
                       N_("Use fewer and larger parallel regions, and a core for each thread."),
                       NULL},
@@ -430,12 +469,8 @@ static char *name_remedy(const struct wording *wording)
     case ROOT_LOCK:
         return g_strdup_printf(_("ending the queue in %s"),
                                names_short(analysis->names, cause->waiting_function));
-    case ROOT_RUNTIME:
-        return g_strdup(_("removing the overhead of threads"));
     case ROOT_TRANSFER:
         return g_strdup(_("an ideal network"));
-    case ROOT_WAITING:
-        return g_strdup(_("ending all other waiting"));
     default:
         return g_strdup_printf(_("making %s twice as fast"), name);
     }

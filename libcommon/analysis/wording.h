@@ -9,5 +9,5 @@
 char *wording_of_cause(const struct analysis *analysis, const struct root_causes *causes,
                        const struct root_cause *cause);
 
-/* A few words, for a table or the verdict.  Free the result with g_free.  */
+/* A few words on a cause that was replayed.  Free the result with g_free.  */
 char *wording_of_remedy(const struct analysis *analysis, const struct root_cause *cause);

@@ -12,7 +12,7 @@ enum {
 };
 
 /* A further kernel is a cause if it takes this part of the first one's time.  */
-#define KERNEL_SHARE 0.5
+#define KERNEL_SHARE 0.25
 
 struct root_cause root_cause_of(enum root_kind kind, uint32_t function)
 {
@@ -44,7 +44,8 @@ void root_cause_compare(struct root_cause *cause, const struct definitions *defi
 struct losses {
     const struct profile *profile;
     double *of_path;
-    double total, own, most; /* the last two are of one process */
+    double total, of_ranks; /* the latter without further threads */
+    double own, most;       /* of one process */
     uint32_t busiest;
 };
 
@@ -67,6 +68,8 @@ static void losses_end_process(struct losses *losses, uint32_t process)
         losses->busiest = process;
     }
     losses->total += losses->own;
+    if (losses->profile->definitions->processes[process].kind == PROCESS_RANK)
+        losses->of_ranks += losses->own;
     losses->own = 0;
 }
 
@@ -186,6 +189,12 @@ static void add_core(struct losses *losses, const struct cores *cores, uint32_t 
         locked[row->row] = row->locked;
         losses_add(&losses[LOSS_RUNTIME], calls[row->row].path, (double)row->runtime);
     }
+    uint64_t in_calls = (uint64_t)losses[LOSS_RUNTIME].own;
+    for (size_t row = 0; row < count; row++)
+        in_calls += profile->paths[calls[row].path].role == ROLE_RUNTIME ? calls[row].exclusive : 0;
+    uint64_t runtime = cores->of[process].runtime;
+    losses_add(&losses[LOSS_RUNTIME], profile->path_count,
+               (double)(runtime - MIN(runtime, in_calls)));
     for (size_t row = 0; row < count; row++)
         add_call(losses, &calls[row], waited[row], locked[row]);
     usage_visit(profile, cores, process, add_work, &losses[LOSS_WORK]);
@@ -255,7 +264,12 @@ static void add_kernels(struct root_causes *causes, struct losses *losses)
     struct losses *kernels = &losses[LOSS_KERNEL], *waits = &losses[LOSS_DEVICE_WAIT];
     if (waits->total <= 0)
         return;
-    uint32_t call = losses_take_largest(waits, ROOT_KERNEL).function;
+    struct root_cause copy = losses_take_largest(waits, ROOT_COPY);
+    uint32_t call = copy.function;
+    copy.usage.ticks = waits->total - kernels->total;
+    copy.usage.takers = MAX(causes->cores.ranks, 1);
+    if (copy.usage.ticks > 0)
+        add_cause(causes, copy, copy.usage.ticks / copy.usage.takers);
     double first = 0;
     for (unsigned i = 0; i < MOST_KERNELS; i++) {
         struct root_cause cause = losses_take_largest(kernels, ROOT_KERNEL);
@@ -314,6 +328,9 @@ struct root_causes root_causes_find(const struct profile *profile, const struct 
     if (waiting)
         add_window_lock(&causes, profile, waiting, ranks);
     add_kernels(&causes, losses);
+    /* Workers idle while the first thread forks and joins, so its time is that of the run.  */
+    losses[LOSS_RUNTIME].total =
+        fmax(losses[LOSS_RUNTIME].total, losses[LOSS_RUNTIME].of_ranks / ranks * cores);
     add_overhead(&causes, &losses[LOSS_RUNTIME], ROOT_RUNTIME, cores);
     add_overhead(&causes, &losses[LOSS_TRANSFER], ROOT_TRANSFER, ranks);
     add_overhead(&causes, &losses[LOSS_WAITING], ROOT_WAITING, cores);
@@ -335,7 +352,7 @@ void root_causes_settle(struct root_causes *causes)
         struct root_cause *cause = root_cause_at(causes, i);
         if (cause->kind == ROOT_WORK && !cause->is_replayed)
             cause->saving = fmin(cause->saving, causes->lost_ticks);
-        if (cause->kind == ROOT_WORK || cause->kind == ROOT_LOCK)
+        if (cause->kind == ROOT_WORK || cause->kind == ROOT_LOCK || cause->kind == ROOT_RUNTIME)
             explained += fmax(cause->saving, 0);
         /* An ideal network also ends the waiting that transfers cause.  */
         if (cause->kind == ROOT_TRANSFER)

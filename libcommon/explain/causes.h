@@ -8,6 +8,7 @@ enum root_kind {
     ROOT_WORK,     /* some processes have more of it than others */
     ROOT_LOCK,     /* the function is what the holder does */
     ROOT_KERNEL,   /* the host waits for it */
+    ROOT_COPY,     /* the host waits for its device for longer than the kernels take */
     ROOT_RUNTIME,  /* forking, joining and the like */
     ROOT_TRANSFER, /* the time in MPI that is not waiting */
     ROOT_WAITING,  /* what the others leave unexplained; without waits, all time in MPI */

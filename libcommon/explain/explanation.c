@@ -45,11 +45,12 @@ static unsigned add_target(const struct plan *plan, const struct root_causes *ca
 static void plan_cause(const struct plan *plan, const struct root_causes *causes, guint index)
 {
     const struct root_cause *cause = root_cause_at(causes, index);
-    unsigned first = cause->kind == ROOT_TRANSFER  ? plan->network
-                     : cause->kind == ROOT_RUNTIME ? NO_INDEX
-                                                   : plan->scenarios->len;
+    bool is_estimated = cause->kind == ROOT_RUNTIME || cause->kind == ROOT_COPY;
+    unsigned first = cause->kind == ROOT_TRANSFER ? plan->network
+                     : is_estimated               ? NO_INDEX
+                                                  : plan->scenarios->len;
     g_array_append_val(plan->firsts, first);
-    if (cause->kind == ROOT_TRANSFER || cause->kind == ROOT_RUNTIME)
+    if (cause->kind == ROOT_TRANSFER || is_estimated)
         return;
     if (cause->kind == ROOT_WAITING) {
         add_scenario(plan, (struct scenario){.kind = SCENARIO_FREE,

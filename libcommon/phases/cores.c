@@ -10,7 +10,8 @@ static void add_rank(struct cores *cores, const struct rank_use *rank)
         cores->of[use->process] = (struct core){.is_core = use->is_core,
                                                 .is_worker = use->is_worker,
                                                 .useful = use->useful,
-                                                .untraced = use->untraced};
+                                                .untraced = use->untraced,
+                                                .runtime = use->runtime};
         threads += use->is_core;
     }
     struct core *first = &cores->of[rank->rank];

@@ -9,7 +9,8 @@ struct core {
     bool is_worker; /* it is idle in the tracer's root frame */
     uint64_t useful;
     uint64_t untraced; /* the part of that outside any call, or in the root frame */
-    /* Only of a rank.  If it has more threads than cores, they come and go.  */
+    uint64_t runtime;  /* forking, joining, creating and unlocking */
+                       /* Only of a rank.  If it has more threads than cores, they come and go.  */
     uint32_t rank_cores, rank_threads;
     uint64_t span;
 };

@@ -26,10 +26,11 @@ from support.step_program import Simulation
     ("sp-phases", ["imbalance in push", "main > timestep", "keeps changing", "in the loop"]),
     ("sp-rma", ["imbalance in assemble", "(id 2)"]),
     ("sp-steps", ["checkpoint", "(id 1)", "in the loop"]),
+    ("sp-steps-bare", ["Serial work in the untraced code before MPI_Barrier", "(id 1)"]),
     ("vt-masterworker", ["imbalance in compute", "(id 6)"]),
     ("vt-openmp", ["imbalance in work"]),
     ("vt-pthreads", ["imbalance in work"]),
-    ("vt-waits", ["imbalance in solve", "(id 3)"])])
+    ("vt-waits", ["imbalance in the untraced code before MPI_Allreduce", "(id 3)"])])
 def test_the_first_finding_names_the_planted_fault(name, words):
     first = findings(sample(f"recorded/{name}"), "--explain")[0]
     assert [word for word in words if word not in first] == [], first
@@ -84,7 +85,7 @@ def test_a_chain_of_messages_is_no_imbalance():
                 simulation.receive(process + 1, process, simulation.send(process, process + 1))
         simulation.collective("MPI_Barrier")
     first = findings(simulation.program.write("otf"), "--explain")[0]
-    assert "more than any uneven function explains" in first and "chains of messages" in first
+    assert "Uneven work does not explain all waiting" in first and "chains of messages" in first
 
 
 def test_no_all_clear_on_waiting_that_cannot_be_replayed():
