@@ -298,7 +298,7 @@ static const char *describe_hot_spot(const struct wording *wording)
                         "own functions to see into it."),
                       share.text);
     return phrase(wording, _("The program's costliest function is %s, with %s of the time."),
-                  subject_of(wording), share.text);
+                  wording->cause->is_replayed ? subject_of(wording) : name_of(wording), share.text);
 }
 
 /* Whether a name near the cause suggests input or output.  */
@@ -341,9 +341,11 @@ static const char *advise_on_work(const struct wording *wording)
 
 static const char *advise_on_waiting(const struct wording *wording)
 {
+    if (wording->analysis->profile->from_summaries)
+        return NULL;
     return wording->analysis->profile->has_waits
                ? _("Look for chains of messages, many small imbalances, noise or shared cores.")
-               : NULL;
+               : _("--explain tells waiting from transfer, and finds the causes.");
 }
 
 /* Where no loop is known, this is the only sign of set-up.  */
@@ -405,7 +407,8 @@ static const struct form {
                        N_("Estimated saving on an ideal network: %s."),
                        N_("Combine or overlap messages, and check that no cores are shared."),
                        NULL},
-    [ROOT_WAITING] = {describe_waiting, NULL, N_("Further saving: at most %s."), NULL,
+    [ROOT_WAITING] = {describe_waiting, NULL,
+                      N_("Saving, beyond that of other findings: at most %s."), NULL,
                       advise_on_waiting},
     [ROOT_HOT_SPOT] = {describe_hot_spot, N_("Saving if twice as fast: %s."), NULL, NULL, NULL},
 };

@@ -9,7 +9,7 @@
 
 struct state {
     struct job *job;
-    bool wanted; /* by its own option, which also adds to the CSV */
+    bool wanted; /* by its own option, which adds to the CSV, as a replay does */
     struct match *match;
     struct waiting *waiting;
 };
@@ -71,7 +71,7 @@ static bool after_scan(void *data, struct collection *collection, GError **error
 static void write_csv(void *data, FILE *csv)
 {
     const struct state *state = data;
-    if (state->wanted)
+    if (state->wanted || state->job->wants_dependencies)
         csv_write_waits(csv, state->job->profile, state->waiting);
 }
 

@@ -49,7 +49,7 @@ def test_one_finding_for_each_cause_ranked_by_its_saving():
     assert [solve["seconds"], read["seconds"]] == approx(
         [20 * 45_000 / TICKS_PER_SECOND, 675_000 / TICKS_PER_SECOND])
     assert solve["sentence"].startswith("Load imbalance in solve (in main > step): Process 2 ")
-    assert "Saving: 360 µs (17.0 %), in the loop." in solve["sentence"]
+    assert "Saving: 360 µs (17.0 %), in the loop (20.4 % of its time)." in solve["sentence"]
     assert read["sentence"].startswith("Serial work in read_input (in main): Process 0 ")
     assert "but only once, in set-up" in read["sentence"]
 
@@ -74,6 +74,16 @@ def test_a_healthy_run(options):
     assert "nothing worth more than 1 %" in clear
     assert "costliest function is f, with 74.8 %" in costliest
     assert "--explain" not in run("otfprofile", "--notex", "--summary", *options, trace).stdout
+
+
+def test_a_sound_loop_after_a_serial_set_up():
+    simulation = Simulation(4, latency=1)
+    simulation.work(1, "read_mesh", 1000)
+    simulation.collective("MPI_Bcast", 1)
+    simulation.run([("work", "f"), ("MPI_Allreduce", 0)], 5, lambda *_: 199)
+    read, loop = findings(simulation.program.write("otf"), "--explain")
+    assert "Saving: 750 ms (37.5 %), but only once, in set-up. Use parallel I/O" in read
+    assert "loop has a parallel efficiency of 99.5 %" in loop and "function is f" in loop
 
 
 def test_a_chain_of_messages_is_no_imbalance():
@@ -131,7 +141,7 @@ def test_the_first_page_and_the_foot_of_each():
     pages = subprocess.run(["pdftotext", "-layout", "result.pdf", "-"], check=True,
                            capture_output=True, encoding="utf-8").stdout.split("\f")[:-1]
     for words in "The largest gain", "checkpoint", "The run over time", "20 iterations":
-        assert words in pages[0]
+        assert words in " ".join(pages[0].split())
     titles = {each["title"] for section in report(sample("recorded/sp-steps"), "--explain")[
         "sections"] for each in [section, *section["tables"]]}
     for page in pages:

@@ -11,7 +11,6 @@ from support.programs import run
 from support.tiny_trace import call, write_trace
 
 FUNCTIONS = {1: "main", 2: "solve", 3: "MPI_Barrier", 4: "MPI_Init", 5: "tiny"}
-MPI_SHARE = "MPI, with what it calls, takes {} of the time; the largest part is in MPI_Barrier."
 
 
 def summary(trace, *options, status=0):
@@ -29,7 +28,7 @@ def tables(trace, *options):
 
 
 def findings(text):
-    found = re.search(r"Findings (.*) Trace health", text)
+    found = re.search(r"Findings ─+ (.*?) (?:Time by function group|Trace health) ─", text)
     return re.split(r"(?:^| )\d\. ", found.group(1))[1:] if found else []
 
 
@@ -42,24 +41,16 @@ def barrier_run(*work):
         for process, time in enumerate(work, 1)}, FUNCTIONS)
 
 
-def test_findings_are_ranked_by_the_time_at_stake():
-    # Of 4 x 900 ms, solve has 1200 in the first run and 2400 in the second; MPI has the rest.
-    assert findings(summary(barrier_run(100, 100, 900, 100)))[-1] == (
-        "The program's costliest function is solve, with 33.3 % of the time.")
-    assert findings(summary(barrier_run(500, 500, 900, 500)))[0] == (
-        "The program's costliest function is solve, with 66.7 % of the time.")
-
-
-def test_imbalance_names_function_process_and_cost():
-    found = findings(summary(barrier_run(100, 100, 900, 100)))
-    assert ("Load imbalance in solve costs up to 600 ms: P3 (id 3) spends 900 ms there, against a "
-            "mean of 300 ms.") in found
-    assert MPI_SHARE.format("66.7 %") in found
+def test_imbalance_is_one_finding_with_function_process_and_cost():
+    assert findings(summary(barrier_run(100, 100, 900, 100))) == [
+        "Load imbalance in solve (in main): P3 (id 3) takes 900 ms, against a mean of 300 ms. "
+        "Estimated saving: 600 ms (66.7 %). Share this work more evenly."]
 
 
 def test_work_of_a_single_process():
     trace = write_trace({1: call(3, 0, 300), 2: call(2, 0, 300)}, FUNCTIONS)
-    assert "Only P2 (id 2) runs solve, which takes 300 ms." in findings(summary(trace))
+    assert findings(summary(trace))[0].startswith(
+        "Serial work in solve: P2 (id 2) alone spends 300 ms there. Estimated saving: 150 ms")
 
 
 def test_time_between_mpi_calls_is_work():
@@ -68,19 +59,19 @@ def test_time_between_mpi_calls_is_work():
     text = summary(trace)
     assert "Parallel efficiency 80.0 %" in text
     assert "Outside traced calls 1.60 s 80.0 %" in text
-    assert MPI_SHARE.format("20.0 %") in findings(text)
+    assert "outside any traced call: P1 (id 1) takes 900 ms" in findings(text)[0]
 
 
 def test_the_share_of_mpi_has_what_it_calls_and_its_group_has_not():
     text = summary(write_trace({1: call(2, 0, 600) + call(3, 600, 1000, call(2, 700, 800))},
                                FUNCTIONS))
     assert "MPI 300 ms 30.0 %" in text
-    assert MPI_SHARE.format("40.0 %") in findings(text)
+    assert "Communication and waiting take a core 400 ms" in findings(text)[0]
 
 
 def test_jitter_is_no_finding():
     found = findings(summary(barrier_run(1000, 1010, 990, 1020)))
-    assert len(found) == 1 and "solve" in found[0]
+    assert len(found) == 2 and "nothing worth more than 2 %" in found[0] and "solve" in found[1]
 
 
 def test_start_up_gets_one_line():
