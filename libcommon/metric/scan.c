@@ -219,9 +219,10 @@ static bool holds_on_any_rank(struct ranks *ranks, bool holds)
 static bool scan_round(struct pass *pass, enum round round, const bool *wanted, GError **error)
 {
     g_autoptr(GArray) streams = round_streams(pass->trace, pass->streams, round, wanted);
+    int jobs = (int)pass->options->jobs;
     pass->round = streams;
     pass->scan->plan.free_threads =
-        (int)pass->options->jobs - (pass->options->in_order ? 1 : (int)streams->len);
+        pass->options->in_order && jobs > 1 ? 1 : jobs - (int)streams->len;
     bool done = workers_run(pass->worker_count, streams->len, scan_stream, pass, error);
     return pass_agree(pass, done, error);
 }

@@ -8,7 +8,8 @@
 
 enum {
     /* Waking a thread takes longer than filling a slot, so it tries this often before it sleeps. */
-    TRIES_AWAKE = 400,
+    TRIES_AWAKE = 4000,
+    TRIES_A_YIELD = 200,
     CACHE_LINE = 64
 };
 
@@ -42,12 +43,23 @@ static void advance(struct read_ahead *ahead, struct count *count, size_t value)
     pthread_mutex_unlock(&ahead->mutex);
 }
 
+/* Spinning on "pause" leaves the core to its other hardware thread.  Yielding now and then helps
+   where there are more threads than CPUs.  */
+static void relax(unsigned tries)
+{
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+    if ((tries + 1) % TRIES_A_YIELD == 0)
+        sched_yield();
+}
+
 static void await(struct read_ahead *ahead, struct count *count, size_t value)
 {
     for (unsigned tries = 0; tries < TRIES_AWAKE; tries++) {
         if (atomic_load(&count->value) >= value)
             return;
-        sched_yield();
+        relax(tries);
     }
     pthread_mutex_lock(&ahead->mutex);
     atomic_store(&count->awaited, true);

@@ -217,9 +217,17 @@ FAST_TARGET G_GNUC_NO_INLINE static void read_calls(struct fast_state *restrict 
             record += pattern.length;
             lines = 3;
         }
-        struct call_line call = find_call(state, record);
         /* With a sign, the comparison also refuses UINT64_MAX.  */
-        if (G_UNLIKELY(call.slot->text != call.text || (int64_t)time < (int64_t)at.time))
+        if (G_UNLIKELY((int64_t)time < (int64_t)at.time))
+            break;
+        /* A branch that the CPU foresees lets it start on the next line before this is read.  */
+        if (memcmp(record, "L\n", 2) == 0) {
+            at = (struct fast_cursor){record + 2, at.event, time, at.line + lines};
+            add_call(&at, &(struct cached_call){.ref = NO_INDEX, .kind = EVENT_LEAVE});
+            continue;
+        }
+        struct call_line call = find_call(state, record);
+        if (G_UNLIKELY(call.slot->text != call.text))
             break;
         at = (struct fast_cursor){record + call.length, at.event, time, at.line + lines};
         add_call(&at, call.slot);
