@@ -58,6 +58,17 @@ AC_PATH_PROG([LOWDOWN], [lowdown])
 AM_CONDITIONAL([HAVE_LOWDOWN], [test -n "$LOWDOWN"])
 AM_CONDITIONAL([INSTALL_MANUAL], [test -n "$LOWDOWN" || test -f "$srcdir/man/otfprofile.1"])
 
+dnl Intel's cores from Skylake to Cascade Lake decode a jump slowly if it meets a 32-byte boundary,
+dnl which costs the loops that read events a tenth of their speed.
+AS_CASE([$CFLAGS], [*-O2*|*-O3*], [
+  AC_MSG_CHECKING([whether the assembler can align jumps])
+  saved_CFLAGS=$CFLAGS
+  CFLAGS="$CFLAGS -Wa,-mbranches-within-32B-boundaries"
+  AC_COMPILE_IFELSE([AC_LANG_PROGRAM()],
+    [AC_SUBST([ALIGN_CFLAGS], [-Wa,-mbranches-within-32B-boundaries]) AC_MSG_RESULT([yes])],
+    [AC_MSG_RESULT([no])])
+  CFLAGS=$saved_CFLAGS])
+
 dnl Tests
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
