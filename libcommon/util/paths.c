@@ -44,3 +44,8 @@ char *path_dangling_target(const char *path, int number)
 {
     return number == ENOENT ? g_file_read_link(path, NULL) : NULL;
 }
+
+bool errno_is_shortage(int number)
+{
+    return number == ENOMEM || number == EMFILE || number == ENFILE;
+}

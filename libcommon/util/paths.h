@@ -25,3 +25,6 @@ char *path_dangling_target(const char *path, int number);
 #define PATH_DANGLES                                                                               \
     _("is a link to %s, which is missing; a shrunk trace needs its original, unless it was made "  \
       "with --copy")
+
+/* Whether the errno NUMBER tells of a lack of memory or descriptors, and not of the file.  */
+bool errno_is_shortage(int number);

@@ -93,6 +93,14 @@ def test_stopping_changes_no_line(form):
         assert shown and shown == lines("--nodef", "--strict", *words, trace)
 
 
+@pytest.mark.parametrize("form", ["otf", pytest.param("otf2", marks=needs_otf2)])
+def test_a_lack_of_descriptors_is_no_damage(form):
+    trace = mktrace("-F", form, "-z", 0, "-p", 20, "-n", 20).stem
+    said = run("otfdump", "--merge", "-f", 100, "-o", "out", trace, status=1,
+               limits={resource.RLIMIT_NOFILE: 12}).stderr
+    assert "Too many open files" in said and not Path("out").exists()
+
+
 @pytest.mark.unsanitized
 def test_digest_of_deep_recursion_in_little_memory():
     """The lines take 200 MB in all."""

@@ -7,11 +7,25 @@ struct inflater {
     z_stream stream;
 };
 
+/* Through GLib, a lack of memory ends the program, and is not taken for corrupt data.  */
+static void *allocate(void *unused, unsigned count, unsigned size)
+{
+    (void)unused;
+    return g_malloc_n(count, size);
+}
+
+static void release(void *unused, void *memory)
+{
+    (void)unused;
+    g_free(memory);
+}
+
 struct inflater *inflater_new(void)
 {
-    struct inflater *inflater = g_new0(struct inflater, 1);
+    struct inflater *inflater = g_new(struct inflater, 1);
+    inflater->stream = (z_stream){.zalloc = allocate, .zfree = release};
     if (inflateInit2(&inflater->stream, -MAX_WBITS) != Z_OK)
-        g_error("zlib: out of memory");
+        g_error("zlib: the library does not fit its header");
     return inflater;
 }
 

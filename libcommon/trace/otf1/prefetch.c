@@ -53,6 +53,7 @@ size_t prefetch_read(struct prefetch *prefetch, char *buffer)
     source->text_offset = slot->after.text_offset;
     source->chunk = slot->after.chunk;
     source->ended = slot->after.ended;
+    source->shortage = slot->after.shortage;
     source->gap = slot->after.gap;
     source->damaged |= slot->after.damaged;
     source->reading->bytes_read += slot->reading.bytes_read;

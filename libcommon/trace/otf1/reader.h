@@ -33,7 +33,7 @@ void reader_open(struct reader *reader, const char *path, enum file_kind kind,
 /* Returns false if reading failed.  */
 bool reader_close(struct reader *reader);
 
-/* Whether there is another line.  Fails only on a line past the limit.  */
+/* Whether there is another line.  Fails as text_refill does.  */
 static inline bool reader_has_line(struct reader *reader, GError **error)
 {
     enum text_status status = text_fill(&reader->text, error);

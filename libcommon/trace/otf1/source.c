@@ -29,7 +29,9 @@ enum {
 static void give_up(struct source *source, int number)
 {
     g_autofree char *dangling = path_dangling_target(source->path, number);
-    if (dangling)
+    if (errno_is_shortage(number))
+        source->shortage = number;
+    else if (dangling)
         report_damage(source, PATH_DANGLES, dangling);
     else
         report_damage(source, _("cannot be read: %s; going on without it"), i18n_strerror(number));

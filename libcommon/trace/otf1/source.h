@@ -21,6 +21,7 @@ struct source {
     uint64_t size, offset;
     uint64_t text_offset; /* of the next byte to be returned */
     bool ended;
+    int shortage; /* the errno, if it ended for a lack of memory or descriptors */
     bool damaged; /* and reported */
     bool gap;     /* bytes were lost after those last returned; for the caller to clear */
 

@@ -141,6 +141,10 @@ enum text_status text_refill(struct text *text, GError **error)
             text->after_gap = text->in_lost_line = true;
         }
         text->chunk = chunk_before(text, text->block_offset);
+        if (text->source.shortage) {
+            fail_errno(error, text->source.path, text->source.shortage);
+            return TEXT_FAILED;
+        }
         if (text->source.ended)
             return end_text(text);
         size_t searched = text->filled;

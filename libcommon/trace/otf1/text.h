@@ -49,7 +49,8 @@ bool text_use_thread(struct text *text);
 struct text_position text_tell(const struct text *text);
 void text_seek(struct text *text, const struct text_position *position);
 
-/* Replaces a block that has been read.  Fails only on a line past the limit.  */
+/* Replaces a block that has been read.  Fails on a line past the limit, and for a lack of memory or
+ * descriptors.  */
 enum text_status text_refill(struct text *text, GError **error);
 
 static inline enum text_status text_fill(struct text *text, GError **error)
