@@ -136,7 +136,7 @@ uint32_t stored_reader_name(struct stored_reader *reader, bool is_counter, struc
 /* Mixes WORD into the match of an operation.  */
 static inline uint64_t stored_match(uint64_t match, uint64_t word)
 {
-    match = (match ^ word) * 0x9e3779b97f4a7c15U;
+    match = (~match ^ word) * 0x9e3779b97f4a7c15U;
     return match ^ match >> 32;
 }
 
