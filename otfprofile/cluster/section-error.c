@@ -84,10 +84,6 @@ static void add_other_counts(const struct cluster_report *context)
             if (!table)
                 table = start_table(context, "cluster_alternatives",
                                     _("The same with other numbers of clusters (--clusters)"));
-            /* The summary has no room for it, unless the user is warned.  */
-            if (context->loss->overall_error <= LOSS_LARGE_ERROR &&
-                context->clustering->clusters.count <= ranks->space->count / 2)
-                table->summary_rows = 0;
             struct loss loss = loss_measure(other, context->trace);
             add_loss(context, table, &loss);
             loss_clear(&loss);

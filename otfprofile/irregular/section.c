@@ -108,6 +108,18 @@ static void tell_stall(const struct evidence *evidence, struct section *section)
             units_count(processes).text);
 }
 
+/* One cause gets one finding.  That a function is the costliest explains nothing.  */
+static bool is_explained(const struct report *report, uint32_t function)
+{
+    for (guint i = 0; i < report->findings->len; i++) {
+        const struct finding *finding = &g_array_index(report->findings, struct finding, i);
+        if (finding->function_count && finding->functions[0] == function &&
+            g_strcmp0(finding->section, "functions") != 0)
+            return true;
+    }
+    return false;
+}
+
 static void add_finding(const struct evidence *evidence, struct report *report,
                         const struct subject *subject)
 {
@@ -115,7 +127,7 @@ static void add_finding(const struct evidence *evidence, struct report *report,
     const struct call *worst = evidence->calls, *end = worst + evidence->call_count;
     while (worst < end && survey_subject_of(evidence->survey, worst) != subject)
         worst++;
-    if (worst == end || report_names_function(report, subject->function))
+    if (worst == end || is_explained(report, subject->function))
         return;
     g_autofree char *label = evidence_label(evidence, subject);
     struct finding *finding = report_finding(

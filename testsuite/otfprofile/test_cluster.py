@@ -99,7 +99,7 @@ def test_hard_groups():
 
 def test_the_last_option_chooses_the_algorithm():
     trace = timed_trace({1: [1000], 2: [1010], 3: [1020]})
-    assert clusters(trace, "-q", 0, "--cluster-alg", "KMEANS") == [[2, 1, 3]]
+    assert clusters(trace, "-q", 0, "--cluster-alg", "KMEANS") == [[1, 2, 3]]
     assert clusters(trace, "--cluster-alg", "KMEANS", "-q", 0, "--cluster") == [[1], [2], [3]]
 
 

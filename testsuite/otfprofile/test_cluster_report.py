@@ -12,7 +12,7 @@ from support.paths import sample
 from support.programs import run
 
 # Process 2 is the most typical of 1 to 4, whose means are 100 in f, 55 in g and 245 in MPI.
-TIMES = {1: (90, 50, 260), 2: (100, 50, 250), 3: (104, 60, 236), 4: (106, 60, 234),
+TIMES = {1: (85, 50, 265), 2: (100, 50, 250), 3: (109, 60, 231), 4: (106, 60, 234),
          5: (300, 55, 45)}
 
 
@@ -39,7 +39,7 @@ def test_functions_that_one_side_lacks():
 
 
 def alternatives(text):
-    table = re.search(r"other numbers of clusters.*? sum (.*?) Findings", text).group(1)
+    table = re.search(r"other numbers of clusters.*? sum (.*?) Trace health", text).group(1)
     return [(int(count), float(error)) for count, error in
             re.findall(r"(\d+) [\d,.]+ \w*B [\d.]+ % ([\d.]+) %", table)]
 
@@ -57,6 +57,7 @@ def test_other_counts_when_most_would_stay():
 
 def test_an_even_spread_is_one_loose_cluster():
     text = summary(timed_trace({i: [100 + 10 * i] for i in range(1, 41)}), "-c")
+    # P20 and P21 are the nearest to the mean, and the noise is 9 ms.
     assert " 1 40 1-40 P20 (id 20) " in text
     assert "The clusters are loose" in text
     assert [count for count, _ in alternatives(text)] == [2, 4, 8, 16]

@@ -60,7 +60,7 @@ def test_processes_dropped_by_a_list_are_not_estimated():
 
 
 def test_a_shrunk_trace_is_clustered_by_weight():
-    trace = timed_trace({1: [960], 2: [970], 3: [1030], 4: [1030], 5: [1030], 6: [1030]})
+    trace = timed_trace({1: [900], 2: [910], 3: [1030], 4: [1030], 5: [1030], 6: [1030]})
     run("otfshrink", "-i", trace, "-o", "small", "-m", "3-6")
     assert clusters("small", "--clusters", 1, "-s", "smaller") == [[3, 1, 2]]
     text = summary("smaller")

@@ -1,5 +1,6 @@
 """-d filter, in VampirTrace's syntax."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ FILTER = Path("result.filter")
 
 def outlier():
     """The case, with a timer so fast that its calls are cheap."""
+    shutil.rmtree("trace", ignore_errors=True)
     trace = copy_trace("cases/disp-outlier")
     definitions = trace.with_suffix(".0.def")
     definitions.write_text(definitions.read_text().replace("DTR3e8", "DTRf4240"))
@@ -22,8 +24,8 @@ def outlier():
 
 
 def write_calls(*processes):
-    """A tick is 50 microseconds."""
-    return timed_calls.write_calls(*processes, resolution=20_000)
+    """A tick is 5 microseconds."""
+    return timed_calls.write_calls(*processes, resolution=200_000)
 
 
 def hidden(trace, percent=99, *options):

@@ -39,7 +39,8 @@ def test_one_slow_call_is_named_with_process_time_and_path():
     text = told(write_calls(spiky("f", 1000, []), [Call("g", 1, spiky("f", 1000, [700]))]))
     assert "1 call works far longer than is usual on its process, and loses 390 ms." in text
     assert "f < g < main P2 (id 2) 7.00100 s 400 ms 10.0 ms" in text
-    assert "of f loses 390 ms: it takes 400 ms instead of 10.0 ms, on P2 (id 2) at 7.00 s." in text
+    whole = " ".join(disp("info", Path("t.otf"), "--summary").stdout.split())
+    assert "of f loses 390 ms: it takes 400 ms instead of 10.0 ms, on P2 (id 2) at 7.00 s." in whole
     assert "recur" not in text and "at once" not in text
 
 

@@ -10,7 +10,7 @@ import pytest
 from support.generator import mktrace
 from support.needs import needs_otf2, needs_programs, tool
 from support.programs import run
-from support.timed_calls import disp
+from support.timed_calls import disp, spiky, write_calls
 
 pytestmark = [needs_otf2, needs_programs("otf2-marker")]
 
@@ -162,3 +162,25 @@ def test_merging(trace):
 def test_a_bad_earlier_file(trace, contents, message):
     Path("earlier").write_text(contents)
     assert message in disp("filter", ANCHOR, "--disp-filter", "earlier", status=1).stderr
+
+
+def test_only_the_regions_that_score_p_filters_get_a_rule():
+    from support import tiny_archive as otf2
+    paradigms = {"main": "COMPILER", "malloc": "NONE", "clSetKernelArg": "OPENCL",
+                 "acc_enqueue": "OPENACC", "own": "USER"}
+    inner = [record for step in range(80)
+             for record in otf2.call(1 + step % 4, 2 * step, 2 * step + 1)]
+    trace = otf2.write_archive(
+        [*otf2.ranks([0]), *(otf2.region(id, name, paradigm=getattr(otf2.OTF2, f"PARADIGM_{kind}"))
+                             for id, (name, kind) in enumerate(paradigms.items()))],
+        {0: otf2.call(0, 0, 1000, *inner)})
+    told = disp("filter", trace, "--disp-reduction", 99).stdout
+    assert patterns() == ["own"] and "save 40 of 162 events" in told
+    assert "SCOREP_TOTAL_MEMORY=5M" in told
+
+
+def test_a_host_that_blocks_on_a_device_is_not_irregular():
+    def told(name):
+        return disp("info", write_calls(spiky(name, 100, [70])), "--summary").stdout
+
+    assert "far longer" in told("synchronize") and "far longer" not in told("cudaDeviceSynchronize")

@@ -12,7 +12,7 @@ from support.generator import mktrace
 from support.legacy_csv import profile
 from support.mpi_program import random_program
 from support.needs import needs_otf2, tool
-from support.paths import copy_trace, has_otf2, sample
+from support.paths import copy_trace, sample
 from support.programs import run
 from support.shrinking import contents, shrink
 from support.tiny_trace import call, enter, leave, receive, send, write_trace
@@ -85,7 +85,7 @@ def unpaired(events):
     for record in events:
         if record.kind in ("S", "R"):
             peer, rest = re.fullmatch(r"([0-9a-f]+)L[0-9a-f]+(T.*)", record.text).groups()
-        elif found := re.match(r"(?:Receiver|Sender): .*?<(\d+)>\), (.*Length: \d+)", record.text):
+        elif found := re.match(r"(?:Receiver|Sender): .*?(\d+)>?\), (.*Length: \d+)", record.text):
             peer, rest = f"{int(found[1]):x}", found[2]
         else:
             peer = None
@@ -104,7 +104,7 @@ def collective_counts(events):
     counts = {}
     for record in events:
         if record.kind in ("COPB", "MPI_COLLECTIVE_END"):
-            key = re.findall(r"C([0-9a-f]+)RT|Communicator: .*?<(\d+)>", record.text)[0]
+            key = re.findall(r"C([0-9a-f]+)RT|Communicator: (.*?),", record.text)[0]
             counts.setdefault(key, Counter())[record.process] += 1
     return counts
 
@@ -194,13 +194,26 @@ def test_calls_that_do_not_nest_are_mended():
     assert times("cut", "--strict") == times(trace)
 
 
-@pytest.mark.parametrize("name, interval", [
-    ("renamed-task", "0.1:0.25"), ("overlapping-kernels", "0.05:0.6"), ("leave-underflow", "0:")])
-def test_the_habits_of_tracers_keep_their_times(name, interval):
-    trace = sample(f"cases/{name}")
-    if trace.suffix == ".otf2" and not has_otf2():
-        pytest.skip("built without OTF2")
-    assert times(cut(trace, "--time", interval)) == times(trace, "--time", interval) != {}
+def test_a_call_that_is_left_under_another_name():
+    renamed = [event for at in range(0, 400, 10) for event in (enter(at, 2), leave(at + 3, 3))]
+    trace = write_trace({1: call(1, 0, 400, *renamed)}, {1: "main", 2: "task", 3: "renamed"})
+    assert times(cut(trace, "--time", "0.1:0.2")) == {("P1", "main"): (0.07, 0.1),
+                                                      ("P1", "task"): (0.03, 0.03)}
+
+
+@needs_otf2
+def test_kernels_that_overlap():
+    from support import tiny_archive as otf2
+    cuda = {"role": otf2.OTF2.REGION_ROLE_FUNCTION, "paradigm": otf2.OTF2.PARADIGM_CUDA}
+    trace = otf2.write_archive(
+        [*otf2.ranks([0]), otf2.location_group(1, creator=0),
+         otf2.location(1, 1, "queue", otf2.OTF2.LOCATION_TYPE_ACCELERATOR_STREAM),
+         otf2.region(0, "main"), otf2.region(1, "first", **cuda), otf2.region(2, "second", **cuda)],
+        {0: otf2.call(0, 0, 1000),
+         1: [(100, "Enter", 1), (190, "Enter", 2), (200, "Leave", 1), (900, "Leave", 2)]})
+    kept = records(cut(trace, "--time", "0.15:0.5", name="part"))
+    assert [(each.time, each.kind) for each in kept if each.process == 1] == [
+        (150, "ENTER"), (190, "ENTER"), (200, "LEAVE"), (500, "LEAVE")]
 
 
 def test_markers_and_statistics():

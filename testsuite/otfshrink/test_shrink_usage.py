@@ -72,7 +72,7 @@ def test_help_and_version():
     ("-i trace -l 1-12 -v", 2, "no process would be kept"),
     ("-i trace -m", 100, "needs an argument"),
     ("-i trace -l 3-", 100, "'3-'"),
-    ("-i trace -l 0", 100, "'0'"),
+    ("-i trace -l 0", 100, "rank 0 has the id 1"),
     ("-i trace -l 5-2", 100, "'5-2'"),
     ("-i trace -l a", 100, "'a'"),
     ("-i trace -l 1 2", 100, "'2' belongs to no option"),
