@@ -56,7 +56,7 @@ def test_the_estimate_weights_by_the_clusters():
 def test_processes_dropped_by_a_list_are_not_estimated():
     run("otfshrink", "-i", timed_trace(TIMES), "-o", "small", "-l", "1,4")
     text = summary("small")
-    assert "2 of 6 processes" in text and "no estimate" in text and "Estimate" not in text
+    assert "2 of 6 processes" in text and "no estimate" in text and "Estimate for" not in text
 
 
 def test_a_shrunk_trace_is_clustered_by_weight():

@@ -23,9 +23,9 @@ def outlier():
     return trace
 
 
-def write_calls(*processes):
-    """A tick is 5 microseconds."""
-    return timed_calls.write_calls(*processes, resolution=200_000)
+def write_calls(*processes, main=100_000):
+    """A tick is 5 microseconds. The costliest function, which a finding names, is main."""
+    return timed_calls.write_calls(*processes, main=main, resolution=200_000)
 
 
 def hidden(trace, percent=99, *options):
@@ -69,7 +69,7 @@ def test_long_calls_and_culprits_stay():
     # Its calls are short, but the finding on the imbalance names it.
     uneven = write_calls(*([*steady("f", count), *steady("dull"),
                             Call("MPI_Barrier", 9000 - 10 * count)]
-                           for count in (100, 100, 100, 800)))
+                           for count in (100, 100, 100, 800)), main=4000)
     assert hidden(uneven) == ["main;dull"]
 
 

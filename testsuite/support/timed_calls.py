@@ -35,8 +35,9 @@ def spiky(name: str, count: int, slow: Iterable[int], usual: int = 10,
     return calls(name, (long if index in chosen else usual for index in range(count)))
 
 
-def write_calls(*processes: Sequence[Call], **options: Any) -> Path:
-    """Each process makes its calls from main. "f|2" is a second function named "f"."""
+def write_calls(*processes: Sequence[Call], main: int = 0, **options: Any) -> Path:
+    """Each process works for MAIN ticks in main, and makes its calls from there. "f|2" is a second
+    function named "f"."""
     ids: dict[str, int] = {}
 
     def play(call: Call, events: list[Event], time: int) -> int:
@@ -52,7 +53,7 @@ def write_calls(*processes: Sequence[Call], **options: Any) -> Path:
 
     streams: dict[int, list[Event]] = {id: [] for id in range(1, len(processes) + 1)}
     for events, inner in zip(streams.values(), processes):
-        play(Call("main", 0, inner), events, 0)
+        play(Call("main", main, inner), events, 0)
     return write_trace(streams, {id: name.split("|")[0] for name, id in ids.items()}, **options)
 
 

@@ -9,6 +9,10 @@ enum {
 #define FULL 0.97
 /* Until a try has fitted, the aim leaves room for a miss.  */
 #define FIRST_AIM 0.99
+/* A result below the first part of the budget is no answer while the next is expected below the
+   second: the guess may be that far off.  */
+#define LOOSE 0.9
+#define DOUBTFUL 1.3
 
 /* The records whose fate depends on whether the threshold is above LEVEL.  */
 static uint64_t count_at(const struct histogram *histogram, unsigned level, bool keeps_operations)
@@ -88,10 +92,14 @@ unsigned budget_choose(const struct budget *budget)
     double aim = (budget->enough ? 1 : FIRST_AIM) * (double)budget->bytes;
     double records = (double)histogram_count(budget->histogram,
                                              (struct threshold){level, budget->keeps_operations});
+    bool has_room = budget->enough && budget->last.level == budget->enough &&
+                    budget->last.size < LOOSE * (double)budget->bytes;
     for (; level > budget->too_low + 1; level--) {
-        records += (double)count_at(budget->histogram, level - 1, budget->keeps_operations);
-        if (predict(budget, records) > aim)
+        uint64_t more = count_at(budget->histogram, level - 1, budget->keeps_operations);
+        records += (double)more;
+        if (more && predict(budget, records) > (has_room ? DOUBTFUL * aim : aim))
             break;
+        has_room &= !more;
     }
     return lowest_alike(budget, level);
 }

@@ -22,7 +22,7 @@ enum {
 /* What a record of the result costs, against one of the input: the time stamps of those that stay
    lie farther apart, and compress less well.  The draft allows for much less.  */
 #define LIKELY_COST 1.25
-#define LEAST_COST 0.6
+#define LEAST_COST 0.3
 
 struct worker {
     struct reading reading;
