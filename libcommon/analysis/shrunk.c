@@ -184,10 +184,13 @@ static void describe_cut(GString *text, const struct cut *cut)
                              "estimate makes up for."));
     else if (cut->windows->len)
         add_sentence(text, _("The trace was cut to a part of the run."));
+    bool has_gaps = false;
+    for (guint i = 1; i < cut->windows->len; i++)
+        has_gaps |= cut_window_at(cut, i - 1)->to < cut_window_at(cut, i)->from;
+    if (has_gaps)
+        add_sentence(text, _("Its gaps count as start-up, and distort phases and predictions."));
     if (cut->min_duration || cut->ignored->len)
-        add_sentence(text,
-                     _("Calls were cut out of the trace: their time counts for their callers, "
-                       "and waiting in them for work."));
+        add_sentence(text, _("The time of the calls that were cut out counts for their callers."));
 }
 
 static char *title_of_estimate(struct coverage ranks, bool covers_all_time)

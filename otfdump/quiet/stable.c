@@ -23,7 +23,7 @@ static const char *const varying_comments[] = {"Trace Times:",
                                                "VT_PFORM_GDIR:",
                                                "VT_PFORM_LDIR:",
                                                "VT_FILE_PREFIX:",
-                                               "OTFUTILS::LINKS ",
+                                               "OTFUTILS::LINKS",
                                                NULL};
 
 GRegex *stable_varying_text(void)

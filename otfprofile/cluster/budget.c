@@ -8,6 +8,8 @@
 
 /* Of the budget.  The rest is left to the definitions and the set-up.  */
 #define LOOPS_SHARE 0.8
+/* In the overall error, for which iterations are given up.  */
+#define LEAST_GAIN 0.01
 
 /* Empty for an end of the run.  */
 static struct decimal time_argument(const struct profile *profile, uint64_t time)
@@ -81,8 +83,9 @@ static void state_error(const struct job *job, const struct loss *of_ranks,
 }
 
 static void describe(const struct trace *shrunk, const struct loss *loss,
-                     const struct time_sample *sample, GPtrArray *sentences)
+                     const struct time_sample *sample, struct budget_result *result)
 {
+    GPtrArray *sentences = result->sentences;
     const struct definitions *definitions = shrunk->definitions;
     g_ptr_array_add(sentences,
                     g_strdup_printf(P_("%s keeps %s of %s process.", "%s keeps %s of %s processes.",
@@ -99,7 +102,8 @@ static void describe(const struct trace *shrunk, const struct loss *loss,
                                         units_count(sample->kept - sample->unusual).text,
                                         units_count(sample->unusual).text));
     struct cut *cut = definitions->cut ? cut_parse(definitions->cut) : NULL;
-    if (cut && cut->min_duration)
+    result->lacks_calls = cut && cut->min_duration;
+    if (result->lacks_calls)
         g_ptr_array_add(
             sentences,
             g_strdup_printf(
@@ -110,20 +114,15 @@ static void describe(const struct trace *shrunk, const struct loss *loss,
     cut_free(cut);
 }
 
-bool budget_shrink(struct job *job, const char *name, uint64_t bytes, const struct loss *loss,
-                   struct budget_result *result, GError **error)
+/* Makes the trace with SAMPLE, and measures the error on it, as its readers will weigh it.  */
+static bool try_sample(struct job *job, const struct budget_request *request,
+                       const struct time_sample *sample, struct budget_result *result,
+                       GError **error)
 {
-    uint64_t kept = loss->bytes - loss->saved_bytes;
-    struct time_sample sample =
-        sample_choose(job->settings.analysis.phases,
-                      kept > bytes ? LOOPS_SHARE * (double)bytes / (double)kept : 1);
-    g_autoptr(GArray) windows = sample.windows;
-    g_autoptr(GPtrArray) options = make_options(job, bytes, windows);
-    if (!shrink_run(job, name, (const char *const *)options->pdata, error))
+    g_autoptr(GPtrArray) options = make_options(job, request->bytes, sample->windows);
+    if (!shrink_run(job, request->name, (const char *const *)options->pdata, error))
         return false;
-
-    /* The error is measured on the result, as its readers will weigh it.  */
-    g_autofree char *path = trace_shrunk_path(job->trace, name);
+    g_autofree char *path = trace_shrunk_path(job->trace, request->name);
     struct scan_options scan = scan_default_options();
     scan.jobs = job->settings.scan.jobs;
     scan.processes = job->settings.scan.processes;
@@ -131,10 +130,32 @@ bool budget_shrink(struct job *job, const char *name, uint64_t bytes, const stru
     struct profile *profile = shrunk ? profile_from_events(shrunk, &scan, NULL, 0, error) : NULL;
     bool done = profile;
     if (done) {
-        describe(shrunk, loss, &sample, result->sentences);
-        state_error(job, loss, profile, result);
+        g_ptr_array_set_size(result->sentences, 0);
+        describe(shrunk, request->loss, sample, result);
+        state_error(job, request->loss, profile, result);
     }
     profile_free(profile);
     trace_close(shrunk);
+    return done;
+}
+
+bool budget_shrink(struct job *job, const struct budget_request *request,
+                   struct budget_result *result, GError **error)
+{
+    const struct phases *phases = job->settings.analysis.phases;
+    uint64_t kept = request->loss->bytes - request->loss->saved_bytes;
+    struct time_sample few = sample_choose(
+        phases, kept > request->bytes ? LOOPS_SHARE * (double)request->bytes / (double)kept : 1);
+    struct time_sample fewest = sample_choose(phases, 0);
+    bool done = try_sample(job, request, &few, result, error);
+    /* Where the short calls hold much of the time, one whole iteration is worth more than several
+       without them.  */
+    double first_error = result->overall_error;
+    if (done && result->lacks_calls && first_error > LOSS_LARGE_ERROR && fewest.kept < few.kept)
+        done = try_sample(job, request, &fewest, result, error) &&
+               (result->overall_error < first_error - LEAST_GAIN ||
+                try_sample(job, request, &few, result, error));
+    g_array_unref(few.windows);
+    g_array_unref(fewest.windows);
     return done;
 }

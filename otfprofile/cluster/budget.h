@@ -5,12 +5,18 @@
 #include "otfprofile/cluster/loss.h"
 #include "otfprofile/job.h"
 
-struct budget_result {
-    GPtrArray *sentences; /* what was kept; the last gives the error */
-    double overall_error;
+struct budget_request {
+    const char *name; /* of the new trace */
+    uint64_t bytes;
+    const struct loss *loss; /* of the representatives */
 };
 
-/* Makes the trace NAME of at most BYTES from the map that JOB has written, whose representatives
-   have LOSS.  The caller provides the array of RESULT.  */
-bool budget_shrink(struct job *job, const char *name, uint64_t bytes, const struct loss *loss,
+struct budget_result {
+    GPtrArray *sentences; /* the caller's; it gets what was kept, and last the error */
+    double overall_error;
+    bool lacks_calls;
+};
+
+/* JOB has written the map.  */
+bool budget_shrink(struct job *job, const struct budget_request *request,
                    struct budget_result *result, GError **error);

@@ -214,8 +214,9 @@ static bool shrink_to_budget(const struct state *state, GError **error)
 {
     struct job *job = state->job;
     g_autoptr(GPtrArray) sentences = g_ptr_array_new_with_free_func(g_free);
-    struct budget_result result = {sentences, 0};
-    if (!budget_shrink(job, state->shrunk_name, state->max_size, &state->loss, &result, error))
+    struct budget_result result = {.sentences = sentences};
+    struct budget_request request = {state->shrunk_name, state->max_size, &state->loss};
+    if (!budget_shrink(job, &request, &result, error))
         return false;
     struct section *section =
         job->settings.summary ? report_section(job->report, "budget", _("The shrunk trace")) : NULL;

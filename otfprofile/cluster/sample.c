@@ -95,7 +95,7 @@ static void sample_loop(struct time_sample *sample, const struct phase *loop, do
         const GArray *members = classes->pdata[i];
         unusual += weigh_class(loop, members, MAX(share * members->len, FEWEST_UNUSUAL), weights);
     }
-    double quota = MAX(share * loop->iteration_count - unusual, FEWEST_TYPICAL);
+    double quota = MAX(share * loop->iteration_count - unusual, share > 0 ? FEWEST_TYPICAL : 1);
     sample->kept += unusual + weigh_class(loop, classes->pdata[0], quota, weights);
     sample->unusual += unusual;
     sample->iterations += loop->iteration_count;

@@ -10,5 +10,6 @@ struct time_sample {
     uint32_t iterations, kept, unusual; /* the last are among the kept */
 };
 
-/* Keeps about SHARE of the iterations, but a few at least.  Unref the windows.  */
+/* Keeps about SHARE of the iterations, but a few typical ones at least; with a SHARE of 0, only
+   one of each loop.  Unref the windows.  */
 struct time_sample sample_choose(const struct phases *phases, double share);

@@ -55,9 +55,9 @@ bool shrink_run(struct job *job, const char *name, const char *const *options, G
     if (WEXITSTATUS(status) != 0)
         return fail(error, _("%s: not made, as %s failed with status %d"), name, program,
                     WEXITSTATUS(status));
-    char *made = trace_shrunk_path(job->trace, name);
-    if (made)
-        g_ptr_array_add(job->written, made);
+    g_autofree char *made = trace_shrunk_path(job->trace, name);
+    if (made && !g_ptr_array_find_with_equal_func(job->written, made, g_str_equal, NULL))
+        g_ptr_array_add(job->written, g_steal_pointer(&made));
     job_end_phase(job, _("Shrinking"));
     return true;
 }

@@ -7,6 +7,7 @@
 #define WIDEST 120
 #define MOST_LINES 50
 #define FACT_GAP 3
+#define FEW_CLUSTERS 8
 
 /* Tables go in this order when room is short.  Those that an option asks for stay longest.  */
 static const char *const spare_tables[] = {"groups", "wait_patterns", "top_functions"};
@@ -87,8 +88,11 @@ static size_t rows_shown(const struct table *table, const struct budget *budget)
     for (size_t i = 0; i < budget->dropped_tables; i++)
         if (g_str_equal(table->key, spare_tables[i]))
             return 0;
-    return MIN(MIN(table->summary_rows, table_row_count(table)),
-               g_str_equal(table->key, "what_if") ? budget->predictions : budget->rows);
+    size_t most = g_str_equal(table->key, "what_if") ? budget->predictions : budget->rows;
+    /* A few clusters are all shown, as one that is missing would seem not to exist.  */
+    if (most && g_str_equal(table->key, "clusters_in_brief"))
+        most = MAX(most, FEW_CLUSTERS);
+    return MIN(MIN(table->summary_rows, table_row_count(table)), most);
 }
 
 static void write_section(const struct terminal *terminal, const struct section *section,

@@ -7,6 +7,7 @@ import pytest
 
 from support.clusters import clusters, planted_classes, read_map, timed_trace
 from support.generator import mktrace
+from support.needs import needs_otf2
 from support.paths import sample
 from support.programs import run
 from support.tiny_trace import call, receive, send, write_trace
@@ -177,10 +178,11 @@ def test_a_rank_stays_for_functions_of_its_own(own, stays):
     assert ("lacks 1 function, which takes 5.00 ms: g." in told) != stays
 
 
-def test_reruns_give_the_same_shrunk_trace():
+@pytest.mark.parametrize("program", ["vt-ring", pytest.param("ez-fixed", marks=needs_otf2)])
+def test_reruns_give_the_same_shrunk_trace(program):
     def dumped(name):
-        run("otfprofile", "--notex", "-s", "small", sample(f"recorded/vt-ring-{name}"))
-        return run("otfdump", "-q", "small.otf").stdout
+        run("otfprofile", "--notex", "-s", "small", sample(f"recorded/{program}-{name}"))
+        return run("otfdump", "-q", "small").stdout
 
     assert dumped("a") == dumped("b")
 

@@ -64,6 +64,13 @@ def test_ranks_go_first_then_iterations_then_short_calls(size, iterations, short
     assert ("is off by" in done.stderr) == (error > 10)
 
 
+def test_one_whole_iteration_rather_than_three_without_their_calls():
+    step = Call("step", 0, [Call("solve", 50), *[Call("cell", 1)] * 100, Call("MPI_Allreduce", 5)])
+    done = shrink(write_calls(*[[step] * 20] * 2), 3500)
+    assert "It keeps 1 of 20 iterations" in done.stdout and done.stderr == ""
+    assert estimate("small")["cell"] == pytest.approx(2 * 20 * 0.1, rel=0.06)
+
+
 @needs_otf2
 def test_the_sample_of_an_archive():
     trace = mktrace("-p", 8, "-k", 2, "-n", 300, "-F", "otf2")

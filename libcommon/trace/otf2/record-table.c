@@ -16,7 +16,7 @@ const struct otf2_kind otf2_kinds[ROW_COUNT] = {
         VARYING_TEXT("machine"), U64("trace-id", TOKEN), U64("locations", 0),
         U64("definitions", TOKEN), U64("event-chunk-size", TOKEN),
         U64("definition-chunk-size", TOKEN), U64("snapshots", TOKEN))
-    ROW(AnchorProperty, 0, NONE, DEFINITIONCOMMENT, TEXT("name"), TEXT("value"))
+    ROW(AnchorProperty, 0, COMMENT, DEFINITIONCOMMENT, TEXT("name"), TEXT("value"))
     BARE_ROW(Unknown, 0, NONE, UNKNOWN)
     OTF2_BARE_EVENTS(BARE_ROW)
     OTF2_STORED_ROWS(ROW)
