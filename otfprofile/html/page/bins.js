@@ -27,14 +27,12 @@ function ticksIn(series, bins) {
     return sum(series.ticks.slice(bins.from, bins.to));
 }
 
-const HAS_STARTUP = PATHS.some(path => path.startup);
-
 function showsStartup() {
     return Address.get("startup") === "on";
 }
 
 function startupSwitch() {
-    return HAS_STARTUP && flagSwitch("startup", _("Include start-up"));
+    return PATHS.some(path => path.startup) && flagSwitch("startup", _("Include start-up"));
 }
 
 /**

@@ -159,9 +159,9 @@ function timeInFocus() {
 /** @param {number} step rows down */
 function selectInOtherRow(step) {
     const band = Selected.found && Scene.bandOf.get(Selected.found.id);
+    const {bands} = Scene;
     const next =
-        band ? Scene.bands[clamp(Scene.bands.indexOf(band) + step, 0, Scene.bands.length - 1)]
-        : visibleBands()[0];
+        band ? bands[clamp(bands.indexOf(band) + step, 0, bands.length - 1)] : visibleBands()[0];
     if (next)
         select(`${next.row.id}:${timeInFocus().toFixed(1)}`, true);
 }

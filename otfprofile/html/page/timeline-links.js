@@ -1,8 +1,7 @@
 // What joins the timeline's rows: messages, waits and the critical path.
 "use strict";
 
-const MOST_MESSAGE_ARROWS = 150;
-const MOST_WAIT_ARROWS = 80;
+const PIXELS_AN_ARROW = 10;
 const NARROWEST_WAIT = 3; // pixels
 const LAYERS = {messages: _("Messages"), waits: _("Waits"), critical: _("Critical path")};
 
@@ -19,6 +18,18 @@ function isInWindow({begin, end}) {
 /** @param {number} id */
 function isInSight(id) {
     return yOf(id) > -Scene.rowHeight && yOf(id) < Scene.height + Scene.rowHeight;
+}
+
+/**
+ * As many of LINKS as leave the rows readable. Those of the selected call come first.
+ * @param {Link[]} links the most important first
+ */
+function thinArrows(links) {
+    const {id = 0, begin = 0, end = 0} = Selected.found || {};
+    const most = Math.ceil(Scene.width / PIXELS_AN_ARROW);
+    const selected = links.filter(link =>
+        (link.from === id || link.to === id) && link.begin <= end && link.end >= begin);
+    return [...new Set([...selected.slice(0, most / 2), ...links.slice(0, most)])].slice(0, most);
 }
 
 /**
@@ -68,25 +79,25 @@ function paintArrows({context, theme}, arrows, {colour, dashes}) {
 }
 
 /**
- * Returns how many were drawn, and how many there are at least.
+ * Returns whether any are left out.
  * @param {Painter} painter
  * @param {Tile} tile
  */
-function paintMessages(painter, {messages}) {
+function paintMessages(painter, {messages, packed}) {
     const present = messages.filter(link => isInWindow(link) &&
         (isInSight(link.from) || isInSight(link.to)) && yOf(link.from) + yOf(link.to) > -Infinity);
-    const drawn = present.slice(0, MOST_MESSAGE_ARROWS);
+    const drawn = thinArrows(present);
     paintArrows(painter, drawn.map(({begin, end, from, to}) =>
         [[xOf(begin), yOf(from)], [xOf(end), yOf(to)]]),
             {colour: painter.theme("--ink"), dashes: []});
-    return {drawn: drawn.length, present: present.length};
+    return drawn.length < present.length || WHOLE.served && packed.messages.count > messages.length;
 }
 
 /** @param {CanvasRenderingContext2D} context */
 function hatching(context) {
     const canvas = /** @type {HTMLCanvasElement} */ (html("canvas", {width: 6, height: 6}));
     const own = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    Object.assign(own, {strokeStyle: "rgb(255 255 255 / 60%)", lineWidth: 1.4});
+    Object.assign(own, {strokeStyle: "rgb(255 255 255 / 50%)", lineWidth: 1.2});
     own.stroke(new Path2D("M-1 7L7 -1M-1 1L1 -1M5 7L7 5"));
     return /** @type {CanvasPattern} */ (context.createPattern(canvas, "repeat"));
 }
@@ -180,14 +191,12 @@ function paintLinks(painter) {
     const waits = showsLayer("waits") ? paintWaits(painter, tile) : [];
     if (showsLayer("critical"))
         paintCriticalPath(painter, tile);
-    if (showsLayer("messages")) {
-        const {drawn, present} = paintMessages(painter, tile);
-        if (drawn < present)
-            notes.push(fill(_("The arrows are a sample of %s messages. Zoom in for all."), formatCount(drawn)));
-    }
-    paintWaitArrows(painter, waits.slice(0, MOST_WAIT_ARROWS));
-    if (waits.length > MOST_WAIT_ARROWS)
-        notes.push(fill(_("Only the %s longest waits have an arrow."), formatCount(MOST_WAIT_ARROWS)));
+    if (showsLayer("messages") && paintMessages(painter, tile))
+        notes.push(_("The arrows are a sample of the messages. Zoom in for all."));
+    const arrows = thinArrows(waits);
+    paintWaitArrows(painter, arrows);
+    if (arrows.length < waits.length)
+        notes.push(_("Only the longest waits have an arrow."));
     if (WHOLE.served && tile.packed.waits.count > tile.waits.length && showsLayer("waits"))
         notes.push(fill(_("Only the %s longest waits are hatched."),
             formatCount(tile.waits.length)));

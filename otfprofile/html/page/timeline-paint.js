@@ -6,7 +6,7 @@
  * @property {CanvasRenderingContext2D} context
  * @property {(name: string) => string} theme the value of a colour such as "--ink"
  * @property {Set<number>} series those that were painted
- * @property {number} missing the longest that a call which is left out may be
+ * @property {boolean} layered some row shows shares in place of calls
  */
 
 /** @param {number} series */
@@ -24,9 +24,8 @@ function painterFor(element) {
     const canvas = /** @type {HTMLCanvasElement} */ (element);
     const style = getComputedStyle(canvas);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-    Object.assign(canvas,
-        {width: Math.round(width * devicePixelRatio),
-            height: Math.round(height * devicePixelRatio)});
+    canvas.width = Math.round(width * devicePixelRatio);
+    canvas.height = Math.round(height * devicePixelRatio);
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     context.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(context, {font: `11px ${style.fontFamily}`, textBaseline: "middle"});
@@ -34,7 +33,7 @@ function painterFor(element) {
     const colours = {};
     const theme = (/** @type {string} */ name) =>
         colours[name] = colours[name] || style.getPropertyValue(name).trim();
-    return {context, theme, series: new Set(), missing: 0};
+    return {context, theme, series: new Set(), layered: false};
 }
 
 /**
@@ -48,9 +47,9 @@ function paintLabel(context, text, [left, right], y) {
     const room = right - left - 8;
     const width = room > 16 ? context.measureText(text).width : Infinity;
     const letters = Math.floor(text.length * room / width) - 2;
-    if (width <= room || letters >= 5)
-        context.fillText(width <= room ? text
-            : `${text.slice(0, letters)}…`, left + 4, y + 0.5, room);
+    const shown = width <= room ? text : letters >= 5 && `${text.slice(0, letters)}…`;
+    if (shown)
+        context.fillText(shown, left + 4, y + 0.5, room);
 }
 
 /**
@@ -195,8 +194,7 @@ function paintBand(painter, band) {
     context.fillRect(xOf(from), y, Math.max(xOf(to) - xOf(from), 0), height);
     const picture = pictureOf(lane, -1);
     paintPicture(painter, lane, picture, {y, height});
-    if (picture.lacks)
-        painter.missing = Math.max(painter.missing, lane.shortest);
+    painter.layered = painter.layered || picture.mixes.length > 0;
     if (searchText("find"))
         paintMatches(painter, lane, y + height);
     if (band.levels)

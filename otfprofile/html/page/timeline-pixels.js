@@ -111,7 +111,6 @@ function visitShares({bins}, left, right, visit) {
  * @property {number[][]} runs as from Pixels
  * @property {number[][]} mixes where only shares are known: [left, right, series, share, before]
  * @property {number[][]} boxes calls that are wide enough to tell apart: [left, right, call]
- * @property {boolean} lacks calls are left out that might be wide enough to see
  */
 
 /**
@@ -126,13 +125,12 @@ function pictureOfLane(lane) {
     const coarse = Boolean(bins && bins.width > WIDEST_BIN * pixel);
     const pixels = new Pixels();
     /** @type {Picture} */
-    const picture = {runs: [], mixes: [], boxes: [], lacks: false};
+    const picture = {runs: [], mixes: [], boxes: []};
     const add = pixels.add.bind(pixels);
     let box = [0, 0, -1];
     visitStretches(lane, (stretch, left, right) => {
         const top = tops[stretch];
         if (omits[stretch]) {
-            picture.lacks = true;
             visitShares(lane, left, right, coarse && right - left > WIDEST_BIN
                 ? (own, from, to, share, before) =>
                     picture.mixes.push([from, to, own, share, before])
@@ -145,8 +143,7 @@ function pictureOfLane(lane) {
                 picture.boxes.push(box = [left, right, top]);
         }
     });
-    return {...picture, runs: pixels.runs(), lacks: picture.lacks &&
-        (coarse || lane.shortest > pixel)};
+    return {...picture, runs: pixels.runs()};
 }
 
 /**
@@ -169,7 +166,7 @@ function pictureOfLevel(lane, depth) {
         if (right - left >= 4)
             boxes.push([left, right, call]);
     }
-    return {runs: pixels.runs(), mixes: [], boxes, lacks: false};
+    return {runs: pixels.runs(), mixes: [], boxes};
 }
 
 /**

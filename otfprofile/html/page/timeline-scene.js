@@ -111,10 +111,13 @@ function chosenCounter() {
     return TIMELINE.counters[index] ? index : null;
 }
 
+/** A row that has nothing but counters appears with one of them. */
 function timelineRows() {
     const ranges = servedRanges();
-    return TIMELINE.rows.filter(({id}) =>
-        !ranges || ranges.some(([first, last]) => first <= id && id <= last));
+    const counter = chosenCounter();
+    return TIMELINE.rows.filter(({id, levels, counters}) =>
+        (levels || !counters || counters.some(own => own === counter)) &&
+        (!ranges || ranges.some(([first, last]) => first <= id && id <= last)));
 }
 
 /** The most pixels that the rows get before they scroll. */
@@ -127,7 +130,7 @@ function layOutRows() {
     const open = new Set(Address.list("stacks").map(Number));
     const counter = chosenCounter();
     Scene.rowHeight = Address.get("thin") === "on" ? THIN_ROW
-        : clamp(Math.floor(roomForRows() / rows.length), 18, 32);
+        : clamp(Math.floor(roomForRows() / (rows.length || 1)), 18, 32);
     let bottom = 0;
     Scene.bands = rows.map(row => {
         const top = bottom;

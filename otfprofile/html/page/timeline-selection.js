@@ -104,13 +104,13 @@ function partnersOf({id, begin, end, tile}) {
     const patterns = TIMELINE.links ? TIMELINE.links.patterns : [];
     const took = (/** @type {Link} */ link) => formatTime(Math.abs(link.end - link.begin));
     const inOrder = (/** @type {Link[]} */ links) => links.sort((a, b) => a.begin - b.begin);
+    const suffered = tile.waits.filter(own => own.to === id && own.begin < end && own.end > begin);
+    const caused = tile.waits.filter(own => own.from === id && own.end >= begin && own.end <= end);
     return [
-        tile.waits.filter(wait =>
-            wait.to === id && wait.begin < end && wait.end > begin).map(wait =>
+        suffered.map(wait =>
             ({id: wait.from, time: wait.end, text: fill(_("Waited %s for %s (%s)"), took(wait),
                 rowLabel(wait.from), patterns[wait.detail])})),
-        tile.waits.filter(wait =>
-            wait.from === id && (starts(wait.end) || stops(wait.end))).map(wait =>
+        caused.map(wait =>
             ({id: wait.to, time: wait.end - 0.5, text: fill(_("Kept %s waiting for %s (%s)"),
                 rowLabel(wait.to), took(wait), patterns[wait.detail])})),
         inOrder(tile.messages.filter(link => link.from === id && starts(link.begin))).map(link =>

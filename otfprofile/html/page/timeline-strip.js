@@ -4,6 +4,11 @@
 const PHASE_NAMES = {SETUP: _("Set-up"), LOOP: _("Loop"), END: _("End")};
 const PHASES_HEIGHT = 16;
 
+/** A run without a loop has nothing to divide it. */
+function phasesHeight() {
+    return (TIMELINE.phases || []).some(phase => phase.kind === "LOOP") ? PHASES_HEIGHT : 0;
+}
+
 /**
  * The iterations of PHASE, or where they are too narrow the phase itself, with their labels.
  * @param {Phase} phase
@@ -31,7 +36,7 @@ function phasePieces({kind, begin, end, count, step, iterations}, split) {
 function paintPhases({context, theme}, {from, to}, y, named) {
     const width = context.canvas.clientWidth;
     const place = (/** @type {number} */ time) => clamp((time - from) / (to - from), 0, 1) * width;
-    for (const phase of TIMELINE.phases || []) {
+    for (const phase of phasesHeight() && TIMELINE.phases || []) {
         const {begin, end, iterations} = phase;
         const each = (end - begin) / (to - from) * width / iterations.length;
         context.fillStyle = theme(phase.kind === "LOOP" ? "--tint" : "--well");
@@ -56,7 +61,7 @@ function paintStrip() {
     const painter = painterFor(byId("timeline-strip-canvas"));
     const {context} = painter;
     const {clientWidth: width, clientHeight: bottom} = context.canvas;
-    const top = TIMELINE.phases ? PHASES_HEIGHT : 0;
+    const top = phasesHeight();
     paintPhases(painter, TIMELINE, 0, false);
     context.fillStyle = painter.theme("--idle");
     context.fillRect(0, top, width, bottom - top);
@@ -85,7 +90,7 @@ function paintRuler() {
     const bottom = context.canvas.clientHeight;
     paintPhases(painter, Scene, 0, true);
     const length = Scene.to - Scene.from;
-    const room = context.measureText(formatMoment(Scene.to, length / 20)).width + 36;
+    const room = context.measureText(formatMoment(Scene.to, length / 20)).width + 20;
     const step = roundStep(length * room / Scene.width);
     context.fillStyle = painter.theme("--soft");
     for (let index = Math.ceil(Scene.from / step); index * step <= Scene.to; index++) {
@@ -135,6 +140,6 @@ function timelineStrip() {
         },
         "onpointercancel": () => grip = null,
     }, html("canvas", {id: "timeline-strip-canvas"}),
-        html("div.frame.narrowed", {id: "timeline-window"}));
+        html("div.frame", {id: "timeline-window"}));
     return strip;
 }

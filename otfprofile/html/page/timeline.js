@@ -50,15 +50,15 @@ function linksLeftOut() {
         ? [fill(text, formatCount(held[kind]), formatCount(links.counts[kind]))] : []);
 }
 
-/** @param {number} missing the longest that a call may be which the window lacks */
-function missingNotice(missing) {
+/** @param {boolean} layered */
+function missingNotice(layered) {
     const tile = tileOfFile();
     const {rows, rowCount, markers, markerCount, counters, hasCurves} = TIMELINE;
     const shortest = tile ? largest(tile.packed.lanes.map(lane => lane.shortest)) : 0;
     const sentences = [
         shortest > 0 && fill(_("It lacks calls shorter than %s, except around the findings' worst moments."),
             formatTime(shortest)),
-        shortest > 0 && missing > 0 && _("Where a row is split into layers, it shows the groups' shares of that stretch."),
+        shortest > 0 && layered && _("Where a row is split into layers, it shows the groups' shares of that stretch."),
         rows.length < rowCount &&
             fill(_("It has %s of the %s rows."), formatCount(rows.length), formatCount(rowCount)),
         ...linksLeftOut(),
@@ -115,12 +115,12 @@ function paintTimeline(resized) {
         redraw(labels, rowLabels());
     labels.dataset.scrolled = String(Scene.scrolled);
     const said =
-        JSON.stringify([[...painter.series].sort(), notes, painter.missing > 0, Scene.problem]);
+        JSON.stringify([[...painter.series].sort(), notes, painter.layered, Scene.problem]);
     if (resized || complete && said !== Repaint.said) {
         Repaint.said = said;
         redraw(byId("timeline-legend"), [timelineLegend(painter.series), note(notes.join(" ")),
             problemNote(Scene.problem)]);
-        redraw(byId("timeline-lacks"), [missingNotice(painter.missing)]);
+        redraw(byId("timeline-lacks"), [missingNotice(painter.layered)]);
     }
     byId("timeline").setAttribute("aria-busy",
         String(!complete || Selected.pending || Search.pending));
@@ -142,9 +142,10 @@ function windowTools() {
         /** @type {number} */ factor) =>
         furnish(button(id, sign, () => zoomWindow(factor, timeInFocus())), {"aria-label": label},
             []);
-    const choose =
-        () => changeScope({time: [Math.max(Math.floor(Scene.from), 0), Math.ceil(Scene.to)]
-        .map(end => end < TIMELINE.to ? secondsForOption(end) : "").join(":")});
+    const choose = () => changeScope({
+        time: [Math.max(Math.floor(Scene.from), 0), Math.ceil(Scene.to)]
+            .map(end => end < TIMELINE.to ? secondsForOption(end) : "").join(":"),
+    });
     return html("div.tools", {},
         zoom("timeline-out", "−", _("Zoom out"), 2), zoom("timeline-in", "+", _("Zoom in"), 1 / 2),
         button("timeline-all", _("Whole run"), () => moveWindow(TIMELINE)),
@@ -155,7 +156,7 @@ function layerTools() {
     const layers = Object.entries(TIMELINE.links ? LAYERS : {}).map(([layer, label]) =>
         checkbox(`layer-${layer}`, label, showsLayer(layer),
             () => Address.change({hide: toggled(Address.list("hide"), layer).join() || null})));
-    const tools = [...layers, TIMELINE.rows.length > 24 && flagSwitch("thin", _("Thin rows")),
+    const tools = [...layers, timelineRows().length > 24 && flagSwitch("thin", _("Thin rows")),
         counterChoice()].filter(Boolean);
     return tools.length > 0 && html("div.tools", {}, tools);
 }
@@ -186,8 +187,7 @@ function timelineView() {
         ...pointerListeners(),
     });
     const label = clamp(labelWidth(Scene.bands.map(band => band.row.label)) + 36, 90, 240);
-    const style =
-        `--label:min(${label}px, 30vw);--phases:${TIMELINE.phases ? PHASES_HEIGHT : 0}px;` +
+    const style = `--label:min(${label}px, 30vw);--phases:${phasesHeight()}px;` +
         `--shown:${Math.min(height, roomForRows())}px`;
     return [following(html("section.card.timeline", {"id": "timeline", style, "aria-busy": "true"},
         html("header", {}, searchTools(), windowTools()),

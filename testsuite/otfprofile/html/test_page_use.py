@@ -237,7 +237,7 @@ IN_SIGHT = """(() => {
 
 def test_the_sorted_column_stays_in_sight_on_a_phone(page):
     page.emulate(width=390, height=700)
-    for order in "-self", "-total-call":
+    for order in "-self", "-self-call":
         page.go(f"view=profile&sort={order}")
         page.one("#collapse-all", "e.focus()")
         for _ in range(6):

@@ -186,7 +186,7 @@ def test_layers_are_drawn_where_they_belong(browser):
 
 def test_dense_messages_are_thinned(browser):
     browser.open(write_page(mktrace("-p", 4, "-n", 100).master, "--waits"), "view=timeline")
-    assert "a sample of 150 messages" in browser.one("#timeline-legend")
+    assert "a sample of the messages" in browser.one("#timeline-legend")
     browser.go("view=timeline&window=0:0.01")
     browser.settle()
     assert "sample" not in browser.one("#timeline-legend")
