@@ -11,7 +11,7 @@
 static const struct limits {
     struct recorder_settings recorder;
     size_t links, checkpoint_bytes;
-} file_limits = {{.edges = 5 << 20, .later_edges = 1 << 19, .bins = 1 << 19, .steps = 1 << 16},
+} file_limits = {{.edges = 5 << 20, .later_edges = 1 << 20, .bins = 1 << 19, .steps = 1 << 16},
                  1 << 18,
                  4 << 20},
   server_limits = {{.edges = 3 << 20, .later_edges = 3 << 20, .bins = 1 << 20, .steps = 1 << 19},
