@@ -60,6 +60,7 @@ static const struct name_rule eztrace_functions[] = {
 const struct tracer tracers[] = {
     {.creator = "Score-P",
      .functions = scorep_functions,
+     .habits = HABIT_LOCAL_DEFINITIONS,
      .collective_bytes = N_("The bytes are Score-P's, which counts a buffer once for each process "
                             "that it reaches: an allreduce counts as its buffer times the number "
                             "of ranks. Other tracers count differently.")},

@@ -10,6 +10,7 @@ enum habit {
     HABIT_LOST_RECEIVES = 4,      /* non-blocking receives are posted, and never completed */
     HABIT_RENAMED_CALLS = 8,      /* a leave may name another function than its enter */
     HABIT_UNWIND_MARKS = 16,      /* a sample's unwind distance counts more than its new calls */
+    HABIT_LOCAL_DEFINITIONS = 32, /* each location has a file of definitions, and needs it */
 };
 
 /* A final '*' in NAME stands for anything.  A row without a name ends a list.  */

@@ -184,7 +184,7 @@ def dictionary(target: str) -> str:
     literals = {literal for pattern in TARGETS[target].sources for path in SOURCE.glob(pattern)
                 for literal in re.findall(r'"(?:[^"\\\n]|\\.)*"', path.read_text())}
     return "".join(f"{literal}\n" for literal in sorted(literals)
-                   if re.fullmatch(r'"[^\s\\/]{1,32}"', literal))
+                   if literal.isascii() and re.fullmatch(r'"[^\s\\/]{1,32}"', literal))
 
 
 if __name__ == "__main__":

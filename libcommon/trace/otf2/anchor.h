@@ -16,6 +16,7 @@ struct otf2_anchor {
     GPtrArray *properties;                            /* a name, its value, the next name... */
     uint64_t event_chunk_size, definition_chunk_size; /* 0 if they are not known */
     uint64_t locations, definitions, id, snapshots;
+    bool needs_local_definitions; /* not in the file: it follows from the tracer */
 };
 
 /* Clear ANCHOR after a failure too: it is then that of an archive of which nothing is known.  */
@@ -25,12 +26,6 @@ void otf2_anchor_clear(struct otf2_anchor *anchor);
 
 /* NULL if there is no such property.  */
 const char *otf2_anchor_property(const struct otf2_anchor *anchor, const char *name);
-
-/* Score-P writes a file of definitions for every location, and its events need them.  */
-static inline bool otf2_anchor_promises_local_definitions(const struct otf2_anchor *anchor)
-{
-    return g_str_has_prefix(anchor->creator, "Score-P");
-}
 
 /* Whether there is no anchor file, as after a run that was killed.  */
 static inline bool otf2_anchor_is_missing(const struct otf2_anchor *anchor)

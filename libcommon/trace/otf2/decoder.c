@@ -210,12 +210,13 @@ static enum verdict decode(struct otf2_decoder *decoder, struct otf2_record *rec
                                                                          : VERDICT_SOUND;
 }
 
-static uint64_t correct_time(struct otf2_decoder *decoder, uint64_t time)
+static inline uint64_t correct_time(struct otf2_decoder *decoder, uint64_t time)
 {
     return otf2_correct_time(otf2_find_segment(&decoder->location, &decoder->segment, time), time);
 }
 
-bool otf2_decoder_next(struct otf2_decoder *decoder, struct otf2_record *record)
+G_GNUC_NO_INLINE static bool next_of_any_kind(struct otf2_decoder *decoder,
+                                              struct otf2_record *record)
 {
     struct otf2_chunks *chunks = &decoder->chunks;
     for (;;) {
@@ -231,6 +232,29 @@ bool otf2_decoder_next(struct otf2_decoder *decoder, struct otf2_record *record)
     record->time = correct_time(decoder, record->frame.time);
     if (record->row == ROW_BufferFlush)
         record->arguments[0].number = correct_time(decoder, record->arguments[0].number);
+    return true;
+}
+
+/* Most records are an enter or a leave without attributes, and need no table.  */
+bool otf2_decoder_next(struct otf2_decoder *decoder, struct otf2_record *record)
+{
+    struct otf2_chunks *chunks = &decoder->chunks;
+    const uint8_t *start = chunks->next;
+    bool stamped = *start == TYPE_TIME;
+    uint64_t stored = stamped ? otf2_load(start + 1, sizeof stored, false) : chunks->at.time;
+    const uint8_t *type = start + (stamped ? OTF2_TIME_SIZE : 0), *end = type + 2 + MIN(type[1], 8);
+    if ((*type != TYPE_ENTER && *type != TYPE_LEAVE) || type[1] > sizeof(uint32_t) ||
+        end > chunks->end || stored - chunks->at.time >= OTF2_USUAL_STEP ||
+        chunks->file.content != CONTENT_EVENTS || chunks->at.big_endian || chunks->at.ended)
+        return next_of_any_kind(decoder, record);
+    record->row = *type == TYPE_ENTER ? ROW_Enter : ROW_Leave;
+    record->attribute_count = 0;
+    record->arguments[0].number =
+        (uint32_t)otf2_map(&decoder->location, OF_REGION, otf2_load(type + 2, type[1], false));
+    record->frame = (struct otf2_frame){start, NULL, NULL, type, type + 1, end, stored};
+    otf2_chunks_take(chunks, &record->frame);
+    record->number = chunks->at.number;
+    record->time = correct_time(decoder, stored);
     return true;
 }
 
@@ -270,8 +294,7 @@ static void read_location(struct otf2_decoder *events, const struct otf2_anchor 
         events->chunks.at.ended = true;
     }
     events->location.incomplete =
-        !otf2_decoder_close(&decoder) ||
-        (number == ENOENT && otf2_anchor_promises_local_definitions(anchor));
+        !otf2_decoder_close(&decoder) || (number == ENOENT && anchor->needs_local_definitions);
     events->chunks.damaged |= events->location.incomplete;
 }
 

@@ -7,6 +7,14 @@
 /* Larger steps of the stored time, and any backwards, may be garbage.  */
 #define OTF2_USUAL_STEP (UINT64_C(1) << 36)
 
+/* The events that fast paths know by their type.  */
+enum {
+    TYPE_MEASUREMENT_ON_OFF = 11,
+    TYPE_ENTER = 12,
+    TYPE_LEAVE = 13,
+    TYPE_METRIC = 31
+};
+
 struct otf2_decoder {
     struct otf2_chunks chunks;
     struct otf2_location location; /* empty but for events */

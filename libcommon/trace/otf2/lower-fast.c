@@ -6,13 +6,6 @@
 
 #include "trace/otf2/cursor.h"
 
-enum {
-    TYPE_MEASUREMENT_ON_OFF = 11,
-    TYPE_ENTER = 12,
-    TYPE_LEAVE = 13,
-    TYPE_METRIC = 31
-};
-
 G_STATIC_ASSERT(EVENT_LEAVE - EVENT_ENTER == TYPE_LEAVE - TYPE_ENTER);
 
 /* How far a run may move the time: a batch of steps below OTF2_USUAL_STEP.  */

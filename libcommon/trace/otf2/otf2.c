@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "trace/shrunk.h"
+#include "trace/tracers.h"
 #include "util/i18n.h"
 
 enum {
@@ -106,6 +107,8 @@ static void publish(struct otf2_trace *trace)
     lookup_counters(lookup);
     lookup_files(lookup);
     list_streams(trace);
+    trace->anchor.needs_local_definitions =
+        tracer_has(lookup->definitions, HABIT_LOCAL_DEFINITIONS);
 }
 
 /* PLACE is where ID is used.  */
@@ -168,7 +171,7 @@ static void check_local_definitions(struct otf2_trace *trace)
         if (size < 0 && stream->size > EMPTY_FILE_SIZE)
             g_ptr_array_add(absent, g_steal_pointer(&path));
     }
-    bool promised = otf2_anchor_promises_local_definitions(&trace->anchor);
+    bool promised = trace->anchor.needs_local_definitions;
     for (guint i = 0; promised && i < absent->len; i++)
         diagnostics_add(
             trace->common.diagnostics, SEVERITY_DAMAGE, (struct place){absent->pdata[i], 0},

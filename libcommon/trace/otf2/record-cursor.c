@@ -28,13 +28,13 @@ static const struct record_bytes *take_bytes(struct otf2_record_cursor *cursor,
 
 static void add_record(struct otf2_record_cursor *cursor, const struct otf2_record *decoded)
 {
-    struct record *next = &cursor->next, *record = &cursor->block->records[cursor->block->count++];
-    next->line = decoded->number;
-    if (cursor->file->section == SECTION_EVENTS && decoded->time < next->time &&
-        next->time != OTF2_UNDEFINED_TIMESTAMP)
-        record_report_backwards(&cursor->common, next->line, next->time - decoded->time);
-    next->time = decoded->time;
-    *record = *next;
+    struct record *record = &cursor->block->records[cursor->block->count++];
+    *record = cursor->model;
+    record->line = cursor->line = decoded->number;
+    if (cursor->file->section == SECTION_EVENTS && decoded->time < cursor->time &&
+        cursor->time != OTF2_UNDEFINED_TIMESTAMP)
+        record_report_backwards(&cursor->common, cursor->line, cursor->time - decoded->time);
+    record->time = cursor->time = decoded->time;
     record->index = decoded->number - 1;
     record->kind = (uint16_t)decoded->row;
     if (decoded->frame.record)
@@ -52,7 +52,7 @@ static void add_record(struct otf2_record_cursor *cursor, const struct otf2_reco
 static bool next_of_anchor(const struct otf2_record_cursor *cursor, struct otf2_record *record)
 {
     const struct otf2_anchor *anchor = &cursor->trace->archive->anchor;
-    uint64_t done = cursor->next.line;
+    uint64_t done = cursor->line;
     if (done > anchor->properties->len / 2)
         return false;
     if (done)
@@ -89,8 +89,8 @@ void otf2_record_cursor_start(struct record_cursor *common)
     struct otf2_record_cursor *cursor = (struct otf2_record_cursor *)common;
     cursor->trace = (const struct otf2_record_trace *)common->trace;
     cursor->file = &common->trace->files[common->file];
-    cursor->next = (struct record){.file = common->file, .process = NO_INDEX};
-    cursor->next.has_time =
+    cursor->model = (struct record){.file = common->file, .process = NO_INDEX};
+    cursor->model.has_time =
         content_of(cursor->file) <= CONTENT_SNAPSHOTS && cursor->file->section != SECTION_MASTER;
     cursor->rank = NO_INDEX;
     if (cursor->file->stream == NO_INDEX)
@@ -98,10 +98,10 @@ void otf2_record_cursor_start(struct record_cursor *common)
     const struct definitions *definitions = cursor->trace->archive->common.definitions;
     cursor->process = &definitions->processes[cursor->file->stream];
     cursor->rank = definitions_rank_of(definitions, cursor->file->stream);
-    if (cursor->next.has_time) {
-        cursor->next.has_process = true;
-        cursor->next.process = cursor->file->stream;
-        cursor->next.process_id = cursor->process->id;
+    if (cursor->model.has_time) {
+        cursor->model.has_process = true;
+        cursor->model.process = cursor->file->stream;
+        cursor->model.process_id = cursor->process->id;
     }
 }
 

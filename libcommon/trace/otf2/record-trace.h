@@ -22,9 +22,10 @@ struct otf2_record_cursor {
     const struct record_file *file;
     const struct process *process; /* NULL for a global file, or one that no location owns */
     uint32_t rank;                 /* to which that belongs, or NO_INDEX */
-    struct record next;
-    struct record_block *block;  /* that gets the values */
-    struct otf2_decoder decoder; /* not for the anchor */
+    struct record model;           /* what all of its records have in common */
+    uint64_t line, time;           /* of the last record */
+    struct record_block *block;    /* that gets the values */
+    struct otf2_decoder decoder;   /* not for the anchor */
 };
 
 void otf2_record_cursor_start(struct record_cursor *common);

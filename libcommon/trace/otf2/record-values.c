@@ -37,7 +37,7 @@ static struct value reference(struct otf2_record_cursor *cursor, const char *fie
         return text(cursor, catalog_text(catalog, (OTF2_StringRef)id));
     uint32_t definition = idmap_get(&trace->definition_of[family], id);
     if (definition == NO_INDEX && trace->has_definitions)
-        record_report_undefined(&cursor->common, cursor->next.line, field, family, id,
+        record_report_undefined(&cursor->common, cursor->line, field, family, id,
                                 family == OF_MARKER ? cursor->file->path : catalog->path);
     return family == OF_LOCATION && definition != NO_INDEX ? process_name(cursor, definition)
                                                            : value_from_name(id, definition);
@@ -227,15 +227,30 @@ static struct value keys(struct otf2_record_cursor *cursor, const struct otf2_re
     return pairs;
 }
 
-void otf2_record_fill(struct otf2_record_cursor *cursor, struct record *record,
-                      const struct otf2_record *decoded)
+G_GNUC_NO_INLINE static void fill_by_table(struct otf2_record_cursor *cursor, struct record *record,
+                                           const struct otf2_record *decoded)
 {
     const struct parameter *parameters = otf2_kinds[decoded->row].parameters;
-    struct value *value = record_block_allocate(
-        cursor->block, cursor->trace->kinds[decoded->row].field_count * sizeof *value);
-    record->values = value;
+    struct value *value = record->values;
     for (size_t i = 0; parameters[i].name; i++)
         if (parameters[i].form != FORM_HIDDEN)
             *value++ = value_of(cursor, decoded, &parameters[i], &decoded->arguments[i]);
     record->keys = keys(cursor, decoded);
+}
+
+void otf2_record_fill(struct otf2_record_cursor *cursor, struct record *record,
+                      const struct otf2_record *decoded)
+{
+    record->values = record_block_allocate(
+        cursor->block, cursor->trace->kinds[decoded->row].field_count * sizeof *record->values);
+    bool is_call = (decoded->row == ROW_Enter || decoded->row == ROW_Leave) &&
+                   !decoded->attribute_count &&
+                   !is_undefined(OF_REGION, decoded->arguments[0].number);
+    uint32_t region =
+        is_call ? idmap_get(&cursor->trace->definition_of[OF_REGION], decoded->arguments[0].number)
+                : NO_INDEX;
+    if (G_LIKELY(region != NO_INDEX))
+        *record->values = value_from_name(decoded->arguments[0].number, region);
+    else
+        fill_by_table(cursor, record, decoded);
 }
