@@ -18,6 +18,7 @@ BuildRequires:  pkgconfig(libedit)
 BuildRequires:  pkgconfig(libisal)
 BuildRequires:  pkgconfig(libmicrohttpd) >= 0.9.71
 BuildRequires:  pkgconfig(yajl) >= 2.0
+BuildRequires:  pkgconfig(zlib)
 BuildRequires:  pkgconfig(check) python3-pytest
 %if %{with otf2}
 BuildRequires:  otf2-devel
