@@ -9,13 +9,8 @@ from support.needs import needs_programs, tool
 from support.paths import BUILD, SOURCE, program_path
 from support.programs import run
 
-PAGES = {
-    "otfdisplay": ["otfdisplay"],
-    "otfdump": ["otfdump", "timeline"],
-    "otfprofile": ["otfprofile", "clusters", "irregular-calls", "web-page"],
-    "otfshrink": ["otfshrink"],
-}
-pytestmark = pytest.mark.parametrize("program", PAGES)
+pytestmark = pytest.mark.parametrize("program", ["otfdisplay", "otfdump", "otfprofile",
+                                                 "otfshrink"])
 
 
 def options(program):
@@ -36,22 +31,26 @@ def test_options_are_accepted(program):
     assert [option for option in spellings(program) if is_unknown(option)] == []
 
 
+def section(text, start, heading):
+    return re.search(rf"^{start}{heading}\n(.*?)(?=^{start}|\Z)", text, re.M | re.S)[1]
+
+
 def test_options_are_in_the_manual(program):
-    text = "".join((SOURCE / "doc" / f"{page}.md").read_text() for page in PAGES[program])
-    code = " ".join(re.findall(r"`([^`\n]+)`", text))
-    words = set(re.findall(r"[\w-]+", code))
-    if program == "otfdisplay":
-        words |= {f"-{word}" for word in words}
-    assert [option for option in options(program) if not words & set(option)] == []
+    """Each has an item under Options, and no item is left of an option that is gone."""
+    text = section((SOURCE / "doc" / f"{program}.md").read_text(), "## ", "Options")
+    items = re.findall(r"^- ((?:`-[\w-]+`(?:, )?)+)", text, re.M)
+    assert set(re.findall(r"[\w-]+", " ".join(items))) == set(spellings(program))
 
 
 def test_options_are_in_the_manual_page(program):
     pages = [page for top in (BUILD, SOURCE) if (page := top / "man" / f"{program}.1").exists()]
     if not pages:
-        pytest.skip("built without help2man")
-    text = re.sub(r"\\f[BIRP]|\\[,/]", "", pages[0].read_text()).replace("\\-", "-")
-    assert set(spellings(program)) <= set(re.findall(r"[\w-]+", text))
-    assert ".SH EXAMPLES" in text and '.SH "EXIT STATUS"' in text
+        pytest.skip("built without lowdown")
+    text = re.sub(r"\\f[BIRP]", "", pages[0].read_text()).replace("\\-", "-")
+    assert set(spellings(program)) <= set(re.findall(r"[\w-]+", section(text, ".SH ", "OPTIONS")))
+    assert section(text, ".SH ", "NAME").startswith(f"{program} - ")
+    for heading in "SYNOPSIS", "DESCRIPTION", "EXIT STATUS", "SEE ALSO":
+        assert section(text, ".SH ", heading).strip()
 
 
 @needs_programs("bash")
