@@ -116,8 +116,8 @@ static void add_recurrence(const struct analysis *analysis, struct section *sect
         section_paragraph(section, _("One iteration in %u (%s) takes %s longer, because of %s."),
                           recurrence->period, list, excess.text, work);
     else
-        section_paragraph(section, _("Iterations %s each take %s longer, because of %s."), list,
-                          excess.text, work);
+        section_paragraph(section, _("Some iterations (%s) each take %s longer, because of %s."),
+                          list, excess.text, work);
 }
 
 static void add_variation(const struct analysis *analysis, struct section *section,
@@ -235,8 +235,12 @@ static void add_over_time(const struct analysis *analysis, struct section *secti
     table->chart = CHART_OVER_TIME;
     table->chart_only = table->summary_only = true;
     table_column(table, "begin", _("Begin"), KIND_SECONDS);
-    for (size_t i = 0; i < ACTIVITIES; i++)
-        table_column(table, series[i].key, _(series[i].title), KIND_PERCENT)->plot = PLOT_VALUE;
+    for (size_t i = 0; i < ACTIVITIES; i++) {
+        struct column *column =
+            table_column(table, series[i].key, _(series[i].title), KIND_PERCENT);
+        for (size_t bin = 0; bin < PHASE_TIME_BINS; bin++)
+            column->plot = phases->bins[bin][i] >= VISIBLE_SHARE ? PLOT_VALUE : column->plot;
+    }
     table_column(table, "phase", _("Phase"), KIND_TEXT);
     uint64_t width = (phases->bins_end - phases->bins_begin) / PHASE_TIME_BINS;
     const struct phase *last = NULL;

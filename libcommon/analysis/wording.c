@@ -332,7 +332,7 @@ static const char *advise_on_work(const struct wording *wording)
         return _("Run it in parallel, or use more ranks with fewer threads.");
     if (is_serial(&cause->usage) || takes_turns(cause))
         return is_about_files(wording) ? _("Use parallel I/O, or overlap it with other work.")
-                                       : _("Share it among the processes.");
+                                       : _("Share it among all cores.");
     if (cause->moves)
         return _("Balance each step, or synchronise less; if the work is even, suspect noise.");
     return cause->usage.reach == REACH_FEW_RANKS ? _("Give this part more processes.")

@@ -279,7 +279,8 @@ static void add_kernels(struct root_causes *causes, struct losses *losses)
         cause.waiting_function = call;
         cause.waited = waits->most;
         add_cause(causes, cause,
-                  fmin(waits->most, kernels->most) * cause.usage.ticks / kernels->total / 2);
+                  fmin(waits->most, kernels->total / copy.usage.takers) * cause.usage.ticks /
+                      kernels->total / 2);
     }
 }
 

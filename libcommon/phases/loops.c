@@ -12,6 +12,7 @@
 struct loop {
     GArray *cuts; /* struct outline_cut */
     uint32_t step_row, landmark_rows[LANDMARKS];
+    bool starts_late;
 };
 
 static struct outline_cut *cut_at(const struct loop *loop, guint index)
@@ -111,6 +112,30 @@ static uint32_t find_step(const struct sequence *sequence, const struct repetiti
     return NO_INDEX;
 }
 
+/* What leads up to the first call of a step may take far longer than it does in any later
+   iteration, as when it reads more input.  That is set-up.  */
+static void leave_set_up_out(struct loop *loop, const struct sequence *sequence,
+                             const uint32_t *starts)
+{
+    guint count = loop->cuts->len - 1;
+    uint64_t first = 0, longest = 0;
+    for (guint i = 0; i < count; i++) {
+        uint32_t call = starts[i];
+        while (call < starts[i + 1] &&
+               sequence->symbols[sequence->calls[call].symbol].row != loop->step_row)
+            call++;
+        uint64_t lead = sequence->calls[call].enter - cut_at(loop, i)->time;
+        if (i == 0)
+            first = lead;
+        else
+            longest = MAX(longest, lead);
+    }
+    loop->starts_late = first / 4 > longest && first > ticks_of(loop) / count / 4 &&
+                        begin_of(loop) + first < cut_at(loop, 1)->time;
+    if (loop->starts_late)
+        cut_at(loop, 0)->time += first - longest;
+}
+
 static struct loop loop_of(const struct sequence *sequence, const struct repetition *repetition)
 {
     g_autoptr(GArray) indexes = sequence_cut_iterations(sequence, repetition);
@@ -118,13 +143,16 @@ static struct loop loop_of(const struct sequence *sequence, const struct repetit
     guint count = indexes->len - 1;
     struct loop loop = {g_array_new(FALSE, TRUE, sizeof(struct outline_cut)),
                         find_step(sequence, repetition, starts[0], starts[count]),
-                        {NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX}};
+                        {NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX},
+                        false};
     g_array_set_size(loop.cuts, count + 1);
     cut_at(&loop, 0)->time = first_begin(sequence, starts, count);
     for (guint i = 1; i < count; i++)
         cut_at(&loop, i)->time = sequence->calls[starts[i]].after;
     cut_at(&loop, count)->time = sequence->calls[starts[count]].leave;
     add_landmarks(&loop, sequence, starts);
+    if (loop.step_row != NO_INDEX)
+        leave_set_up_out(&loop, sequence, starts);
     return loop;
 }
 
@@ -241,7 +269,8 @@ void loops_choose(GArray *loops, const struct track *track, const uint32_t *call
         uint32_t step = name_step(track, calls, loop);
         struct outline_loop out = {.first_cut = cuts->len,
                                    .iterations = loop->cuts->len - 1,
-                                   .has_function = step != NO_INDEX};
+                                   .has_function = step != NO_INDEX,
+                                   .starts_late = loop->starts_late};
         if (out.has_function)
             out.function_id = track->definitions->functions[track->rows[step].function].id;
         for (unsigned landmark = 0; landmark < LANDMARKS; landmark++) {

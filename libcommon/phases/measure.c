@@ -23,12 +23,6 @@ struct slot_detail {
     uint32_t work; /* in "works", or NO_INDEX if it causes nothing, as waiting does */
 };
 
-/* A function's time in the current iteration.  */
-struct work {
-    uint32_t function;
-    uint64_t ticks;
-};
-
 struct state {
     const struct phase_search *search;
     struct landmark_watch *watch;
@@ -36,7 +30,7 @@ struct state {
     GArray *part_ticks;                    /* uint64_t, by slot and then part */
     struct idmap work_of;                  /* by function */
     GArray *touched_slots, *touched_works; /* uint32_t */
-    uint32_t touched_count;
+    uint32_t touched_count, touched_work_count;
     GArray *cells; /* of the current loop */
 
     bool ignored, idles_outside_calls, started, finalised;
@@ -60,6 +54,7 @@ static void add_slot(struct state *state, struct slot slot, uint32_t function, b
     g_array_append_val(state->slots, slot);
     g_array_append_val(state->details, detail);
     g_array_set_size(state->touched_slots, state->slots->len + 1);
+    g_array_set_size(state->touched_works, state->works->len);
     g_array_set_size(state->part_ticks, state->slots->len * search_part_count(state->search));
 }
 
@@ -147,7 +142,7 @@ static void flush(struct state *state)
         if (work == NO_INDEX || state->part % 2 == 0)
             continue;
         if (!g_array_index(state->works, struct work, work).ticks)
-            g_array_append_val(state->touched_works, work);
+            g_array_index(state->touched_works, uint32_t, state->touched_work_count++) = work;
         g_array_index(state->works, struct work, work).ticks += ticks;
     }
     state->touched_count = 0;
@@ -163,19 +158,23 @@ static void end_segment(struct state *state)
     }
     const struct outline_loop *loop = &search->loops[state->part / 2];
     double least = CELL_SHARE * (double)(search->cuts[cut].time - search->cuts[cut - 1].time);
-    for (guint i = 0; i < state->touched_works->len; i++) {
-        struct work *work = &g_array_index(state->works, struct work,
-                                           g_array_index(state->touched_works, uint32_t, i));
-        struct work_cell cell = {work->function, cut - loop->first_cut - 1, (float)work->ticks};
-        if (cell.ticks >= least)
-            g_array_append_val(state->cells, cell);
+    guint kept = state->cells->len;
+    g_array_set_size(state->cells, kept + state->touched_work_count);
+    for (uint32_t i = 0; i < state->touched_work_count; i++) {
+        uint32_t index = g_array_index(state->touched_works, uint32_t, i);
+        struct work *work = &g_array_index(state->works, struct work, index);
+        if ((double)work->ticks >= least)
+            g_array_index(state->cells, struct work_cell, kept++) =
+                (struct work_cell){index, cut - loop->first_cut - 1, (float)work->ticks};
         work->ticks = 0;
     }
-    g_array_set_size(state->touched_works, 0);
+    g_array_set_size(state->cells, kept);
+    state->touched_work_count = 0;
     if (cut < loop->first_cut + loop->iterations)
         return;
     state->trends[state->part++ / 2] =
-        variation_of_loop(state->cells, &state->segments[loop->first_cut + 1], loop->iterations);
+        variation_of_loop(state->cells, (const void *)state->works->data, state->works->len,
+                          &state->segments[loop->first_cut + 1], loop->iterations);
     g_array_set_size(state->cells, 0);
 }
 

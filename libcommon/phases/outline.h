@@ -21,7 +21,9 @@ struct landmark {
 
 struct outline_loop {
     uint32_t first_cut, iterations; /* it has one more cut than iterations */
-    uint32_t function_id, has_function;
+    uint32_t function_id;
+    uint16_t has_function;
+    uint16_t starts_late; /* after its first landmark, since the calls there still set up */
     struct landmark landmarks[LANDMARKS];
 };
 

@@ -57,7 +57,7 @@ static void place_loop(const struct assembly *assembly, const struct outline_loo
         if (!own->of[process].count)
             continue;
         const uint64_t *times = (const uint64_t *)own->of[process].data + loop->first_cut;
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = loop->starts_late; i < count; i++)
             if (times[i] < cuts[i] && sample[i].time - times[i] <= reach)
                 cuts[i] = times[i];
         cuts[count] = MAX(cuts[count], times[count]);

@@ -221,8 +221,9 @@ static GArray *find_candidates(const struct sequence *sequence, uint64_t shortes
         }
         loop.own_ticks = total->ticks;
         for (uint32_t other = 0; other < sequence->symbol_count; other++)
-            loop.votes +=
-                totals[other].calls == loop.marks->len && loop.most[totals[other].symbol] == 1;
+            loop.votes += totals[other].calls == loop.marks->len &&
+                          loop.most[totals[other].symbol] == 1 &&
+                          totals[other].first + mark_at(&loop, 1) >= 2 * mark_at(&loop, 0);
         g_array_append_val(candidates, loop);
     }
     return candidates;

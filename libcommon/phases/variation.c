@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "phases/median.h"
-#include "util/idmap.h"
 
 enum {
     FEWEST_FOR_TREND = 6
@@ -54,13 +53,13 @@ static void offer_excess(struct segment_row *iteration, uint32_t function, doubl
 }
 
 /* For a function that is in many iterations.  Returns its slope.  */
-static double judge_frequent(const GArray *cells, uint32_t function, struct segment_row *iterations,
-                             uint32_t count)
+static double judge_frequent(const GArray *cells, uint32_t work, uint32_t function,
+                             struct segment_row *iterations, uint32_t count)
 {
     g_autofree double *times = g_new0(double, count), *scratch = g_new(double, count);
     for (guint i = 0; i < cells->len; i++) {
         const struct work_cell *cell = &g_array_index(cells, struct work_cell, i);
-        if (cell->function == function)
+        if (cell->work == work)
             times[cell->iteration] = cell->ticks;
     }
     double slope = steady_slope(times, count, scratch);
@@ -72,27 +71,26 @@ static double judge_frequent(const GArray *cells, uint32_t function, struct segm
     return slope;
 }
 
-struct trend_row variation_of_loop(const GArray *cells, struct segment_row *iterations,
+struct trend_row variation_of_loop(const GArray *cells, const struct work *works,
+                                   uint32_t work_count, struct segment_row *iterations,
                                    uint32_t count)
 {
-    struct idmap presence = {0};
+    g_autofree uint32_t *presence = g_new0(uint32_t, work_count);
     struct trend_row trend = {NO_INDEX, 0};
-    for (guint i = 0; i < cells->len; i++) {
-        uint32_t function = g_array_index(cells, struct work_cell, i).function;
-        idmap_set(&presence, function, MAX(idmap_get(&presence, function) + 1, 1));
-    }
+    for (guint i = 0; i < cells->len; i++)
+        presence[g_array_index(cells, struct work_cell, i).work]++;
     for (guint i = 0; i < cells->len; i++) {
         const struct work_cell *cell = &g_array_index(cells, struct work_cell, i);
-        uint32_t present = idmap_get(&presence, cell->function);
-        if (present > count / 2) {
-            double change = judge_frequent(cells, cell->function, iterations, count) * (count - 1);
+        uint32_t function = works[cell->work].function;
+        if (presence[cell->work] > count / 2) {
+            double change =
+                judge_frequent(cells, cell->work, function, iterations, count) * (count - 1);
             if (fabs(change) > fabsf(trend.ticks))
-                trend = (struct trend_row){cell->function, (float)change};
-            idmap_set(&presence, cell->function, 0);
-        } else if (present) {
-            offer_excess(&iterations[cell->iteration], cell->function, cell->ticks);
+                trend = (struct trend_row){function, (float)change};
+            presence[cell->work] = 0;
+        } else if (presence[cell->work]) {
+            offer_excess(&iterations[cell->iteration], function, cell->ticks);
         }
     }
-    idmap_clear(&presence);
     return trend;
 }

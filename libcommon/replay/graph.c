@@ -9,6 +9,14 @@ struct point {
     uint32_t meeting;
 };
 
+/* The members from FIRST on that the last arrival names.  */
+struct group {
+    uint64_t last_time;
+    size_t first;
+    uint32_t last_process, count;
+    uint32_t meeting; /* NO_INDEX until somebody waits for it */
+};
+
 struct builder {
     struct graph *graph;
     const struct replay *replay;
@@ -17,7 +25,8 @@ struct builder {
     struct vector *points; /* struct point, by process */
     struct vector
         *meetings_of;     /* uint32_t, by process and dependency; NO_INDEX if it is left out */
-    struct vector groups; /* uint32_t: one more than the meeting, by a group's first member */
+    struct vector groups; /* struct group, in the order of the members */
+    size_t last_group;    /* the one that was found last */
     struct segments segments;
 };
 
@@ -51,25 +60,62 @@ static void add_point(struct builder *builder, uint32_t process, uint64_t time, 
         (struct point){clip(builder, time), meeting};
 }
 
+static void list_groups(struct builder *builder)
+{
+    const struct group_member *members = builder->dependencies->members.data;
+    struct group *group = NULL;
+    for (size_t i = 0; i < builder->dependencies->members.count; i++) {
+        if (!group || group->last_time != members[i].last_time ||
+            group->last_process != members[i].last_process) {
+            group = VECTOR_ADD(&builder->groups, struct group);
+            *group = (struct group){members[i].last_time, i, members[i].last_process, 0, NO_INDEX};
+        }
+        group->count++;
+    }
+}
+
+static bool is_group_of(const struct group *group, const struct dependency *dependency)
+{
+    return group->last_time == dependency->time && group->last_process == dependency->cause;
+}
+
+/* A process mostly waits for one group after the other, so the next is tried before a search.  */
+static struct group *find_group(struct builder *builder, const struct dependency *dependency)
+{
+    struct group *groups = builder->groups.data;
+    size_t first = builder->last_group + 1, count = builder->groups.count;
+    if (first >= count || !is_group_of(&groups[first], dependency)) {
+        first = 0;
+        for (size_t end = count; first < end;) {
+            size_t middle = first + (end - first) / 2;
+            if (groups[middle].last_time != dependency->time
+                    ? groups[middle].last_time < dependency->time
+                    : groups[middle].last_process < dependency->cause)
+                first = middle + 1;
+            else
+                end = middle;
+        }
+    }
+    builder->last_group = first;
+    return first < count && is_group_of(&groups[first], dependency) ? &groups[first] : NULL;
+}
+
 static uint32_t meeting_of(struct builder *builder, const struct dependency *dependency)
 {
-    size_t count = 0;
-    const struct group_member *members =
-        dependency->on_group ? dependencies_group(builder->dependencies, dependency, &count) : NULL;
-    if (!count) {
+    struct group *group = dependency->on_group ? find_group(builder, dependency) : NULL;
+    if (!group) {
         uint32_t meeting = add_meeting(builder, 1);
         add_point(builder, dependency->cause, dependency->time, meeting);
         return meeting;
     }
-    size_t first =
-        (size_t)(members - (const struct group_member *)builder->dependencies->members.data);
-    uint32_t *known = &VECTOR_AT(&builder->groups, uint32_t, first);
-    if (!*known) {
-        *known = add_meeting(builder, count) + 1;
-        for (size_t i = 0; i < count; i++)
-            add_point(builder, members[i].process, members[i].time, *known - 1);
+    if (group->meeting == NO_INDEX) {
+        const struct group_member *members =
+            &VECTOR_AT(&builder->dependencies->members, struct group_member, group->first);
+        group->meeting = add_meeting(builder, group->count);
+        for (size_t i = 0; i < group->count; i++)
+            add_point(builder, members[i].process, members[i].time, group->meeting);
     }
-    return *known - 1;
+    return group->meeting;
 }
 
 static void add_meetings(struct builder *builder, uint32_t process)
@@ -189,9 +235,11 @@ void graph_build(struct graph *graph, const struct replay *replay)
                               .meetings_of = vectors_new(store, graph->process_count),
                               .groups.store = store,
                               .segments = segments_find(replay)};
-    size_t members = builder.dependencies->members.count;
-    memset(vector_extend(&builder.groups, members, sizeof(uint32_t)), 0,
-           members * sizeof(uint32_t));
+    list_groups(&builder);
+    /* A process is awaited about as often as it waits.  */
+    for (uint32_t process = 0; process < graph->process_count; process++)
+        vector_reserve(&builder.points[process], builder.dependencies->of[process].count + 1,
+                       sizeof(struct point));
     for (uint32_t process = 0; process < graph->process_count; process++)
         add_meetings(&builder, process);
     vector_clear(&builder.groups);

@@ -44,6 +44,9 @@ static void begin(void *data, const struct track *track, const void *given)
     state->masks = &settings->masks[track->process];
     state->node = state->nodes = settings->graph->nodes[track->process].data;
     state->work = &settings->graph->work[track->process];
+    /* Most stretches of work have a target or two.  */
+    vector_reserve(state->work, settings->graph->nodes[track->process].count + 1,
+                   sizeof(struct work));
     /* A rank works from its first node to its last, and a thread from event to event.  */
     state->is_rank = track->definitions->processes[track->process].kind == PROCESS_RANK;
     if (state->is_rank)

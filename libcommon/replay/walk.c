@@ -285,17 +285,32 @@ static void start_runner(struct walk *walk, const struct graph *graph, uint32_t 
     make_ready(walk, process);
 }
 
+/* When PROCESS is done, from the start of its rank; 0 if that does not decide the run time.  A rank
+   lasts as long as its busy threads, even if no record joins them.  */
+static uint64_t end_of(const struct replay *replay, uint32_t process)
+{
+    const struct profile *profile = replay->profile;
+    const struct core *core = &replay->cores.of[process];
+    uint32_t rank = definitions_rank_of(profile->definitions, process);
+    if (rank == process || !core->is_core || core->is_worker)
+        return core->span;
+    const struct lifetime *own = profile_lifetime(profile, process);
+    const struct lifetime *first = profile_lifetime(profile, rank);
+    if (core->useful - core->untraced <= (own->last - own->first) / 2)
+        return 0;
+    return MIN(own->last - MIN(own->last, first->work_begin), replay->cores.of[rank].span);
+}
+
 /* The run time is the longest that a rank takes.  */
 static void sum_up(const struct walk *walk)
 {
     struct replay *replay = walk->replay;
     g_autofree double *longest = g_new0(double, walk->width);
     for (uint32_t process = 0; process < walk->process_count; process++) {
-        uint64_t ticks = replay->cores.of[process].span;
-        if (!ticks)
-            continue;
+        uint64_t ticks = end_of(replay, process);
         replay->run_ticks = MAX(replay->run_ticks, ticks);
-        take_later(longest, 0, walk->runners[process].shifts, (double)ticks, walk->width);
+        if (ticks)
+            take_later(longest, 0, walk->runners[process].shifts, (double)ticks, walk->width);
     }
     for (unsigned i = 0; i < replay->scenario_count; i++)
         replay->scenarios[i].saving = (double)replay->run_ticks - longest[i];

@@ -312,6 +312,8 @@ static void write_over_time_axes(FILE *stream, const struct chart_data *data)
     double length = (table_cell(data->table, data->rows - 1, 0)->number - first) *
                     (double)data->rows / fmax((double)data->rows - 1, 1);
     struct scale scale = scale_for(KIND_SECONDS, first + length);
+    /* A start within the first bin would be labelled "<0.1 s".  */
+    first = first < length / (double)data->rows ? 0 : first;
     for (unsigned tick = 0; tick <= GAPS; tick++) {
         double x = OVER_TIME_LEFT + OVER_TIME_WIDTH * tick / GAPS;
         write_rule(stream, "muted", x, OVER_TIME_BOTTOM - 2, 0.4, 2);

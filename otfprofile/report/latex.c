@@ -181,10 +181,11 @@ static void write_overview(FILE *stream, const struct section *section)
         if (table->chart != CHART_OVER_TIME || !latex_has_chart(table))
             continue;
         write_summary_heading(stream, table->title, latex_chart_height(table));
+        latex_text_between(stream, "\\note{", table->caption, "}\\nobreak\n");
         latex_chart(stream, table);
         for (size_t j = 0; j < MIN(section->summary_paragraphs, section->paragraphs->len); j++)
             latex_text_between(stream, "", section->paragraphs->pdata[j], " ");
-        latex_text_between(stream, "\\note{", table->caption, "}\n");
+        latex_printf(stream, "\\par\n");
     }
 }
 

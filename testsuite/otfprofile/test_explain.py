@@ -86,6 +86,11 @@ def test_a_sound_loop_after_a_serial_set_up():
     assert "loop has a parallel efficiency of 99.5 %" in loop and "function is f" in loop
 
 
+@pytest.mark.parametrize("options", [["--explain"], []])
+def test_uneven_functions_that_nobody_waits_for(options):
+    assert "imbalance in" not in " ".join(findings(sample("cases/balanced-threads"), *options))
+
+
 def test_a_chain_of_messages_is_no_imbalance():
     simulation = Simulation(4, latency=1)
     for _ in range(5):

@@ -85,6 +85,16 @@ def test_a_step_is_what_its_wrapper_calls():
         (5, "solve")]
 
 
+def test_input_before_the_first_step_is_set_up():
+    events = call(1, 0, 82)
+    for i in range(5):
+        begin = 80 + 100 * i
+        events += call(1, begin, begin + 2) if i else []
+        events += call(2, begin + 2, begin + 100)
+    setup, loop, _ = phases_of(write_trace({1: events}, {1: "read_if_due", 2: "solve"}))
+    assert (setup[2], loop[3]) == (0.08, 5)
+
+
 def test_without_a_loop():
     trace = write_trace({1: [*call(1, 0, 10), *call(2, 10, 30)]}, {1: "f", 2: "g"})
     assert loops_of(trace) == []
