@@ -77,6 +77,8 @@ static bool parse_arguments(struct job *job, int argc, char **argv, GError **err
         if (!parse_option(job, option, optarg, error))
             return false;
     job->settings.stem = argv[optind];
+    if (job->workload->definitions.workers && job->writer == &writer_otf)
+        return fail(error, "the workload '%s' needs -F otf2", job->workload->name);
     return optind + 1 == argc || fail(error, "one NAME is needed; try 'mktrace -h'");
 }
 
@@ -86,9 +88,9 @@ static bool write_trace(const struct job *job, FILE *truth, GError **error)
     const struct definitions *definitions = &job->workload->definitions;
     void *state = job->writer->open(settings, definitions, job->workload->end_time(settings));
 
-    for (uint32_t id = 1; id <= settings->processes; id++) {
+    for (uint32_t id = 1; id <= count_processes(settings, definitions); id++) {
         struct rank rank = {.settings = settings,
-                            .id = id,
+                            .process = id,
                             .definitions = definitions,
                             .writer = job->writer,
                             .writer_state = state};

@@ -38,6 +38,9 @@ struct definitions {
     uint32_t collective_count;
     const char *const *counters; /* unsigned and accumulating */
     uint32_t counter_count;
+    /* Of each rank, besides its first thread.  Their ids follow those of all ranks: first the
+       workers, rank after rank, and then the devices.  A kernel's name ends in "_kernel".  */
+    uint32_t workers, devices;
 };
 
 enum event_kind {
@@ -52,6 +55,13 @@ enum event_kind {
     EVENT_RECEIVE_COMPLETE,
     EVENT_COLLECTIVE_BEGIN,
     EVENT_COLLECTIVE_END,
+    /* A rank has one team, of all its threads, and one lock.  */
+    EVENT_FORK,
+    EVENT_JOIN,
+    EVENT_TEAM_BEGIN,
+    EVENT_TEAM_END,
+    EVENT_LOCK,
+    EVENT_UNLOCK,
 };
 
 /* Both events of a pair carry all fields, since formats differ in which one they describe.  */
@@ -63,5 +73,31 @@ struct event {
     uint64_t request; /* pairs a start with its completion, and a begin with its end */
     uint64_t sent;    /* bytes */
     uint64_t received;
-    uint64_t value; /* of a counter */
+    uint64_t value; /* of a counter; the number of a lock's acquisition, from 1 */
 };
+
+static inline uint32_t count_processes(const struct settings *settings,
+                                       const struct definitions *definitions)
+{
+    return settings->processes * (1 + definitions->workers + definitions->devices);
+}
+
+/* Where a process belongs.  */
+struct seat {
+    uint32_t rank;   /* its id */
+    uint32_t thread; /* 0 for the rank itself, then its workers, then its devices */
+};
+
+static inline struct seat seat_of(const struct settings *settings,
+                                  const struct definitions *definitions, uint32_t process)
+{
+    if (process <= settings->processes)
+        return (struct seat){process, 0};
+    uint32_t index = process - settings->processes - 1, first = 1, each = definitions->workers;
+    if (index >= settings->processes * each) {
+        index -= settings->processes * each;
+        first += each;
+        each = definitions->devices;
+    }
+    return each ? (struct seat){1 + index / each, first + index % each} : (struct seat){0};
+}

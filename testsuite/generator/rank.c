@@ -4,11 +4,14 @@
 
 void rank_begin(struct rank *rank)
 {
+    struct seat seat = seat_of(rank->settings, rank->definitions, rank->process);
+    rank->id = seat.rank;
+    rank->thread = seat.thread;
     rank->class = (rank->id - 1) % rank->settings->classes;
     rank->now = START_TIME;
     rank->random = rank->settings->seed * UINT64_C(0x9e3779b97f4a7c15) + rank->id;
     rank->totals = g_new0(struct rank_totals, rank->definitions->function_count);
-    rank->writer->begin_process(rank->writer_state, rank->id, rank->now);
+    rank->writer->begin_process(rank->writer_state, rank->process, rank->now);
 }
 
 void rank_end(struct rank *rank, FILE *truth)
@@ -19,7 +22,7 @@ void rank_end(struct rank *rank, FILE *truth)
         const struct rank_totals *totals = &rank->totals[function];
         if (totals->calls)
             fprintf(truth, "%" PRIu32 "\t%" PRIu32 "\t%s\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\n",
-                    rank->id, rank->class, rank->definitions->functions[function], totals->calls,
+                    rank->process, rank->class, rank->definitions->functions[function], totals->calls,
                     totals->inclusive, totals->exclusive);
     }
     g_free(rank->totals);

@@ -25,6 +25,8 @@ struct rank_totals {
 struct rank {
     const struct settings *settings;
     uint32_t id;
+    uint32_t thread;  /* as in struct seat */
+    uint32_t process; /* its own id, which a further thread has besides that of its rank */
     uint32_t class; /* of behaviour, from 0 */
     uint64_t now;   /* a workload may set it forward */
 
@@ -37,7 +39,7 @@ struct rank {
     struct rank_totals *totals; /* by function */
 };
 
-/* Starts RANK, of which settings, id, definitions, writer and writer_state are set.  */
+/* Starts RANK, of which settings, process, definitions, writer and writer_state are set.  */
 void rank_begin(struct rank *rank);
 
 /* Ends RANK, and appends its rows to TRUTH.  */

@@ -15,5 +15,7 @@ extern const struct workload workload_ring, workload_waits, workload_wide, workl
 extern const struct workload workload_steps, workload_balance_solve, workload_balance_fluid,
     workload_faster_fluid;
 
+extern const struct workload workload_hybrid;
+
 /* NULL if there is none of that name.  */
 const struct workload *workload_find(const char *name);

@@ -1,5 +1,6 @@
 %C%_mktrace_SOURCES += \
 	%D%/workload_halo.c \
+	%D%/workload_hybrid.c \
 	%D%/workload_ring.c \
 	%D%/workload_steps.c \
 	%D%/workload_waits.c \

@@ -136,6 +136,8 @@ static void write_event(void *state, uint64_t time, const struct event *event)
     case EVENT_COLLECTIVE_END:
         OTF_WStream_writeEndCollectiveOperation(stream, time, process, event->request);
         break;
+    default: /* OTF has no records of threads */
+        break;
     }
 }
 

@@ -1,5 +1,5 @@
-/* OTF2 through libotf2, with one location for each process.  The ids of locations are the ranks;
-   those of regions are the ids of the functions less one.  It is never compressed.  */
+/* OTF2 through libotf2, with one location for each process.  The ids of locations and regions are
+   those of the processes and functions less one.  It is never compressed.  */
 #include "writers.h"
 
 #include "trace/otf2/library.h"
@@ -8,11 +8,14 @@
 #include <glib/gstdio.h>
 
 enum {
-    WORLD = 0
+    WORLD,
+    FIRST_TEAM
 };
 enum {
     GROUP_LOCATIONS,
-    GROUP_WORLD
+    GROUP_WORLD,
+    GROUP_THREADS,
+    GROUP_FIRST_TEAM
 };
 
 struct otf2 {
@@ -22,8 +25,9 @@ struct otf2 {
     OTF2_Archive *archive;
     OTF2_EvtWriter *events;
     OTF2_GlobalDefWriter *global;
-    uint32_t rank;
-    uint64_t *event_counts; /* by rank */
+    uint32_t location;
+    OTF2_CommRef team;
+    uint64_t *event_counts; /* by location */
     OTF2_StringRef string_count;
 };
 
@@ -62,7 +66,7 @@ static void *open_trace(const struct settings *settings, const struct definition
         OTF2_Archive_Open(directory, name, OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_EVENTS_DEFAULT,
                           MAX(OTF2_CHUNK_SIZE_MIN, UINT64_C(10) * settings->processes),
                           OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE),
-        .event_counts = g_new0(uint64_t, settings->processes)};
+        .event_counts = g_new0(uint64_t, count_processes(settings, definitions))};
     OTF2_Archive_SetFlushCallbacks(otf2->archive, &flushing, NULL);
     OTF2_Archive_SetSerialCollectiveCallbacks(otf2->archive);
     OTF2_Archive_SetCreator(otf2->archive, "mktrace");
@@ -74,8 +78,10 @@ static void *open_trace(const struct settings *settings, const struct definition
 static void begin_process(void *state, uint32_t process, uint64_t time)
 {
     struct otf2 *otf2 = state;
-    otf2->rank = process - 1;
-    otf2->events = OTF2_Archive_GetEvtWriter(otf2->archive, otf2->rank);
+    otf2->location = process - 1;
+    otf2->team = FIRST_TEAM + seat_of(otf2->settings, otf2->definitions, process).rank - 1;
+    otf2->events = OTF2_Archive_GetEvtWriter(otf2->archive, otf2->location);
+    if (process <= otf2->settings->processes)
     OTF2_EvtWriter_ProgramBegin(otf2->events, NULL, time, 0, 0, NULL);
 }
 
@@ -143,17 +149,36 @@ static void write_event(void *state, uint64_t time, const struct event *event)
                                         operation_of(&otf2->definitions->collectives[event->id]),
                                         WORLD, peer, event->sent, event->received);
         break;
+    case EVENT_FORK:
+        OTF2_EvtWriter_ThreadFork(events, NULL, time, OTF2_PARADIGM_OPENMP, 1 + otf2->definitions->workers);
+        break;
+    case EVENT_JOIN:
+        OTF2_EvtWriter_ThreadJoin(events, NULL, time, OTF2_PARADIGM_OPENMP);
+        break;
+    case EVENT_TEAM_BEGIN:
+        OTF2_EvtWriter_ThreadTeamBegin(events, NULL, time, otf2->team);
+        break;
+    case EVENT_TEAM_END:
+        OTF2_EvtWriter_ThreadTeamEnd(events, NULL, time, otf2->team);
+        break;
+    case EVENT_LOCK:
+        OTF2_EvtWriter_ThreadAcquireLock(events, NULL, time, OTF2_PARADIGM_OPENMP, 0, (uint32_t)event->value);
+        break;
+    case EVENT_UNLOCK:
+        OTF2_EvtWriter_ThreadReleaseLock(events, NULL, time, OTF2_PARADIGM_OPENMP, 0, (uint32_t)event->value);
+        break;
     }
 }
 
 static void end_process(void *state, uint64_t time)
 {
     struct otf2 *otf2 = state;
+    if (otf2->location < otf2->settings->processes)
     OTF2_EvtWriter_ProgramEnd(otf2->events, NULL, time, 0);
-    OTF2_EvtWriter_GetNumberOfEvents(otf2->events, &otf2->event_counts[otf2->rank]);
+    OTF2_EvtWriter_GetNumberOfEvents(otf2->events, &otf2->event_counts[otf2->location]);
     OTF2_Archive_CloseEvtWriter(otf2->archive, otf2->events);
     OTF2_Archive_CloseDefWriter(otf2->archive,
-                                OTF2_Archive_GetDefWriter(otf2->archive, otf2->rank));
+                                OTF2_Archive_GetDefWriter(otf2->archive, otf2->location));
     otf2->end_time = MAX(otf2->end_time, time);
 }
 
@@ -190,6 +215,50 @@ static void define_processes(struct otf2 *otf2, OTF2_StringRef empty)
                                    OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
 }
 
+static void define_threads(struct otf2 *otf2)
+{
+    const struct definitions *definitions = otf2->definitions;
+    for (uint32_t id = otf2->settings->processes; id < count_processes(otf2->settings, definitions); id++) {
+        struct seat seat = seat_of(otf2->settings, definitions, id + 1);
+        bool is_worker = seat.thread <= definitions->workers;
+        g_autofree char *name = is_worker ? g_strdup_printf("OMP thread %u", seat.thread)
+                                          : g_strdup_printf("GPU %u", seat.thread - definitions->workers);
+        OTF2_GlobalDefWriter_WriteLocation(
+            otf2->global, id, string(otf2, name),
+            is_worker ? OTF2_LOCATION_TYPE_CPU_THREAD : OTF2_LOCATION_TYPE_ACCELERATOR_STREAM,
+            otf2->event_counts[id], seat.rank - 1);
+    }
+}
+
+static void define_teams(struct otf2 *otf2, OTF2_StringRef empty)
+{
+    uint32_t ranks = otf2->settings->processes, workers = otf2->definitions->workers;
+    uint32_t count = ranks * (1 + workers);
+    g_autofree uint64_t *members = g_new(uint64_t, count);
+    for (uint32_t id = 0; id < count; id++)
+        members[id] = id;
+    OTF2_GlobalDefWriter_WriteGroup(otf2->global, GROUP_THREADS, empty, OTF2_GROUP_TYPE_COMM_LOCATIONS,
+                                    OTF2_PARADIGM_OPENMP, OTF2_GROUP_FLAG_NONE, count, members);
+    for (uint32_t rank = 0; rank < ranks; rank++) {
+        for (uint32_t thread = 0; thread <= workers; thread++)
+            members[thread] = thread ? ranks + rank * workers + thread - 1 : rank;
+        OTF2_GlobalDefWriter_WriteGroup(otf2->global, GROUP_FIRST_TEAM + rank, empty,
+                                        OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_OPENMP,
+                                        OTF2_GROUP_FLAG_NONE, 1 + workers, members);
+        OTF2_GlobalDefWriter_WriteComm(otf2->global, FIRST_TEAM + rank, empty, GROUP_FIRST_TEAM + rank,
+                                       OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
+    }
+}
+
+static OTF2_Paradigm paradigm_of(const char *function)
+{
+    if (g_str_has_prefix(function, "cuda") || g_str_has_suffix(function, "_kernel"))
+        return OTF2_PARADIGM_CUDA;
+    if (g_str_has_prefix(function, "!$omp"))
+        return OTF2_PARADIGM_OPENMP;
+    return g_str_has_prefix(function, "MPI_") ? OTF2_PARADIGM_MPI : OTF2_PARADIGM_COMPILER;
+}
+
 static void define_program(struct otf2 *otf2, OTF2_StringRef empty)
 {
     const struct definitions *definitions = otf2->definitions;
@@ -198,7 +267,7 @@ static void define_program(struct otf2 *otf2, OTF2_StringRef empty)
         OTF2_StringRef name = string(otf2, text);
         OTF2_GlobalDefWriter_WriteRegion(
             otf2->global, id, name, name, empty, OTF2_REGION_ROLE_FUNCTION,
-            g_str_has_prefix(text, "MPI_") ? OTF2_PARADIGM_MPI : OTF2_PARADIGM_COMPILER,
+            paradigm_of(text),
             OTF2_REGION_FLAG_NONE, OTF2_UNDEFINED_STRING, 0, 0);
     }
     OTF2_StringRef unit = string(otf2, "#");
@@ -225,6 +294,9 @@ static bool close_trace(void *state, GError **error)
     string(otf2, "mktrace");
     OTF2_StringRef empty = string(otf2, "");
     define_processes(otf2, empty);
+    define_threads(otf2);
+    if (otf2->definitions->workers)
+        define_teams(otf2, empty);
     define_program(otf2, empty);
     OTF2_Archive_Close(otf2->archive);
     g_free(otf2->event_counts);

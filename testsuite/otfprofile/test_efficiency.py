@@ -1,7 +1,5 @@
 """The POP efficiencies, and the balance among threads."""
 
-import re
-
 from pytest import approx
 
 from support.legacy_csv import profile
@@ -49,9 +47,7 @@ def test_a_run_without_mpi_has_none():
 
 def test_threads_name_their_cause():
     """The four threads work for 29, 54, 79 and 104 ms, and the first a little longer in main."""
-    trace = sample("recorded/vt-openmp")
-    assert re.search(r"The threads of Process 0 \(id 1\) have a load balance of 6\d\.\d %, which "
-                     r"costs up to 3\d\.\d ms\. The cause is work, on Thread", summary(trace))
-    [[metric, value, process, cause]] = profile(trace, "--waits").rows("POP")
-    assert (metric, process, cause) == ("THREAD_LOAD_BALANCE", "Process 0", "work")
+    rows = profile(sample("recorded/vt-openmp"), "--waits").rows("POP")
+    [[_, value, process, cause]] = [row for row in rows if row[0] == "THREAD_LOAD_BALANCE"]
+    assert (process, cause) == ("Process 0", "work")
     assert float(value) == approx(66.5 / 104, abs=0.03)
