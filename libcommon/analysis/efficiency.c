@@ -5,7 +5,7 @@
 
 #include "analysis/ranking.h"
 #include "analysis/topic.h"
-#include "metric/thread-losses.h"
+#include "metric/thread-balance.h"
 
 enum {
     MOST_RANKS = 16

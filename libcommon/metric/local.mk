@@ -45,8 +45,8 @@ libcommon_a_SOURCES += \
 	%D%/stream-scan.c \
 	%D%/stream-scan.h \
 	%D%/summaries.c \
-	%D%/thread-losses.c \
-	%D%/thread-losses.h \
+	%D%/thread-balance.c \
+	%D%/thread-balance.h \
 	%D%/thread-use.c \
 	%D%/thread-use.h \
 	%D%/threads.c \

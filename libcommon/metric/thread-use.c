@@ -172,21 +172,6 @@ uint64_t *thread_work_by_row(const struct profile *profile, uint32_t process)
     return work;
 }
 
-uint128 *thread_false_work(const struct profile *profile)
-{
-    uint128 *ticks = g_new0(uint128, profile->definitions->function_count + 1);
-    for (uint32_t process = 0; process < profile->definitions->process_count; process++) {
-        if (!profile->thread_times.of[process].count)
-            continue;
-        g_autofree uint64_t *work = thread_work_by_row(profile, process);
-        const struct call_row *rows = profile->calls.of[process].data;
-        for (size_t i = 0; i < profile->calls.of[process].count; i++)
-            if (profile->paths[rows[i].path].role == ROLE_WORK)
-                ticks[rows[i].function] += rows[i].exclusive - work[i];
-    }
-    return ticks;
-}
-
 static struct thread_use *thread_at(const struct rank_use *rank, guint index)
 {
     return &g_array_index(rank->threads, struct thread_use, index);

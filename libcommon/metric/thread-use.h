@@ -46,10 +46,6 @@ uint64_t *thread_work_by_row(const struct profile *profile, uint32_t process);
 /* By row: whether it is a parallel region of PROCESS, or within one.  Free it with g_free.  */
 bool *thread_rows_in_regions(const struct profile *profile, uint32_t process);
 
-/* By function, over all processes: the exclusive time that has the role of work and is none.  Free
-   it with g_free.  */
-uint128 *thread_false_work(const struct profile *profile);
-
 /* Shares of RUN_TICKS, which add up to 1.  */
 struct device_use {
     double kernels, transfers, idle;

@@ -3,7 +3,8 @@
 #include <math.h>
 
 #include "metric/efficiency.h"
-#include "metric/thread-losses.h"
+#include "metric/thread-balance.h"
+#include "metric/thread-use.h"
 #include "otfprofile/waits/csv.h"
 #include "view/csv.h"
 

@@ -103,7 +103,7 @@ static uint64_t end_time(const struct settings *settings)
 const struct workload workload_halo = {
     .name = "halo",
     .definitions = {functions, G_N_ELEMENTS(functions), collectives, G_N_ELEMENTS(collectives),
-                    NULL, 0},
+                    .counters = NULL},
     .end_time = end_time,
     .run = run,
 };

@@ -113,7 +113,7 @@ static uint64_t end_time(const struct settings *settings)
 const struct workload workload_ring = {
     .name = "ring",
     .definitions = {functions, G_N_ELEMENTS(functions), collectives, G_N_ELEMENTS(collectives),
-                    counters, G_N_ELEMENTS(counters)},
+                    .counters = counters, G_N_ELEMENTS(counters)},
     .end_time = end_time,
     .run = run,
 };

@@ -41,7 +41,7 @@ def test_a_call_that_blocks_waits_for_the_kernel():
     assert {key: time for key, (time, _) in csv.critical.items()} == {
         (GPU, "solver_kernel"): 20, (HOST, "cuStreamSynchronize"): 0.2}
     for source in ("result.json", trace):
-        assert "solver_kernel" in display.rows("-findings", source)[0]["finding"]
+        assert "solver_kernel" in display.rows("-findings", source)[0]["sentence"]
     assert profile(trace, "-d").rows("DISPERSION") == []
 
 

@@ -23,7 +23,7 @@ def two_threads(rank_count=1):
 
 def findings(trace, *options):
     run("otfprofile", trace, "--json", "--notex", *options)
-    return [row["finding"] for row in display.rows("-findings", "result.json")]
+    return [row["sentence"] for row in display.rows("-findings", "result.json")]
 
 
 def idle(csv):
