@@ -56,6 +56,18 @@ static bool is_in_doubt(double most, double run, double shortest, double longest
     return most / shortest - most / longest > MOST_DOUBT || (longest - shortest) / run > MOST_DOUBT;
 }
 
+/* Ranks that only start and end MPI may still be out of balance.  */
+static bool uses_mpi(const struct profile *profile, uint32_t process)
+{
+    const struct lifetime *life = profile_lifetime(profile, process);
+    if (!life || profile->from_summaries)
+        return false;
+    bool has_milestone = false;
+    FOR_EACH_ROW (struct call_row, row, &profile->calls, process)
+        has_milestone |= profile->definitions->functions[row->function].milestone != MILESTONE_NONE;
+    return has_milestone || life->role_ticks[ROLE_MPI] || life->role_ticks[ROLE_POLLING];
+}
+
 static void add_thread_factors(struct efficiency *result, const GArray *ranks)
 {
     uint128 available = 0, serial = 0, barriers = 0;
@@ -81,9 +93,7 @@ struct efficiency efficiency_of_run(const struct profile *profile)
                                 .thread_balance = NAN,
                                 .overhead = NAN};
     for (uint32_t process = 0; process < profile->definitions->process_count; process++)
-        FOR_EACH_ROW (struct lifetime, life, &profile->lifetimes, process)
-            result.uses_mpi |= !profile->from_summaries &&
-                               (life->role_ticks[ROLE_MPI] || life->role_ticks[ROLE_POLLING]);
+        result.uses_mpi = result.uses_mpi || uses_mpi(profile, process);
     g_autoptr(GArray) ranks = rank_uses(profile);
     for (guint i = 0; i < ranks->len; i++)
         result.uses_threads |= g_array_index(ranks, struct rank_use, i).threads->len > 1;

@@ -76,7 +76,8 @@ GArray *thread_balances(const struct profile *profile)
         return balances;
     g_autoptr(GArray) ranks = rank_uses(profile);
     for (guint i = 0; i < ranks->len; i++) {
-        struct thread_balance balance = balance_of(profile, &g_array_index(ranks, struct rank_use, i));
+        struct thread_balance balance =
+            balance_of(profile, &g_array_index(ranks, struct rank_use, i));
         if (balance.threads > 1)
             g_array_append_val(balances, balance);
     }

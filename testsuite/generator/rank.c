@@ -22,8 +22,8 @@ void rank_end(struct rank *rank, FILE *truth)
         const struct rank_totals *totals = &rank->totals[function];
         if (totals->calls)
             fprintf(truth, "%" PRIu32 "\t%" PRIu32 "\t%s\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\n",
-                    rank->process, rank->class, rank->definitions->functions[function], totals->calls,
-                    totals->inclusive, totals->exclusive);
+                    rank->process, rank->class, rank->definitions->functions[function],
+                    totals->calls, totals->inclusive, totals->exclusive);
     }
     g_free(rank->totals);
 }

@@ -27,8 +27,8 @@ struct rank {
     uint32_t id;
     uint32_t thread;  /* as in struct seat */
     uint32_t process; /* its own id, which a further thread has besides that of its rank */
-    uint32_t class; /* of behaviour, from 0 */
-    uint64_t now;   /* a workload may set it forward */
+    uint32_t class;   /* of behaviour, from 0 */
+    uint64_t now;     /* a workload may set it forward */
 
     const struct definitions *definitions;
     const struct writer *writer;

@@ -135,7 +135,7 @@ static uint64_t end_with(const struct settings *settings, enum change change)
     const struct workload variable = {                                                             \
         .name = (title),                                                                           \
         .definitions = {functions, G_N_ELEMENTS(functions), collectives,                           \
-                        G_N_ELEMENTS(collectives), .counters = NULL},                                       \
+                        G_N_ELEMENTS(collectives), .counters = NULL},                              \
         .end_time = end_##variable,                                                                \
         .run = run_##variable,                                                                     \
     }

@@ -1,8 +1,9 @@
 #include "workloads.h"
 
 static const struct workload *const workloads[] = {
-    &workload_ring,  &workload_waits,         &workload_wide,          &workload_halo,
-    &workload_steps, &workload_balance_solve, &workload_balance_fluid, &workload_faster_fluid, &workload_hybrid,
+    &workload_ring,          &workload_waits,        &workload_wide,
+    &workload_halo,          &workload_steps,        &workload_balance_solve,
+    &workload_balance_fluid, &workload_faster_fluid, &workload_hybrid,
 };
 
 const struct workload *workload_find(const char *name)

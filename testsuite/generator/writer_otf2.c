@@ -82,7 +82,7 @@ static void begin_process(void *state, uint32_t process, uint64_t time)
     otf2->team = FIRST_TEAM + seat_of(otf2->settings, otf2->definitions, process).rank - 1;
     otf2->events = OTF2_Archive_GetEvtWriter(otf2->archive, otf2->location);
     if (process <= otf2->settings->processes)
-    OTF2_EvtWriter_ProgramBegin(otf2->events, NULL, time, 0, 0, NULL);
+        OTF2_EvtWriter_ProgramBegin(otf2->events, NULL, time, 0, 0, NULL);
 }
 
 static OTF2_CollectiveOp operation_of(const struct collective *collective)
@@ -150,7 +150,8 @@ static void write_event(void *state, uint64_t time, const struct event *event)
                                         WORLD, peer, event->sent, event->received);
         break;
     case EVENT_FORK:
-        OTF2_EvtWriter_ThreadFork(events, NULL, time, OTF2_PARADIGM_OPENMP, 1 + otf2->definitions->workers);
+        OTF2_EvtWriter_ThreadFork(events, NULL, time, OTF2_PARADIGM_OPENMP,
+                                  1 + otf2->definitions->workers);
         break;
     case EVENT_JOIN:
         OTF2_EvtWriter_ThreadJoin(events, NULL, time, OTF2_PARADIGM_OPENMP);
@@ -162,10 +163,12 @@ static void write_event(void *state, uint64_t time, const struct event *event)
         OTF2_EvtWriter_ThreadTeamEnd(events, NULL, time, otf2->team);
         break;
     case EVENT_LOCK:
-        OTF2_EvtWriter_ThreadAcquireLock(events, NULL, time, OTF2_PARADIGM_OPENMP, 0, (uint32_t)event->value);
+        OTF2_EvtWriter_ThreadAcquireLock(events, NULL, time, OTF2_PARADIGM_OPENMP, 0,
+                                         (uint32_t)event->value);
         break;
     case EVENT_UNLOCK:
-        OTF2_EvtWriter_ThreadReleaseLock(events, NULL, time, OTF2_PARADIGM_OPENMP, 0, (uint32_t)event->value);
+        OTF2_EvtWriter_ThreadReleaseLock(events, NULL, time, OTF2_PARADIGM_OPENMP, 0,
+                                         (uint32_t)event->value);
         break;
     }
 }
@@ -174,7 +177,7 @@ static void end_process(void *state, uint64_t time)
 {
     struct otf2 *otf2 = state;
     if (otf2->location < otf2->settings->processes)
-    OTF2_EvtWriter_ProgramEnd(otf2->events, NULL, time, 0);
+        OTF2_EvtWriter_ProgramEnd(otf2->events, NULL, time, 0);
     OTF2_EvtWriter_GetNumberOfEvents(otf2->events, &otf2->event_counts[otf2->location]);
     OTF2_Archive_CloseEvtWriter(otf2->archive, otf2->events);
     OTF2_Archive_CloseDefWriter(otf2->archive,
@@ -218,15 +221,17 @@ static void define_processes(struct otf2 *otf2, OTF2_StringRef empty)
 static void define_threads(struct otf2 *otf2)
 {
     const struct definitions *definitions = otf2->definitions;
-    for (uint32_t id = otf2->settings->processes; id < count_processes(otf2->settings, definitions); id++) {
+    for (uint32_t id = otf2->settings->processes; id < count_processes(otf2->settings, definitions);
+         id++) {
         struct seat seat = seat_of(otf2->settings, definitions, id + 1);
         bool is_worker = seat.thread <= definitions->workers;
-        g_autofree char *name = is_worker ? g_strdup_printf("OMP thread %u", seat.thread)
-                                          : g_strdup_printf("GPU %u", seat.thread - definitions->workers);
-        OTF2_GlobalDefWriter_WriteLocation(
-            otf2->global, id, string(otf2, name),
-            is_worker ? OTF2_LOCATION_TYPE_CPU_THREAD : OTF2_LOCATION_TYPE_ACCELERATOR_STREAM,
-            otf2->event_counts[id], seat.rank - 1);
+        g_autofree char *name = is_worker
+                                    ? g_strdup_printf("OMP thread %u", seat.thread)
+                                    : g_strdup_printf("GPU %u", seat.thread - definitions->workers);
+        OTF2_GlobalDefWriter_WriteLocation(otf2->global, id, string(otf2, name),
+                                           is_worker ? OTF2_LOCATION_TYPE_CPU_THREAD
+                                                     : OTF2_LOCATION_TYPE_ACCELERATOR_STREAM,
+                                           otf2->event_counts[id], seat.rank - 1);
     }
 }
 
@@ -237,16 +242,18 @@ static void define_teams(struct otf2 *otf2, OTF2_StringRef empty)
     g_autofree uint64_t *members = g_new(uint64_t, count);
     for (uint32_t id = 0; id < count; id++)
         members[id] = id;
-    OTF2_GlobalDefWriter_WriteGroup(otf2->global, GROUP_THREADS, empty, OTF2_GROUP_TYPE_COMM_LOCATIONS,
-                                    OTF2_PARADIGM_OPENMP, OTF2_GROUP_FLAG_NONE, count, members);
+    OTF2_GlobalDefWriter_WriteGroup(otf2->global, GROUP_THREADS, empty,
+                                    OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_OPENMP,
+                                    OTF2_GROUP_FLAG_NONE, count, members);
     for (uint32_t rank = 0; rank < ranks; rank++) {
         for (uint32_t thread = 0; thread <= workers; thread++)
             members[thread] = thread ? ranks + rank * workers + thread - 1 : rank;
         OTF2_GlobalDefWriter_WriteGroup(otf2->global, GROUP_FIRST_TEAM + rank, empty,
                                         OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_OPENMP,
                                         OTF2_GROUP_FLAG_NONE, 1 + workers, members);
-        OTF2_GlobalDefWriter_WriteComm(otf2->global, FIRST_TEAM + rank, empty, GROUP_FIRST_TEAM + rank,
-                                       OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
+        OTF2_GlobalDefWriter_WriteComm(otf2->global, FIRST_TEAM + rank, empty,
+                                       GROUP_FIRST_TEAM + rank, OTF2_UNDEFINED_COMM,
+                                       OTF2_COMM_FLAG_NONE);
     }
 }
 
@@ -265,10 +272,9 @@ static void define_program(struct otf2 *otf2, OTF2_StringRef empty)
     for (uint32_t id = 0; id + 1 < definitions->function_count; id++) {
         const char *text = definitions->functions[id + 1];
         OTF2_StringRef name = string(otf2, text);
-        OTF2_GlobalDefWriter_WriteRegion(
-            otf2->global, id, name, name, empty, OTF2_REGION_ROLE_FUNCTION,
-            paradigm_of(text),
-            OTF2_REGION_FLAG_NONE, OTF2_UNDEFINED_STRING, 0, 0);
+        OTF2_GlobalDefWriter_WriteRegion(otf2->global, id, name, name, empty,
+                                         OTF2_REGION_ROLE_FUNCTION, paradigm_of(text),
+                                         OTF2_REGION_FLAG_NONE, OTF2_UNDEFINED_STRING, 0, 0);
     }
     OTF2_StringRef unit = string(otf2, "#");
     for (uint32_t id = 0; id + 1 < definitions->counter_count; id++) {

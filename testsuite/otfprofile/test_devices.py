@@ -55,7 +55,8 @@ def test_kernels_that_overlap_keep_their_durations():
     trace = program.write()
     csv = profile(trace, "--waits", "--strict")
     assert {name: row for (process, name), row in csv.functions.items() if process == GPU} == {
-        "first_kernel": (1, 0.101, 0.101), "second_kernel": (1, 1, 1), "inner_kernel": (1, 0.1, 0.1)}
+        "first_kernel": (1, 0.101, 0.101), "second_kernel": (1, 1, 1),
+        "inner_kernel": (1, 0.1, 0.1)}
     assert busy(csv) == {GPU: 0.5}
     assert profile(trace, "--time", "0.52:0.56").functions[GPU, "second_kernel"] == (0, 0.04, 0.04)
 

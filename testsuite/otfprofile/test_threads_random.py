@@ -27,7 +27,8 @@ def test_random_program(seed, records):
     csv = profile(program.run.write(), "--waits", "--strict", "-j", 1 + seed % 3)
     assert ("inferred" in csv.stderr) != records
 
-    assert {key: (count, ticks(time)) for key, (count, time) in csv.waits.items()} == program.totals()
+    assert {key: (count, ticks(time))
+            for key, (count, time) in csv.waits.items()} == program.totals()
     awaited = Counter()
     for (late, _, pattern, _), time in csv.causes.items():
         awaited[late, pattern] += ticks(time)

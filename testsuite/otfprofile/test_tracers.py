@@ -89,7 +89,8 @@ def sampled_run(samples, **how):
 def test_a_region_for_each_line_is_one_function(creator):
     trace = sampled_run([(50 * line, 1 + line, 2) for line in range(13)], creator=creator)
     assert profile(trace, "--strict").functions == {
-        (FIRST, "app (7)"): (1, 0, 1), (FIRST, "hot"): (0, 0.6, 0.6), (FIRST, "other"): (0, 0.4, 0.4)}
+        (FIRST, "app (7)"): (1, 0, 1), (FIRST, "hot"): (0, 0.6, 0.6),
+        (FIRST, "other"): (0, 0.4, 0.4)}
     lines = display.ticks("e.time", "-lines", trace)
     assert sum("hot" in line and line.startswith("50;") for line in lines) == 12
 
@@ -159,8 +160,9 @@ def test_the_same_habits_are_faults_of_another_tracer():
 def test_skipped_kinds_of_record_are_counted_by_name():
     program = one_call()
     program.ranks[0].record("ParameterInt", 0, 1).record("ParameterInt", 0, 2)
-    health = json.loads(report_text(program.write(("Parameter", 0, "n", OTF2.PARAMETER_TYPE_INT64))))
-    assert [line for line in health["health"] if "parameter-int" in line and "2" in line]
+    trace = program.write(("Parameter", 0, "n", OTF2.PARAMETER_TYPE_INT64))
+    health = json.loads(report_text(trace))
+    assert [line for line in health["health"] if "ParameterInt (2)" in line]
 
 
 @pytest.mark.parametrize("trace, words", [

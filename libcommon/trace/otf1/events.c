@@ -80,6 +80,12 @@ static void add_other(const struct event_record *record)
     batch_add(record->batch, &record->at, EVENT_OTHER, NO_INDEX);
 }
 
+static void skip_comment(const struct event_record *record)
+{
+    diagnostics_skip(record->lowering->reader.text.source.reading->diagnostics, "EventComment", 1);
+    add_other(record);
+}
+
 static void add_counter(const struct event_record *record)
 {
     const struct token *token = lowering_token(record->lowering, TOKEN_COUNTER, number(record, 0));
@@ -287,7 +293,7 @@ static void (*const handlers[OTF1_KIND_COUNT])(const struct event_record *record
     [OTF1_TRANSFER_END] = add_transfer_end,
     [OTF1_PROCESS_BEGIN] = add_other,
     [OTF1_PROCESS_END] = add_other,
-    [OTF1_COMMENT] = add_other,
+    [OTF1_COMMENT] = skip_comment,
     [OTF1_NO_OP] = add_other,
 };
 
