@@ -4,6 +4,7 @@
 #include "otfdisplay/views/views.h"
 #include "util/i18n.h"
 #include "util/text.h"
+#include "view/date.h"
 
 enum figure {
     RANKS,
@@ -139,6 +140,8 @@ static void add_input(const struct session *session, struct table *table,
     table_number(table, definitions_seconds(definitions, profile->end - profile->begin));
     put_totals(session, table, member, 1);
     put_health(session, table, profile);
+    g_autofree char *date = date_of_run(definitions->date);
+    table_text(table, date);
 }
 
 bool view_overview(struct session *session, char **arguments, GError **error)
@@ -160,6 +163,7 @@ bool view_overview(struct session *session, char **arguments, GError **error)
         table_column(table, figures[i].key, _(figures[i].title), figures[i].kind);
     table_column(table, "functions", _("Functions"), KIND_COUNT);
     table_column(table, "health", _("Trace health"), KIND_TEXT);
+    table_column(table, "date", _("Date"), KIND_NAME);
     for (unsigned i = 0; i < catalog->member_count; i++)
         add_input(session, table, &catalog->members[i]);
     if (catalog->member_count > 1 && session->settings.comparison == COMPARE_OFF) {

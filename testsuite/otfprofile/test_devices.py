@@ -5,6 +5,7 @@ from pytest import approx
 
 from support import display
 from support.legacy_csv import profile
+from support.programs import run
 from support.threaded_run import Run
 from support.tiny_archive import OTF2, tables
 
@@ -42,7 +43,7 @@ def test_a_call_that_blocks_waits_for_the_kernel():
         (GPU, "solver_kernel"): 20, (HOST, "cuStreamSynchronize"): 0.2}
     for source in ("result.json", trace):
         assert "solver_kernel" in display.rows("-findings", source)[0]["sentence"]
-    assert profile(trace, "-d").rows("DISPERSION") == []
+    assert "No call stands out" in run("otfprofile", trace, "-d", "--summary", "--notex").stdout
 
 
 def test_kernels_that_overlap_keep_their_durations():

@@ -1,5 +1,8 @@
 """The POP efficiencies, and the balance among threads."""
 
+import json
+from pathlib import Path
+
 from pytest import approx
 
 from support.legacy_csv import profile
@@ -29,8 +32,11 @@ def test_the_five_efficiencies():
 
 
 def test_every_mpi_report_has_the_first_three():
-    assert ("Parallel efficiency is only 40.0 %, so a process loses 600 ms on average: load "
-            "balance is 66.7 %, and communication efficiency 60.0 %.") in summary(uneven_run())
+    run("otfprofile", uneven_run(), "--json", "--notex")
+    sections = json.loads(Path("result.json").read_text())["report"]["sections"]
+    [table] = [table for section in sections for table in section["tables"]
+               if table["key"] == "efficiencies"]
+    assert [row[1] for row in table["rows"]] == approx([400 / 1000, 400 / 600, 600 / 1000])
     assert "POP" not in profile(uneven_run()).sections
 
 

@@ -317,6 +317,15 @@ def test_recorded_runs_have_their_planted_efficiency(trace, efficiency):
     assert got["PARALLEL_EFFICIENCY"] == approx(efficiency, abs=0.003)
 
 
+@pytest.mark.parametrize("options", [[], ["--waits"], ["--explain"]])
+@pytest.mark.parametrize("trace, count, words", [
+    ("sp-hybrid", 3, ["stencil", "critical section", "serial_setup"]),
+    ("sp-amdahl", 1, ["serial_part"]), ("sp-mutex", 1, ["pthread_mutex_lock", "update_table"])])
+def test_the_first_findings_name_what_was_planted(trace, count, words, options):
+    first = " ".join(findings(sample(f"recorded/{trace}"), *options)[:count])
+    assert [word for word in words if word not in first] == []
+
+
 def test_recorded_tasks_have_their_planted_times():
     csv = profile(sample("recorded/sp-tasks"), "--waits", "--strict")
     times = Counter()
