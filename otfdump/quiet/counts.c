@@ -194,8 +194,7 @@ struct round {
 
 static void add_spelling(struct round *round, const char *text, struct spelled_count count)
 {
-    if ((round->first && strcmp(text, round->first) < 0) ||
-        (round->limit && strcmp(text, round->limit) >= 0))
+    if (round->limit && strcmp(text, round->limit) >= 0)
         return;
     struct spelled_count *same = g_tree_lookup(round->counts, text);
     if (same) {
@@ -229,10 +228,10 @@ static bool write_round(const struct round *round, struct owner owner, lines_fun
 {
     for (GTreeNode *node = g_tree_node_first(round->counts); node; node = g_tree_node_next(node)) {
         const struct spelled_count *count = g_tree_node_value(node);
-        const char *text = g_tree_node_key(node);
-        g_autofree char *line =
-            count->polls ? g_strdup_printf("%s\n", text)
-                         : g_strdup_printf("%s x%" G_GUINT64_FORMAT "\n", text, count->count);
+        char number[sizeof " x18446744073709551615\n"] = "\n";
+        if (!count->polls)
+            g_snprintf(number, sizeof number, " x%" G_GUINT64_FORMAT "\n", count->count);
+        g_autofree char *line = g_strconcat(g_tree_node_key(node), number, NULL);
         if (!take(data, owner, line, strlen(line), error))
             return false;
     }
@@ -249,12 +248,17 @@ static bool write_rank(struct speller *speller, const struct rank_counts *rank,
                           .most_bytes = MAX(LEAST_ROUND_BYTES, (size_t)count * ROUND_BYTES_A_LINE)};
     bool done = true;
     do {
+        guint left = 0;
         for (guint i = 0; i < count; i++) {
             const struct distinct_line *line = lines[i];
-            add_spelling(&round, spell_line(speller, rank->owner, line),
-                         (struct spelled_count){line->count,
-                                                line->is_call && speller->paths[line->path].polls});
+            const char *text = spell_line(speller, rank->owner, line);
+            if (round.first && strcmp(text, round.first) < 0)
+                continue;
+            bool polls = line->is_call && speller->paths[line->path].polls;
+            add_spelling(&round, text, (struct spelled_count){line->count, polls});
+            lines[left++] = lines[i];
         }
+        count = left;
         done = write_round(&round, rank->owner, take, data, error);
         g_tree_remove_all(round.counts);
         g_free(round.first);

@@ -77,9 +77,9 @@ def mapping(kind: Any, global_ids: Sequence[int]) -> Record:
 def write_archive(definitions: Iterable[Record], events: Mapping[int, Sequence[Record]], *,
                   local: Mapping[int, Iterable[Record]] | None = None,
                   span: Sequence[Record] | None = None, name: str = "run",
-                  creator: str = "") -> Path:
+                  creator: str = "", event_chunk: int = SMALLEST_CHUNK) -> Path:
     """EVENTS are (time, record, field...) by location. SPAN replaces the true clock record."""
-    archive = OTF2.Archive_Open("archive", name, OTF2.FILEMODE_WRITE, SMALLEST_CHUNK,
+    archive = OTF2.Archive_Open("archive", name, OTF2.FILEMODE_WRITE, event_chunk,
                                 SMALLEST_CHUNK, OTF2.SUBSTRATE_POSIX, OTF2.COMPRESSION_NONE)
     flushing = OTF2.FlushCallbacks(pre_flush=lambda *_: OTF2.FLUSH, post_flush=None)
     OTF2.Archive_SetFlushCallbacks(archive, flushing, None)

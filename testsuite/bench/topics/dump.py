@@ -1,7 +1,7 @@
 """The speed and memory of otfdump, beside the old otfprint and the release."""
 
+import contextlib
 import hashlib
-import importlib
 import subprocess
 from pathlib import Path
 
@@ -56,19 +56,13 @@ def otf2_beside_release(bench: Bench) -> None:
 
 def large_chunks(bench: Bench) -> None:
     bench.heading("OTF2, 300 small locations with chunks of 16 MiB, as EZTrace writes them")
-    otf2 = importlib.import_module("otf2")
-    with otf2.writer.open(str(bench.scratch / "chunks"), timer_resolution=1000,
-                          chunk_size_events=16 << 20) as trace:
-        node, region = trace.definitions.system_tree_node("node"), trace.definitions.region("f")
-        for rank in range(300):
-            group = trace.definitions.location_group(f"rank {rank}", system_tree_parent=node)
-            writer = trace.event_writer("thread", group=group)
-            for time in range(0, 2000, 2):
-                writer.enter(time, region)
-                writer.leave(time + 1, region)
-            writer.close()
-    [cost] = bench.measure(ours("otfdump", "--merge", bench.scratch / "chunks", label="--merge"),
-                           runs=1)
+    # This module can be imported only in a build with OTF2.
+    from support.tiny_archive import call, ranks, region, write_archive
+    calls = [record for time in range(0, 2400, 2) for record in call(0, time, time + 1)]
+    with contextlib.chdir(bench.scratch):
+        anchor = write_archive([region(0, "f"), *ranks(range(300))],
+                               dict.fromkeys(range(300), calls), event_chunk=16 << 20)
+    [cost] = bench.measure(ours("otfdump", "--merge", anchor, label="--merge"), runs=1)
     bench.target("memory", cost.megabytes, "MB", at_most=150)
 
 
