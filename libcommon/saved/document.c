@@ -10,7 +10,9 @@
 #include "util/plain.h"
 
 enum {
-    CHUNK_SIZE = 1 << 20
+    CHUNK_SIZE = 1 << 20,
+    /* So many digits cannot overflow, and need no check.  */
+    SAFE_DIGITS = 19
 };
 
 struct builder {
@@ -50,7 +52,10 @@ static int add_bool(void *builder, int value)
 static int add_number(void *builder, const char *text, size_t length)
 {
     uint64_t integer = 0;
-    for (size_t i = 0; i < length; i++) {
+    size_t i = 0;
+    for (; i < MIN(length, SAFE_DIGITS) && (unsigned)(text[i] - '0') < 10; i++)
+        integer = 10 * integer + (unsigned)(text[i] - '0');
+    for (; i < length; i++) {
         if (!g_ascii_isdigit(text[i]) || __builtin_mul_overflow(integer, 10, &integer) ||
             __builtin_add_overflow(integer, text[i] - '0', &integer)) {
             g_autofree char *copy = g_strndup(text, length);
