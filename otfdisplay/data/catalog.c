@@ -190,7 +190,14 @@ static void add_processes(struct builder *builder, struct member *member)
 /* Joins the members' paths as a profile joins those of its processes.  */
 static bool join_paths(struct catalog *catalog, GError **error)
 {
-    struct profile joint = {.definitions = catalog->definitions};
+    /* Each member stands in as one rank without threads.  */
+    g_autofree struct process *ranks = g_new0(struct process, catalog->member_count);
+    for (unsigned m = 0; m < catalog->member_count; m++)
+        ranks[m].parent = NO_INDEX;
+    struct definitions definitions = *catalog->definitions;
+    definitions.processes = ranks;
+    definitions.process_count = catalog->member_count;
+    struct profile joint = {.definitions = &definitions};
     process_table_init(&joint.calls, sizeof(struct call_row), catalog->member_count);
     for (unsigned m = 0; m < catalog->member_count; m++) {
         const struct profile *profile = catalog->members[m].profile;

@@ -1,5 +1,7 @@
 #include "otfdisplay/views/output.h"
 
+#include <math.h>
+
 #include "util/error.h"
 #include "util/i18n.h"
 #include "view/csv.h"
@@ -25,8 +27,9 @@ bool output_check(const struct session *session, GError **error)
 static struct cell data_cell(const struct table *table, size_t row, size_t column)
 {
     struct cell cell = *table_cell(table, row, column);
-    if (table_column_at(table, column)->kind == KIND_PERCENT)
-        cell.number *= 100;
+    /* A share of exactly 1 is an integer once it has been saved.  */
+    if (table_column_at(table, column)->kind == KIND_PERCENT && !isnan(cell.number))
+        cell = (struct cell){.type = CELL_REAL, .number = 100 * cell.number};
     return cell;
 }
 

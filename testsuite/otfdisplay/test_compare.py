@@ -34,6 +34,11 @@ def test_comparisons(runs, mode, expected):
                    "-functions", *runs).splitlines() == expected
 
 
+def test_more_inputs_than_processes():
+    trace = flat_run("t", {"f": [1]})
+    assert lines("-metrics", "calls", "-calltree", *[trace] * 200) == ["200;main;0", "200;f;1"]
+
+
 def test_other_views_compare_too(runs):
     assert "1;3;grows;;1" in lines("-compare", "delta", "-metrics", "calls", "-calltree", *runs)
     assert lines("-compare", "on", "-metrics", "calls", "-sort", "name", "-processes", *runs) == [

@@ -40,7 +40,8 @@ def test_a_saved_profile_shows_what_its_trace_does(name):
     trace = sample(f"recorded/{name}")
     views = [word for format in ("text", "csv", "json") for word in ("-format", format, *VIEWS)]
     views += ["-ranks", 0, *VIEWS]
-    assert display(*views, save(trace, "saved", "--explain")) == display(*views, trace)
+    label = trace.stem if trace.is_file() else trace.name
+    assert display(*views, save(trace, label, "--explain")) == display(*views, trace)
 
 
 def test_results_that_were_not_saved_are_not_recorded():
