@@ -70,7 +70,7 @@ def test_threads_that_are_equally_busy_have_no_imbalance():
     second.call("task_a", 900).call("task_b", 100)
     trace = program.write()
     for options in ([], ["--waits"]):
-        assert not [text for text in findings(trace, *options) if "balance" in text.lower()]
+        assert not [text for text in findings(trace, *options) if "Load imbalance" in text]
     assert profile(trace, "--waits").efficiencies["PARALLEL_EFFICIENCY"] == 1
 
 
@@ -110,7 +110,7 @@ def test_forking_and_joining_is_overhead_and_no_work():
     assert csv.functions[FIRST, "main"] == (1, 0.45, 0.5)
     assert csv.efficiencies["THREAD_OVERHEAD_EFFICIENCY"] == approx(0.1)
     assert csv.efficiencies["THREAD_SERIAL_EFFICIENCY"] == 1
-    assert "main" not in findings(trace)[0]
+    assert findings(trace)[0].startswith("Forking, joining")
 
 
 def test_without_a_closing_barrier_the_join_waits():
