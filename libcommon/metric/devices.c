@@ -47,11 +47,11 @@ static void halve_periods(struct state *state)
 
 static void add_period(struct state *state, struct busy_period period)
 {
-    struct busy_period *last =
-        state->periods->len
-            ? &g_array_index(state->periods, struct busy_period, state->periods->len - 1)
-            : NULL;
-    if (last && (last->end == period.begin || state->merged >> state->halvings == 0)) {
+    struct busy_period *periods = (struct busy_period *)state->periods->data;
+    guint count = state->periods->len;
+    if (count &&
+        (periods[count - 1].end == period.begin || state->merged >> state->halvings == 0)) {
+        struct busy_period *last = &periods[count - 1];
         state->merged += last->end < period.begin;
         last->end = period.end;
         last->ticks += period.ticks;
