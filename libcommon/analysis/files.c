@@ -208,22 +208,37 @@ static uint128 ticks_outside_startup(const struct analysis *analysis)
     return MAX(in_records - MIN(in_records, nested), in_functions);
 }
 
+static uint32_t costliest_io_function(const struct analysis *analysis)
+{
+    const struct definitions *definitions = analysis->definitions;
+    struct ranking top = {.limit = 1};
+    for (uint32_t i = 0; i < definitions->function_count; i++)
+        if (is_io_function(definitions, &definitions->functions[i]))
+            ranking_offer(&top, i, (double)analysis->functions[i].exclusive.total);
+    return top.count ? top.indexes[0] : NO_INDEX;
+}
+
 static void find_slow_io(const struct analysis *analysis, const struct io_totals *totals)
 {
     uint128 ticks = ticks_outside_startup(analysis);
     ticks -= MIN(totals->waited, ticks);
     double share = analysis_share(analysis, ticks);
+    struct finding *finding = NULL;
     if (share >= NOTABLE_SHARE && may_hide_waits(analysis, totals))
-        report_finding(analysis->report, analysis_stake(analysis, ticks), "files",
-                       _("File I/O takes %s of the time, including any waiting for other processes "
-                         "in collective calls. The run reads %s and writes %s."),
-                       units_percent(share).text, units_bytes((double)totals->all.read).text,
-                       units_bytes((double)totals->all.written).text);
+        finding = report_finding(
+            analysis->report, analysis_stake(analysis, ticks), "files",
+            _("File I/O takes %s of the time, including any waiting for other processes "
+              "in collective calls. The run reads %s and writes %s."),
+            units_percent(share).text, units_bytes((double)totals->all.read).text,
+            units_bytes((double)totals->all.written).text);
     else if (share >= NOTABLE_SHARE)
-        report_finding(analysis->report, analysis_stake(analysis, ticks), "files",
-                       _("File I/O takes at least %s of the time. The run reads %s and writes %s."),
-                       units_percent(share).text, units_bytes((double)totals->all.read).text,
-                       units_bytes((double)totals->all.written).text);
+        finding = report_finding(
+            analysis->report, analysis_stake(analysis, ticks), "files",
+            _("File I/O takes at least %s of the time. The run reads %s and writes %s."),
+            units_percent(share).text, units_bytes((double)totals->all.read).text,
+            units_bytes((double)totals->all.written).text);
+    if (finding)
+        finding->worst.function = costliest_io_function(analysis);
 }
 
 void topic_files(const struct analysis *analysis)

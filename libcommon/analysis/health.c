@@ -111,7 +111,8 @@ static void find_short_calls(const struct analysis *analysis)
         _("%s of the calls are to functions that take under a microsecond, so tracing distorts "
           "their times. Filter them out of the next run, starting with %s."),
         units_percent((double)short_calls / (double)calls).text,
-        names_short(analysis->names, most_called));
+        names_short(analysis->names, most_called))
+        ->worst.function = most_called;
 }
 
 void topic_health(const struct analysis *analysis)

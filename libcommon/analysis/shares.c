@@ -23,7 +23,8 @@ static void find_tracer_overhead(const struct analysis *analysis)
     if (top.count > 0 && share >= TRACER_SHARE)
         report_finding(analysis->report, analysis_stake(analysis, ticks), "processes",
                        _("The tracer's own work takes %s of the time; the largest part is in %s."),
-                       units_percent(share).text, names_short(analysis->names, top.indexes[0]));
+                       units_percent(share).text, names_short(analysis->names, top.indexes[0]))
+            ->worst.function = top.indexes[0];
 }
 
 /* After the trace's groups come two for the time that is in no call of its own.  */

@@ -188,9 +188,9 @@ static struct call find_moment(const struct timeline *timeline, const struct pro
 {
     const struct moment *worst = &finding->worst;
     bool has_process = worst->process != NO_INDEX, has_times = has_process && worst->end > 0;
-    uint32_t function = has_process && worst->function != NO_INDEX ? worst->function
-                        : finding->function_count                  ? finding->functions[0]
-                                                                   : NO_INDEX;
+    /* With times but no function, the moment is a stretch outside calls.  */
+    bool is_vague = worst->function == NO_INDEX && !has_times && finding->function_count;
+    uint32_t function = is_vague ? finding->functions[0] : worst->function;
     struct tick_range window = {profile->begin, profile->end};
     if (has_times)
         window = interval_ticks(&(struct interval){true, true, worst->begin, worst->end},
