@@ -110,7 +110,8 @@ class Browser(Tab):
 
     def touch(self, *steps: list[Point]) -> None:
         """Put fingers down at the points of the first step, move them, and lift them."""
-        for index, points in enumerate([*steps, []]):
+        lifted: list[Point] = []
+        for index, points in enumerate([*steps, lifted]):
             action = "touchEnd" if not points else "touchMove" if index else "touchStart"
             self.send("Input.dispatchTouchEvent", type=action, touchPoints=[
                 {"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)])

@@ -67,5 +67,5 @@ def page(browser, masterworker):
 def large(tmp_path_factory):
     """A trace with more calls than a page or a server keeps, and its page."""
     directory = tmp_path_factory.mktemp("large")
-    master = mktrace("-p", 3, "-n", 10000, "-z", 1, stem=directory / "t").master
-    return SimpleNamespace(master=master, page=write_page(master, prefix=directory / "page"))
+    master = mktrace("-p", 3, "-n", 10000, "-z", 1, "-x", 2500, stem=directory / "t").master
+    return SimpleNamespace(master=master, page=write_page(master, "-d", prefix=directory / "page"))

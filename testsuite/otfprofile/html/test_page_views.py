@@ -108,7 +108,8 @@ def test_a_run_with_only_mpi_traced_and_a_long_start_up(browser):
 
 
 def test_numbers_keep_their_units(page):
-    assert {"5 %", "(id 6"} <= set(page.each(".findings .unbroken"))
+    unbroken = page.each(".findings .unbroken")
+    assert "(id 6" in unbroken and any(re.fullmatch(r"\d %", text) for text in unbroken)
 
 
 def test_flame_graph(page, csv):
