@@ -38,7 +38,7 @@ static void fail_file(struct otf2_chunks *chunks, int number)
 {
     chunks->error = number;
     chunks->at.ended = true;
-    if (otf2_is_shortage(number) ||
+    if (errno_is_shortage(number) ||
         (number == ENOENT && chunks->file.content >= CONTENT_LOCAL_DEFINITIONS))
         return;
     g_autofree char *dangling = path_dangling_target(chunks->file.path, number);

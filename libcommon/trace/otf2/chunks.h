@@ -5,8 +5,6 @@
    whatever the size of its chunks.  */
 #pragma once
 
-#include <errno.h>
-
 #include "trace/otf2/numbers.h"
 #include "util/diagnostics.h"
 
@@ -80,13 +78,7 @@ struct otf2_frame {
     uint64_t time;                              /* as it is stored */
 };
 
-/* Whether the errno NUMBER tells of a lack of memory or descriptors, and not of the file.  */
-static inline bool otf2_is_shortage(int number)
-{
-    return number == ENOMEM || number == EMFILE || number == ENFILE;
-}
-
-/* A file that cannot be read for any other reason is damage, and has no records.  */
+/* A file that cannot be read has no records.  That is damage, unless errno_is_shortage.  */
 void otf2_chunks_open(struct otf2_chunks *chunks, const struct otf2_file *file);
 void otf2_chunks_close(struct otf2_chunks *chunks);
 

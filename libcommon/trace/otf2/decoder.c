@@ -1,8 +1,11 @@
 #include "trace/otf2/decoder.h"
 
+#include <errno.h>
+
 #include "trace/otf2/versions.h"
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/paths.h"
 
 #include "trace/otf2/record-arguments.h"
 
@@ -157,6 +160,7 @@ bool otf2_decode_event(struct otf2_decoder *decoder, struct otf2_record *record)
     if (decoder->chunks.at.big_endian || record->row == ROW_Unknown)
         return false;
     switch (*record->frame.record) {
+        /* NOLINTNEXTLINE(bugprone-branch-clone): several events have the same arguments */
         OTF2_EVENTS(TAKE_EVENT)
     default:
         break;
@@ -289,7 +293,7 @@ static void read_location(struct otf2_decoder *events, const struct otf2_anchor 
                               "ignored it"));
     }
     int number = decoder.chunks.error;
-    if (otf2_is_shortage(number)) {
+    if (errno_is_shortage(number)) {
         events->chunks.error = number;
         events->chunks.at.ended = true;
     }
@@ -319,7 +323,7 @@ void otf2_decoder_open_global(struct otf2_decoder *decoder, const struct otf2_an
 
 bool otf2_decoder_check(const struct otf2_decoder *decoder, GError **error)
 {
-    return !otf2_is_shortage(decoder->chunks.error) ||
+    return !errno_is_shortage(decoder->chunks.error) ||
            fail_errno(error, decoder->path, decoder->chunks.error);
 }
 
