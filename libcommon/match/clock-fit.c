@@ -12,8 +12,9 @@ enum {
     FEWEST_BOUNDS = 8,
     DEEPEST_SPLIT = 12,
     SLOPE_STEPS = 48,
-    /* A line strays if it is this many times the noise from the targets.  */
-    STRAY_FACTOR = 4
+    /* A line strays if it is so many times the noise from one target in so many.  */
+    STRAY_FACTOR = 3,
+    STRAY_PARTS = 8
 };
 
 /* No clock runs this much faster or slower than another.  */
@@ -29,6 +30,7 @@ struct line {
     double offset, slope;
     size_t broken; /* bounds */
     bool strays;
+    bool misses; /* its targets are few, and the line through them breaks bounds */
 };
 
 struct fit {
@@ -181,21 +183,21 @@ static double median_of_three(double a, double b, double c)
     return MAX(MIN(a, b), MIN(MAX(a, b), c));
 }
 
-/* The noise is how much a target differs from the one before, but for the largest such steps.  */
+/* Second differences measure the noise, since a bend or a jump hardly adds to them.  */
 static bool strays(struct fit *fit, const struct line *line)
 {
-    for (size_t i = 1; i < fit->targets.count; i++)
+    size_t count = fit->targets.count, astray = 0;
+    for (size_t i = 2; i < count; i++)
         *VECTOR_ADD(&fit->values, double) =
-            fabs(through(line, target_at(fit, i)) - through(line, target_at(fit, i - 1)));
-    double allowed = STRAY_FACTOR * (quantile(fit, 0.9) + 1);
-    size_t run = 0;
-    for (size_t i = 2; i < fit->targets.count && run < FEWEST_TARGETS; i++) {
-        double level =
-            median_of_three(through(line, target_at(fit, i - 2)),
-                            through(line, target_at(fit, i - 1)), through(line, target_at(fit, i)));
-        run = fabs(level - line->offset) > allowed ? run + 1 : 0;
-    }
-    return run == FEWEST_TARGETS;
+            fabs(through(line, target_at(fit, i)) - 2 * through(line, target_at(fit, i - 1)) +
+                 through(line, target_at(fit, i - 2)));
+    double allowed = STRAY_FACTOR * (quantile(fit, 0.75) + 1);
+    for (size_t i = 2; i < count; i++)
+        astray += fabs(median_of_three(through(line, target_at(fit, i - 2)),
+                                       through(line, target_at(fit, i - 1)),
+                                       through(line, target_at(fit, i))) -
+                       line->offset) > allowed;
+    return astray >= MAX(FEWEST_TARGETS, count / STRAY_PARTS);
 }
 
 static struct line fit_line(struct fit *fit, struct points points)
@@ -210,7 +212,10 @@ static struct line fit_line(struct fit *fit, struct points points)
     bool is_closer = 2 * centre(fit, &sloped) < level_distance;
     struct line line = is_closer ? sloped : level;
     line.strays = strays(fit, &line);
+    double centred = line.offset;
     obey_bounds(fit, points, &line);
+    bool was_moved = line.broken || fabs(line.offset - centred) > 2;
+    line.misses = was_moved && fit->targets.count < 2 * (size_t)FEWEST_TARGETS;
     if (!line.broken)
         return line;
     /* Few bounds may be broken by chance, so another slope must mend them all or most.  */
@@ -220,6 +225,7 @@ static struct line fit_line(struct fit *fit, struct points points)
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
         obey_bounds(fit, points, others[i]);
         others[i]->strays = line.strays;
+        others[i]->misses = line.misses;
         if (2 * others[i]->broken + 1 < line.broken)
             line = *others[i];
     }
@@ -287,6 +293,22 @@ static void add_piece(struct vector *knots, const struct piece *piece, uint64_t 
     add_knot(knots, to, base + line->slope * (double)(to - line->origin->time));
 }
 
+/* For a short piece of a clock that is known to bend: the bend may lie within it.  */
+static void add_targets(struct vector *knots, struct points points, uint64_t from, uint64_t to)
+{
+    const struct clock_point *last = NULL;
+    for (const struct clock_point *point = points.first; point < points.end; point++) {
+        if (point->kind != POINT_ABOUT)
+            continue;
+        if (!last && !knots->count)
+            add_knot(knots, from, (double)point->offset);
+        add_knot(knots, point->time, (double)point->offset);
+        last = point;
+    }
+    if (last)
+        add_knot(knots, to, (double)last->offset);
+}
+
 /* Fills HALVES, and returns whether they are better than PIECE.  */
 static bool split_piece(struct fit *fit, const struct piece *piece, struct piece *halves)
 {
@@ -328,8 +350,12 @@ void clock_fit(struct vector *points, uint64_t first, uint64_t last, struct vect
             continue;
         }
         uint64_t from = piece.points.first->time, to = piece.points.end[-1].time;
-        add_piece(knots, &piece, piece.points.first == all.first ? MIN(first, from) : from,
-                  count ? to : MAX(last, to));
+        from = piece.points.first == all.first ? MIN(first, from) : from;
+        to = count ? to : MAX(last, to);
+        if (piece.depth && fit.has_ends && piece.line.misses)
+            add_targets(knots, piece.points, from, to);
+        else
+            add_piece(knots, &piece, from, to);
     }
     vector_clear(&fit.targets);
     vector_clear(&fit.values);

@@ -184,9 +184,13 @@ static void lift(struct vector *knots, int64_t ticks)
 }
 
 /* Small errors add up along a chain, and show where it closes to a ring.  If constant shifts can
-   mend all that is left, Bellman and Ford's method finds them.  */
+   mend all that is left, Bellman and Ford's method finds them.  What is left of a clock that bends
+   is local, and must not shift the whole run.  */
 static void close_rings(struct graph *graph, uint32_t processes)
 {
+    for (uint32_t process = 0; process < processes; process++)
+        if (graph->knots[process].count > 2)
+            return;
     g_autofree int128 *lifts = g_new0(int128, processes);
     for (unsigned round = 0; round < MOST_LIFTS; round++) {
         bool changed = false;

@@ -41,3 +41,14 @@ def test_dense_communication_with_a_process_left_out():
 @needs_otf2
 def test_clocks_that_need_aligning():
     assert_same(sample("recorded/ez-waits"), 3)
+
+
+@needs_otf2
+@pytest.mark.parametrize("name", ["recorded/sp-rma", "recorded/sp-nbcoll", "cases/clock-drift",
+                                  "cases/request-across-threads"])
+def test_other_sources(name):
+    assert_same(sample(name), 3)
+
+
+def test_each_rank_spills():
+    assert_same(mktrace("-w", "halo", "-p", 5, "-n", 9000).master, 2, "--memory", "1M")

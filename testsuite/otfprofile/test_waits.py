@@ -51,7 +51,8 @@ def generated(form, *options):
 @pytest.mark.parametrize("form", FORMATS)
 def test_every_pattern_to_the_tick(form):
     csv = profile(generated(form, "-w", "waits", "-p", 5, "-n", STEPS), "--waits", "--strict")
-    assert csv.sections[-5:] == ["COLLOP", "WAIT", "CAUSE", "CRITICAL", "POP"]
+    assert csv.sections[csv.sections.index("COLLOP"):][:6] == [
+        "COLLOP", "WAIT", "CAUSE", "CRITICAL", "POP", "DELAY"]
     assert "\n\nWAIT;Process;Function;Pattern;Count;Time (s)\n" in csv.text
     assert csv.waits == {
         (f"Process {rank}", function, pattern): (STEPS, STEPS * ticks / TICKS_PER_SECOND)

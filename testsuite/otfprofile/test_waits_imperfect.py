@@ -1,7 +1,5 @@
 """--waits on traces that are cut, narrowed or wrongly timed: an answer, and how far to trust it."""
 
-from pathlib import Path
-
 import pytest
 
 from support.generator import mktrace
@@ -69,10 +67,9 @@ def test_an_interval_keeps_the_right_partners(form):
             Call("MPI_Reduce", 160, 171, root=2),
             blocking("MPI_Recv", 171, 401, Message(False, 1))],
     }).analyse(form, "--time", "0.1:0.3", "--strict")
-    assert csv.waits == {("P2", "MPI_Recv", "LATE_SENDER"): (1, 0.03),
+    assert csv.waits == {("P2", "MPI_Recv", "LATE_SENDER"): (2, 0.03 + 0.129),
                          ("P2", "MPI_Reduce", "EARLY_REDUCE"): (1, 0.01)}
-    assert "1 receive is unmatched" in csv.stderr
-    assert "1 collective call lacks" in csv.stderr
+    assert csv.stderr == ""
 
 
 @pytest.mark.parametrize("interval, first, second", [
@@ -111,17 +108,6 @@ def test_members_that_disagree():
                            2: [Call("MPI_Allreduce", 50, 60)]}).write("otf"), "--waits")
     assert csv.waits == {}
     assert "2 collective calls differ in kind or root" in csv.stderr
-
-
-@pytest.mark.parametrize("form", ["otf", "otf2"])
-@pytest.mark.parametrize("work, remark", [(100, True), (10000, False)])
-def test_collectives_that_are_not_searched_are_owned_up_to(form, work, remark):
-    trace = Program({process: [Call("solve", 0, work + late),
-                               Call("MPI_Alltoallv", work + late, work + 60)]
-                     for process, late in ((1, 0), (2, 50))}).write(form)
-    text = summary(trace, "--json")
-    assert ("Processes spend 70.0 ms in collectives that are not searched" in text) == remark
-    assert '["Collective calls not searched for waits",2]' in Path("result.json").read_text()
 
 
 def rounds(offset, stray=0):

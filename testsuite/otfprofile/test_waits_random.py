@@ -41,6 +41,13 @@ def test_random_program(seed, steps, lost, form):
         assert abs(ticks(causes.get(key, 0)) - right.get(key, 0)) < 1, key
     assert sum(map(ticks, causes.values())) == sum(right.values())
 
+    assert sum(map(sum, csv.delays.values())) == pytest.approx(sum(right.values()) / 1000)
+    if steps < 1000 and not lost:
+        for process, (direct, indirect) in expected.delay_costs().items():
+            rows = [row for key, row in by_id(csv.delays).items() if key[0] == process]
+            assert ticks(sum(row[0] for row in rows)) == direct
+            assert abs(ticks(sum(row[1] for row in rows)) - indirect) <= 1
+
     assert {int(name[1:]): ticks(row[4]) for name, row in csv.messages.items()
             if row[4]} == +expected.durations
     assert counted(csv.stderr, "sends? (is|are) unmatched") == expected.lone_sends

@@ -65,6 +65,11 @@ class LegacyCsv:
         return {key: time for key, (time,) in self._table("CAUSE", 4).items()}
 
     @property
+    def delays(self) -> dict[Any, Numbers]:
+        """(late process, function): (direct, indirect)"""
+        return self._table("DELAY", 2)
+
+    @property
     def critical(self) -> dict[Any, Numbers]:
         """(process, function): (time, imbalance)"""
         return self._table("CRITICAL", 2)

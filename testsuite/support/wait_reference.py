@@ -8,7 +8,9 @@ from typing import Any
 from .mpi_program import Call, Message, Program
 
 PATTERNS = {"MPI_Barrier": "WAIT_BARRIER", "MPI_Allreduce": "WAIT_NXN",
-            "MPI_Bcast": "LATE_BROADCAST", "MPI_Reduce": "EARLY_REDUCE"}
+            "MPI_Bcast": "LATE_BROADCAST", "MPI_Reduce": "EARLY_REDUCE",
+            "MPI_Alltoallv": "WAIT_NXN", "MPI_Scan": "EARLY_SCAN"}
+FEW_WAITS = 16
 OUTSIDE = "(outside any call)"
 
 
@@ -56,6 +58,14 @@ class Reference:
                 *(Side(process, side, call if side in call.posts else None, call)
                   for call in calls for side in call.completes if not side.sends)]
 
+    def _follows_lost(self, receive: Side) -> bool:
+        """Whether an earlier receive of its process is never completed."""
+        calls = self.program.calls[receive.process]
+        completed = {side for call in calls for side in call.completes}
+        assert receive.post
+        return any(not side.sends and side not in completed
+                   for call in calls[:calls.index(receive.post)] for side in call.posts)
+
     def _in_messages(self, requests: bool) -> list[Wait]:
         channels: dict[Any, tuple[list[Side], list[Side]]] = defaultdict(lambda: ([], []))
         for process in self.program.calls:
@@ -67,7 +77,13 @@ class Reference:
         for sends, receives in channels.values():
             self.lone_sends += max(len(sends) - len(receives), 0)
             self.lone_receives += max(len(receives) - len(sends), 0)
-            for send, receive in zip(sends, receives):
+            for at, receive in enumerate(receives[:len(sends)]):
+                spare = len(sends) - len(receives)
+                lengths = [side.message.length for side in sends[at:at + spare + 1]]
+                if (requests and spare > 0 and self._follows_lost(receive)
+                        and receive.message.length in lengths):
+                    del sends[at:at + lengths.index(receive.message.length)]
+                send = sends[at]
                 assert send.post and receive.completion
                 duration = receive.completion.end - send.post.begin
                 self.reversed += duration < 0
@@ -96,14 +112,19 @@ class Reference:
                 if latest <= min(call.end for call in instance):
                     self._gatherings.append((latest, members))
                 for member, call in calls.items():
-                    needed = members
+                    needed, pattern = sorted(members), PATTERNS[name]
                     if name == "MPI_Bcast":
                         needed = [root]
-                    elif name == "MPI_Reduce":
-                        needed = members if member == root else [member]
-                    cause = min((-calls[other].begin, other) for other in needed)[1]
-                    waits.append(Wait(member, call, PATTERNS[name], cause,
-                                      min(calls[cause].begin, call.end)))
+                    elif name == "MPI_Reduce" and member != root:
+                        needed, pattern = [root] * (calls[root].begin < call.end), "LATE_ROOT"
+                    elif name == "MPI_Alltoallv":
+                        needed = [other for other in needed if calls[other].begin < call.end]
+                    elif name == "MPI_Scan":
+                        needed = members[:members.index(member)]
+                    if needed:
+                        cause = max(needed, key=lambda other: calls[other].begin)
+                        waits.append(Wait(member, call, pattern, cause,
+                                          min(calls[cause].begin, call.end)))
         return waits
 
     def _profile(self, process: int, begin: int, end: int) -> Counter[str]:
@@ -149,6 +170,40 @@ class Reference:
             for function, ticks in (+excess).items():
                 causes[(late, function, *site)] = Fraction(cost * ticks, excess.total())
         return causes
+
+    def _waits_between(self, process: int, begin: int, end: int) -> dict[Wait, int]:
+        return {wait: wait.end - max(wait.call.begin, begin) for wait in self.waits
+                if wait.process == process and begin < wait.end <= end}
+
+    def delay_costs(self) -> dict[int, tuple[int, float]]:
+        """late process: (direct, indirect)"""
+        def at_site(waits: dict[Wait, int], like: Wait) -> int:
+            return sum(ticks for wait, ticks in waits.items()
+                       if (wait.call.name, wait.pattern) == (like.call.name, like.pattern))
+
+        def depth(wait: Wait) -> int:
+            """Of the chain of waits that end with it, and are for its process."""
+            return max((1 + depth(other) for other in self.waits
+                        if (other.end, other.cause) == (wait.end, wait.process)), default=0)
+
+        handed_to: dict[Wait, float] = defaultdict(float)
+        costs = {process: (0, 0.0) for process in self.program.calls}
+        for wait in sorted(self.waits, key=lambda wait: (-wait.end, depth(wait))):
+            met, length = self._last_meeting(wait), wait.end - wait.call.begin
+            late = self._waits_between(wait.cause, met, wait.end)
+            early = self._waits_between(wait.process, met, wait.call.begin)
+            handed = min(max(sum(late.values()) - sum(early.values()), 0), length)
+            by_site = max(len(late), len(early)) <= FEW_WAITS
+            excess = {other: ticks * max(
+                1 - by_site * at_site(early, other) / at_site(late, other), 0)
+                      for other, ticks in late.items() if handed}
+            for other, ticks in excess.items():
+                handed_to[other] += (
+                    (length + handed_to[wait]) * handed / length * ticks / sum(excess.values()))
+            direct, indirect = costs[wait.cause]
+            costs[wait.cause] = (direct + length - handed,
+                                 indirect + handed_to[wait] * (length - handed) / length)
+        return costs
 
     def critical_path(self) -> dict[Any, int]:
         """(process, function): ticks"""

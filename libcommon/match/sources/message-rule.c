@@ -4,6 +4,10 @@
 #include "match/sort.h"
 #include "match/sources/messages.h"
 
+enum {
+    MOST_SKIPPED = 64
+};
+
 struct pairing {
     struct matching *matching;
     struct channel channel;
@@ -146,21 +150,17 @@ static bool next_tag(struct tag_cursor *sends, struct tag_cursor *receives)
     return tag != UINT64_MAX;
 }
 
-/* Whether the next send went to an earlier receive, whose completion the tracer lost.  That is
-   taken to be so if sends are left over, and its length or the time of the following fits ill.  */
-static bool went_elsewhere(const struct pairing *pairing, const struct tag_cursor *sends,
-                           const struct tag_cursor *receives)
+/* Whether the next send went to an earlier receive, whose completion the tracer lost.  That is so
+   if it has the wrong length, and enough sends are left over to reach one with the right length. */
+static bool went_elsewhere(const struct tag_cursor *sends, const struct tag_cursor *receives)
 {
     const struct arrival *receive = party_at(receives, receives->next).arrival;
-    if ((receive->flags & (ARRIVAL_AFTER_LOST | ARRIVAL_PROBE)) != ARRIVAL_AFTER_LOST ||
-        sends->left <= receives->left)
+    if (!(receive->flags & ARRIVAL_AFTER_LOST))
         return false;
-    const struct arrival *send = party_at(sends, sends->next).arrival;
-    const struct arrival *following = party_at(sends, sends->next + 1).arrival;
-    if (send->bytes != receive->bytes)
-        return !(send->flags & ARRIVAL_LONG);
-    return !pairing->matching->check && following->bytes == receive->bytes &&
-           following->stamp <= receive->stamp;
+    for (size_t i = 0; i + receives->left <= sends->left && i <= MOST_SKIPPED; i++)
+        if (party_at(sends, sends->next + i).arrival->bytes == receive->bytes)
+            return i > 0;
+    return false;
 }
 
 static void join_tag(const struct pairing *pairing, struct tag_cursor *sends,
@@ -174,7 +174,7 @@ static void join_tag(const struct pairing *pairing, struct tag_cursor *sends,
             receives->next++;
             continue;
         }
-        if (went_elsewhere(pairing, sends, receives)) {
+        if (went_elsewhere(sends, receives)) {
             leave_alone(pairing, send, SIDE_SENDS);
         } else {
             join(pairing, send, receive);
