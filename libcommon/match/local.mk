@@ -14,6 +14,7 @@ libcommon_a_SOURCES += \
 	%D%/critical.h \
 	%D%/dependency.c \
 	%D%/dependency.h \
+	%D%/keep.c \
 	%D%/match.c \
 	%D%/match.h \
 	%D%/matching.c \

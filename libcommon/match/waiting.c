@@ -96,8 +96,10 @@ static bool analyse(struct wait_search *search, struct trace *trace, struct coll
     g_autoptr(GArray) excesses = spans_measure(search, trace, error);
     if (!excesses)
         return false;
-    if (search->delays)
+    if (search->delays) {
         causes_share(search, excesses);
+        waiting_keep(waiting, search->profile);
+    }
     if (match->options->keeps_dependencies)
         gather_dependencies(match, &waiting->dependencies);
     memcpy(waiting->counts, match->counts, sizeof waiting->counts);

@@ -113,5 +113,8 @@ enum {
    and gives the root the struct excess array, by delay and function.  */
 GArray *spans_measure(const struct wait_search *search, struct trace *trace, GError **error);
 
+/* Copies the causes, costs and critical path of WAITING to the tables of PROFILE.  */
+void waiting_keep(const struct waiting *waiting, struct profile *profile);
+
 /* Fills the delays, causes and costs of the results.  */
 void causes_share(const struct wait_search *search, const GArray *excesses);

@@ -24,6 +24,9 @@ static const struct {
     {offsetof(struct profile, hosts), sizeof(struct host_row)},
     {offsetof(struct profile, waits), sizeof(struct wait_row)},
     {offsetof(struct profile, unsearched), sizeof(struct unsearched_row)},
+    {offsetof(struct profile, wait_causes), sizeof(struct cause_row)},
+    {offsetof(struct profile, delay_costs), sizeof(struct cost_row)},
+    {offsetof(struct profile, critical_path), sizeof(struct path_row)},
 };
 
 struct profile *profile_new(const struct definitions *definitions)

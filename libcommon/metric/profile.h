@@ -57,6 +57,10 @@ struct profile {
     bool has_waits;
     struct process_table waits;      /* struct wait_row */
     struct process_table unsearched; /* struct unsearched_row */
+    /* Empty unless the causes of the waits were searched for too.  */
+    struct process_table wait_causes;   /* struct cause_row */
+    struct process_table delay_costs;   /* struct cost_row */
+    struct process_table critical_path; /* struct path_row */
 };
 
 /* Reads the events, and runs the EXTRA collections in the same pass.  TRACE must outlive the

@@ -48,6 +48,27 @@ struct unsearched_row {
     uint64_t count, ticks;
 };
 
+/* The next three keep the results of match/waiting.h with the profile, by the late process.  A row
+   without a function is of the time outside any call, unless it is "unexplained".  */
+
+struct cause_row {
+    uint32_t function, waiting_function;
+    enum wait_pattern pattern;
+    bool unexplained;
+    uint64_t ticks;
+};
+
+struct cost_row {
+    uint32_t function, path;
+    bool unexplained;
+    uint64_t direct, indirect, idle;
+};
+
+struct path_row {
+    uint32_t function;
+    uint64_t ticks; /* on the critical path */
+};
+
 /* As the CSV and saved profiles spell it.  */
 static inline const char *wait_pattern_key(enum wait_pattern pattern)
 {

@@ -188,6 +188,31 @@ static const struct field unsearched[] = {
     {0},
 };
 
+static const struct field wait_causes[] = {
+    {FIELD(cause_row, function, INDEX), .target = SAVED_FUNCTIONS, .optional = true},
+    {FIELD(cause_row, unexplained, BOOL)},
+    {FIELD(cause_row, pattern, WORD), .word = pattern_word},
+    {FIELD(cause_row, waiting_function, INDEX), .target = SAVED_FUNCTIONS},
+    {FIELD(cause_row, ticks, UINT64)},
+    {0},
+};
+
+static const struct field delay_costs[] = {
+    {FIELD(cost_row, function, INDEX), .target = SAVED_FUNCTIONS, .optional = true},
+    {FIELD(cost_row, path, INDEX), .target = SAVED_PATHS, .optional = true},
+    {FIELD(cost_row, unexplained, BOOL)},
+    {FIELD(cost_row, direct, UINT64)},
+    {FIELD(cost_row, indirect, UINT64)},
+    {FIELD(cost_row, idle, UINT64)},
+    {0},
+};
+
+static const struct field critical_path[] = {
+    {FIELD(path_row, function, INDEX), .target = SAVED_FUNCTIONS, .optional = true},
+    {FIELD(path_row, ticks, UINT64)},
+    {0},
+};
+
 static const struct field counter_totals[] = {
     {FIELD(counter_row, counter, INDEX), .target = SAVED_COUNTERS},
     {FIELD(counter_row, samples, UINT64)},
@@ -332,6 +357,14 @@ const struct table_schema saved_tables[SAVED_TABLES] = {
     [SAVED_LIFETIMES] = {"lifetimes", lifetimes, sizeof(struct lifetime), PER_PROCESS(lifetimes)},
     [SAVED_CALL_SITES] = {"call_sites", call_sites, sizeof(struct site_row), PER_PROCESS(sites)},
     [SAVED_WAITS] = {"waits", waits, sizeof(struct wait_row), PER_PROCESS(waits)},
+    [SAVED_UNSEARCHED] = {"unsearched", unsearched, sizeof(struct unsearched_row),
+                          PER_PROCESS(unsearched), .added = true},
+    [SAVED_WAIT_CAUSES] = {"wait_causes", wait_causes, sizeof(struct cause_row),
+                           PER_PROCESS(wait_causes), .added = true},
+    [SAVED_DELAY_COSTS] = {"delay_costs", delay_costs, sizeof(struct cost_row),
+                           PER_PROCESS(delay_costs), .added = true},
+    [SAVED_CRITICAL_PATH] = {"critical_path", critical_path, sizeof(struct path_row),
+                             PER_PROCESS(critical_path), .added = true},
     [SAVED_COUNTER_TOTALS] = {"counter_totals", counter_totals, sizeof(struct counter_row),
                               PER_PROCESS(counters)},
     [SAVED_COUNTED_CALLS] = {"counted_calls", counted_calls, sizeof(struct counted_row),
@@ -352,6 +385,4 @@ const struct table_schema saved_tables[SAVED_TABLES] = {
                             PER_PROCESS(device_times), .added = true},
     [SAVED_HOSTS] = {"hosts_while_idle", hosts, sizeof(struct host_row), PER_PROCESS(hosts),
                      .added = true},
-    [SAVED_UNSEARCHED] = {"unsearched", unsearched, sizeof(struct unsearched_row),
-                          PER_PROCESS(unsearched), .added = true},
 };

@@ -63,6 +63,21 @@ def test_the_report_names_the_call_path_with_the_excess():
     assert table["rows"] == [["kernel < uneven < main", "P2 (id 2)", 0.04, 0.04, 0]]
 
 
+@needs_otf2
+def test_the_results_are_saved_and_open_again():
+    from support.tiny_archive import tables
+
+    saved = tables(sample("recorded/vt-masterworker"), "--waits")
+    waited = sum(row["ticks"] for row in saved["waits"])
+    assert sum(row["direct"] + row["indirect"] for row in saved["delay_costs"]) == waited
+    assert sum(row["ticks"] for row in saved["wait_causes"]) == waited
+    top = max(saved["delay_costs"], key=lambda row: row["indirect"])
+    assert saved["processes"][top["process"]]["id"] == 6
+    assert saved["functions"][saved["paths"][top["path"]]["function"]]["name"] == "compute"
+    assert saved["critical_path"] and saved["unsearched"]
+    assert "MPI_Barrier" in run("otfdisplay", "-functions", "result.json").stdout
+
+
 def test_a_master_with_many_functions_is_compared_with_each_worker():
     """The master does in "shared" half of what a worker does."""
     functions = {1: "MPI_Send", 2: "MPI_Recv", 3: "shared", 4: "own",
