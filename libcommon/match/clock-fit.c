@@ -211,9 +211,11 @@ static struct line fit_line(struct fit *fit, struct points points)
     sloped.slope = fit->targets.count >= FEWEST_TARGETS ? median_slope(fit) : 0;
     bool is_closer = 2 * centre(fit, &sloped) < level_distance;
     struct line line = is_closer ? sloped : level;
-    line.strays = strays(fit, &line);
     double centred = line.offset;
+    bool is_bent = strays(fit, &line);
     obey_bounds(fit, points, &line);
+    /* A few bounds beyond a bend may have pushed the line off all its targets.  */
+    line.strays = is_bent || (fit->has_ends && strays(fit, &line));
     bool was_moved = line.broken || fabs(line.offset - centred) > 2;
     line.misses = was_moved && fit->targets.count < 2 * (size_t)FEWEST_TARGETS;
     if (!line.broken)
