@@ -34,9 +34,9 @@ static void append_chain(const struct analysis *analysis, GString *text, uint32_
     for (size_t step = 0; step < steps && index != NO_INDEX; step++) {
         const struct delay *delay = delay_at(waiting, index);
         for (size_t i = 0; i < step; i++)
-            if (seen[i] == delay->site)
+            if (seen[i] == index)
                 return;
-        seen[step] = delay->site;
+        seen[step] = index;
         const char *function = names_short(analysis->names, site_function(delay->site));
         g_string_append_c(text, ' ');
         if (step)

@@ -138,9 +138,11 @@ def test_recorded_nonblocking_collectives_pair_in_the_order_of_their_posting():
 
     csv = profile(archive_of(
         [post("MPI_Iallreduce", 0, 1), post("MPI_Ibcast", 1, 2), wait(10, 71, 2), wait(71, 72, 1)],
-        [post("MPI_Iallreduce", 40, 1), post("MPI_Ibcast", 70, 2), wait(71, 72, 1), wait(72, 73, 2)],
+        [post("MPI_Iallreduce", 40, 1), post("MPI_Ibcast", 70, 2), wait(71, 72, 1),
+         wait(72, 73, 2)],
     ), "--waits", "--strict")
-    assert (milliseconds(csv), csv.stderr) == ({("Process 0", "MPI_Wait", "LATE_BROADCAST"): 60}, "")
+    assert milliseconds(csv) == {("Process 0", "MPI_Wait", "LATE_BROADCAST"): 60}
+    assert csv.stderr == ""
 
 
 @needs_otf2
@@ -154,9 +156,11 @@ def test_post_start_complete_and_wait(waits_in, start, complete):
 
     csv = profile(archive_of(
         [sync("MPI_Win_start", start, 1), sync("MPI_Win_complete", complete, 1)],
-        [sync("MPI_Win_post", (40, 41), 0), sync("MPI_Win_wait", (50, 95), 0)]), "--waits", "--strict")
+        [sync("MPI_Win_post", (40, 41), 0), sync("MPI_Win_wait", (50, 95), 0)]),
+        "--waits", "--strict")
     assert milliseconds(csv) == (
-        {("Process 0", waits_in, "LATE_POST"): 40, ("Process 1", "MPI_Win_wait", "LATE_COMPLETE"): 40}
+        {("Process 0", waits_in, "LATE_POST"): 40,
+         ("Process 1", "MPI_Win_wait", "LATE_COMPLETE"): 40}
         if waits_in == "MPI_Win_start" else {("Process 0", waits_in, "LATE_POST"): 39})
 
 
@@ -171,10 +175,12 @@ def test_a_lock_that_is_really_taken_in_the_flush(first, second, target, waits):
     def epoch(kind, target, locked, flushed, unlocked):
         return [("MPI_Win_lock", locked, locked + 1,
                  [("RmaRequestLock", 0, target, 0, getattr(OTF2, f"LOCK_{kind}"))], []),
-                ("MPI_Win_flush", locked + 1, flushed, [], []), ("update", flushed, unlocked, [], []),
+                ("MPI_Win_flush", locked + 1, flushed, [], []),
+                ("update", flushed, unlocked, [], []),
                 ("MPI_Win_unlock", unlocked, unlocked + 1, [("RmaReleaseLock", 0, target, 0)], [])]
 
-    csv = profile(archive_of(epoch(first, 0, 0, 2, 50), epoch(second, target, 9, 55, 80)), "--waits")
+    csv = profile(archive_of(epoch(first, 0, 0, 2, 50), epoch(second, target, 9, 55, 80)),
+                  "--waits")
     assert milliseconds(csv) == ({("Process 1", "MPI_Win_flush", "WAIT_WINDOW_LOCK"): 41} if waits
                                  else {})
     assert cost(csv, "update", "Process 0") == approx(0.04 * waits)

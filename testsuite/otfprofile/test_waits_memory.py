@@ -32,7 +32,8 @@ def test_the_result_does_not_depend_on_it(make, options):
 
 @pytest.mark.parametrize("how, cause", [
     ({"env": {"TMPDIR": "missing"}}, "missing: cannot write a temporary file: No such file"),
-    ({"limits": {resource.RLIMIT_FSIZE: 100_000}}, "cannot write a temporary file: File too large")])
+    ({"limits": {resource.RLIMIT_FSIZE: 100_000}},
+     "cannot write a temporary file: File too large")])
 def test_a_disk_without_room_ends_the_run(how, cause):
     trace = halo()
     result = run("otfprofile", trace, "--waits", "--csv", "--notex", "--memory", "64K", status=1,

@@ -35,7 +35,8 @@ def test_random_programs(seed):
 @needs_otf2
 @pytest.mark.parametrize("name, cuts", [
     ("recorded/sp-rma", [0.45, 0.83, 0.9]), ("recorded/sp-nbcoll", [0.41, 0.6]),
-    ("recorded/sp-io", [0.5]), ("recorded/sp-window", [0.4, 0.7]), ("recorded/sp-hybrid", [0.5, 0.7]),
+    ("recorded/sp-io", [0.5]), ("recorded/sp-window", [0.4, 0.7]),
+    ("recorded/sp-hybrid", [0.5, 0.7]),
     ("recorded/sp-mutex", [0.1]), ("recorded/sp-tasks", [0.1]), ("recorded/ez-waits", [0.2, 0.51]),
     ("cases/clock-drift", [0.2095, 0.4]), ("cases/late-root-gather", [0.5, 2])])
 def test_every_pattern_and_corrected_clocks(name, cuts):
