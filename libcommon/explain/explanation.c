@@ -132,14 +132,15 @@ static void take_results(struct explanation *explanation, const struct plan *pla
     explanation->assumptions = assumptions_check(replay);
     for (guint i = 0; i < explanation->changes->len; i++)
         g_array_index(explanation->changes, struct change, i).saving = replay->scenarios[i].saving;
+    if (!explanation->causes.list)
+        return;
     for (guint i = 0; i < plan->firsts->len; i++) {
         unsigned first = g_array_index(plan->firsts, unsigned, i);
         if (first != NO_INDEX)
             take_cause(&explanation->causes, root_cause_at(&explanation->causes, i), replay,
                        &replay->scenarios[first]);
     }
-    if (!explanation->causes.list)
-        return;
+
     gaps_choose(&explanation->causes);
     root_causes_settle(&explanation->causes);
 }

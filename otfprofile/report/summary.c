@@ -85,7 +85,7 @@ static void write_facts(const struct terminal *terminal, const struct report *re
 
 static size_t rows_shown(const struct table *table, const struct budget *budget)
 {
-    for (size_t i = 0; i < budget->dropped_tables; i++)
+    for (size_t i = 0; i < budget->dropped_tables && i < G_N_ELEMENTS(spare_tables); i++)
         if (g_str_equal(table->key, spare_tables[i]))
             return 0;
     size_t most = g_str_equal(table->key, "what_if") ? budget->predictions : budget->rows;

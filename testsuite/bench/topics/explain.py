@@ -31,17 +31,17 @@ def run(bench: Bench) -> None:
 def compare(bench: Bench, title: str, trace: Path) -> None:
     bench.heading(title)
     plain, phases, waits, explain = bench.measure(*(
-        our_profile(trace, "-j", 1, *options)
-        for options in ([], ["--phases"], ["--waits"], ["--explain"])))
+        our_profile(trace, "-j", 1, option)
+        for option in ("--csv", "--phases", "--waits", "--explain")))
     bench.target("--phases against a profile", phases.seconds / plain.seconds, at_most=2)
     bench.target("--explain against --waits", explain.seconds / waits.seconds, at_most=2)
 
 
 def memory_of_phases(bench: Bench) -> None:
     bench.heading("The memory of --phases")
-    plain, phases = bench.measure(*(
-        our_profile(bench.generated(f"-w steps -p 16 -n {STEPS}").master, "-j", 1, *options)
-        for options in ([], ["--phases"])), runs=1)
+    trace = bench.generated(f"-w steps -p 16 -n {STEPS}").master
+    plain, phases = bench.measure(our_profile(trace, "-j", 1),
+                                  our_profile(trace, "-j", 1, "--phases"), runs=1)
     bench.target("for each iteration and process",
                  (phases.megabytes - plain.megabytes) * 1e6 / STEPS / 16, "B", at_most=64)
 
