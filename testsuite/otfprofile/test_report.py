@@ -44,7 +44,7 @@ def barrier_run(*work):
 def test_imbalance_is_one_finding_with_function_process_and_cost():
     assert findings(summary(barrier_run(100, 100, 900, 100))) == [
         "Load imbalance in solve (in main): P3 (id 3) takes 900 ms, against a mean of 300 ms. "
-        "Estimated saving: 600 ms (66.7 %). Share this work more evenly."]
+        "Estimated saving: 600 ms (66.7 %), in a single call. Share this work more evenly."]
 
 
 def test_work_of_a_single_process():
