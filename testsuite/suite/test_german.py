@@ -66,12 +66,18 @@ def assert_aligned(text, heading, rows):
 
 @pytest.mark.parametrize("width", [80, 100])
 def test_summary(width, german):
-    text = run("otfprofile", "--summary", *ANALYSES, "--notex", sample("recorded/vt-waits"),
-               env={**german, "COLUMNS": str(width)}).stdout
-    assert not ENGLISH.findall(text)
-    assert re.search(r"Parallele Effizienz +\d+,\d %", text)
-    assert max(map(len, text.splitlines())) <= width
-    assert_aligned(text, "Größe", 4)
+    def summary(*options):
+        text = run("otfprofile", "--summary", *options, "--notex", sample("recorded/vt-waits"),
+                   env={**german, "COLUMNS": str(width)}).stdout
+        assert not ENGLISH.findall(text)
+        assert re.search(r"Parallele Effizienz +\d+,\d %", text)
+        assert max(map(len, text.splitlines())) <= width
+        return text
+
+    # A summary has no room for all tables at once.
+    summary(*ANALYSES)
+    assert_aligned(summary("--cluster"), "Größe", 4)
+    text = summary()
     assert_aligned(text, "Aufrufe", 6)
     groups = [line for line in text.splitlines() if line.startswith(("MPI  ", "Außerhalb"))]
     assert len(groups) == 2 and groups[0].index("%") == groups[1].index("%")
