@@ -210,16 +210,22 @@ def test_the_critical_path_runs_from_init_to_finalize():
 
 def test_the_summary_leads_with_cost_place_and_cause():
     text = summary(late_solve(), "--waits")
-    assert ("1. P3 (id 3) arrives late, and that costs the others 750 ms in MPI_Allreduce (wait at "
-            "N x N). The main cause is solve, with 750 ms.") in text
-    assert "The critical path spends 300 ms in solve" in text
+    first = text.split(" 2. ")[0]
+    assert "1. Load imbalance in solve: P3 (id 3) takes 300 ms" in first
+    assert "The others wait for it in MPI_Allreduce." in first
+    assert "(46.9 %)" in first  # 300 ms less the mean of 112.5, of 400
+    assert "the waits take 750 ms" in text
+    assert "wait at N x N 750 ms" in text
     assert "could not be matched" not in text
 
 
 def test_a_finding_follows_waits_back_to_their_source():
     """Id 6 computes slowly; the master waits for it, and all others for the master."""
     text = summary(sample("recorded/vt-masterworker"), "--waits")
-    assert "which goes back to compute on Process 5 (id 6)." in text.split(" 2. ")[0]
+    first = text.split(" 2. ")[0]
+    assert "1. Load imbalance in compute " in first
+    assert "Process 5 (id 6) takes" in first
+    assert "Process 0 (id 1)" not in first
 
 
 def test_the_json_has_the_waits_and_the_tables():
@@ -235,7 +241,9 @@ def test_the_json_has_the_waits_and_the_tables():
 def test_the_pdf_leads_with_the_cause_and_has_the_chart():
     run("otfprofile", late_solve(), "--waits", "--pdf")
     pages = run(tool("pdftotext"), "-layout", "result.pdf", "-").stdout.split("\f")
-    assert "The main cause is solve" in " ".join(pages[0].split())
+    assert "Load imbalance in solve: P3 (id 3)" in " ".join(pages[0].split())
+    assert ("The costliest delay is solve on P3 (id 3): it causes 750 ms of waiting"
+            in " ".join("".join(pages).split()))
     assert "Who waits for whom" in "".join(pages)
 
 
