@@ -12,7 +12,8 @@ static enum status follow_command_line(struct session *session, char **words)
     if (!script_parse_words(script, words, inputs, &error))
         return program_misuse(error);
     script_set_jobs(session, script);
-    if (!session_open(session, (const char *const *)inputs->pdata, inputs->len, false, &error))
+    if (!script_check_intervals(session, script, &error) ||
+        !session_open(session, (const char *const *)inputs->pdata, inputs->len, false, &error))
         return program_fail(error);
     if (!script->len) {
         prompt_run(session);

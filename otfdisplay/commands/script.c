@@ -185,6 +185,17 @@ void script_set_jobs(struct session *session, const GArray *script)
     }
 }
 
+bool script_check_intervals(struct session *session, const GArray *script, GError **error)
+{
+    for (guint i = 0; i < script->len; i++) {
+        struct call *call = &g_array_index(script, struct call, i);
+        if (call->command->run == set_interval && !strchr(call->arguments[0], ':') &&
+            !run_call(session, call, error))
+            return false;
+    }
+    return true;
+}
+
 bool script_run(struct session *session, const GArray *script, GError **error)
 {
     for (guint i = 0; i < script->len && !session->ended; i++) {

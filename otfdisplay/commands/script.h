@@ -29,6 +29,10 @@ bool script_parse_text(GArray *script, const char *name, const char *text, size_
 /* Runs the first "jobs" of SCRIPT ahead of its turn, since the inputs are opened before it.  */
 void script_set_jobs(struct session *session, const GArray *script);
 
+/* Fails if an "interval" of SCRIPT is malformed.  Its second half may have been taken for an input,
+   as in "-interval 0.1 0.2".  */
+bool script_check_intervals(struct session *session, const GArray *script, GError **error);
+
 /* Both stop at the first error.  */
 bool script_run(struct session *session, const GArray *script, GError **error);
 bool script_run_file(struct session *session, const char *path, GError **error);

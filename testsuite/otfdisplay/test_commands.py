@@ -99,6 +99,11 @@ def test_ranks_count_from_0_and_bring_their_threads():
     assert "rank 0 has the id 1" in refusal("-select", 0, *words)
 
 
+def test_an_interval_in_two_words_gets_a_hint(trace):
+    assert "such as 1.5:2" in refusal("-interval", "0.1", "0.2", "-functions", trace)
+    assert lines("-functions", "-interval", "all", trace) == lines("-functions", trace)
+
+
 def test_an_interval_takes_units(trace):
     assert lines("-interval", "100ms:0.5s", "-functions", trace) == lines(
         "-interval", "0.1:0.5", "-functions", trace) != lines("-functions", trace)
