@@ -164,6 +164,23 @@ static void judge_functions(struct gate *gate, unsigned side)
                           describe(gate, &largest));
 }
 
+#define FEWER_WAITS                                                                                \
+    _("%s: otfutils 0.1.0 saved it, and knew fewer kinds of waits, such as none of threads; save " \
+      "it again.")
+
+/* Waits that only SIDE counts make it look worse, so they put only a failure in doubt.  Those that
+   only the references count put only a pass in doubt.  */
+static bool check_waits(const struct gate *gate, unsigned side, bool grown, GError **error)
+{
+    const struct member *members = gate->listing.catalog->members;
+    for (unsigned i = 0; i < gate->listing.session->settings.references; i++) {
+        const struct input *input = members[grown ? i : side].input;
+        if (input_lacks_waits_of(input, members[grown ? side : i].input))
+            return fail(error, FEWER_WAITS, input->name);
+    }
+    return true;
+}
+
 /* A verdict on waits covers only the calls that were searched for them.  */
 static void note_unknown_waits(struct gate *gate, const struct member *member)
 {
@@ -179,12 +196,8 @@ static void note_unknown_waits(struct gate *gate, const struct member *member)
                           _("%s: calls of %s in all could not be searched for waits; 'waits' lists "
                             "them."),
                           member->input->label, units_seconds(seconds).text);
-    if (member->input->saved && member->input->saved->is_first_release)
-        section_paragraph(
-            gate->section,
-            _("%s: otfutils 0.1.0 saved it, and knew fewer kinds of waits, such as none "
-              "of threads; save it again."),
-            member->input->label);
+    if (input_is_of_first_release(member->input))
+        section_paragraph(gate->section, FEWER_WAITS, member->input->label);
 }
 
 static bool judge(struct gate *gate, unsigned side, GError **error)
@@ -199,6 +212,9 @@ static bool judge(struct gate *gate, unsigned side, GError **error)
         listing_add(listing, listing->sides->total,
                     output_is_text(listing->session) ? _("(total)") : TOTAL_NAME)
             ->family = side;
+    if (gate->condition.metric.measure == MEASURE_WAIT &&
+        !check_waits(gate, side, listing->entries->len > before, error))
+        return false;
     /* A new function that takes most of the time is a regression, not another program.  */
     return check_overlap(listing, 0, side, error) &&
            (listing->entries->len > before || check_overlap(listing, side, 0, error));

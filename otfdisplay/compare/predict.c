@@ -200,6 +200,7 @@ bool view_predict(struct session *session, char **arguments, GError **error)
     else
         section_paragraph(section, "%s", _("There is nothing to show."));
     state_limits(&study, section);
+    runs_note_overlap(&runs, runs.of, &runs.of[runs.count - 1], true, section);
     runs_note_gaps(&runs, section);
     section->summary_paragraphs = section->paragraphs->len;
     add_table(session, predictions, section);

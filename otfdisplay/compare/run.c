@@ -9,6 +9,7 @@
 #include "util/error.h"
 #include "util/i18n.h"
 #include "util/workers.h"
+#include "view/units.h"
 
 /* The weights of the selected processes that have events.  */
 struct population {
@@ -59,8 +60,9 @@ static void add_time(const struct runs *runs, struct run_stats *run, uint32_t pr
 
 /* Adds to EXCLUDED, by the catalog's functions, the ticks of PROCESS that have the role of work but
    are no work of the run: a worker's idle time, forks and joins, and what the caller of MPI_Init
-   does before that call or after MPI_Finalize.  */
-static void find_false_work(const struct member *member, uint32_t process, uint64_t *excluded)
+   does before that call or after MPI_Finalize.  Returns the ticks of work outside any call.  */
+static uint64_t find_false_work(const struct runs *runs, const struct member *member,
+                                uint32_t process, uint64_t *excluded)
 {
     const struct profile *profile = member->profile;
     const struct call_row *rows = profile->calls.of[process].data;
@@ -70,13 +72,18 @@ static void find_false_work(const struct member *member, uint32_t process, uint6
     for (size_t i = 0; i < profile->calls.of[process].count; i++) {
         if (profile->paths[rows[i].path].role == ROLE_WORK) {
             traced = add_saturating(traced, rows[i].exclusive);
-            excluded[member->functions[rows[i].function]] += rows[i].exclusive - work[i];
+            if (runs->has_thread_times)
+                excluded[member->functions[rows[i].function]] += rows[i].exclusive - work[i];
         }
         if (profile->definitions->functions[rows[i].function].milestone == MILESTONE_INIT)
             caller = rows[i].parent;
     }
     if (caller != NO_INDEX)
         excluded[member->functions[rows[caller].function]] += traced - MIN(traced, within);
+    if (runs->has_thread_times)
+        return thread_use_of(profile, process).untraced;
+    bool is_rank = profile->definitions->processes[process].kind == PROCESS_RANK;
+    return is_rank ? within - MIN(traced, within) : 0;
 }
 
 /* EXCLUDED is all zero before and after.  */
@@ -86,8 +93,7 @@ static void add_process(const struct runs *runs, struct run_stats *run,
     const struct member *member = run->member;
     const struct profile *profile = member->profile;
     bool on_cpu = profile_counts_process(profile, process) && profile_lifetime(profile, process);
-    if (on_cpu)
-        find_false_work(member, process, excluded);
+    uint64_t untraced = on_cpu ? find_false_work(runs, member, process, excluded) : 0;
     size_t count = 0;
     const struct subtotal *subtotals = subtotaller_run_unsorted(subtotaller, process, &count);
     for (size_t i = 0; i < count; i++) {
@@ -98,7 +104,6 @@ static void add_process(const struct runs *runs, struct run_stats *run,
             add_time(runs, run, process, &own);
     }
     /* Where only MPI was traced, the program's work is the time between the calls.  */
-    uint64_t untraced = on_cpu ? thread_use_of(profile, process).untraced : 0;
     if (untraced)
         add_time(runs, run, process,
                  &(struct subtotal){.index = runs->outside, .exclusive = untraced});
@@ -212,7 +217,8 @@ static double add_efficiencies(const struct runs *runs, struct run_stats *run)
     if (lacks_thread_times(run->member->profile))
         for (enum figure figure = FIGURE_PARALLEL; figure <= FIGURE_THREAD_OVERHEAD; figure++)
             figures[figure] = NAN;
-    return efficiency.ranks ? (double)efficiency.cores / efficiency.ranks : NAN;
+    return efficiency.ranks && runs->has_thread_times ? (double)efficiency.cores / efficiency.ranks
+                                                      : NAN;
 }
 
 static bool measure(void *data, size_t job, unsigned worker, GError **error)
@@ -255,10 +261,15 @@ bool runs_read(struct runs *runs, struct listing *listing, struct session *sessi
                           .of = g_new0(struct run_stats, catalog->member_count),
                           .count = catalog->member_count,
                           .outside = catalog->definitions->function_count,
-                          .has_waits = need != NEED_CALLS};
+                          .has_waits = need != NEED_CALLS,
+                          .has_thread_times = true};
     for (unsigned i = 0; i < runs->count; i++) {
         const struct profile *profile = catalog->members[i].profile;
         runs->has_waits &= profile->has_waits && !lacks_thread_times(profile);
+        const struct input *input = catalog->members[i].input;
+        for (unsigned other = 0; other < runs->count; other++)
+            runs->has_waits &= !input_lacks_waits_of(input, catalog->members[other].input);
+        runs->has_thread_times &= !lacks_thread_times(profile) && !input_is_of_first_release(input);
         runs->has_threads |= definitions_have(profile->definitions, PROCESS_THREAD);
     }
     return workers_run(session->settings.jobs, runs->count, measure, runs, error);
@@ -340,6 +351,32 @@ bool runs_function_is_wanted(const struct runs *runs, uint32_t function)
     const struct session *session = runs->listing->session;
     return function == runs->outside ? !session->settings.focus->len
                                      : naming_is_wanted(session, function);
+}
+
+/* The share of the time of RUN that is in functions that OTHER has too.  */
+static double shared_time(const struct runs *runs, const struct run_stats *run,
+                          const struct run_stats *other, bool only_work)
+{
+    double shared = 0, all = 0;
+    for (uint32_t i = 0; i < runs->outside + only_work; i++) {
+        double time = !only_work || runs_function_is_work(runs, i) ? run->functions[i].time : 0;
+        all += time;
+        shared += other->functions[i].processes > 0 ? time : 0;
+    }
+    return all > 0 ? shared / all : 1;
+}
+
+void runs_note_overlap(const struct runs *runs, const struct run_stats *one,
+                       const struct run_stats *other, bool only_work, struct section *section)
+{
+    double share =
+        fmin(shared_time(runs, one, other, only_work), shared_time(runs, other, one, only_work));
+    if (2 * share < 1)
+        section_paragraph(
+            section,
+            _("In one of the runs, only %s of the time is in functions that both have. "
+              "They may be different programs, or traced differently."),
+            units_percent(share).text);
 }
 
 void runs_note_gaps(const struct runs *runs, struct section *section)

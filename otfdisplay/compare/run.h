@@ -57,8 +57,11 @@ struct runs {
     struct run_stats *of; /* by input */
     unsigned count;
     uint32_t outside; /* the index after the last function */
-    bool has_waits;   /* all inputs have them; else none is used */
+    bool has_waits;   /* all inputs have the same kinds; else none is used */
     bool has_threads; /* some input has */
+    /* No input lacks them.  Else none is used, so that all are measured alike: each
+       thread is a core, and only a rank works outside calls.  */
+    bool has_thread_times;
 };
 
 /* Declares runs that are cleared at the end of the block.  */
@@ -82,6 +85,11 @@ void runs_sort(struct runs *runs, enum figure figure);
 const char *runs_function_name(const struct runs *runs, uint32_t function);
 bool runs_function_is_work(const struct runs *runs, uint32_t function);
 bool runs_function_is_wanted(const struct runs *runs, uint32_t function);
+
+/* Says in SECTION if the two seem to be different programs.  ONLY_WORK suits runs on different
+   numbers of ranks, where the smaller may make no calls of MPI at all.  */
+void runs_note_overlap(const struct runs *runs, const struct run_stats *one,
+                       const struct run_stats *other, bool only_work, struct section *section);
 
 /* Says in SECTION which runs are known only in part.  */
 void runs_note_gaps(const struct runs *runs, struct section *section);

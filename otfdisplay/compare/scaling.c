@@ -11,6 +11,8 @@
 #define ACCEPTABLE 0.8
 /* A study is strong if this share of the smallest run's work gets divided among the cores.  */
 #define DIVIDED_SHARE (1.0 / 3)
+/* Between runs whose cores differ by less than this factor, noise can pass for divided work.  */
+#define TELLING_RATIO 1.5
 /* Counts of calls are alike within this factor.  */
 #define ALIKE_CALLS 1.25
 /* A loss below this share of the largest run's time is not worth a row.  */
@@ -32,31 +34,51 @@ static double core_ratio(const struct study *study, const struct run_stats *run)
     return run->figures[FIGURE_CORES] / study->first->figures[FIGURE_CORES];
 }
 
-/* Whether a function's work gets divided among RATIO times the cores.  Its time per process must
-   fall at least with their square root, which is halfway between strong and weak.  If it falls
-   because a process makes fewer calls, all together must not make more: else the problem grew.  */
-static bool is_divided(const struct function_time *first, const struct function_time *last,
-                       double ratio)
+/* The share of a function's work that gets divided among RATIO times the cores, by Amdahl's law. */
+static double amdahl_share(const struct function_time *first, const struct function_time *last,
+                           double ratio)
 {
-    return last->mean_busy * sqrt(ratio) <= first->mean_busy &&
-           (last->mean_calls * ALIKE_CALLS >= first->mean_calls ||
-            last->mean_calls * ratio <= first->mean_calls * ALIKE_CALLS);
+    return last->mean_busy < first->mean_busy
+               ? fmin((1 - last->mean_busy / first->mean_busy) / (1 - 1 / ratio), 1)
+               : 0;
 }
 
-/* Of the smallest run's work.  The total work would not tell the kind of a study: overhead that
-   grows makes a strong one look weak.  */
-static double divided_share(const struct study *study)
+/* If a process makes fewer calls but all together make more, the problem has changed.  */
+static bool has_other_calls(const struct function_time *first, const struct function_time *last,
+                            double ratio)
 {
-    double divided = 0, all = 0;
+    return last->mean_calls * ALIKE_CALLS < first->mean_calls &&
+           last->mean_calls * ratio > first->mean_calls * ALIKE_CALLS;
+}
+
+/* Shares of the smallest run's work.  */
+struct division {
+    double divided;
+    double at_most; /* with the functions whose calls speak against it */
+};
+
+/* The total work would not tell the kind of a study: overhead that grows makes a strong one look
+   weak.  */
+static struct division find_division(const struct study *study)
+{
+    double divided = 0, at_most = 0, all = 0, ratio = core_ratio(study, study->last);
     for (uint32_t i = 0; i <= study->runs->outside; i++) {
         const struct function_time *first = &study->first->functions[i];
         const struct function_time *last = &study->last->functions[i];
         if (!runs_function_is_work(study->runs, i) || last->processes == 0)
             continue;
+        double part = first->time * amdahl_share(first, last, ratio);
         all += first->time;
-        divided += is_divided(first, last, core_ratio(study, study->last)) ? first->time : 0;
+        at_most += part;
+        divided += has_other_calls(first, last, ratio) ? 0 : part;
     }
-    return all > 0 ? divided / all : 0;
+    return all > 0 ? (struct division){divided / all, at_most / all} : (struct division){0, 1};
+}
+
+static bool is_doubtful(const struct study *study, struct division division)
+{
+    return core_ratio(study, study->last) < TELLING_RATIO ||
+           (division.divided < 2 * DIVIDED_SHARE && division.at_most > DIVIDED_SHARE / 2);
 }
 
 static void note_iterations(const struct study *study)
@@ -78,7 +100,8 @@ static void note_iterations(const struct study *study)
 /* TOLD is "strong", "weak" or NULL.  */
 static void choose_kind(struct study *study, const char *told)
 {
-    double divided = divided_share(study);
+    struct division division = find_division(study);
+    double divided = division.divided;
     study->is_weak = told ? g_ascii_strcasecmp(told, "weak") == 0 : divided < DIVIDED_SHARE;
     if (told)
         section_paragraph(
@@ -95,6 +118,10 @@ static void choose_kind(struct study *study, const char *told)
                 : _("This looks like strong scaling, one problem on more cores: %s of the work "
                     "gets divided among them. If that is wrong, name the kind after 'scaling'."),
             units_percent(divided).text);
+    if (!told && is_doubtful(study, division))
+        section_paragraph(study->section, "%s",
+                          _("These runs leave the kind in doubt. The speed-up, global efficiency "
+                            "and losses below depend on it."));
 }
 
 /* What a time per core of the smallest run would be in RUN, if it scaled perfectly.  */
@@ -357,6 +384,7 @@ bool view_scaling(struct session *session, char **arguments, GError **error)
     study.section = report_section(output.report, "scaling", _("Scaling"));
     choose_kind(&study, arguments[0]);
     note_iterations(&study);
+    runs_note_overlap(&runs, study.first, study.last, true, study.section);
     runs_note_gaps(&runs, study.section);
     study.section->summary_paragraphs = study.section->paragraphs->len;
     relate_runs(&study);

@@ -103,30 +103,6 @@ static void state_runtime(const struct change *change, struct section *section)
                           units_quantity(KIND_COUNT, change->before->figures[FIGURE_CORES]).text);
 }
 
-/* The share of the time of RUN that is in functions that OTHER has too.  */
-static double shared_time(const struct runs *runs, const struct run_stats *run,
-                          const struct run_stats *other)
-{
-    double shared = 0, all = 0;
-    for (uint32_t i = 0; i < runs->outside; i++) {
-        all += run->functions[i].time;
-        shared += other->functions[i].processes > 0 ? run->functions[i].time : 0;
-    }
-    return shared / all;
-}
-
-static void state_overlap(const struct change *change, struct section *section)
-{
-    double share = fmin(shared_time(change->runs, change->before, change->after),
-                        shared_time(change->runs, change->after, change->before));
-    if (2 * share < 1)
-        section_paragraph(
-            section,
-            _("In one of the runs, only %s of the time is in functions that both have. "
-              "They may be different programs, or traced differently."),
-            units_percent(share).text);
-}
-
 static double imbalance(const struct function_time *function)
 {
     return function->most_busy - function->mean_busy;
@@ -368,7 +344,7 @@ static void state_counts(const struct change *change, struct section *section)
 void verdict_write(const struct change *change, struct section *section)
 {
     state_runtime(change, section);
-    state_overlap(change, section);
+    runs_note_overlap(change->runs, change->before, change->after, false, section);
     bool explained =
         (!is_noise(change) && state_if_alike(change, section)) || state_causes(change, section) > 0;
     if (!state_waiting(change, explained, section) && !explained && !is_noise(change))

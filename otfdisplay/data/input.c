@@ -80,6 +80,34 @@ uint32_t input_held_ranks(const struct profile *profile)
     return held;
 }
 
+bool input_is_of_first_release(const struct input *input)
+{
+    return input->saved && input->saved->is_first_release;
+}
+
+/* 0.1.0 knew the first six patterns, and those of collectives only in blocking calls.  */
+static bool is_of_later_kind(enum wait_pattern pattern, const char *function)
+{
+    return pattern > WAIT_EARLY_REDUCE ||
+           (pattern >= WAIT_BARRIER &&
+            g_ascii_strncasecmp(function, "MPI_Wait", strlen("MPI_Wait")) == 0);
+}
+
+bool input_lacks_waits_of(const struct input *input, const struct input *other)
+{
+    if (!input_is_of_first_release(input) || input_is_of_first_release(other))
+        return false;
+    const struct profile *profile = other->profile;
+    for (uint32_t process = 0; process < profile->waits.process_count; process++) {
+        const struct call_row *rows = profile->calls.of[process].data;
+        FOR_EACH_ROW (struct wait_row, wait, &profile->waits, process)
+            if (is_of_later_kind(wait->pattern,
+                                 profile->definitions->functions[rows[wait->row].function].name))
+                return true;
+    }
+    return false;
+}
+
 static bool same_window(const struct window *a, const struct window *b)
 {
     return a->interval.has_from == b->interval.has_from &&

@@ -62,6 +62,12 @@ const struct report *input_report(const struct input *input, bool translated);
 uint32_t input_run_ranks(const struct profile *profile);
 uint32_t input_held_ranks(const struct profile *profile);
 
+/* Whether otfutils 0.1.0 saved it.  */
+bool input_is_of_first_release(const struct input *input);
+
+/* Whether it did, and OTHER has waits of a kind that it did not look for.  Both have been read.  */
+bool input_lacks_waits_of(const struct input *input, const struct input *other);
+
 bool input_meets(const struct input *input, const struct request *request);
 
 /* Whether reading could meet REQUEST.  */

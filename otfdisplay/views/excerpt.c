@@ -214,7 +214,7 @@ struct section *excerpt_add(struct report *into, struct listing *listing,
                       input->name);
     else if (!any)
         section_paragraph(section, "%s", _(topic->nothing));
-    if (topic->needs_waits && input->saved && input->saved->is_first_release)
+    if (topic->needs_waits && input_is_of_first_release(input))
         output_caveat(section,
                       _("%s was saved by otfutils 0.1.0. Delay costs, and the "
                         "waits of threads, devices, one-sided calls and "

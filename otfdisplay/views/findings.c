@@ -11,7 +11,7 @@ static const struct report *introduce(const struct session *session, const struc
     const struct report *report = input_report(input, output_is_text(session));
     if (!report)
         excerpt_note_unrecorded(section, input, "--explain");
-    else if (input->saved && input->saved->is_first_release)
+    else if (input_is_of_first_release(input))
         section_paragraph(
             section,
             _("%s was saved by otfutils 0.1.0, whose findings know neither phases nor "

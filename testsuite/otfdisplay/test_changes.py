@@ -5,10 +5,19 @@ import pytest
 from support import sample
 from support.display import display, flat_run, refusal, save, stepped_run, tables
 from support.needs import needs_otf2
+from support.paths import TRACES
 
 
 def verdict(*arguments):
     return " ".join(row["sentence"] for row in tables(*arguments)["changes"])
+
+
+def test_a_profile_of_the_first_release_has_the_cores_of_its_trace():
+    old = TRACES / "stored" / "0.1.0" / "threads.json"
+    found = tables("-changes", old, sample("recorded/vt-openmp"))
+    assert [row["cores"] for row in found["changes_runs"]] == [4, 4]
+    assert not any(row["change"] for row in found["changes_functions"])
+    assert "per core" not in " ".join(row["sentence"] for row in found["changes"])
 
 
 def test_the_slower_function_is_named():

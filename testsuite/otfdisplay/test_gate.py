@@ -95,6 +95,17 @@ def test_a_shrunk_run_is_weighed_by_its_clusters():
     display("-fail-if", "calls>1%", "-fail-if", "e.time>1%", "small", "b")
 
 
+def test_a_cut_run_is_refused_beside_a_whole_one():
+    """Half of the slower run takes less time than the whole reference."""
+    whole, slower = flat_run("a", {"f": [10] * 10}), flat_run("b", {"f": [13] * 10})
+    for trace, name in (whole, "cut-a"), (slower, "cut-b"):
+        run("otfshrink", "-i", trace, "-o", name, "--time", ":65ms")
+    for cut in "cut-b", save("cut-b"):
+        for inputs in (whole, cut), (cut, whole):
+            assert "was cut by otfshrink" in refusal("-fail-if", "runtime>10%", *inputs)
+    assert offenders("-fail-if", "percall>10%", "cut-a", "cut-b") == ["f"]
+
+
 def test_bad_gates():
     runs = flat_run("a", {"f": [1]}), flat_run("b", {"f": [1]})
     assert "needs quotes" in refusal("-fail-if", "e.time", *runs)

@@ -62,7 +62,37 @@ def test_fewer_calls_a_process_are_strong_only_if_their_sum_stays():
     first = flat_run("a", {"cell": [1] * 64})
     for calls, kind in (4, "strong"), (12, "weak"):
         last = flat_run(kind, {"cell": [1] * calls}, processes=16)
-        assert f"looks like {kind}" in display("-scaling", first, last)
+        text = display("-scaling", first, last)
+        assert f"looks like {kind}" in text and ("in doubt" in text) == (kind == "weak")
+
+
+@pytest.mark.parametrize("ranks, later, kind, share, doubtful", [
+    (16, 400, "strong", "80.0", False),  # a fifth is serial, within the one function
+    (16, 1000, "strong", "40.0", True),
+    (16, 1300, "weak", "20.0", True),
+    (16, 1540, "weak", "4.0", False),
+    (2, 960, "strong", "80.0", False),
+    (2, 1700, "weak", "0.0", False),
+])
+def test_the_kind_follows_amdahls_law(ranks, later, kind, share, doubtful):
+    runs = flat_run("a", {"solve": [1600]}), flat_run("b", {"solve": [later]}, processes=ranks)
+    text = " ".join(display("-scaling", *runs).split())
+    assert f"looks like {kind}" in text and f" {share} % of the work" in text
+    assert ("in doubt" in text) == doubtful
+    assert "in doubt" not in display("-scaling", kind, *runs)
+
+
+def test_runs_of_nearly_one_size_leave_the_kind_in_doubt():
+    assert "in doubt" in display("-scaling", flat_run("a", {"f": [100]}, processes=5),
+                                 flat_run("b", {"f": [100]}, processes=6))
+
+
+def test_different_programs_get_a_note():
+    first, second = flat_run("a", {"f": [80]}), flat_run("b", {"f": [40]}, processes=2)
+    for last, noted in ({"g": [20]}, True), ({"f": [20], "MPI_Recv": [90]}, False):
+        for view in ["-scaling"], ["-predict", 8]:
+            text = display(*view, first, second, flat_run("c", last, processes=4))
+            assert ("different programs" in text) == noted
 
 
 def test_a_shrunk_run_counts_with_all_its_ranks(strong):
