@@ -68,6 +68,7 @@ const struct tracer tracers[] = {
     {.signature = "EZTrace finalize",
      .root = "Working",
      .team = "OpenMP Thread Team",
+     .self = "MPI_Comm_Self",
      .functions = eztrace_functions,
      .habits = HABIT_LOOSE_CLOCK_RECORD | HABIT_CROSSED_LEAVES | HABIT_LOST_RECEIVES,
      .collective_bytes = N_("The bytes are EZTrace's, which lets every member of a broadcast send "
@@ -120,6 +121,14 @@ bool tracer_is_team_name(const char *name)
 {
     for (size_t i = 0; i < tracer_count; i++)
         if (g_strcmp0(tracers[i].team, name) == 0)
+            return true;
+    return false;
+}
+
+bool tracer_is_self_name(const char *name)
+{
+    for (size_t i = 0; i < tracer_count; i++)
+        if (g_strcmp0(tracers[i].self, name) == 0)
             return true;
     return false;
 }

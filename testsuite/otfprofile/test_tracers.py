@@ -10,7 +10,7 @@ from support.legacy_csv import profile
 from support.paths import sample
 from support.programs import run
 from support.threaded_run import Run
-from support.tiny_archive import OTF2, UNDEFINED, clock, region, tables
+from support.tiny_archive import OTF2, UNDEFINED, WORLD, clock, region, tables
 
 FIRST = "Process 0"
 
@@ -149,6 +149,27 @@ def test_the_receives_that_eztrace_loses_stay_a_warning():
     result = run("otfprofile", sample("recorded/ez-ring-nonblocking"), "--strict", "--notex",
                  "--csv", status=1)
     assert "did not record the end of non-blocking receives" in result.stderr
+
+
+def test_the_communicators_of_eztraces_files_hide_none_of_mpi():
+    trace = sample("recorded/ez-posixio")
+    assert "defined again" not in profile(trace).stderr
+    # The trace defines id 1 as MPI_Comm_Self, and then as MPI_COMM_1 with all four ranks.
+    assert "MPI_COMM_1" in [row["name"] for row in tables(trace)["communicators"]]
+
+
+def test_a_team_with_the_id_of_a_larger_communicator_lacks_no_thread():
+    program = Run(3)
+    for first in program.ranks:
+        team = [first, program.thread(first.number)]
+        first.record("ThreadFork", OTF2.PARADIGM_OPENMP, 2)
+        for thread, ticks in zip(team, (100, 300)):
+            thread.record("ThreadTeamBegin", WORLD).enter("OpenMP Parallel").call("work", ticks)
+            thread.until("OpenMP implicit barrier", 310).record("ThreadTeamEnd", WORLD).leave()
+        first.record("ThreadJoin", OTF2.PARADIGM_OPENMP)
+    text = " ".join(run("otfprofile", program.write(), "--waits", "--summary",
+                        "--notex").stdout.split())
+    assert "the waits take 600 ms" in text and "not searched" not in text
 
 
 def test_the_same_habits_are_faults_of_another_tracer():

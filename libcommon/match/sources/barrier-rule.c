@@ -72,10 +72,15 @@ static void meet(struct matching *matching, struct head *heads, size_t count, ui
     }
 }
 
+/* EZTrace gives teams the ids of MPI's communicators, whose size says nothing about them.  */
 static bool lacks_members(const struct matching *matching, uint32_t team, size_t present)
 {
-    return team != NO_INDEX &&
-           matching->match->definitions->communicators[team].member_count > present;
+    const struct definitions *definitions = matching->match->definitions;
+    const struct communicator *listed = &definitions->communicators[team];
+    if (listed->member_count <= present)
+        return false;
+    uint32_t second = listed->members[1];
+    return second == NO_INDEX || definitions->processes[second].kind != PROCESS_RANK;
 }
 
 void barriers_match(struct matching *matching, const struct queue *queues, size_t count)

@@ -178,19 +178,42 @@ static bool agree(const struct catalog *catalog, const struct entry *a, const st
             memcmp(a->members, b->members, a->member_count * sizeof *a->members) == 0);
 }
 
-/* No result needs such a team, so whatever else has its id holds.  Returns whether one was there.
+/* Whether a tracer has made up communicators and groups for its files.  */
+static bool defines_self(const struct loader *loader)
+{
+    const GArray *kept = loader->catalog->entries[ENTRY_COMMUNICATOR];
+    for (guint i = 0; i < kept->len + loader->repeats->len; i++) {
+        const struct entry *entry =
+            i < kept->len ? &g_array_index(kept, struct entry, i)
+                          : &g_array_index(loader->repeats, struct repeat, i - kept->len).entry;
+        if (tracer_is_self_name(catalog_text(loader->catalog, entry->name)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_placeholder(const struct catalog *catalog, enum entry_kind kind,
+                           const struct entry *entry, bool has_self)
+{
+    const char *name = catalog_text(catalog, entry->name);
+    if (kind == ENTRY_GROUP)
+        return has_self && !*name && entry->member_count == 1;
+    if (kind == ENTRY_COMMUNICATOR && has_self && (!*name || tracer_is_self_name(name)))
+        return true;
+    return (kind == ENTRY_COMMUNICATOR || kind == ENTRY_WORLD) && tracer_is_team_name(name);
+}
+
+/* No result needs a placeholder, so whatever else has its id holds.  Returns whether one was there.
  */
-static bool give_way_to_others(struct catalog *catalog, struct repeat *repeat)
+static bool give_way_to_others(struct catalog *catalog, struct repeat *repeat, bool has_self)
 {
     struct entry *first = &g_array_index(catalog->entries[repeat->kind], struct entry,
                                          catalog_position(catalog, repeat->kind, repeat->entry.id));
-    if (repeat->kind != ENTRY_COMMUNICATOR && repeat->kind != ENTRY_WORLD)
-        return false;
-    if (!tracer_is_team_name(catalog_text(catalog, first->name)))
-        return tracer_is_team_name(catalog_text(catalog, repeat->entry.name));
-    struct entry team = *first;
+    if (!is_placeholder(catalog, repeat->kind, first, has_self))
+        return is_placeholder(catalog, repeat->kind, &repeat->entry, has_self);
+    struct entry placeholder = *first;
     *first = repeat->entry;
-    repeat->entry = team;
+    repeat->entry = placeholder;
     return true;
 }
 
@@ -198,9 +221,10 @@ static void drop_repeats(const struct loader *loader, const char *anchor,
                          struct diagnostics *diagnostics)
 {
     struct catalog *catalog = loader->catalog;
+    bool has_self = loader->repeats->len && defines_self(loader);
     for (guint i = 0; i < loader->repeats->len; i++) {
         struct repeat *repeat = &g_array_index(loader->repeats, struct repeat, i);
-        if (give_way_to_others(catalog, repeat))
+        if (give_way_to_others(catalog, repeat, has_self))
             tracer_note_habit(anchor, diagnostics);
         else if (!agree(catalog, catalog_find(catalog, repeat->kind, repeat->entry.id),
                         &repeat->entry))
