@@ -32,7 +32,7 @@ void waits_add_causes(const struct analysis *analysis, struct section *section)
         const struct delay *delay = delay_at(waiting, cause->delay);
         table_row(table);
         table_text(table, names_process(analysis->names, delay->process));
-        table_text(table, waits_function_title(analysis, cause->function));
+        table_text(table, waits_function_title(analysis, cause->function, delay->process));
         table_number(table, analysis_seconds(analysis, cause->ticks));
         table_text(table, names_short(analysis->names, site_function(delay->site)));
         table_text(table, waits_pattern_title(site_pattern(delay->site)));

@@ -39,7 +39,8 @@ static void add_functions(const struct analysis *analysis, struct section *secti
         const struct critical_function *function = &functions[top.indexes[i]];
         table_row(table);
         table_text(table, waits_function_title(
-                              analysis, top.indexes[i] == outside ? NO_INDEX : top.indexes[i]));
+                              analysis, top.indexes[i] == outside ? NO_INDEX : top.indexes[i],
+                              function->process));
         table_number(table, analysis_seconds(analysis, function->ticks));
         table_number(table, (double)function->ticks / (double)length);
         table_number(table, function->imbalance * tick);

@@ -76,7 +76,7 @@ static void tell_costliest(const struct analysis *analysis, struct section *sect
         g_string_printf(text,
                         _("The costliest delay is %s on %s: it causes %s of waiting, %s of "
                           "it directly."),
-                        waits_function_title(analysis, top->function),
+                        waits_function_title(analysis, top->function, top->process),
                         names_process(analysis->names, top->process),
                         units_seconds(analysis_seconds(analysis, top->direct + top->indirect)).text,
                         units_seconds(analysis_seconds(analysis, top->direct)).text);
@@ -109,7 +109,7 @@ void waits_add_delay_costs(const struct analysis *analysis, struct section *sect
         const struct delay_cost *cost = cost_at(costs, top.indexes[i]);
         table_row(table);
         if (cost->path == NO_INDEX)
-            table_text(table, waits_function_title(analysis, cost->function));
+            table_text(table, waits_function_title(analysis, cost->function, cost->process));
         else
             waits_path_cell(analysis, table, cost->path);
         table_text(table, names_process(analysis->names, cost->process));

@@ -75,9 +75,10 @@ static void add_metrics(const struct profile *profile, struct section *section,
                                  0, run->parallel};
     const struct metric threads[] = {
         {_("Thread efficiency"), _("useful time / the cores' time outside MPI"), 1, run->thread},
-        {_("Serial efficiency"), _("lost to cores that have no thread at work"), 2, run->serial},
-        {_("Thread balance"), _("lost to waiting at barriers"), 2, run->thread_balance},
-        {_("Overhead efficiency"), _("lost to locks, forks and joins"), 2, run->overhead},
+        {_("Serial efficiency"), _("1 - the loss to cores without a thread at work"), 2,
+         run->serial},
+        {_("Thread balance"), _("1 - the loss to waiting at barriers"), 2, run->thread_balance},
+        {_("Overhead efficiency"), _("1 - the loss to locks, forks and joins"), 2, run->overhead},
     };
     struct table *table = section_table(section, "efficiencies", _("POP efficiencies"));
     table->caption = run->uses_mpi ? mpi_caption(profile, run) : NULL;

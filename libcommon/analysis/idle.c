@@ -1,6 +1,6 @@
 /* The code that keeps worker threads idle.  */
 #include "analysis/ranking.h"
-#include "analysis/topic.h"
+#include "analysis/waits.h"
 #include "metric/keyed.h"
 
 enum {
@@ -12,12 +12,11 @@ struct idling {
     uint32_t function, process; /* that has the most */
 };
 
-static const char *function_label(const struct analysis *analysis, uint32_t function)
+static const char *function_label(const struct analysis *analysis, const struct idling *sum)
 {
-    if (function == CAUSE_UNEXPLAINED)
-        return _("Nothing that the trace shows");
-    return function == NO_INDEX ? _("Outside traced calls")
-                                : names_short(analysis->names, function);
+    return sum->function == CAUSE_UNEXPLAINED
+               ? _("Nothing that the trace shows")
+               : waits_function_title(analysis, sum->function, sum->process);
 }
 
 /* Unref the array.  */
@@ -59,7 +58,7 @@ void topic_idle(const struct analysis *analysis)
     for (size_t i = 0; i < top.count; i++) {
         const struct idling *sum = &g_array_index(sums, struct idling, top.indexes[i]);
         table_row(table);
-        table_text(table, function_label(analysis, sum->function));
+        table_text(table, function_label(analysis, sum));
         table_number(table, analysis_seconds(analysis, sum->ticks));
         table_text(table, names_process(analysis->names, sum->process));
     }

@@ -37,10 +37,14 @@ const char *waits_pattern_title(enum wait_pattern pattern)
     return _(titles[pattern]);
 }
 
-const char *waits_function_title(const struct analysis *analysis, uint32_t function)
+const char *waits_function_title(const struct analysis *analysis, uint32_t function,
+                                 uint32_t process)
 {
     if (function == CAUSE_UNEXPLAINED)
         return _("(unexplained)");
+    if (function == NO_INDEX && process != NO_INDEX &&
+        analysis->definitions->processes[process].kind == PROCESS_DEVICE)
+        return _("(transfer, or no call)");
     return function == NO_INDEX ? _("(outside any call)") : names_short(analysis->names, function);
 }
 

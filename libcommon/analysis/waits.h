@@ -5,8 +5,9 @@
 
 const char *waits_pattern_title(enum wait_pattern pattern);
 
-/* The short name of FUNCTION, which may be NO_INDEX or CAUSE_UNEXPLAINED.  */
-const char *waits_function_title(const struct analysis *analysis, uint32_t function);
+/* The short name of FUNCTION on PROCESS.  It may be NO_INDEX or CAUSE_UNEXPLAINED.  */
+const char *waits_function_title(const struct analysis *analysis, uint32_t function,
+                                 uint32_t process);
 
 /* Adds a cell with the function of PATH and its nearest callers.  */
 void waits_path_cell(const struct analysis *analysis, struct table *table, uint32_t path);

@@ -296,6 +296,31 @@ static void add_overhead(struct root_causes *causes, struct losses *losses, enum
     add_cause(causes, cause, losses->total / count);
 }
 
+/* A trace of kernels may have little of the host, or nothing.  Returns how many streams run
+   kernels, if one does so for longer than any rank is traced; else 0.  */
+static uint32_t streams_beyond_host(const struct profile *profile, const struct efficiency *run)
+{
+    uint32_t streams = 0;
+    bool outlasts = false;
+    for (uint32_t process = 0;
+         profile->has_thread_times && process < profile->definitions->process_count; process++)
+        FOR_EACH_ROW (struct device_time, time, &profile->device_times, process) {
+            streams += time->kernels > 0;
+            outlasts |= time->kernels > run->run_ticks;
+        }
+    return outlasts && !run->uses_mpi ? streams : 0;
+}
+
+/* The STREAMS stand for the cores then.  */
+static void add_busiest_kernel(struct root_causes *causes, struct losses *kernels, uint32_t streams)
+{
+    causes->run_ticks = (double)(kernels->profile->end - kernels->profile->begin);
+    causes->lost_ticks = fmax(causes->run_ticks - kernels->total / streams, 0);
+    struct root_cause hot = losses_take_largest(kernels, ROOT_HOT_SPOT);
+    hot.usage.takers = streams;
+    add_cause(causes, hot, 0);
+}
+
 struct root_causes root_causes_find(const struct profile *profile, const struct waiting *waiting,
                                     bool for_replay)
 {
@@ -328,14 +353,18 @@ struct root_causes root_causes_find(const struct profile *profile, const struct 
     add_thread_lock(&causes, losses);
     if (waiting)
         add_window_lock(&causes, profile, waiting, ranks);
-    add_kernels(&causes, losses);
+    uint32_t streams = streams_beyond_host(profile, &run);
+    if (!streams)
+        add_kernels(&causes, losses);
     /* Workers idle while the first thread forks and joins, so its time is that of the run.  */
     losses[LOSS_RUNTIME].total =
         fmax(losses[LOSS_RUNTIME].total, losses[LOSS_RUNTIME].of_ranks / ranks * cores);
     add_overhead(&causes, &losses[LOSS_RUNTIME], ROOT_RUNTIME, cores);
     add_overhead(&causes, &losses[LOSS_TRANSFER], ROOT_TRANSFER, ranks);
     add_overhead(&causes, &losses[LOSS_WAITING], ROOT_WAITING, cores);
-    if (losses[LOSS_WORK].total > 0) {
+    if (streams) {
+        add_busiest_kernel(&causes, &losses[LOSS_KERNEL], streams);
+    } else if (losses[LOSS_WORK].total > 0) {
         struct root_cause hot = losses_take_largest(&losses[LOSS_WORK], ROOT_HOT_SPOT);
         hot.usage.takers = cores;
         add_cause(&causes, hot, 0);

@@ -4,10 +4,10 @@
 #include "match/waiting.h"
 
 struct critical_function {
-    uint64_t ticks;      /* on the path */
-    double mean;         /* its exclusive time, over all ranks and threads with events */
-    double imbalance;    /* what is on the path beyond that mean; never negative */
-    uint32_t process;    /* the one with the most of it on the path */
+    uint64_t ticks;   /* on the path */
+    double mean;      /* its exclusive time over all ranks and threads; a kernel's over streams */
+    double imbalance; /* what is on the path beyond that mean; never negative */
+    uint32_t process; /* the one with the most of it on the path */
     uint64_t most_ticks; /* that much */
 };
 

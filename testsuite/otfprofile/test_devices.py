@@ -1,5 +1,7 @@
 """GPU streams: their shares of the run, waiting for them, and counters that are levels."""
 
+from pathlib import Path
+
 import pytest
 from pytest import approx
 
@@ -60,6 +62,40 @@ def test_kernels_that_overlap_keep_their_durations():
         "inner_kernel": (1, 0.1, 0.1)}
     assert busy(csv) == {GPU: 0.5}
     assert profile(trace, "--time", "0.52:0.56").functions[GPU, "second_kernel"] == (0, 0.04, 0.04)
+
+
+def summary(trace, *options):
+    return " ".join(run("otfprofile", trace, "--summary", "--notex", *options).stdout.split())
+
+
+@pytest.mark.parametrize("launches", [True, False])
+@pytest.mark.parametrize("options", [[], ["--explain"]])
+def test_a_run_lasts_as_long_as_kernels_that_outlast_the_host(launches, options):
+    program, host, device = host_and_device()
+    if launches:
+        host.call("cudaLaunchKernel", 1)
+    device.call("short_kernel", 500).call("long_kernel", 1500)
+    text = summary(program.write(), *options)
+    assert "takes 2.00 s" in text
+    assert "costliest function is long_kernel, with 75.0 %" in text
+
+
+def test_a_kernel_on_the_critical_path_is_compared_with_its_mean_over_the_streams():
+    program, host, slow = host_and_device()
+    slow.call("a_kernel", 1000)
+    program.device().call("a_kernel", 600)
+    host.until("cudaDeviceSynchronize", 1000)
+    assert profile(program.write(), "--waits").critical[GPU, "a_kernel"] == approx((1, 0.2))
+
+
+def test_the_report_names_a_transfer_as_the_cause_of_a_wait():
+    program, host, device = host_and_device()
+    host.call("cudaMemcpy", 200).call("cudaLaunchKernel", 1).call("work", 20)
+    device.record("RmaGet", 0, 0, 4096, 1).at(200).record("RmaOpCompleteBlocking", 0, 1)
+    device.at(201).call("a_kernel", 10)
+    run("otfprofile", program.write(("RmaWin", 0, "", 0, OTF2.RMA_WIN_FLAG_NONE)), "--waits",
+        "--nopdf")
+    assert "transfer, or no call" in Path("result.tex").read_text()
 
 
 def test_transfers_count_as_busy_and_a_copy_waits_for_them():
