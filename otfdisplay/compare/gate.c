@@ -200,6 +200,17 @@ static void note_unknown_waits(struct gate *gate, const struct member *member)
         section_paragraph(gate->section, FEWER_WAITS, member->input->label);
 }
 
+/* The verdict may be read without the diagnostics, as in a comment on a pull request.  */
+static void note_damage(const struct gate *gate)
+{
+    for (unsigned side = 0; side < gate->listing.side_count; side++) {
+        const struct member *member = &gate->listing.catalog->members[side];
+        if (diagnostics_worst(member->profile->diagnostics) == SEVERITY_DAMAGE)
+            section_paragraph(gate->section, _("%s is damaged, so its figures may be too low."),
+                              member->input->label);
+    }
+}
+
 static bool judge(struct gate *gate, unsigned side, GError **error)
 {
     struct listing *listing = &gate->listing;
@@ -332,6 +343,7 @@ bool view_fail_if(struct session *session, char **arguments, GError **error)
         return false;
     OUTPUT(output, session);
     gate.section = report_section(output.report, "fail-if", "");
+    note_damage(&gate);
     if (gate.condition.metric.measure == MEASURE_WAIT)
         for (unsigned side = 0; side < gate.listing.side_count; side++)
             note_unknown_waits(&gate, &gate.listing.catalog->members[side]);

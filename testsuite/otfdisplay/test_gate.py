@@ -106,6 +106,15 @@ def test_a_cut_run_is_refused_beside_a_whole_one():
     assert offenders("-fail-if", "percall>10%", "cut-a", "cut-b") == ["f"]
 
 
+def test_a_verdict_on_a_damaged_run_says_so():
+    runs = flat_run("a", {"f": [10]}, processes=2), flat_run("b", {"f": [10]}, processes=2)
+    gate = "-format", "markdown", "-fail-if", "runtime>10%"
+    assert "damaged" not in display(*gate, *runs)
+    events = runs[1].with_name("b.2.events")
+    events.write_bytes(events.read_bytes()[:-1])
+    assert "b is damaged" in display(*gate, *runs, status=2)
+
+
 def test_bad_gates():
     runs = flat_run("a", {"f": [1]}), flat_run("b", {"f": [1]})
     assert "needs quotes" in refusal("-fail-if", "e.time", *runs)
