@@ -13,6 +13,7 @@ struct loop {
     GArray *cuts; /* struct outline_cut */
     uint32_t step_row, landmark_rows[LANDMARKS];
     bool starts_late;
+    bool is_solver; /* each iteration communicates, and none writes output */
 };
 
 static struct outline_cut *cut_at(const struct loop *loop, guint index)
@@ -136,6 +137,17 @@ static void leave_set_up_out(struct loop *loop, const struct sequence *sequence,
         cut_at(loop, 0)->time += first - longest;
 }
 
+static bool is_solver(const struct sequence *sequence, const struct repetition *repetition)
+{
+    bool communicates = false;
+    for (uint32_t i = 0; i < sequence->symbol_count; i++) {
+        if (repetition->least[i] && sequence->symbols[i].occasional > 1)
+            return false;
+        communicates |= repetition->least[i] && sequence->symbols[i].is_mpi;
+    }
+    return communicates;
+}
+
 static struct loop loop_of(const struct sequence *sequence, const struct repetition *repetition)
 {
     g_autoptr(GArray) indexes = sequence_cut_iterations(sequence, repetition);
@@ -144,7 +156,8 @@ static struct loop loop_of(const struct sequence *sequence, const struct repetit
     struct loop loop = {g_array_new(FALSE, TRUE, sizeof(struct outline_cut)),
                         find_step(sequence, repetition, starts[0], starts[count]),
                         {NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX},
-                        false};
+                        false,
+                        is_solver(sequence, repetition)};
     g_array_set_size(loop.cuts, count + 1);
     cut_at(&loop, 0)->time = first_begin(sequence, starts, count);
     for (guint i = 1; i < count; i++)
@@ -193,13 +206,21 @@ static bool fits_beside(struct loop *loop, const struct loop *longer)
     return end_of(loop) <= begin_of(longer) || begin_of(loop) >= end_of(longer);
 }
 
-static void keep_main_loops(GArray *loops, uint64_t ticks)
+/* A run that is made for tracing may have few steps, so its set-up does not count against a loop
+   that looks like a solver's.  */
+static double least_main_ticks(const struct loop *loop, uint64_t begin, uint64_t end)
+{
+    double ticks = (double)(end - begin), rest = (double)(end - MIN(begin_of(loop), end));
+    return MAIN_SHARE * (loop->is_solver ? MAX(rest, FURTHER_SHARE * ticks) : ticks);
+}
+
+static void keep_main_loops(GArray *loops, uint64_t begin, uint64_t end)
 {
     g_array_sort(loops, compare_ticks);
     for (guint i = 0; i < loops->len;) {
         struct loop *all = &g_array_index(loops, struct loop, 0);
         bool keep = (double)ticks_of(&all[i]) >=
-                    (i ? FURTHER_SHARE * (double)ticks_of(all) : MAIN_SHARE * (double)ticks);
+                    (i ? FURTHER_SHARE * (double)ticks_of(all) : least_main_ticks(all, begin, end));
         for (guint longer = 0; keep && longer < i; longer++)
             keep = fits_beside(&all[i], &all[longer]);
         if (keep)
@@ -258,10 +279,10 @@ static uint64_t path_of_row(const struct track *track, uint32_t row)
     return path;
 }
 
-void loops_choose(GArray *loops, const struct track *track, const uint32_t *calls, uint64_t ticks,
-                  struct rows *results)
+void loops_choose(GArray *loops, const struct track *track, const uint32_t *calls, uint64_t begin,
+                  uint64_t end, struct rows *results)
 {
-    keep_main_loops(loops, ticks);
+    keep_main_loops(loops, begin, end);
     GArray *chosen = g_array_new(FALSE, FALSE, sizeof(struct outline_loop));
     GArray *cuts = g_array_new(FALSE, FALSE, sizeof(struct outline_cut));
     for (guint i = 0; i < loops->len; i++) {

@@ -10,6 +10,7 @@ GArray *loops_new(void);
 /* Adds the loops of SEQUENCE that may matter in a run of ELAPSED ticks or more.  */
 void loops_add(GArray *loops, const struct sequence *sequence, uint64_t elapsed);
 
-/* Sets the RESULTS of an outline to the main loops of a run of TICKS.  CALLS is by row.  */
-void loops_choose(GArray *loops, const struct track *track, const uint32_t *calls, uint64_t ticks,
-                  struct rows *results);
+/* Sets the RESULTS of an outline to the main loops of a run from BEGIN to END.  CALLS is by
+   row.  */
+void loops_choose(GArray *loops, const struct track *track, const uint32_t *calls, uint64_t begin,
+                  uint64_t end, struct rows *results);

@@ -90,7 +90,7 @@ static uint32_t symbol_of(struct frame *frame, const struct track *track, uint32
         return index;
     const struct function *function = &track->definitions->functions[track->rows[row].function];
     struct symbol symbol = {row, occasional_by_name(function->name),
-                            track->rows[row].role == ROLE_WORK};
+                            track->rows[row].role == ROLE_WORK, track->rows[row].role == ROLE_MPI};
     idmap_set(&frame->symbol_of, key, frame->symbols->len);
     g_array_append_val(frame->symbols, symbol);
     return frame->symbols->len - 1;
@@ -229,7 +229,7 @@ static void finish(void *data, const struct track *track, struct rows *results)
     struct state *state = data;
     while (state->frames->len)
         pop_frame(state, state->end);
-    loops_choose(state->loops, track, (const void *)state->calls->data, state->end - state->begin,
+    loops_choose(state->loops, track, (const void *)state->calls->data, state->begin, state->end,
                  results);
     g_array_unref(state->frames);
     g_array_unref(state->calls);

@@ -143,16 +143,28 @@ static void find_recurrences(struct phase *loop, uint32_t workers)
     g_array_sort(loop->recurrences, compare_excess);
 }
 
+/* The mean length of the usual iterations from FIRST up to END.  The shortest and the longest are
+   left out, since one odd iteration makes no trend.  */
+static double trimmed_mean(const struct phase *loop, uint32_t first, uint32_t end)
+{
+    double sum = 0, count = 0, shortest = INFINITY, longest = 0;
+    for (uint32_t i = first; i < end; i++) {
+        if (loop->iterations[i].unusual)
+            continue;
+        double length = length_of(&loop->iterations[i]);
+        sum += length;
+        count++;
+        shortest = fmin(shortest, length);
+        longest = fmax(longest, length);
+    }
+    return count > 2 ? (sum - shortest - longest) / (count - 2) : sum / fmax(count, 1);
+}
+
 /* How much longer the usual iterations of the second half are than those of the first.  */
 static double change_between_halves(const struct phase *loop)
 {
-    double sums[2] = {0}, counts[2] = {0};
-    for (uint32_t i = 0; i < loop->iteration_count; i++) {
-        size_t half = i >= loop->iteration_count / 2;
-        sums[half] += loop->iterations[i].unusual ? 0 : length_of(&loop->iterations[i]);
-        counts[half] += !loop->iterations[i].unusual;
-    }
-    return sums[1] / fmax(counts[1], 1) - sums[0] / fmax(counts[0], 1);
+    uint32_t half = loop->iteration_count / 2;
+    return trimmed_mean(loop, half, loop->iteration_count) - trimmed_mean(loop, 0, half);
 }
 
 static void find_trend(struct phase *loop, const struct process_table *trends, uint32_t workers)

@@ -289,6 +289,25 @@ static bool overlap(const struct repetition *a, const struct repetition *b)
     return mark_at(a, 0) < last_mark(b) && mark_at(b, 0) < last_mark(a);
 }
 
+/* A fence or barrier often precedes a loop and also ends each iteration.  Then all else that the
+   iterations call lies between its calls, and the first of them is no iteration.  */
+static void drop_opening_mark(const struct sequence *sequence, struct repetition *loop)
+{
+    bool has_body = false;
+    if (!sequence->symbols[loop->symbol].is_mpi || loop->marks->len <= FEWEST_ITERATIONS)
+        return;
+    for (uint32_t i = 0; i < sequence->length; i++) {
+        uint32_t symbol = sequence->calls[i].symbol;
+        if (symbol == loop->symbol || !loop->least[symbol])
+            continue;
+        if (i < mark_at(loop, 0) || i > last_mark(loop))
+            return;
+        has_body = true;
+    }
+    if (has_body)
+        g_array_remove_index(loop->marks, 0);
+}
+
 /* Moves the loop of the longest nest from CANDIDATES to LOOPS, and drops those within it.  */
 static void take_longest(const struct sequence *sequence, GArray *candidates, GArray *loops)
 {
@@ -301,6 +320,7 @@ static void take_longest(const struct sequence *sequence, GArray *candidates, GA
             (double)all[i].ticks >= SAME_NEST_SHARE * (double)longest->ticks)
             g_ptr_array_add(nest, &all[i]);
     struct repetition *chosen = outer_loop(sequence, nest), loop = *chosen;
+    drop_opening_mark(sequence, &loop);
     g_array_append_val(loops, loop);
     *chosen = (struct repetition){0};
     for (guint i = candidates->len; i-- > 0;)

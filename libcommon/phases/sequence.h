@@ -8,7 +8,7 @@ struct symbol {
     uint32_t row;
     /* How much it suggests occasional work, such as output (above 0), or a step (below 0).  */
     int occasional;
-    bool is_work;
+    bool is_work, is_mpi;
 };
 
 struct listed_call {

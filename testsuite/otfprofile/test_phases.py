@@ -77,6 +77,31 @@ def test_steps_written_out_and_two_loops_in_turn():
     assert profile(trace, "--iterations", "8:").functions[("P1", "h")][0] == 2
 
 
+def test_a_barrier_before_the_loop_is_no_iteration():
+    simulation = Simulation(2)
+    simulation.collective("MPI_Barrier")
+    simulation.run([("work", "f"), ("MPI_Barrier", 0)], 5,
+                   lambda _, __, process: 10 if process == 1 else 100)
+    assert [loop[0] for loop in loops_of(simulation.program.write("otf"))] == [5]
+
+
+@pytest.mark.parametrize("function, loops", [("solve", [8]), ("write_field", [])])
+def test_few_steps_after_a_long_set_up(function, loops):
+    """The eight rounds take 6 % of the run. Those that write are its end, not its main loop."""
+    simulation = Simulation(2).run([("work", "prepare")], 1, lambda *_: 1500)
+    simulation.run([("work", function), ("MPI_Allreduce", 0)], 8, lambda *_: 10)
+    assert [loop[0] for loop in loops_of(simulation.program.write("otf"))] == loops
+
+
+def test_a_short_first_iteration_makes_no_trend():
+    """From the second on, P2 keeps all at 200 ms, and what P1 does is hidden behind it."""
+    def work(_, step, process):
+        return 20 + 8 * step if process == 1 else 200 if step else 20
+    simulation = Simulation(2).run([("work", "f"), ("MPI_Allreduce", 0)], 12, work)
+    text = paragraphs(simulation.program.write("otf"), "phases", "--phases")
+    assert "12 iterations" in text and "get longer" not in text
+
+
 def test_a_step_is_what_its_wrapper_calls():
     events = [event for i in range(5) for event in call(
         1, 100 * i, 100 * i + 100, call(2, 100 * i + 1, 100 * i + 100,
