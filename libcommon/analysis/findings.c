@@ -64,6 +64,7 @@ static void add_finding(const struct analysis *analysis, const struct root_cause
 struct outcome {
     const struct root_cause *largest, *hot_spot; /* each may be NULL */
     bool has_faults;
+    bool shows_hot_spot;
 };
 
 /* What CAUSE saves of the run, or of the loop if that is more: a real run has more iterations.  */
@@ -110,13 +111,14 @@ static struct outcome add_causes(const struct analysis *analysis, const struct r
 }
 
 static void add_hot_spot(const struct analysis *analysis, const struct root_causes *causes,
-                         const struct outcome *outcome)
+                         struct outcome *outcome)
 {
     const struct root_cause *cause = outcome->hot_spot;
     if (!cause || report_names_function(analysis->report, cause->function))
         return;
     bool is_hot = cause->usage.ticks >= HOT_SHARE * cause->usage.takers * causes->run_ticks;
-    if (is_hot || !outcome->has_faults)
+    outcome->shows_hot_spot = is_hot || !outcome->has_faults;
+    if (outcome->shows_hot_spot)
         add_finding(analysis, causes, cause);
 }
 
@@ -149,14 +151,21 @@ static void add_all_clear(const struct analysis *analysis, const struct root_cau
             whole_percent(lost).text, whole_percent(most).text);
 }
 
+static bool has_grave_doubt(const struct report *report)
+{
+    for (guint i = 0; i < report->findings->len; i++)
+        if (isinf(g_array_index(report->findings, struct finding, i).seconds))
+            return true;
+    return false;
+}
+
 /* If all findings lie outside the loop, that is what a longer run needs to know.  */
 static void add_clear_loop(const struct analysis *analysis, const struct root_causes *causes)
 {
     const struct phases *phases = analysis->options->phases;
     const struct phase *loop = phases->main_loop;
-    const GArray *findings = analysis->report->findings;
     if (!loop || !(loop->parallel_efficiency >= 1 - MUCH_SHARE) || !loop->top_count ||
-        isinf(g_array_index(findings, struct finding, 0).seconds))
+        has_grave_doubt(analysis->report))
         return;
     double most = 0;
     for (guint i = 0; i < causes->list->len; i++) {
@@ -180,6 +189,41 @@ static void add_clear_loop(const struct analysis *analysis, const struct root_ca
         loop->top[0].function);
 }
 
+/* The efficiency counts that time as useful.  */
+static bool waits_for_devices(const struct root_causes *causes)
+{
+    for (guint i = 0; i < causes->list->len; i++) {
+        const struct root_cause *cause = root_cause_at(causes, i);
+        if ((cause->kind == ROOT_KERNEL || cause->kind == ROOT_COPY) &&
+            fmax(cause->waited, cause->saving) >= NOTABLE_SHARE * causes->run_ticks)
+            return true;
+    }
+    return false;
+}
+
+static void append_largest_gain(const struct analysis *analysis, const struct root_causes *causes,
+                                const struct outcome *outcome, GString *verdict)
+{
+    const struct root_cause *largest = outcome->largest;
+    /* What looks like transfer may then be waiting, which no network would end.  */
+    if (largest->kind == ROOT_TRANSFER && has_grave_doubt(analysis->report))
+        return;
+    g_autofree char *remedy = wording_of_remedy(analysis, largest);
+    struct quantity share = units_percent(largest->saving / causes->run_ticks);
+    g_string_append_c(verdict, ' ');
+    if (outcome->shows_hot_spot && outcome->hot_spot->saving > largest->saving &&
+        largest->kind != ROOT_KERNEL)
+        g_string_append_printf(
+            verdict,
+            /* TRANSLATORS: The first is a phrase such as "removing the imbalance in solve".  */
+            _("The largest gain without faster code is from %s: it would be %s shorter."), remedy,
+            share.text);
+    else
+        /* TRANSLATORS: The first is a phrase such as "removing the imbalance in solve".  */
+        g_string_append_printf(verdict, _("The largest gain is from %s: it would be %s shorter."),
+                               remedy, share.text);
+}
+
 static void add_verdict(const struct analysis *analysis, const struct root_causes *causes,
                         const struct outcome *outcome)
 {
@@ -187,20 +231,18 @@ static void add_verdict(const struct analysis *analysis, const struct root_cause
     struct quantity run = units_seconds(causes->run_ticks * analysis_seconds(analysis, 1));
     g_autoptr(GString) verdict = g_string_new(NULL);
     if (!isnan(efficiency) && analysis->working.processes > 1)
-        g_string_printf(verdict,
-                        _("Without start-up this takes %s, and the cores do useful work for "
-                          "%s of it."),
-                        run.text, units_percent(efficiency).text);
+        g_string_printf(
+            verdict,
+            waits_for_devices(causes)
+                ? _("Without start-up this takes %s, and the cores work or wait for their GPU for "
+                    "%s of it.")
+                : _("Without start-up this takes %s, and the cores do useful work for "
+                    "%s of it."),
+            run.text, units_percent(efficiency).text);
     else
         g_string_printf(verdict, _("Without start-up this takes %s."), run.text);
-    const struct root_cause *largest = outcome->largest;
-    if (outcome->has_faults && largest && largest->is_replayed) {
-        g_autofree char *remedy = wording_of_remedy(analysis, largest);
-        g_string_append_c(verdict, ' ');
-        /* TRANSLATORS: The first is a phrase such as "removing the imbalance in solve".  */
-        g_string_append_printf(verdict, _("The largest gain is from %s: it would be %s shorter."),
-                               remedy, units_percent(largest->saving / causes->run_ticks).text);
-    }
+    if (outcome->has_faults && outcome->largest && outcome->largest->is_replayed)
+        append_largest_gain(analysis, causes, outcome, verdict);
     report_verdict(analysis->report, "%s", verdict->str);
 }
 

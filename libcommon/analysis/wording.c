@@ -297,8 +297,13 @@ static const char *describe_hot_spot(const struct wording *wording)
                       _("Code outside any traced call takes %s of the time; trace the program's "
                         "own functions to see into it."),
                       share.text);
-    return phrase(wording, _("The program's costliest function is %s, with %s of the time."),
-                  wording->cause->is_replayed ? subject_of(wording) : name_of(wording), share.text);
+    /* The tables of functions leave out the time in which threads are idle.  */
+    return phrase(
+        wording,
+        usage->takers > MAX(wording->causes->cores.ranks, 1)
+            ? _("The program's costliest function is %s, with %s of the cores' busy and idle time.")
+            : _("The program's costliest function is %s, with %s of the time."),
+        wording->cause->is_replayed ? subject_of(wording) : name_of(wording), share.text);
 }
 
 /* Whether a name near the cause suggests input or output.  */
@@ -320,6 +325,30 @@ static bool is_about_files(const struct wording *wording)
     return false;
 }
 
+/* Where no loop is known, this is the only sign of set-up.  */
+static bool is_called_once(const struct wording *wording)
+{
+    const struct root_cause *cause = wording->cause;
+    const struct analysis *analysis = wording->analysis;
+    return cause->kind == ROOT_WORK && cause->function != NO_INDEX && cause->path != NO_INDEX &&
+           !cause->with_callees && !analysis->options->time_narrowed &&
+           analysis->profile->paths[cause->path].depth > 1 &&
+           analysis->functions[cause->function].calls.maximum == 1;
+}
+
+/* A tracer shows the start of a GPU's runtime as the time of the function that first uses it.  */
+static bool sets_up_device(const struct wording *wording)
+{
+    const struct call_path *paths = wording->analysis->profile->paths;
+    uint32_t top = wording->cause->path;
+    if (!is_called_once(wording))
+        return false;
+    for (uint32_t path = top + 1; path < paths[top].end; path = paths[path].end)
+        if (paths[path].role == ROLE_DEVICE_WAIT)
+            return true;
+    return false;
+}
+
 static const char *advise_on_work(const struct wording *wording)
 {
     const struct root_cause *cause = wording->cause;
@@ -328,6 +357,8 @@ static const char *advise_on_work(const struct wording *wording)
     if (cause->is_replayed && cause->balanced_saving < FULL_SHARE * cause->saving)
         return phrase(wording, _("Merely moving the work to the others gains only %s."),
                       time_of(wording, cause->balanced_saving));
+    if (cause->usage.reach == REACH_ONE_THREAD && sets_up_device(wording))
+        return _("It uses the GPU: if the time goes into starting that, more threads do not help.");
     if (cause->usage.reach == REACH_ONE_THREAD)
         return _("Run it in parallel, or use more ranks with fewer threads.");
     if (is_serial(&cause->usage) || takes_turns(cause))
@@ -348,15 +379,9 @@ static const char *advise_on_waiting(const struct wording *wording)
                : _("--explain tells waiting from transfer, and finds the causes.");
 }
 
-/* Where no loop is known, this is the only sign of set-up.  */
-static bool is_called_once(const struct wording *wording)
+static bool has_several_loops(const struct phases *phases)
 {
-    const struct root_cause *cause = wording->cause;
-    const struct analysis *analysis = wording->analysis;
-    return cause->kind == ROOT_WORK && cause->function != NO_INDEX && cause->path != NO_INDEX &&
-           !cause->with_callees && !analysis->options->time_narrowed &&
-           analysis->profile->paths[cause->path].depth > 1 &&
-           analysis->functions[cause->function].calls.maximum == 1;
+    return phases_loop_ticks(phases) > phases->main_loop->end - phases->main_loop->begin;
 }
 
 static const char *describe_phase(const struct wording *wording, const char *amount)
@@ -368,6 +393,9 @@ static const char *describe_phase(const struct wording *wording, const char *amo
                                        : amount;
     double loop = place->by_phase[PHASE_LOOP] / place->ticks;
     double length = (double)phases_loop_ticks(phases);
+    if (loop >= PHASE_SHARE && has_several_loops(phases))
+        /* TRANSLATORS: As in "360 ms (23.5 %), in a loop", where the run has several.  */
+        return phrase(wording, _("%s, in a loop"), amount);
     if (loop >= PHASE_SHARE && length < WHOLE_LOOP_SHARE * wording->causes->run_ticks)
         /* TRANSLATORS: As in "360 ms (23.5 %), in the loop (47.0 % of its time)".  */
         return phrase(wording, _("%s, in the loop (%s of its time)"), amount,

@@ -25,7 +25,7 @@ static bool serves_first_come(const struct dependencies *dependencies, uint32_t 
 {
     struct idmap successors = {0};
     const struct dependency *last = NULL;
-    uint64_t turns = 0, in_order = 0, repeats = 0, surprises = 0;
+    uint64_t turns = 0, in_order = 0, repeats = 0, surprises = 0, together = 0;
     VECTOR_FOR_EACH (const struct dependency, each, &dependencies->of[process]) {
         if (each->pattern != WAIT_LATE_SENDER)
             continue;
@@ -39,12 +39,13 @@ static bool serves_first_come(const struct dependencies *dependencies, uint32_t 
             surprises += expected != NO_INDEX && expected != each->cause;
             idmap_set(&successors, last->cause, each->cause);
         }
+        together += last && last->begin == each->begin && last->cause != each->cause;
         last = each;
         if (turns > FEWEST_RECEIVES && 10 * in_order < 7 * turns)
             break;
     }
     bool found = successors.count >= FEWEST_WORKERS && repeats >= FEWEST_RECEIVES &&
-                 20 * in_order >= 19 * turns && 3 * surprises >= repeats;
+                 20 * in_order >= 19 * turns && 3 * surprises >= repeats && together < turns;
     idmap_clear(&successors);
     return found;
 }

@@ -76,6 +76,29 @@ def test_a_healthy_run(options):
     assert "--explain" not in run("otfprofile", "--notex", "--summary", *options, trace).stdout
 
 
+@pytest.mark.parametrize("even, words", [(10, "gain is from"), (400, "without faster code is")])
+def test_the_verdict_agrees_with_the_costliest_function(even, words):
+    """Balancing f saves 45 ms a step, and g twice as fast 5 or 200 ms."""
+    lengths = {"f": [100, 10], "g": [even, even]}
+    simulation = Simulation(2).run([("work", "f"), ("work", "g"), ("MPI_Allreduce", 0)], 5,
+                                   lambda name, _, process: lengths[name][process - 1])
+    verdict = report(simulation.program.write("otf"), "--explain")["verdict"]
+    assert words in verdict and "imbalance in f" in verdict
+
+
+@needs_otf2
+def test_a_saving_in_one_of_two_loops():
+    assert "in a loop." in findings(sample("recorded/sp-rma"), "--explain")[0]
+
+
+@needs_otf2
+def test_a_share_that_counts_idle_threads_says_so():
+    """All threads run kernel for 50 of each 200 ms."""
+    share = re.search(r"with ([\d.]+) % of the cores' busy and idle time",
+                      findings(sample("recorded/sp-amdahl"), "--explain")[-1])
+    assert float(share[1]) == approx(25, abs=1)
+
+
 def test_a_sound_loop_after_a_serial_set_up():
     simulation = Simulation(4, latency=1)
     simulation.work(1, "read_mesh", 1000)
@@ -101,6 +124,17 @@ def test_a_chain_of_messages_is_no_imbalance():
         simulation.collective("MPI_Barrier")
     first = findings(simulation.program.write("otf"), "--explain")[0]
     assert "Uneven work does not explain all waiting" in first and "chains of messages" in first
+
+
+def test_no_gain_is_promised_from_waiting_that_looks_like_transfer():
+    simulation = Simulation(2)
+    for _ in range(5):
+        for process in 1, 2:
+            simulation.work(process, "f", 10)
+            simulation.work(process, "MPI_Waitall", 90)
+    found = report(simulation.program.write("otf"), "--explain")
+    assert "does not say whom" in found["findings"][0]["sentence"]
+    assert "ideal network" not in found["verdict"]
 
 
 def test_no_all_clear_on_waiting_that_cannot_be_replayed():

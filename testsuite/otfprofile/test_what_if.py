@@ -9,6 +9,7 @@ from support.explaining import paragraphs, predict
 from support.generator import TICKS_PER_SECOND, mktrace
 from support.legacy_csv import profile
 from support.mpi_program import random_program
+from support.mpi_program import Message, Program, blocking
 from support.needs import needs_otf2
 from support.paths import sample
 from support.programs import run
@@ -123,6 +124,20 @@ def test_a_master_is_warned_of():
 
     assert "(id 1) seems to be a master" in doubts("vt-masterworker")
     assert "master" not in doubts("vt-ring-a")
+
+
+def test_receives_that_complete_together_make_no_master():
+    """In each round P1 waits for P2, P3 and P4 at once. They come in any order."""
+    dice = random.Random(1)
+    calls = {process: [] for process in range(1, 5)}
+    for begin in range(0, 4000, 100):
+        senders = dice.sample([2, 3, 4], 3)
+        calls[1].append(blocking("MPI_Waitall", begin, begin + 50,
+                                 *(Message(False, sender) for sender in senders)))
+        for place, sender in enumerate(senders, 1):
+            sent = begin + 10 * place
+            calls[sender].append(blocking("MPI_Send", sent, sent + 1, Message(True, 1)))
+    assert "master" not in paragraphs(Program(calls).write("otf"), "what_if", "--explain")
 
 
 @pytest.mark.parametrize("options, message", [
