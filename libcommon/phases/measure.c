@@ -36,6 +36,10 @@ struct state {
     bool ignored, idles_outside_calls, started, finalised;
     uint32_t top, segment, part, bin;
     uint64_t last, next_edge;
+    uint32_t forks, forking_slot; /* how many are open, and where the outermost began */
+    bool in_runtime;              /* that slot's time is that of a fork or join, and no work */
+    bool follows_fork;            /* "last" is of such a record; the last call's time is below */
+    uint64_t last_call;
     struct segment_row *segments;
     struct bins_row *bins;
     struct trend_row *trends;
@@ -135,6 +139,10 @@ static void flush(struct state *state)
         slot->ticks = 0;
         if (slot->activity == ACTIVITIES || state->finalised)
             continue;
+        if (state->in_runtime && index == state->forking_slot && slot->activity == ACTIVITY_WORK) {
+            state->bins->ticks[state->bin][ACTIVITY_OTHER] += ticks;
+            continue;
+        }
         state->bins->ticks[state->bin][slot->activity] += ticks;
         g_array_index(state->part_ticks, uint64_t, (size_t)index * parts + state->part) += ticks;
         state->segments[state->segment].useful += activity_is_useful(slot->activity) ? ticks : 0;
@@ -178,18 +186,23 @@ static void end_segment(struct state *state)
     g_array_set_size(state->cells, 0);
 }
 
+static void run_until(struct state *state, uint64_t time)
+{
+    struct slot *slot = &g_array_index(state->slots, struct slot, state->top);
+    if (state->last >= time)
+        return;
+    if (!slot->ticks)
+        g_array_index(state->touched_slots, uint32_t, state->touched_count++) = state->top;
+    slot->ticks += time - state->last;
+    state->last = time;
+}
+
 /* Gives the innermost call the time up to TIME, which is past the next edge.  */
 static void pass_edges(struct state *state, uint64_t time)
 {
     const struct phase_search *search = state->search;
     while (state->next_edge < time) {
-        struct slot *slot = &g_array_index(state->slots, struct slot, state->top);
-        if (state->last < state->next_edge) {
-            if (!slot->ticks)
-                g_array_index(state->touched_slots, uint32_t, state->touched_count++) = state->top;
-            slot->ticks += state->next_edge - state->last;
-            state->last = state->next_edge;
-        }
+        run_until(state, state->next_edge);
         flush(state);
         if (state->segment < search->cut_count &&
             search->cuts[state->segment].time == state->next_edge)
@@ -242,6 +255,53 @@ static const struct event *follow_calls(struct state *state, const struct event 
     return event;
 }
 
+static void follow_events(struct state *state, const struct track *track, const struct event *event,
+                          const struct event *end)
+{
+    while (event < end && event->kind > EVENT_RESUME)
+        event++;
+    const struct event *after_fork = state->follows_fork ? event : NULL;
+    state->follows_fork &= event == end;
+    for (; (event = follow_calls(state, event, end)) < end; event++) {
+        struct slot *slot = &g_array_index(state->slots, struct slot, event->ref + 1);
+        bool is_watched = slot->is_watched;
+        if (is_watched && !slot->is_milestone)
+            landmark_watch_see(state->watch, event,
+                               event == after_fork ? state->last_call : state->last);
+        pass_edges(state, event->time);
+        slot->is_watched = false;
+        follow_calls(state, event, event + 1);
+        slot->is_watched = is_watched;
+        if (slot->is_milestone)
+            pass_milestone(state, track, event);
+    }
+}
+
+/* From a fork to its team's begin, and from the team's end to the join, the runtime has the thread.
+ */
+static void pass_team_record(struct state *state, enum operation_kind kind, uint64_t time)
+{
+    state->forks += kind == OPERATION_FORK;
+    if (state->forks == 1) {
+        if (!state->follows_fork)
+            state->last_call = state->last;
+        state->follows_fork = true;
+        pass_edges(state, time);
+        run_until(state, time);
+        flush(state);
+        state->in_runtime = kind == OPERATION_FORK || kind == OPERATION_TEAM_END;
+        if (kind == OPERATION_FORK)
+            state->forking_slot = state->top;
+    }
+    state->forks -= kind == OPERATION_JOIN && state->forks;
+}
+
+static bool is_team_record(enum operation_kind kind)
+{
+    return kind == OPERATION_FORK || kind == OPERATION_JOIN || kind == OPERATION_TEAM_BEGIN ||
+           kind == OPERATION_TEAM_END;
+}
+
 static void consume(void *data, const struct track *track, const struct slice *slice)
 {
     struct state *state = data;
@@ -252,19 +312,16 @@ static void consume(void *data, const struct track *track, const struct slice *s
     state->started = true;
     while (state->slots->len <= track->row_count)
         add_row(state, track, state->slots->len - 1);
-    const struct event *event = slice->events, *end = event + slice->event_count;
-    for (; (event = follow_calls(state, event, end)) < end; event++) {
-        struct slot *slot = &g_array_index(state->slots, struct slot, event->ref + 1);
-        bool is_watched = slot->is_watched;
-        if (is_watched && !slot->is_milestone)
-            landmark_watch_see(state->watch, event, state->last);
-        pass_edges(state, event->time);
-        slot->is_watched = false;
-        follow_calls(state, event, event + 1);
-        slot->is_watched = is_watched;
-        if (slot->is_milestone)
-            pass_milestone(state, track, event);
+    const struct event *from = slice->events, *end = from + slice->event_count;
+    bool may_fork = state->search->has_teams && slice->operation_count;
+    for (const struct event *event = from; may_fork && event < end; event++) {
+        if (event->kind != EVENT_OPERATION || !is_team_record(slice->operations[event->ref].kind))
+            continue;
+        follow_events(state, track, from, event);
+        pass_team_record(state, slice->operations[event->ref].kind, event->time);
+        from = event + 1;
     }
+    follow_events(state, track, from, end);
 }
 
 static struct rows take_parts(const struct state *state)

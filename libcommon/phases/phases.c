@@ -16,8 +16,8 @@ struct assembly {
     struct phases *phases;
     uint64_t begin, end; /* of the run without start-up */
     uint32_t cores;
-    /* By process: the part of its work that the profile finds useful.  The stack shows forking and
-       joining as work.  */
+    /* By process: the part of its work that the profile finds useful.  The stack alone does
+       not show all idling.  */
     double *useful_shares;
     struct core *of; /* by process */
 };

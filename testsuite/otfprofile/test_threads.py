@@ -333,3 +333,15 @@ def test_recorded_tasks_have_their_planted_times():
         times[function] += inclusive
     assert (times["leaf_a"], times["leaf_b"]) == approx((0.16, 0.64), rel=0.02)
     assert sum(by_pattern(csv).values()) < 0.02
+
+
+def test_the_time_of_forks_and_joins_is_no_work_of_an_iteration():
+    program, [team] = two_threads()
+    latencies = [0, 0, 0, 0, 50, 50, 50, 50]
+    with team[0].within("main"):
+        for latency in latencies:
+            with team[0].within("step"), parallel(team, latency=latency):
+                for thread in team:
+                    thread.call("work", 100)
+    rows = profile(program.write(), "--step", "step", "--phases").rows("ITERATION")
+    assert [float(row[-1]) for row in rows] == approx([100 / (100 + 2 * t) for t in latencies])
