@@ -12,7 +12,12 @@ enum {
     OTF2_ESCAPE = 0xff
 };
 
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
+/* With a sanitizer's checks in each inlined copy, the decoder would take minutes to compile.  */
+#define OTF2_INLINE static inline
+#else
 #define OTF2_INLINE static inline __attribute__((always_inline))
+#endif
 
 /* The number in SIZE bytes, from 0 to 8.  Unchecked: it reads 8 bytes whatever the size.  */
 OTF2_INLINE uint64_t otf2_load(const uint8_t *bytes, unsigned size, bool big_endian)
