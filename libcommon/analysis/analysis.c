@@ -48,8 +48,8 @@ static void add_untraced_time(const struct profile *profile, uint32_t process,
         profile->from_summaries)
         return;
     bool is_rank = profile->definitions->processes[process].kind == PROCESS_RANK;
-    bool is_parallel =
-        time->roles[ROLE_MPI] || time->roles[ROLE_POLLING] || time->roles[ROLE_DEVICE_WAIT];
+    bool is_parallel = time->roles[ROLE_MPI] || time->roles[ROLE_POLLING] ||
+                       time->roles[ROLE_DEVICE_WAIT] || !profile->calls.of[process].count;
     if (!profile->thread_times.of[process].count && !(is_rank && is_parallel))
         return;
     struct thread_use use = thread_use_of(profile, process);
@@ -62,12 +62,22 @@ static void add_untraced_time(const struct profile *profile, uint32_t process,
     time->working = add_saturating(time->working, add_saturating(time->untraced, time->forking));
 }
 
-static void add_process_time(struct analysis *analysis, uint32_t process)
+static bool calls_mpi(const struct profile *profile)
+{
+    for (uint32_t i = 0; i < profile->path_count; i++)
+        if (profile->paths[i].role == ROLE_MPI)
+            return true;
+    return false;
+}
+
+static void add_process_time(struct analysis *analysis, uint32_t process, bool has_mpi)
 {
     const struct profile *profile = analysis->profile;
     struct process_time *time = &analysis->times[process];
     const struct call_row *rows = profile->calls.of[process].data;
-    if (profile->calls.of[process].count == 0)
+    /* An interval may lie wholly between two calls of a rank.  */
+    bool has_calls = profile->calls.of[process].count > 0;
+    if (!has_calls && (!has_mpi || profile->thread_times.of[process].count))
         return;
     g_autofree uint64_t *work = thread_work_by_row(profile, process);
     for (size_t i = 0; i < profile->calls.of[process].count; i++) {
@@ -78,6 +88,8 @@ static void add_process_time(struct analysis *analysis, uint32_t process)
             time->working = add_saturating(time->working, ticks);
     }
     add_untraced_time(profile, process, time);
+    if (!has_calls && !time->working)
+        return;
     bool counts = profile_counts_process(profile, process);
     spread_add(&analysis->working, process, time->working, counts);
     for (size_t role = 0; role < ROLE_COUNT; role++)
@@ -116,8 +128,9 @@ struct report *analysis_report(const struct profile *profile, const struct names
         .times = g_new0(struct process_time, definitions->process_count),
     };
     analysis.groups = group_processes(&analysis);
+    bool has_mpi = calls_mpi(profile);
     for (uint32_t process = 0; process < definitions->process_count; process++)
-        add_process_time(&analysis, process);
+        add_process_time(&analysis, process, has_mpi);
 
     for (size_t i = 0; i < G_N_ELEMENTS(topics); i++)
         topics[i](&analysis);

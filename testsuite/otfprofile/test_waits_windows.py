@@ -47,7 +47,11 @@ def test_a_wait_that_covers_the_interval():
     words = sample("recorded/vt-waits"), "--waits", "--time", "0.17:0.19"
     assert profile(*words, "--strict").waits["Process 1", "MPI_Recv", "LATE_SENDER"] == approx(
         (1, 0.02))
-    assert "100.0 % of the time" not in run("otfprofile", "--summary", "--notex", *words).stdout
+    # Two of the four ranks are in one call throughout, and two are between calls.
+    text = " ".join(run("otfprofile", "--summary", "--notex", *words).stdout.split())
+    assert "MPI 40.0 ms 50.0 %" in text
+    assert "Outside traced calls 40.0 ms 50.0 %" in text
+    assert "late sender 20.0 ms 25.0 %" in text
 
 
 @needs_otf2
