@@ -139,12 +139,25 @@ enum {
     OWN_COLLECTIONS
 };
 
+/* The first scan settled which counters are levels.  A later one sees only a part of the samples,
+   and other threads may be reading the definitions.  */
+static void ignore_new_levels(struct process_table *counters)
+{
+    for (uint32_t process = 0; process < counters->process_count; process++) {
+        struct counter_row *rows = counters->of[process].data;
+        for (size_t i = 0; i < counters->of[process].count; i++)
+            rows[i].is_level = false;
+    }
+}
+
 static struct profile *assemble(struct trace *trace, struct scan_result *result,
-                                struct collection *own)
+                                struct collection *own, bool is_rescan)
 {
     struct process_table *operations = own[OWN_OPERATIONS].tables;
     struct process_table *counters = own[OWN_COUNTERS].tables;
     struct profile *profile = profile_new(trace->definitions);
+    if (is_rescan)
+        ignore_new_levels(&counters[TABLE_COUNTERS]);
     counters_settle(trace, counters, result->diagnostics);
     forks_settle(trace->definitions, &result->calls);
     diagnostics_merge(profile->diagnostics, result->diagnostics);
@@ -192,7 +205,7 @@ struct profile *profile_from_events(struct trace *trace, const struct scan_optio
     struct scan_result result;
     struct profile *profile = NULL;
     if (scan_events(trace, options, all, count, &result, error))
-        profile = assemble(trace, &result, own);
+        profile = assemble(trace, &result, own, options->rescan != NULL);
     if (profile && cut)
         weighted_exclude_gaps(cut, &profile->lifetimes);
     cut_free(cut);
