@@ -28,18 +28,13 @@ def browser(_chromium):
     return _chromium
 
 
-@pytest.fixture(scope="session")
-def _firefox():
+@pytest.fixture
+def firefox():
     if not FIREFOX or sanitized():
         pytest.skip("needs firefox and a plain build")
     browser = Firefox()
     yield browser
     browser.close()
-
-
-@pytest.fixture(params=["chromium", "firefox"])
-def any_browser(request):
-    return request.getfixturevalue("browser" if request.param == "chromium" else "_firefox")
 
 
 @pytest.fixture(scope="session")

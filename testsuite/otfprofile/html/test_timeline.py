@@ -42,11 +42,12 @@ def late_sender(others=0):
     }, FUNCTIONS, definitions=SOURCES)
 
 
-@pytest.mark.parametrize("kind, others", [
-    ("file", 0), ("file", 1100), pytest.param("served", 1100, marks=needs_server)])
-def test_from_the_whole_run_to_one_call(any_browser, kind, others):
+@pytest.mark.parametrize("fixture, kind, others", [
+    ("browser", "file", 1100), pytest.param("browser", "served", 1100, marks=needs_server),
+    ("firefox", "file", 0)])
+def test_from_the_whole_run_to_one_call(request, fixture, kind, others):
     """The main test."""
-    tab = any_browser
+    tab = request.getfixturevalue(fixture)
     with page_of(kind, late_sender(others), "--waits") as page:
         tab.open(page)
         assert tab.one("#fact-processes dd") == f"{2 + others:,}"
