@@ -63,7 +63,7 @@ interface Timeline {
     corrected: boolean;
     rows: TimelineRow[];
     rowCount: number; // with those that do not fit
-    counters: {name: string, unit: string, accumulates: boolean}[];
+    counters: {id: number, name: string, unit: string, accumulates: boolean}[];
     hasCurves: boolean;
     markers: {id: number, time: number, name: string, text: string}[]; // id 0: all processes
     markerCount: number;

@@ -58,6 +58,7 @@ static void add_counters(struct json *json, const struct definitions *definition
     json_begin_array(json, "counters");
     for (uint32_t i = 0; i < definitions->counter_count; i++) {
         json_begin_object(json, NULL);
+        json_integer(json, "id", definitions->counters[i].id);
         json_string(json, "name", definitions->counters[i].name);
         json_string(json, "unit", definitions->counters[i].unit);
         json_bool(json, "accumulates", definitions->counters[i].accumulates);

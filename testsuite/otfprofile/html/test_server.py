@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support import mktrace, mpi, profile, run, sample
+from support import enter, leave, mktrace, mpi, profile, run, sample, write_trace
 from support.needs import needs_mpi, needs_server
 from support.page import page_data, write_page
 from support.paths import has_server
@@ -302,6 +302,39 @@ def test_its_figures_are_those_of_the_command_line(name, time, processes):
     for member in "interval", "parts", "calls", "matrix", "bins":
         assert served[member] == expected[member], member
     assert served["report"]["sections"] == expected["report"]["sections"]
+
+
+@needs_server
+def test_an_interval_changes_no_later_answer():
+    """The counter grows over the run. From 0.1 s to 0.105 s alone, it looks like a level."""
+    values = [*range(0, 1000, 10), 1000, 999, 998, 997, 996, 995, *range(1060, 2001, 10)]
+    samples = [(time, f"CNT1V{value:x}") for time, value in enumerate(values)]
+    trace = write_trace({1: [enter(0, 1), *samples, leave(200)]}, {1: "main"},
+                        definitions=['DCNT1G0NM"flops"P0U"#"'])
+    assert "as a level" in run("otfprofile", trace, "--notex", "--time", "0.1:0.106").stderr
+    with Server(trace) as server:
+        def answers():
+            return server.ask("/data", time="0:"), server.ask("/tile", **WINDOW, counter=0)
+
+        before = answers()
+        assert "as a level" not in str(server.ask("/data", time="0.1:0.106"))
+        assert answers() == before
+
+
+@needs_server
+def test_the_command_for_omitted_rows_follows_the_choice(browser):
+    """Call N starts 10 (N - 1) ms after the first and takes 5 ms. The counter grows by N."""
+    names = {function: f"f{function}" for function in range(1, 81)}
+    events = [event for f in names for event in (
+        enter(10 * f, f), (10 * f, f"CNT1V{f * (f - 1) // 2:x}"),
+        (10 * f + 5, f"CNT1V{f * (f + 1) // 2:x}"), leave(10 * f + 5))]
+    trace = write_trace({1: events}, names, definitions=['DCNT1G0NM"flops"P0U"#"'])
+    with Server(trace) as server:
+        browser.open(server.address, "view=counters&time=:0.598")
+        assert browser.one(".omission > span:first-child") == "10 more rows are not shown."
+        program, *words = browser.one(".omission code").split()
+    rows = re.findall(r"^ *(\d+) .* f(\d+)$", run(program, *words).stdout, re.M)
+    assert rows == [(str(f), str(f)) for f in range(60, 0, -1)]
 
 
 @needs_server
