@@ -75,6 +75,9 @@ void gaps_measure(struct root_cause *cause, const struct replay *replay, unsigne
     uint32_t count = replay->profile->definitions->process_count;
     struct usage *usage = &cause->usage;
     for (uint32_t process = 0; process < count; process++) {
+        /* A thread that only starts and joins the others would lower their mean.  */
+        if (!replay->cores.of[process].is_core)
+            continue;
         double ticks = replay_ticks(replay, process, target);
         usage->ticks += ticks;
         usage->callers += ticks > 0;
