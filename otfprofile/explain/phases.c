@@ -39,6 +39,8 @@ static bool prepare(void *data, struct collection *collection, GError **error)
     if (job->writes_phases && !job->trace->has_events)
         return fail(error, _("%s: has statistics but no events, so it has no phases"),
                     job->trace->definitions->path);
+    /* The first page of the PDF shows the run over time.  */
+    job->wants_phases |= job->settings.tex && job->settings.pdf != PDF_NO && job->trace->has_events;
     if (!job->wants_phases || job->settings.statistics)
         return true;
     if (job->step && !(step = function_ids_named(job->trace->definitions, job->step, error)))

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 from pytest import approx
@@ -186,3 +187,19 @@ def test_the_first_page_and_the_foot_of_each():
     for page in pages:
         last = [line.strip() for line in page.splitlines() if line.strip()][-2]
         assert re.sub(r"^[\d.]+ +", "", last) not in titles
+
+
+@needs_latex
+def test_a_plain_pdf_shows_the_run_over_time_and_adds_nothing_to_the_csv():
+    run("otfprofile", "--csv", mktrace("-w", "steps", "-p", 4, "-n", 20).master)
+    page = subprocess.run(["pdftotext", "-l", "1", "result.pdf", "-"], check=True,
+                          capture_output=True, encoding="utf-8").stdout
+    assert "The run over time" in page and "20 iterations" in page
+    assert "PHASE;" not in Path("result.csv").read_text()
+
+
+@needs_otf2
+def test_a_thread_that_only_joins_is_not_in_the_mean():
+    """The four workers take at least 25, 50, 75 and 100 ms."""
+    first = findings(sample("recorded/ez-pthreads"), "--explain")[0]
+    assert float(re.search(r"a mean of ([\d.]+) ms", first)[1]) >= 62.5
