@@ -33,12 +33,19 @@ struct lowering_state {
 };
 
 enum {
-    CACHED_REGIONS = 2048
+    CACHED_REGIONS = 2048,
+    TEAM_CACHE_BITS = 5
 };
 
 /* The function of a region's id as it is stored.  */
 struct cached_region {
     uint32_t id, function;
+};
+
+/* The operation of a fork, join or team record, but for its time.  */
+struct cached_team_record {
+    uint64_t bytes; /* as stored, from the type on; 0 in an empty entry */
+    struct operation operation;
 };
 
 struct otf2_cursor {
@@ -68,6 +75,7 @@ struct otf2_cursor {
     struct operation blank;
     struct otf2_record record; /* for the fast path */
     struct cached_region regions[CACHED_REGIONS];
+    struct cached_team_record team_records[1 << TEAM_CACHE_BITS];
 };
 
 enum pending_family {

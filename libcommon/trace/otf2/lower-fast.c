@@ -1,6 +1,7 @@
 /* The fast path.  It takes records straight from the window, for as long as their times and lengths
    are ordinary, and gives the same events as otf2_decoder_next and the lowerings would.  Enters,
-   leaves and metrics, which are nearly all of a large trace, do not even become records.
+   leaves and metrics, which are nearly all of a large trace, do not even become records.  Forks,
+   joins and team records, which can be most of an OpenMP trace, are lowered once and then copied.
 
    The zeros after the window make it safe to look at a record before its end is known.  */
 
@@ -11,12 +12,18 @@ G_STATIC_ASSERT(EVENT_LEAVE - EVENT_ENTER == TYPE_LEAVE - TYPE_ENTER);
 /* How far a run may move the time: a batch of steps below OTF2_USUAL_STEP.  */
 #define LONGEST_RUN (BATCH_EVENTS * OTF2_USUAL_STEP)
 
+/* These four are consecutive, and what they are lowered to depends on nothing but their bytes.  */
+enum {
+    TYPE_THREAD_FORK = 53,
+    TYPE_THREAD_TEAM_END = 56
+};
+
 /* The parts of the cursor that change with every record, to be held in registers.  */
 struct progress {
     const uint8_t *next;
     uint64_t stored_time, time;
     struct event *event;
-    uint16_t line; /* of the last record, from the batch's first */
+    uint32_t line; /* of the last record, from the batch's first */
 };
 
 /* NULL if the region is not defined.  */
@@ -80,6 +87,37 @@ OTF2_INLINE bool take_time(struct progress *at, bool big_endian,
     return steps < OTF2_USUAL_STEP && (!segment || stored <= segment->end);
 }
 
+/* Lowers the record from START to AT.next by the table.  Returns the new end of the events, or NULL
+   if it needs the general path.  */
+OTF2_INLINE struct event *lower_by_table(struct otf2_cursor *cursor, const uint8_t *start,
+                                         struct progress at)
+{
+    struct otf2_record *record = &cursor->record;
+    record->frame.record = start;
+    record->frame.body = start + 2 - otf2_has_no_length[*start];
+    record->frame.end = at.next;
+    if (!otf2_decode_event(&cursor->decoder, record))
+        return NULL;
+    save(cursor, at);
+    lower_record(cursor, record);
+    return cursor->batch->events + cursor->batch->event_count;
+}
+
+OTF2_INLINE struct cached_team_record *team_slot(struct otf2_cursor *cursor, uint64_t bytes)
+{
+    return &cursor->team_records[bytes * 0x9e3779b97f4a7c15U >> (64 - TEAM_CACHE_BITS)];
+}
+
+OTF2_INLINE void copy_operation(struct batch *batch, struct progress *at,
+                                const struct operation *model)
+{
+    uint32_t index = batch->operation_count++;
+    struct operation *operation = &batch->operations[index];
+    *operation = *model;
+    operation->begin = operation->end = at->time;
+    *at->event++ = (struct event){at->time, index, EVENT_OPERATION, (uint16_t)at->line};
+}
+
 /* Lowers the record at AT->next, unless it needs the general path.  */
 OTF2_INLINE bool take_record(struct otf2_cursor *cursor, struct progress *at, bool big_endian)
 {
@@ -96,28 +134,35 @@ OTF2_INLINE bool take_record(struct otf2_cursor *cursor, struct progress *at, bo
         const struct cached_region *region = &cursor->regions[id % CACHED_REGIONS];
         if (G_UNLIKELY(region->id != id) && !(region = cache_region(cursor, id)))
             return false;
-        *at->event++ =
-            (struct event){at->time, region->function, (uint16_t)(type - TYPE_ENTER), at->line};
+        *at->event++ = (struct event){at->time, region->function, (uint16_t)(type - TYPE_ENTER),
+                                      (uint16_t)at->line};
         return true;
+    }
+    uint64_t bytes = 0;
+    if (type - TYPE_THREAD_FORK <= TYPE_THREAD_TEAM_END - TYPE_THREAD_FORK &&
+        size + 2 <= sizeof bytes) {
+        bytes = otf2_load(start, size + 2, false);
+        const struct cached_team_record *known = team_slot(cursor, bytes);
+        if (G_LIKELY(known->bytes == bytes)) {
+            copy_operation(cursor->batch, at, &known->operation);
+            return true;
+        }
     }
     /* A flush and a switch may begin a pause.  */
     if (size == OTF2_ESCAPE || type <= TYPE_MEASUREMENT_ON_OFF)
         return false;
     if (type == TYPE_METRIC && !cursor->reading->calls_only) {
-        at->event = add_samples(cursor, (struct otf2_input){body, at->next, big_endian, false},
-                                (struct event){at->time, 0, EVENT_SAMPLE, at->line}, at->event);
+        at->event =
+            add_samples(cursor, (struct otf2_input){body, at->next, big_endian, false},
+                        (struct event){at->time, 0, EVENT_SAMPLE, (uint16_t)at->line}, at->event);
         return at->event;
     }
-    struct otf2_record *record = &cursor->record;
-    record->frame.record = start;
-    record->frame.body = body - otf2_has_no_length[type];
-    record->frame.end = at->next;
-    if (!otf2_decode_event(&cursor->decoder, record))
-        return false;
-    save(cursor, *at);
-    lower_record(cursor, record);
-    at->event = cursor->batch->events + cursor->batch->event_count;
-    return true;
+    const struct event *first = at->event;
+    at->event = lower_by_table(cursor, start, *at);
+    if (bytes && at->event == first + 1)
+        *team_slot(cursor, bytes) =
+            (struct cached_team_record){bytes, cursor->batch->operations[first->ref]};
+    return at->event;
 }
 
 /* SEGMENT is NULL if times are not corrected.  */
@@ -155,7 +200,9 @@ G_GNUC_NO_INLINE static void run_corrected(struct otf2_cursor *cursor, struct cl
 void lower_fast(struct otf2_cursor *cursor)
 {
     struct otf2_decoder *decoder = &cursor->decoder;
+    /* After a gap in the numbers, the batch may become full by them in the middle of a run.  */
     if (cursor->general_only ||
+        cursor->at.line - cursor->batch->first_line > UINT16_MAX - 2 * BATCH_EVENTS ||
         add_saturating(cursor->at.time, LONGEST_RUN) >= cursor->state.fast_until)
         return;
     uint64_t stored = decoder->chunks.at.time;
