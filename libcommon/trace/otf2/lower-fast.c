@@ -26,16 +26,12 @@ struct progress {
     uint32_t line; /* of the last record, from the batch's first */
 };
 
-/* NULL if the region is not defined.  */
-G_GNUC_NO_INLINE static const struct cached_region *cache_region(struct otf2_cursor *cursor,
-                                                                 uint32_t id)
+static void cache_region(struct otf2_cursor *cursor, uint32_t id)
 {
     uint32_t region = (uint32_t)otf2_map(&cursor->decoder.location, OF_REGION, id);
     uint32_t function = idmap_get(&cursor->lookup->function_of_region, region);
-    if (function == NO_INDEX)
-        return NULL;
-    cursor->regions[id % CACHED_REGIONS] = (struct cached_region){id, function};
-    return &cursor->regions[id % CACHED_REGIONS];
+    if (function != NO_INDEX)
+        cursor->regions[id % CACHED_REGIONS] = (struct cached_region){id, function};
 }
 
 /* Adds the samples in the body INPUT as copies of MODEL, from EVENT on.  Returns the new end of the
@@ -74,6 +70,14 @@ OTF2_INLINE void save(struct otf2_cursor *cursor, struct progress at)
     cursor->at.time = at.time;
 }
 
+OTF2_INLINE struct progress restore(const struct otf2_cursor *cursor)
+{
+    struct batch *batch = cursor->batch;
+    return (struct progress){cursor->decoder.chunks.next, cursor->decoder.chunks.at.time,
+                             cursor->at.time, batch->events + batch->event_count,
+                             (uint32_t)(cursor->at.line - batch->first_line)};
+}
+
 /* Passes the time stamp at AT->next.  Returns false if it needs checks, or another segment.  */
 OTF2_INLINE bool take_time(struct progress *at, bool big_endian,
                            const struct clock_segment *segment)
@@ -87,20 +91,10 @@ OTF2_INLINE bool take_time(struct progress *at, bool big_endian,
     return steps < OTF2_USUAL_STEP && (!segment || stored <= segment->end);
 }
 
-/* Lowers the record from START to AT.next by the table.  Returns the new end of the events, or NULL
-   if it needs the general path.  */
-OTF2_INLINE struct event *lower_by_table(struct otf2_cursor *cursor, const uint8_t *start,
-                                         struct progress at)
+OTF2_INLINE bool is_team_record(unsigned type, unsigned size)
 {
-    struct otf2_record *record = &cursor->record;
-    record->frame.record = start;
-    record->frame.body = start + 2 - otf2_has_no_length[*start];
-    record->frame.end = at.next;
-    if (!otf2_decode_event(&cursor->decoder, record))
-        return NULL;
-    save(cursor, at);
-    lower_record(cursor, record);
-    return cursor->batch->events + cursor->batch->event_count;
+    return type - TYPE_THREAD_FORK <= TYPE_THREAD_TEAM_END - TYPE_THREAD_FORK &&
+           size + 2 <= sizeof(uint64_t);
 }
 
 OTF2_INLINE struct cached_team_record *team_slot(struct otf2_cursor *cursor, uint64_t bytes)
@@ -108,17 +102,23 @@ OTF2_INLINE struct cached_team_record *team_slot(struct otf2_cursor *cursor, uin
     return &cursor->team_records[bytes * 0x9e3779b97f4a7c15U >> (64 - TEAM_CACHE_BITS)];
 }
 
-OTF2_INLINE void copy_operation(struct batch *batch, struct progress *at,
-                                const struct operation *model)
+/* Adds the operation of the team record at START.  Returns false if it is not in the cache.  */
+OTF2_INLINE bool copy_team_record(struct otf2_cursor *cursor, const uint8_t *start,
+                                  struct progress *at)
 {
-    uint32_t index = batch->operation_count++;
-    struct operation *operation = &batch->operations[index];
-    *operation = *model;
+    uint64_t bytes = otf2_load(start, start[1] + 2U, false);
+    const struct cached_team_record *known = team_slot(cursor, bytes);
+    if (G_UNLIKELY(known->bytes != bytes))
+        return false;
+    uint32_t index = cursor->batch->operation_count++;
+    struct operation *operation = &cursor->batch->operations[index];
+    *operation = known->operation;
     operation->begin = operation->end = at->time;
     *at->event++ = (struct event){at->time, index, EVENT_OPERATION, (uint16_t)at->line};
+    return true;
 }
 
-/* Lowers the record at AT->next, unless it needs the general path.  */
+/* Passes the record at AT->next.  Returns whether it could be lowered without the table.  */
 OTF2_INLINE bool take_record(struct otf2_cursor *cursor, struct progress *at, bool big_endian)
 {
     unsigned type = at->next[0], size = at->next[1];
@@ -131,57 +131,78 @@ OTF2_INLINE bool take_record(struct otf2_cursor *cursor, struct progress *at, bo
         if (G_UNLIKELY(size > sizeof(uint32_t)))
             return false;
         uint32_t id = (uint32_t)otf2_load(body, size, big_endian);
-        const struct cached_region *region = &cursor->regions[id % CACHED_REGIONS];
-        if (G_UNLIKELY(region->id != id) && !(region = cache_region(cursor, id)))
+        if (G_UNLIKELY(cursor->regions[id % CACHED_REGIONS].id != id))
             return false;
-        *at->event++ = (struct event){at->time, region->function, (uint16_t)(type - TYPE_ENTER),
-                                      (uint16_t)at->line};
+        *at->event++ = (struct event){at->time, cursor->regions[id % CACHED_REGIONS].function,
+                                      (uint16_t)(type - TYPE_ENTER), (uint16_t)at->line};
         return true;
     }
-    uint64_t bytes = 0;
-    if (type - TYPE_THREAD_FORK <= TYPE_THREAD_TEAM_END - TYPE_THREAD_FORK &&
-        size + 2 <= sizeof bytes) {
-        bytes = otf2_load(start, size + 2, false);
-        const struct cached_team_record *known = team_slot(cursor, bytes);
-        if (G_LIKELY(known->bytes == bytes)) {
-            copy_operation(cursor->batch, at, &known->operation);
-            return true;
-        }
-    }
-    /* A flush and a switch may begin a pause.  */
-    if (size == OTF2_ESCAPE || type <= TYPE_MEASUREMENT_ON_OFF)
+    if (is_team_record(type, size))
+        return copy_team_record(cursor, start, at);
+    if (type != TYPE_METRIC || size == OTF2_ESCAPE || cursor->reading->calls_only)
         return false;
-    if (type == TYPE_METRIC && !cursor->reading->calls_only) {
-        at->event =
-            add_samples(cursor, (struct otf2_input){body, at->next, big_endian, false},
-                        (struct event){at->time, 0, EVENT_SAMPLE, (uint16_t)at->line}, at->event);
-        return at->event;
-    }
-    const struct event *first = at->event;
-    at->event = lower_by_table(cursor, start, *at);
-    if (bytes && at->event == first + 1)
-        *team_slot(cursor, bytes) =
-            (struct cached_team_record){bytes, cursor->batch->operations[first->ref]};
-    return at->event;
+    struct event *end =
+        add_samples(cursor, (struct otf2_input){body, at->next, big_endian, false},
+                    (struct event){at->time, 0, EVENT_SAMPLE, (uint16_t)at->line}, at->event);
+    at->event = end ? end : at->event;
+    return end;
 }
 
-/* SEGMENT is NULL if times are not corrected.  */
+/* Lowers the record from START to AFTER->next by the table, and fills the caches from it.  Returns
+   false if it needs the general path.  */
+G_GNUC_NO_INLINE static bool lower_by_table(struct otf2_cursor *cursor, const uint8_t *start,
+                                            const struct progress *after)
+{
+    unsigned type = start[0], size = start[1];
+    /* A flush and a switch may begin a pause.  */
+    if (after->next > cursor->decoder.chunks.end || size == OTF2_ESCAPE ||
+        type <= TYPE_MEASUREMENT_ON_OFF || (type == TYPE_METRIC && !cursor->reading->calls_only))
+        return false;
+    /* The general path takes this one, and the cache serves the next.  */
+    if (type <= TYPE_LEAVE) {
+        if (size <= sizeof(uint32_t))
+            cache_region(
+                cursor, (uint32_t)otf2_load(start + 2, size, cursor->decoder.chunks.at.big_endian));
+        return false;
+    }
+    struct otf2_record *record = &cursor->record;
+    record->frame.record = start;
+    record->frame.body = start + 2 - otf2_has_no_length[type];
+    record->frame.end = after->next;
+    if (!otf2_decode_event(&cursor->decoder, record))
+        return false;
+    save(cursor, *after);
+    lower_record(cursor, record);
+    if (is_team_record(type, size)) {
+        uint64_t bytes = otf2_load(start, size + 2, false);
+        *team_slot(cursor, bytes) =
+            (struct cached_team_record){bytes, cursor->batch->operations[after->event->ref]};
+    }
+    return true;
+}
+
+/* SEGMENT is NULL if times are not corrected.  The progress is saved around a call, so that the
+   loop has all registers for itself.  */
 OTF2_INLINE void run(struct otf2_cursor *cursor, bool big_endian,
                      const struct clock_segment *segment)
 {
-    struct batch *batch = cursor->batch;
-    const struct event *last = batch->events + BATCH_EVENTS;
-    struct progress at = {cursor->decoder.chunks.next, cursor->decoder.chunks.at.time,
-                          cursor->at.time, batch->events + batch->event_count,
-                          (uint16_t)(cursor->at.line - batch->first_line)};
+    const struct event *last = cursor->batch->events + BATCH_EVENTS;
+    struct progress at = restore(cursor);
     while (at.event < last) {
         struct progress after = at;
         if (G_LIKELY(*after.next == TYPE_TIME) &&
             G_UNLIKELY(!take_time(&after, big_endian, segment)))
             break;
-        if (G_UNLIKELY(!take_record(cursor, &after, big_endian)))
-            break;
-        at = after;
+        const uint8_t *start = after.next;
+        if (G_LIKELY(take_record(cursor, &after, big_endian))) {
+            at = after;
+            continue;
+        }
+        save(cursor, at);
+        struct progress passed = after;
+        if (!lower_by_table(cursor, start, &passed))
+            return;
+        at = restore(cursor);
     }
     save(cursor, at);
 }
