@@ -164,8 +164,10 @@ static const struct event *skip_idle(const struct event *event, const struct eve
                                      uint32_t marked_row)
 {
     const struct event *first = event;
-    while (event < end - 1 && event->kind != EVENT_SAMPLE && event->ref != marked_row)
-        event++;
+#pragma GCC unroll 8
+    for (; event < end - 1; event++)
+        if (event->kind == EVENT_SAMPLE || event->ref == marked_row)
+            break;
     while (event > first && event[-1].time == event->time)
         event--;
     return event;

@@ -98,7 +98,8 @@ static void consume(void *state, const struct track *track, const struct slice *
 {
     for (size_t i = 0; i < slice->operation_count; i++) {
         const struct operation *operation = &slice->operations[slice->first_operation + i];
-        if (operation->flags & OPERATION_CONTINUED && operation->end == operation->begin)
+        if (operation_is_of_threads(operation) ||
+            (operation->flags & OPERATION_CONTINUED && operation->end == operation->begin))
             continue;
         if (operation->kind <= OPERATION_RECEIVE)
             add_message(state, operation);

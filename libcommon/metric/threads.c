@@ -13,7 +13,8 @@ struct state {
     struct keyed_rows rows;
     uint64_t counted_from; /* the start of the span, as far as it was known */
 
-    GArray *forks;  /* struct fork: those not yet joined */
+    struct fork *forks; /* those not yet joined; a GArray is too slow for millions of regions */
+    size_t fork_count, fork_capacity;
     uint32_t teams; /* that are open */
     bool is_worker; /* in the outermost of them */
     uint64_t team_begin, thread_end;
@@ -40,11 +41,10 @@ static void begin(void *data, const struct track *track, const void *has_threads
     state->track = track;
     state->top = NO_INDEX;
     state->counted_from = track->span.from;
-    state->forks = g_array_new(FALSE, FALSE, sizeof(struct fork));
 }
 
 /* A communicator that does not list the forking thread is not its team: EZTrace reuses ids.  */
-static void size_team(struct fork *fork, const struct track *track, uint32_t communicator)
+static inline void size_team(struct fork *fork, const struct track *track, uint32_t communicator)
 {
     if (communicator == NO_INDEX)
         return;
@@ -62,26 +62,36 @@ static void open_gap(struct state *state, const struct track *track, uint32_t ro
     state->gap_depth = row == NO_INDEX ? 0 : track->rows[row].depth;
 }
 
-static void join(struct state *state, const struct track *track, uint64_t time)
+static inline void begin_fork(struct state *state, const struct track *track,
+                              const struct operation *operation, uint32_t row)
 {
-    const struct fork *fork = &g_array_index(state->forks, struct fork, state->forks->len - 1);
+    if (state->fork_count == state->fork_capacity) {
+        state->fork_capacity = 2 * state->fork_capacity + 1;
+        state->forks = g_renew(struct fork, state->forks, state->fork_capacity);
+    }
+    state->forks[state->fork_count++] =
+        (struct fork){operation->begin, MAX(operation->thread_count, 1) - 1};
+    open_gap(state, track, row, false);
+}
+
+static inline void join(struct state *state, const struct track *track, uint64_t time)
+{
+    const struct fork *fork = &state->forks[--state->fork_count];
     uint64_t ticks = track_clip(track, fork->time, time);
     state->sums.engaged = add_saturating(state->sums.engaged,
                                          (uint64_t)MIN((uint128)ticks * fork->workers, UINT64_MAX));
-    if (state->forks->len == 1 && ticks) {
+    if (!state->fork_count && ticks) {
         state->sums.forks++;
         state->sums.forked += ticks;
     }
-    g_array_set_size(state->forks, state->forks->len - 1);
     state->gap = NO_GAP;
 }
 
-static void begin_team(struct state *state, const struct track *track,
-                       const struct operation *operation)
+static inline void begin_team(struct state *state, const struct track *track,
+                              const struct operation *operation)
 {
     if (state->gap == FORKING)
-        size_team(&g_array_index(state->forks, struct fork, state->forks->len - 1), track,
-                  operation->communicator);
+        size_team(&state->forks[state->fork_count - 1], track, operation->communicator);
     if (!state->teams++) {
         state->is_worker = state->gap != FORKING;
         state->sums.is_worker |= state->is_worker;
@@ -90,25 +100,26 @@ static void begin_team(struct state *state, const struct track *track,
     state->gap = NO_GAP;
 }
 
-static void end_team(struct state *state, const struct track *track, uint32_t row, uint64_t time)
+static inline void end_team(struct state *state, const struct track *track, uint32_t row,
+                            uint64_t time)
 {
     uint64_t ticks = track_clip(track, state->team_begin, time);
     if (--state->teams == 0 && state->is_worker) {
         state->sums.teams += ticks > 0;
         state->sums.teamed += ticks;
-    } else if (state->forks->len) {
+    } else if (state->fork_count) {
         open_gap(state, track, row, true);
     }
 }
 
-static void take_operation(struct state *state, const struct track *track,
-                           const struct operation *operation, uint32_t row)
+static inline __attribute__((always_inline)) void take_operation(struct state *state,
+                                                                 const struct track *track,
+                                                                 const struct operation *operation,
+                                                                 uint32_t row)
 {
     if (operation->kind == OPERATION_FORK) {
-        struct fork fork = {operation->begin, MAX(operation->thread_count, 1) - 1};
-        g_array_append_val(state->forks, fork);
-        open_gap(state, track, row, false);
-    } else if (operation->kind == OPERATION_JOIN && state->forks->len) {
+        begin_fork(state, track, operation, row);
+    } else if (operation->kind == OPERATION_JOIN && state->fork_count) {
         join(state, track, operation->begin);
     } else if (operation->kind == OPERATION_TEAM_BEGIN) {
         begin_team(state, track, operation);
@@ -132,7 +143,7 @@ static struct thread_row *top_row(struct state *state)
     return row;
 }
 
-static void pass_time(struct state *state, const struct track *track, uint64_t time)
+static inline void pass_time(struct state *state, const struct track *track, uint64_t time)
 {
     const struct track_row *top = state->top == NO_INDEX ? NULL : &track->rows[state->top];
     uint64_t ticks = track_clip(track, state->now, time);
@@ -226,9 +237,9 @@ static void finish(void *data, const struct track *track, struct rows *results)
         pass_time(state, track, track->span.to);
     while (state->teams)
         end_team(state, track, NO_INDEX, track->span.to);
-    while (state->forks->len)
+    while (state->fork_count)
         join(state, track, track->span.to);
-    g_array_unref(state->forks);
+    g_free(state->forks);
     results[TABLE_THREAD_ROWS] = keyed_rows_take(&state->rows);
     if (!state->unlocks)
         forget_locks(&state->sums, results[TABLE_THREAD_ROWS]);

@@ -69,32 +69,34 @@ static void clip(struct operation *operation, struct tick_range range)
     operation->end = MIN(operation->end, range.to);
 }
 
-static void note_operation(struct walker *walker, struct batch *batch, uint32_t index, uint32_t row,
-                           struct slice *slice)
+/* Whether OPERATION can change the tasks of a thread.  Without explicit tasks, no team does.  */
+static bool concerns_tasks(const struct task_stacks *tasks, const struct operation *operation)
 {
-    struct operation *operation = &batch->operations[index];
-    operation->row = row;
-    if (walker->phase == IN_INTERVAL)
-        clip(operation, walker->range);
-    if (!slice->operation_count++)
-        slice->first_operation = index;
-    if (G_LIKELY(!operation_is_of_threads(operation)))
-        return;
+    if (operation->kind == OPERATION_TEAM_BEGIN || operation->kind == OPERATION_TEAM_END)
+        return tasks->outer || tasks->running.is_explicit;
+    return operation->kind == OPERATION_TASK_SWITCH || operation->kind == OPERATION_TASK_COMPLETE;
+}
+
+/* Deals with an OPERATION that concerns tasks.  Returns whether a switch has to be carried out.  */
+static bool note_tasks(struct walker *walker, const struct operation *operation)
+{
     if (operation->kind == OPERATION_TASK_SWITCH || operation->kind == OPERATION_TASK_COMPLETE)
         walker->task_switch = operation;
-    else if (operation->kind == OPERATION_TEAM_BEGIN || operation->kind == OPERATION_TEAM_END)
+    else
         tasks_note_team(&walker->tasks, operation);
+    return walker->task_switch;
 }
 
 /* The hot loop.  Returns END, or the first event that needs a new row, is an irregular leave, or
    follows a switch of tasks.  */
-static struct event *follow_calls(struct walker *walker, struct batch *batch, struct event *event,
-                                  const struct event *end, struct slice *slice)
+G_GNUC_NO_INLINE static struct event *follow_calls(struct walker *walker, struct batch *batch,
+                                                   struct event *event, const struct event *end,
+                                                   struct slice *slice)
 {
     const struct idmap children = walker->tree.children;
     struct track_row *rows = walker->tree.track.rows;
     const uint32_t row_count = walker->tree.track.row_count;
-    uint32_t top = walker->tree.top, previous = 0;
+    uint32_t top = walker->tree.top, previous = 0, operations = 0;
     for (; event < end; event++) {
         if (event->kind == EVENT_LEAVE) {
             if (G_UNLIKELY(top == NO_INDEX ||
@@ -119,8 +121,11 @@ static struct event *follow_calls(struct walker *walker, struct batch *batch, st
             rows[row].inclusive -= event->time;
             event->ref = top = row;
         } else if (event->kind == EVENT_OPERATION && batch) {
-            note_operation(walker, batch, event->ref, top, slice);
-            if (G_UNLIKELY(walker->task_switch))
+            struct operation *operation = &batch->operations[event->ref];
+            operation->row = top;
+            operations++;
+            if (G_UNLIKELY(concerns_tasks(&walker->tasks, operation)) &&
+                note_tasks(walker, operation))
                 end = event + 1;
         } else if (event->kind == EVENT_CALL_SITE) {
             /* It is part of the enter's record.  */
@@ -128,7 +133,21 @@ static struct event *follow_calls(struct walker *walker, struct batch *batch, st
         }
     }
     walker->tree.top = top;
+    slice->operation_count += operations;
     return event;
+}
+
+/* Finds where the operations of SLICE start in BATCH, and clips them to the interval.  */
+static void settle_operations(const struct walker *walker, struct batch *batch, struct slice *slice)
+{
+    const struct event *first = slice->events;
+    while (first->kind != EVENT_OPERATION)
+        first++;
+    slice->first_operation = first->ref;
+    if (walker->phase != IN_INTERVAL || (!walker->range.from && walker->range.to == UINT64_MAX))
+        return;
+    for (size_t i = 0; i < slice->operation_count; i++)
+        clip(&batch->operations[first->ref + i], walker->range);
 }
 
 /* Walks and delivers events up to END, or up to one that breaks the nesting, and returns where it
@@ -146,6 +165,8 @@ static struct event *walk_slice(struct walker *walker, struct batch *batch, stru
         if (call_tree_add(&walker->tree, event->ref, event->time, error) == NO_INDEX)
             return NULL;
     slice.event_count = (size_t)(event - slice.events);
+    if (batch && slice.operation_count)
+        settle_operations(walker, batch, &slice);
     if (slice.event_count)
         walker->now = event[-1].time;
     if (walker->phase == IN_INTERVAL)
