@@ -1,25 +1,16 @@
-/* Records as JSON objects, one on each line.  */
+/* Records as JSON objects, one on each line.  Strings are those of view/json.h.  The rest is put
+   together from prepared pieces, since that writer quotes every key anew for each record.  */
 
 #include <math.h>
 
 #include "otfdump/writers/style.h"
+#include "view/json.h"
 
 static void quote(struct buffer *out, const char *text, size_t length)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
-    buffer_put_char(out, '"');
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        if (g_unichar_iscntrl(character)) {
-            buffer_put_string(out, "\\u00");
-            buffer_put_hex(out, (unsigned char)character);
-            continue;
-        }
-        if (character == '"' || character == '\\')
-            buffer_put_char(out, '\\');
-        buffer_put(out, at, (size_t)(g_utf8_next_char(at) - at));
-    }
-    buffer_put_char(out, '"');
+    g_autoptr(GString) quoted = g_string_sized_new(length + 2);
+    json_quote(quoted, text, length, JSON_FOR_TERMINAL);
+    buffer_put(out, quoted->str, quoted->len);
 }
 
 static void put_kind(struct buffer *out, const struct style *style, const struct record_kind *kind)
