@@ -334,7 +334,7 @@ bool otf2_decoder_close(struct otf2_decoder *decoder)
     g_array_unref(decoder->array);
     g_array_unref(decoder->attributes);
     g_free(decoder->path);
-    return !decoder->chunks.damaged;
+    return !decoder->chunks.damaged && !errno_is_shortage(decoder->chunks.error);
 }
 
 int64_t otf2_count_records(const struct otf2_anchor *anchor, enum otf2_content content)

@@ -50,6 +50,7 @@ bool transcribe_definitions(struct transcript *transcript, GError **error)
             adapt_location(transcript, record.arguments);
         done = check_copy(otf2_write_definition(writer, &record), decoder.path, error);
     }
+    done = done && otf2_decoder_check(&decoder, error);
     otf2_decoder_close(&decoder);
     done = done && shrink_check_whole(diagnostics, error);
     diagnostics_free(diagnostics);
