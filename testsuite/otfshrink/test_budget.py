@@ -46,6 +46,17 @@ def test_the_least_duration_that_fits(form):
     assert contents() == files
 
 
+def test_a_poor_guess_of_the_size_does_not_end_the_search():
+    """Many calls are of one length here, and they compress far better than the longer ones."""
+    trace = generated("otf", "-p", 2, "-n", 200)
+    found = {}
+    for budget in 4000, 5000, 5500, 6000:
+        shrink(trace, "-o", "cut", "--max-size", budget)
+        found[budget] = size_of(Path("cut.otf"))
+    for budget, size in found.items():
+        assert size >= 0.9 * max(other for other in found.values() if other <= budget)
+
+
 def test_a_trace_that_fits_loses_nothing():
     trace = sample("recorded/vt-io-rusage")
     assert "To fit" not in shrink(trace, "-o", "cut", "--max-size", "1MB").stdout

@@ -12,7 +12,7 @@ enum {
 /* A result below the first part of the budget is no answer while the next is expected below the
    second: the guess may be that far off.  */
 #define LOOSE 0.9
-#define DOUBTFUL 1.3
+#define DOUBTFUL 3
 
 /* The records whose fate depends on whether the threshold is above LEVEL.  */
 static uint64_t count_at(const struct histogram *histogram, unsigned level, bool keeps_operations)
