@@ -95,6 +95,36 @@ static size_t rows_shown(const struct table *table, const struct budget *budget)
     return MIN(MIN(table->summary_rows, table_row_count(table)), most);
 }
 
+/* Whether a narrow terminal needs the room of COLUMN for the texts beside it.  */
+static bool gives_way(const struct table *table, const struct column *column)
+{
+    static const char *const keys[][2] = {{"clusters_in_brief", "representative"},
+                                          {"cluster_error", "total_error"},
+                                          {"cluster_alternatives", "total_error"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (g_str_equal(table->key, keys[i][0]))
+            return g_str_equal(column->key, keys[i][1]);
+    return false;
+}
+
+static void write_table(const struct terminal *terminal, struct table table)
+{
+    const size_t wide = 100;
+    g_autoptr(GPtrArray) columns = g_ptr_array_new();
+    struct column hidden = {0};
+    for (guint i = 0; i < table.columns->len; i++) {
+        struct column *column = table.columns->pdata[i];
+        if (terminal->width < wide && gives_way(&table, column)) {
+            hidden = *column;
+            hidden.detail = true;
+            column = &hidden;
+        }
+        g_ptr_array_add(columns, column);
+    }
+    table.columns = columns;
+    terminal_summary_table(terminal, &table);
+}
+
 static void write_section(const struct terminal *terminal, const struct section *section,
                           const struct budget *budget)
 {
@@ -104,12 +134,17 @@ static void write_section(const struct terminal *terminal, const struct section 
             start_part(terminal, section->title);
         terminal_paragraph(terminal, "", section->paragraphs->pdata[i]);
     }
+    const char *heading = MIN(paragraphs, budget->paragraphs) ? section->title : NULL;
     for (guint i = 0; i < section->tables->len; i++) {
         struct table shortened = *(const struct table *)section->tables->pdata[i];
         shortened.summary_rows = rows_shown(&shortened, budget);
         if (shortened.summary_rows > 0) {
-            start_part(terminal, shortened.title);
-            terminal_summary_table(terminal, &shortened);
+            if (g_strcmp0(shortened.title, heading) != 0)
+                start_part(terminal, shortened.title);
+            else
+                (void)fputc('\n', terminal->stream);
+            heading = NULL;
+            write_table(terminal, shortened);
         }
     }
 }

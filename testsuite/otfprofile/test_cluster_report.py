@@ -32,6 +32,13 @@ def test_members_traits_and_error():
     assert "other numbers" not in text and "--clusters" not in text
 
 
+def test_the_tables_fit_80_columns():
+    text = run("otfprofile", "--summary", "--notex", "-c", timed_trace(TIMES),
+               env={"COLUMNS": "80"}).stdout
+    assert "0.33 times as long in f" in text and "Worst function" in text
+    assert max(map(len, text.splitlines())) <= 80
+
+
 def test_functions_that_one_side_lacks():
     text = summary(timed_trace({1: [100], 2: [100], 3: [100], 4: [100, 70], 5: [0, 0, 1]}), "-c")
     assert "P4 (id 4) 70.0 ms in g, against none 1" in text
