@@ -194,8 +194,9 @@ static bool watches(G_GNUC_UNUSED void *state, struct recorder *recorder, uint32
 static uint32_t infer(const struct state *state, struct recorder *recorder,
                       enum collective_channel kind, uint32_t row, uint64_t time)
 {
+    /* A cut leaves each rank other calls, so their order says nothing.  */
     if (state->has_split || !recorder->match->traits.has_one_group ||
-        recorder->match->options->for_records)
+        recorder->track->definitions->cut || recorder->match->options->for_records)
         return NO_INDEX;
     const struct mpi_call *call = recorder_mpi(recorder, row);
     bool has_root = call->shape == SHAPE_BROADCAST || call->shape == SHAPE_REDUCE;
