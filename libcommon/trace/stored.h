@@ -75,6 +75,7 @@ struct stored_item {
         until; /* of a pause, or an operation with a duration; UINT64_MAX: until further notice */
     uint64_t match; /* equal for the parts of an operation, and for the switches to a task */
     enum operation_part part;
+    bool is_request;            /* another thread of the rank may complete it */
     bool cancels;               /* the operation, which then has no partner */
     struct channel_key channel; /* one of the parts has it */
 };

@@ -140,6 +140,41 @@ def test_only_the_messages_that_cross_an_end_go():
     assert [each.time for each in others(records(alone))] == [15, 25, 35]
 
 
+@needs_otf2
+@pytest.mark.parametrize("interval, kept", [
+    ("0:", [1, 2]), ("15ms:", [2]), ("25ms:", [2]), (":145ms", [1]), (":155ms", [1]),
+    ("35ms:135ms", [])])
+def test_a_request_that_another_thread_completes_stays_whole(interval, kept):
+    """Each message takes 50 ms from the posting of its receive to the end of its send."""
+    from support import tiny_archive as otf2
+    events = {location: [] for location in range(4)}
+    for number, at in (1, 10), (2, 110):
+        events[0].append((at, "MpiIrecvRequest", number))
+        events[1].append((at + 10, "MpiIsend", 0, otf2.WORLD, 0, 8, number))
+        events[2].append((at + 40, "MpiIrecv", 1, otf2.WORLD, 0, 8, number))
+        events[3].append((at + 50, "MpiIsendComplete", number))
+    trace = otf2.write_archive(
+        [*otf2.ranks([0, 1]), otf2.location(2, 0, "thread"), otf2.location(3, 1, "thread"),
+         otf2.region(0, "main")],
+        {location: otf2.call(0, 0, 200, *inside) for location, inside in events.items()})
+    after = records(cut(trace, "--time", interval, name="part"))
+    assert sorted(each.time for each in after if each.kind.startswith("MPI_")) == [
+        100 * number - 90 + offset for number in kept for offset in (0, 10, 40, 50)]
+
+
+@needs_otf2
+def test_no_partners_are_inferred_from_what_a_cut_leaves():
+    """The interval holds the end of rank 0's first broadcast, and the start of rank 1's second."""
+    from support import tiny_archive as otf2
+    trace = otf2.write_archive(
+        [*otf2.ranks([0, 1]), otf2.region(0, "main"), otf2.region(1, "MPI_Bcast")],
+        {rank: otf2.call(0, 0, 1000, *otf2.call(1, 100, end), *otf2.call(1, begin, 900))
+         for rank, (end, begin) in enumerate([(700, 850), (110, 600)])})
+    assert "inferred" in profile(trace, "--waits").stderr
+    csv = profile(cut(trace, "--time", "0.2:0.8", name="part"), "--waits", "--strict")
+    assert csv.waits == {} and "inferred" not in csv.stderr
+
+
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.threaded
 def test_short_calls_go_unless_they_hold_a_record(form):

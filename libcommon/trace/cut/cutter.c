@@ -53,8 +53,9 @@ struct cutter {
     struct worker *workers;
     unsigned worker_count;
 
-    struct channels *channels;  /* NULL if there is no need for a survey */
-    struct histogram histogram; /* of the last pass */
+    struct channels *channels;   /* NULL if there is no need for a survey */
+    struct handovers *handovers; /* likewise */
+    struct histogram histogram;  /* of the last pass */
     struct threshold floor;
     struct budget budget;
 
@@ -130,6 +131,7 @@ void cutter_free(struct cutter *cutter)
     for (uint32_t i = 0; i < cutter->stream_count; i++)
         g_clear_pointer(&cutter->streams[i].last_samples, g_array_unref);
     channels_free(cutter->channels);
+    handovers_free(cutter->handovers);
     cut_free(cutter->joined);
     cut_free(cutter->cut);
     g_free(cutter->workers);
@@ -173,8 +175,9 @@ static bool survey_stream(void *data, size_t job, unsigned number, GError **erro
     cutter->streams[job].last_samples = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     struct pass pass = pass_for(cutter, job, worker);
     uint64_t begin = spool->size;
-    bool done = pass_run(&pass, cutter->streams[job].index,
-                         operations_for_survey(cutter->channels, spool), error);
+    bool done = pass_run(
+        &pass, cutter->streams[job].index,
+        operations_for_survey(cutter->channels, cutter->handovers, spool, (uint32_t)job), error);
     cutter->surveyed[job] = (struct spool_extent){spool, begin, spool->size};
     return done && check_spool(cutter, spool->error, error);
 }
@@ -235,6 +238,9 @@ static bool draft(struct cutter *cutter, struct diagnostics *diagnostics, GError
     int number = cutter->channels ? channels_settle(cutter->channels, cutter->surveyed,
                                                     cutter->stream_count, floor)
                                   : 0;
+    if (cutter->channels && !number)
+        number = handovers_settle(cutter->handovers, cutter->channels, cutter->surveyed,
+                                  cutter->stream_count);
     return check_spool(cutter, number, error) && run_pass(cutter, draft_stream, diagnostics, error);
 }
 
@@ -284,10 +290,14 @@ static bool read_trace(struct cutter *cutter, GError **error)
 {
     const struct cut_request *request = cutter->request;
     const char *path = cutter->trace->definitions->path;
-    if (request->max_size || request->cut->windows->len)
+    if (request->max_size || request->cut->windows->len) {
         cutter->channels = channels_new(cutter->trace->definitions);
+        cutter->handovers = handovers_new(cutter->trace->definitions);
+    }
     progress_start(request->progress, (cutter->channels ? 2 : 1) * cutter->input_bytes);
     bool done = !cutter->channels || run_pass(cutter, survey_stream, NULL, error);
+    if (done && cutter->channels)
+        handovers_join(cutter->handovers);
     if (done && request->max_size)
         plan_budget(cutter);
     done = done && draft(cutter, request->diagnostics, error);

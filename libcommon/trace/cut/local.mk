@@ -9,6 +9,8 @@ libcommon_a_SOURCES += \
 	%D%/cutter.h \
 	%D%/draft.c \
 	%D%/draft.h \
+	%D%/handovers.c \
+	%D%/handovers.h \
 	%D%/level.h \
 	%D%/operations.c \
 	%D%/operations.h \

@@ -3,7 +3,7 @@
    operation at its first record, long before it would learn of the partner.  */
 #pragma once
 
-#include "trace/cut/channels.h"
+#include "trace/cut/handovers.h"
 
 struct operations {
     struct channels *channels; /* NULL without a survey: all operations stay */
@@ -15,11 +15,15 @@ struct operations {
     uint32_t count;
     struct key_numbering numbering;
     GArray *ends; /* by that number: the channel, as uint32_t */
+    struct handovers *handovers;
+    uint32_t stream;    /* among those that are surveyed */
+    uint32_t requester; /* the process of the last request, or NO_INDEX */
 
     struct survey_reader surveyed; /* in the second pass */
 };
 
-struct operations operations_for_survey(struct channels *channels, struct spool *spool);
+struct operations operations_for_survey(struct channels *channels, struct handovers *handovers,
+                                        struct spool *spool, uint32_t stream);
 struct operations operations_from_survey(struct channels *channels, struct spool_extent surveyed);
 
 /* Returns the errno of a failed read, or 0.  */

@@ -343,6 +343,7 @@ static void make_item(struct otf2_stored_reader *reader, const struct otf2_recor
         .bytes = bytes,
         .match = stored_match(0, meaning->matching),
         .part = meaning->part,
+        .is_request = meaning->part != PART_WHOLE && meaning->matching == MATCH_REQUEST,
         .cancels = record->row == ROW_MpiRequestCancelled,
     };
     for (const char *digit = meaning->arguments; digit && *digit; digit++)
