@@ -41,7 +41,7 @@ static struct channel blocking_channel(struct state *state, const struct recorde
         return channel_of(CHANNEL_BLOCKING, communicator, 0);
     uint32_t members = members_count(&traits->members, communicator);
     uint64_t *count = keyed_rows_get(&state->counts, communicator, sizeof *count);
-    uint64_t length = MAX(BLOCK_ARRIVALS >> g_bit_storage(members), SHORTEST_BLOCK);
+    uint64_t length = MAX((uint64_t)BLOCK_ARRIVALS >> g_bit_storage(members), SHORTEST_BLOCK);
     return channel_of(CHANNEL_BLOCKING, communicator, (*count)++ >> __builtin_ctzll(length));
 }
 
