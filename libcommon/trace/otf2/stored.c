@@ -354,7 +354,6 @@ static void make_item(struct otf2_stored_reader *reader, const struct otf2_recor
 
 static bool read_records(struct stored_reader *common, GError **error)
 {
-    (void)error;
     struct otf2_stored_reader *reader = (struct otf2_stored_reader *)common;
     struct otf2_chunks *chunks = &reader->decoder.chunks;
     batch_reset(&common->batch);
@@ -368,7 +367,7 @@ static bool read_records(struct stored_reader *common, GError **error)
     uint64_t bytes = common->ended ? chunks->size : otf2_chunks_offset(chunks, chunks->next);
     reader->reading->bytes_read += bytes - MIN(bytes, reader->bytes_told);
     reader->bytes_told = bytes;
-    return true;
+    return common->has_item || otf2_decoder_check(&reader->decoder, error);
 }
 
 const struct stored_format otf2_stored_format = {
