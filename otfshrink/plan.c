@@ -86,7 +86,7 @@ static bool follow_list(struct shrink_plan *plan, const struct definitions *defi
             idlist_contains(of_ranks, processes[i].id) ||
             (settings->threads && idlist_contains(settings->list, processes[ranks[i]].id));
         if (listed == settings->invert)
-            plan->fates[i] = FATE_REMOVED;
+            plan->actions[i] = PROCESS_REMOVED;
         else if (!settings->invert && was_dropped(definitions, i))
             diagnostics_add(diagnostics, SEVERITY_WARNING, (struct place){definitions->path, 0},
                             _("%s (id %u) was dropped before; only the original trace has it"),
@@ -143,7 +143,7 @@ static void take_threads_along(struct shrink_plan *plan, const struct definition
             was_dropped(definitions, i))
             continue;
         uint32_t twin = idmap_get(&threads, idmap_pair(head, positions[i]));
-        plan->fates[i] = FATE_DROPPED;
+        plan->actions[i] = PROCESS_DROPPED;
         if (twin != NO_INDEX && definitions->processes[twin].kind == definitions->processes[i].kind)
             plan->representatives[i] = heads[twin] == NO_INDEX ? twin : heads[twin];
     }
@@ -164,7 +164,7 @@ static bool follow_map(struct shrink_plan *plan, const struct definitions *defin
     }
     for (uint32_t i = 0; i < definitions->process_count; i++) {
         if (heads[i] != NO_INDEX && heads[i] != i) {
-            plan->fates[i] = FATE_DROPPED;
+            plan->actions[i] = PROCESS_DROPPED;
             plan->representatives[i] = heads[i];
         }
     }
@@ -180,11 +180,11 @@ static void pack_substitutes(struct shrink_plan *plan, const struct definitions 
         if (!was_dropped(definitions, i) || plan->representatives[i] != NO_INDEX)
             continue;
         if (former == NO_INDEX || was_dropped(definitions, former)) {
-            plan->fates[i] = MAX(plan->fates[i], FATE_DROPPED);
+            plan->actions[i] = MAX(plan->actions[i], PROCESS_DROPPED);
             continue;
         }
-        bool still_kept = plan->fates[former] == FATE_KEPT;
-        plan->fates[i] = still_kept ? FATE_DROPPED : plan->fates[former];
+        bool still_kept = plan->actions[former] == PROCESS_KEPT;
+        plan->actions[i] = still_kept ? PROCESS_DROPPED : plan->actions[former];
         plan->representatives[i] = still_kept ? former : plan->representatives[former];
     }
 }
@@ -192,10 +192,10 @@ static void pack_substitutes(struct shrink_plan *plan, const struct definitions 
 bool plan_make(struct shrink_plan *plan, const struct definitions *definitions,
                const struct settings *settings, struct diagnostics *diagnostics, GError **error)
 {
-    plan->fates = g_new(enum fate, definitions->process_count);
+    plan->actions = g_new(enum process_action, definitions->process_count);
     plan->representatives = g_new(uint32_t, definitions->process_count);
     for (uint32_t i = 0; i < definitions->process_count; i++) {
-        plan->fates[i] = FATE_KEPT;
+        plan->actions[i] = PROCESS_KEPT;
         plan->representatives[i] = NO_INDEX;
     }
     if (settings->has_map ? !follow_map(plan, definitions, settings->map, diagnostics, error)
@@ -205,8 +205,8 @@ bool plan_make(struct shrink_plan *plan, const struct definitions *definitions,
     /* Only a process whose records stay can stand for another.  */
     for (uint32_t i = 0; i < definitions->process_count; i++) {
         uint32_t head = plan->representatives[i];
-        if (head != NO_INDEX &&
-            (plan->fates[head] != FATE_KEPT || definitions->processes[head].stream == NO_INDEX))
+        if (head != NO_INDEX && (plan->actions[head] != PROCESS_KEPT ||
+                                 definitions->processes[head].stream == NO_INDEX))
             plan->representatives[i] = NO_INDEX;
     }
     return true;
@@ -214,7 +214,7 @@ bool plan_make(struct shrink_plan *plan, const struct definitions *definitions,
 
 void plan_clear(struct shrink_plan *plan)
 {
-    g_free(plan->fates);
+    g_free(plan->actions);
     g_free(plan->representatives);
 }
 
@@ -222,7 +222,8 @@ GArray *plan_list(const struct shrink_plan *plan, const struct definitions *defi
 {
     GArray *ids = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (uint32_t i = 0; i < definitions->process_count; i++)
-        if (definitions->processes[i].stream != NO_INDEX && (plan->fates[i] == FATE_KEPT) == kept)
+        if (definitions->processes[i].stream != NO_INDEX &&
+            (plan->actions[i] == PROCESS_KEPT) == kept)
             g_array_append_val(ids, definitions->processes[i].id);
     return ids;
 }

@@ -1,4 +1,4 @@
-/* From the command line's lists to the fate of each process.  */
+/* From the command line's lists to the action for each process.  */
 #pragma once
 
 #include "otfshrink/settings.h"

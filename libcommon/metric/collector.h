@@ -90,7 +90,6 @@ struct collector {
     size_t state_size;
     size_t row_sizes[COLLECTOR_TABLES]; /* of the tables that it fills; then 0 */
     bool stays_local; /* With several ranks, the root gets no copy of the others' rows */
-    bool whole_run;   /* Each stream is read from its start to its end, whatever the interval */
     /* Devices are read first, and their rows in its first table become those of their ranks.  */
     bool informs_hosts;
     void (*begin)(void *state, const struct track *track, const void *settings); /* optional */

@@ -195,14 +195,6 @@ static void share_results(struct ranks *ranks, const struct walk *walk)
     }
 }
 
-static bool needs_whole_run(const struct walk *walk)
-{
-    for (size_t i = 0; i < walk->collection_count; i++)
-        if (walk->collections[i].collector->whole_run)
-            return true;
-    return false;
-}
-
 static bool is_rescan(const struct scan_options *options)
 {
     return options->rescan || options->calls_only;
@@ -273,18 +265,18 @@ static bool scan_streams(struct pass *pass, const struct walk *walk, GError **er
 {
     const struct scan_options *options = pass->options;
     const struct trace *trace = pass->trace;
-    bool whole = needs_whole_run(walk), reads_all = options->read_all && !is_rescan(options);
+    bool reads_all = options->read_all && !is_rescan(options);
     g_autofree struct walker **walkers = g_new0(struct walker *, trace->definitions->process_count);
     struct stream_scan scan = {
         .options = options,
         .walk = *walk,
         .plan = {.trace = trace,
                  .selected = walk->result->selected,
-                 .until = whole || reads_all ? UINT64_MAX : walk->result->range.to,
+                 .until = reads_all ? UINT64_MAX : walk->result->range.to,
                  .is_rescan = is_rescan(options),
                  .checkpoints = is_rescan(options) ? NULL : options->checkpoints,
                  .progress = options->progress},
-        .starts = options->rescan && !whole ? options->rescan->checkpoints : NULL,
+        .starts = options->rescan ? options->rescan->checkpoints : NULL,
         .walkers = walkers};
     if (scan.plan.checkpoints)
         checkpoints_reset(scan.plan.checkpoints, trace);

@@ -15,14 +15,14 @@ G_DEFINE_QUARK(otfutils_shrink_error, shrink_error)
 bool shrink_keeps_process(const struct trace *trace, const struct shrink_plan *plan,
                           uint32_t process)
 {
-    return plan->fates[process] == FATE_KEPT &&
+    return plan->actions[process] == PROCESS_KEPT &&
            trace->definitions->processes[process].stream != NO_INDEX;
 }
 
 bool shrink_keeps_stream(const struct trace *trace, const struct shrink_plan *plan, uint32_t stream)
 {
     for (uint32_t i = 0; i < trace->streams[stream].process_count; i++)
-        if (plan->fates[trace->streams[stream].processes[i]] == FATE_KEPT)
+        if (plan->actions[trace->streams[stream].processes[i]] == PROCESS_KEPT)
             return true;
     return false;
 }

@@ -5,16 +5,16 @@
 #include "trace/trace.h"
 #include "util/progress.h"
 
-enum fate {
-    FATE_KEPT,
-    FATE_DROPPED, /* loses its records, but stays defined */
-    FATE_REMOVED, /* loses its definition too, where the format allows that */
+enum process_action {
+    PROCESS_KEPT,
+    PROCESS_DROPPED, /* loses its records, but stays defined */
+    PROCESS_REMOVED, /* loses its definition too, where the format allows that */
 };
 
 /* Both arrays have an element for each process, those that an earlier shrinking dropped included.
  */
 struct shrink_plan {
-    enum fate *fates;
+    enum process_action *actions;
     uint32_t *representatives; /* a kept process for a dropped one, or NO_INDEX */
 };
 

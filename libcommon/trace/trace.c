@@ -43,15 +43,15 @@ static struct trace *pack_trace(struct serializer *serializer, struct trace *tra
 static bool check_visible(struct ranks *ranks, const char *path, GError **error)
 {
     int number = access(path, R_OK) == 0 ? 0 : errno;
-    struct byte_buffer leaders = {g_memdup2(&number, sizeof number), sizeof number};
-    ranks_broadcast(ranks, &leaders);
+    struct byte_buffer of_root = {g_memdup2(&number, sizeof number), sizeof number};
+    ranks_broadcast(ranks, &of_root);
     /* The trace of a killed run has no main file.  */
-    bool visible = !number || *(const int *)leaders.data ||
+    bool visible = !number || *(const int *)of_root.data ||
                    fail(error,
                         _("%s: rank %u cannot read it (%s); every rank must see the trace under "
                           "the same name"),
                         path, ranks_self(ranks), g_strerror(number));
-    g_free(leaders.data);
+    g_free(of_root.data);
     return ranks_agree(ranks, visible, error);
 }
 

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "otfprofile/features.h"
-#include "otfprofile/irregular/dull.h"
+#include "otfprofile/irregular/filterable.h"
 #include "otfprofile/irregular/forecast.h"
 #include "otfprofile/irregular/marking.h"
 #include "otfprofile/irregular/periodic.h"
@@ -203,22 +203,22 @@ static bool write_markers(struct irregular *irregular, GError **error)
     return marking_write(irregular->survey, job->names, job->trace, job->outputs, error);
 }
 
-static char *describe_filter(const struct dull_calls *dull)
+static char *describe_filter(const struct filterable_calls *filterable)
 {
-    if (dull->paths == 0)
+    if (filterable->paths == 0)
         return g_strdup(_("No call path can be filtered, so the next trace will save no events."));
     return g_strdup_printf(
         P_("The filter hides %s of %s call path: the next trace will save %s of %s events (%s).",
            "The filter hides %s of %s call paths: the next trace will save %s of %s events (%s).",
-           dull->all_paths),
-        units_count(dull->paths).text, units_count(dull->all_paths).text,
-        units_count(dull->events).text, units_count(dull->all_events).text,
-        units_percent((double)dull->events / (double)dull->all_events).text);
+           filterable->all_paths),
+        units_count(filterable->paths).text, units_count(filterable->all_paths).text,
+        units_count(filterable->events).text, units_count(filterable->all_events).text,
+        units_percent((double)filterable->events / (double)filterable->all_events).text);
 }
 
-static char *describe_next_trace(const struct job *job, const struct dull_calls *dull)
+static char *describe_next_trace(const struct job *job, const struct filterable_calls *filterable)
 {
-    struct forecast next = forecast_next_trace(job->trace, job->profile, dull->hidden);
+    struct forecast next = forecast_next_trace(job->trace, job->profile, filterable->hidden);
     /* TRANSLATORS: Two sizes, and a setting such as VT_BUFFER_SIZE=12M.  */
     return g_strdup_printf(
         _("Its events will take about %s, against %s now. The tracer needs about "
@@ -232,14 +232,15 @@ static bool write_filter(struct irregular *irregular, GError **error)
     FILE *out = job_create(irregular->job, "filter", error);
     if (!out)
         return false;
-    struct dull_calls dull =
-        dull_calls_choose(irregular->survey, irregular->job->report, irregular->earlier,
-                          irregular->reduction ? irregular->reduction : DEFAULT_REDUCTION);
-    filter_write(irregular->earlier, dull.subjects, "Regular calls, chosen by otfprofile", out);
-    g_ptr_array_add(irregular->notes, describe_filter(&dull));
-    g_ptr_array_add(irregular->notes, describe_next_trace(irregular->job, &dull));
-    g_ptr_array_unref(dull.subjects);
-    g_free(dull.hidden);
+    struct filterable_calls filterable =
+        filterable_calls_choose(irregular->survey, irregular->job->report, irregular->earlier,
+                                irregular->reduction ? irregular->reduction : DEFAULT_REDUCTION);
+    filter_write(irregular->earlier, filterable.subjects, "Regular calls, chosen by otfprofile",
+                 out);
+    g_ptr_array_add(irregular->notes, describe_filter(&filterable));
+    g_ptr_array_add(irregular->notes, describe_next_trace(irregular->job, &filterable));
+    g_ptr_array_unref(filterable.subjects);
+    g_free(filterable.hidden);
     return outputs_close(irregular->job->outputs, out, error);
 }
 

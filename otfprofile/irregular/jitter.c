@@ -16,14 +16,14 @@ static bool is_noticeable(const struct survey *survey, uint64_t lost, double par
 
 bool jitter_explains(const struct survey *survey, const struct subject *subject)
 {
-    const struct trouble *trouble = subject->trouble;
+    const struct irregularity *irregularity = subject->irregularity;
     if (subject->flags & CALLS_WAIT)
-        return !is_noticeable(survey, trouble->most_lost, WAITING_PART);
-    if (trouble->period.calls || trouble->period.ticks || trouble->strikes.count)
+        return !is_noticeable(survey, irregularity->most_lost, WAITING_PART);
+    if (irregularity->period.calls || irregularity->period.ticks || irregularity->strikes.count)
         return false;
     uint32_t burdened = 0;
-    for (guint i = 0; i < trouble->kinds->len; i++) {
-        const struct kind_row *kind = &g_array_index(trouble->kinds, struct kind_row, i);
+    for (guint i = 0; i < irregularity->kinds->len; i++) {
+        const struct kind_row *kind = &g_array_index(irregularity->kinds, struct kind_row, i);
         bool burdens = (double)kind->lost >= OWN_PART * (double)kind->ticks;
         if ((burdens && is_noticeable(survey, kind->lost, WORK_PART)) ||
             is_noticeable(survey, kind->worst_loss, ONE_CALL_PART))

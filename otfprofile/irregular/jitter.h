@@ -3,5 +3,5 @@
 
 #include "otfprofile/irregular/survey.h"
 
-/* Whether the trouble of SUBJECT is too small and too haphazard to matter.  */
+/* Whether the irregularity of SUBJECT is too small and too haphazard to matter.  */
 bool jitter_explains(const struct survey *survey, const struct subject *subject);

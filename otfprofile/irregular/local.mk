@@ -1,8 +1,8 @@
 libotfprofile_a_SOURCES += \
 	%D%/distribution.c \
 	%D%/distribution.h \
-	%D%/dull.c \
-	%D%/dull.h \
+	%D%/filterable.c \
+	%D%/filterable.h \
 	%D%/feature.c \
 	%D%/forecast.c \
 	%D%/forecast.h \

@@ -18,9 +18,9 @@ static bool is_widespread(const struct subject *subject, uint32_t processes)
 
 static bool is_candidate(const struct subject *subject)
 {
-    const struct trouble *trouble = subject->trouble;
-    return !(subject->flags & CALLS_WAIT) && is_widespread(subject, trouble->kinds->len) &&
-           trouble->count >= FEWEST_ITERATIONS * LEAST_PROCESSES * subject->processes;
+    const struct irregularity *irregularity = subject->irregularity;
+    return !(subject->flags & CALLS_WAIT) && is_widespread(subject, irregularity->kinds->len) &&
+           irregularity->count >= FEWEST_ITERATIONS * LEAST_PROCESSES * subject->processes;
 }
 
 bool periodic_is_possible(const struct survey *survey)
@@ -62,8 +62,8 @@ static uint32_t count_iterations(const struct subject *subject, const struct pha
     g_autoptr(GArray) steps = g_array_new(FALSE, TRUE, sizeof(struct step));
     struct idmap places = {0}, seen = {0};
     double all = 0, explained = 0;
-    for (guint i = 0; i < subject->trouble->calls->len; i++) {
-        const struct call *call = &g_array_index(subject->trouble->calls, struct call, i);
+    for (guint i = 0; i < subject->irregularity->calls->len; i++) {
+        const struct call *call = &g_array_index(subject->irregularity->calls, struct call, i);
         const struct iteration *iteration = iteration_of(phases, call);
         all += (double)call_loss(call);
         if (!iteration || !iteration->unusual)
@@ -91,19 +91,19 @@ void periodic_separate(struct survey *survey, const struct phases *phases)
 {
     for (guint i = 0; i < survey->irregular->len;) {
         struct subject *subject = survey->irregular->pdata[i];
-        struct trouble *trouble = subject->trouble;
-        trouble->iterations = is_candidate(subject) ? count_iterations(subject, phases) : 0;
-        if (!trouble->iterations) {
+        struct irregularity *irregularity = subject->irregularity;
+        irregularity->iterations = is_candidate(subject) ? count_iterations(subject, phases) : 0;
+        if (!irregularity->iterations) {
             i++;
             continue;
         }
-        survey->irregular_calls -= trouble->count;
+        survey->irregular_calls -= irregularity->count;
         g_ptr_array_add(survey->periodic, g_ptr_array_steal_index(survey->irregular, i));
     }
     struct call *calls = (struct call *)survey->worst->data;
     guint kept = 0;
     for (guint i = 0; i < survey->worst->len; i++)
-        if (!survey_subject_of(survey, &calls[i])->trouble->iterations)
+        if (!survey_subject_of(survey, &calls[i])->irregularity->iterations)
             calls[kept++] = calls[i];
     g_array_set_size(survey->worst, kept);
 }

@@ -22,8 +22,8 @@ static struct evidence evidence_of(const struct survey *survey, const struct nam
             continue;
         if (!evidence.subject_count++)
             evidence.subjects = (const struct subject *const *)&survey->irregular->pdata[i];
-        evidence.irregular += subject->trouble->count;
-        evidence.lost += subject->trouble->lost;
+        evidence.irregular += subject->irregularity->count;
+        evidence.lost += subject->irregularity->lost;
     }
     for (guint i = 0; i < survey->worst->len; i++) {
         const struct call *call = &g_array_index(survey->worst, struct call, i);
@@ -54,43 +54,43 @@ static void tell_period(const struct evidence *evidence, struct section *section
         section_paragraph(section, _("The slow calls of %s recur every %s."), label, time.text);
 }
 
-static bool are_first_calls(const struct trouble *trouble)
+static bool are_first_calls(const struct irregularity *irregularity)
 {
-    for (guint i = 0; i < trouble->calls->len; i++)
-        if (g_array_index(trouble->calls, struct call, i).number != 1)
+    for (guint i = 0; i < irregularity->calls->len; i++)
+        if (g_array_index(irregularity->calls, struct call, i).number != 1)
             return false;
-    return trouble->calls->len == trouble->count;
+    return irregularity->calls->len == irregularity->count;
 }
 
 static void tell_patterns(const struct evidence *evidence, struct section *section,
                           const struct subject *subject)
 {
-    const struct trouble *trouble = subject->trouble;
+    const struct irregularity *irregularity = subject->irregularity;
     g_autofree char *label = evidence_label(evidence, subject);
     struct quantity processes = units_count(subject->processes);
-    tell_period(evidence, section, label, trouble->period);
-    if (are_first_calls(trouble))
+    tell_period(evidence, section, label, irregularity->period);
+    if (are_first_calls(irregularity))
         section_paragraph(section, _("Only a process's first call of %s is slow."), label);
-    if (trouble->strikes.count > 1 && trouble->strikes.calls > trouble->count / 2)
+    if (irregularity->strikes.count > 1 && irregularity->strikes.calls > irregularity->count / 2)
         section_paragraph(section,
                           P_("The slow calls of %s strike its %s process at once.",
                              "The slow calls of %s strike all its %s processes at once.",
                              subject->processes),
                           label, processes.text);
-    else if (trouble->strikes.count)
-        section_paragraph(section,
-                          P_("At %s, slow calls of %s strike its %s process at once.",
-                             "At %s, slow calls of %s strike all its %s processes at once.",
-                             subject->processes),
-                          units_seconds(evidence_moment(evidence, trouble->strikes.worst)).text,
-                          label, processes.text);
+    else if (irregularity->strikes.count)
+        section_paragraph(
+            section,
+            P_("At %s, slow calls of %s strike its %s process at once.",
+               "At %s, slow calls of %s strike all its %s processes at once.", subject->processes),
+            units_seconds(evidence_moment(evidence, irregularity->strikes.worst)).text, label,
+            processes.text);
 }
 
 /* A stall of the whole machine catches each process in whichever function it is.  */
 static void tell_stall(const struct evidence *evidence, struct section *section)
 {
     for (size_t i = 0; i < evidence->subject_count; i++)
-        if (evidence->subjects[i]->trouble->strikes.count &&
+        if (evidence->subjects[i]->irregularity->strikes.count &&
             evidence->subjects[i]->processes == evidence->survey->processes)
             return;
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(struct call));
@@ -123,7 +123,7 @@ static bool is_explained(const struct report *report, uint32_t function)
 static void add_finding(const struct evidence *evidence, struct report *report,
                         const struct subject *subject)
 {
-    const struct trouble *trouble = subject->trouble;
+    const struct irregularity *irregularity = subject->irregularity;
     const struct call *worst = evidence->calls, *end = worst + evidence->call_count;
     while (worst < end && survey_subject_of(evidence->survey, worst) != subject)
         worst++;
@@ -131,20 +131,20 @@ static void add_finding(const struct evidence *evidence, struct report *report,
         return;
     g_autofree char *label = evidence_label(evidence, subject);
     struct finding *finding = report_finding(
-        report, evidence_seconds(evidence, trouble->most_lost), WORK_KEY,
+        report, evidence_seconds(evidence, irregularity->most_lost), WORK_KEY,
         /* TRANSLATORS: A count, a function, three times, a process, and a moment.  */
-        trouble->kinds->len > 1
+        irregularity->kinds->len > 1
             ? P_("%s irregular call of %s costs a process up to %s: it takes %s instead of %s, on "
                  "%s at %s.",
                  "%s irregular calls of %s cost a process up to %s. The worst takes %s instead of "
                  "%s, on %s at %s.",
-                 trouble->count)
+                 irregularity->count)
             : P_("%s irregular call of %s loses %s: it takes %s instead of %s, on %s at %s.",
                  "%s irregular calls of %s lose %s in all. The worst takes %s instead of %s, on %s "
                  "at %s.",
-                 trouble->count),
-        units_count(trouble->count).text, label,
-        units_seconds(evidence_seconds(evidence, trouble->most_lost)).text,
+                 irregularity->count),
+        units_count(irregularity->count).text, label,
+        units_seconds(evidence_seconds(evidence, irregularity->most_lost)).text,
         units_seconds(evidence_seconds(evidence, worst->exclusive)).text,
         units_seconds(evidence_seconds(evidence, worst->usual)).text,
         names_process(evidence->names, worst->process),

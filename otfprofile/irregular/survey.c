@@ -4,18 +4,18 @@
 #include "otfprofile/irregular/verdict.h"
 #include "util/idmap.h"
 
-static void free_trouble(struct trouble *trouble)
+static void free_irregularity(struct irregularity *irregularity)
 {
-    g_array_unref(trouble->kinds);
-    g_array_unref(trouble->calls);
-    g_free(trouble);
+    g_array_unref(irregularity->kinds);
+    g_array_unref(irregularity->calls);
+    g_free(irregularity);
 }
 
 static void free_subject(void *data)
 {
     struct subject *subject = data;
     distribution_clear(&subject->durations);
-    g_clear_pointer(&subject->trouble, free_trouble);
+    g_clear_pointer(&subject->irregularity, free_irregularity);
     g_free(subject);
 }
 
@@ -49,17 +49,17 @@ static void add_kind(struct subject *subject, const struct kind_row *kind)
     subject->spread += kind->spread * (double)kind->calls;
     if (!kind->irregular)
         return;
-    if (!subject->trouble) {
-        subject->trouble = g_new(struct trouble, 1);
-        *subject->trouble =
-            (struct trouble){.kinds = g_array_new(FALSE, FALSE, sizeof *kind),
-                             .calls = g_array_new(FALSE, FALSE, sizeof(struct call))};
+    if (!subject->irregularity) {
+        subject->irregularity = g_new(struct irregularity, 1);
+        *subject->irregularity =
+            (struct irregularity){.kinds = g_array_new(FALSE, FALSE, sizeof *kind),
+                                  .calls = g_array_new(FALSE, FALSE, sizeof(struct call))};
     }
-    struct trouble *trouble = subject->trouble;
-    trouble->count += kind->irregular;
-    trouble->lost += kind->lost;
-    trouble->most_lost = MAX(trouble->most_lost, kind->lost);
-    g_array_append_vals(trouble->kinds, kind, 1);
+    struct irregularity *irregularity = subject->irregularity;
+    irregularity->count += kind->irregular;
+    irregularity->lost += kind->lost;
+    irregularity->most_lost = MAX(irregularity->most_lost, kind->lost);
+    g_array_append_vals(irregularity->kinds, kind, 1);
 }
 
 static void add_long_calls(struct gathering *gathering, uint32_t process, uint64_t run_ticks)
@@ -94,7 +94,7 @@ static void add_process(struct gathering *gathering, uint32_t process)
         struct call call = *local;
         call.row = rows[local->row].path;
         call.kind = subjects[local->kind];
-        g_array_append_val(survey_subject_of(survey, &call)->trouble->calls, call);
+        g_array_append_val(survey_subject_of(survey, &call)->irregularity->calls, call);
     }
     const struct lifetime *life = profile_lifetime(survey->profile, process);
     add_long_calls(gathering, process, life->work_end - life->work_begin);
@@ -122,19 +122,19 @@ static void complete_subject(struct subject *subject, GArray *tallies)
         subject->spread = verdict_on(durations, tallies, 0).spread;
 }
 
-static void weigh_trouble(struct survey *survey, struct subject *subject)
+static void weigh_irregularity(struct survey *survey, struct subject *subject)
 {
-    struct trouble *trouble = subject->trouble;
-    g_array_sort(trouble->calls, calls_compare_times);
-    trouble->period = pattern_common_period(trouble->kinds);
-    trouble->strikes = pattern_strikes(trouble->calls, subject->processes);
+    struct irregularity *irregularity = subject->irregularity;
+    g_array_sort(irregularity->calls, calls_compare_times);
+    irregularity->period = pattern_common_period(irregularity->kinds);
+    irregularity->strikes = pattern_strikes(irregularity->calls, subject->processes);
     if (jitter_explains(survey, subject)) {
-        g_clear_pointer(&subject->trouble, free_trouble);
+        g_clear_pointer(&subject->irregularity, free_irregularity);
         return;
     }
     g_ptr_array_add(survey->irregular, subject);
-    g_array_append_vals(survey->worst, trouble->calls->data, trouble->calls->len);
-    survey->irregular_calls += trouble->count;
+    g_array_append_vals(survey->worst, irregularity->calls->data, irregularity->calls->len);
+    survey->irregular_calls += irregularity->count;
 }
 
 static int compare_subjects(const void *left, const void *right)
@@ -142,8 +142,8 @@ static int compare_subjects(const void *left, const void *right)
     const struct subject *a = *(void *const *)left, *b = *(void *const *)right;
     if ((a->flags ^ b->flags) & CALLS_WAIT)
         return a->flags & CALLS_WAIT ? 1 : -1;
-    if (a->trouble->lost != b->trouble->lost)
-        return COMPARE(b->trouble->lost, a->trouble->lost);
+    if (a->irregularity->lost != b->irregularity->lost)
+        return COMPARE(b->irregularity->lost, a->irregularity->lost);
     return COMPARE(idmap_pair(a->function, a->path), idmap_pair(b->function, b->path));
 }
 
@@ -167,8 +167,8 @@ struct survey *survey_new(const struct profile *profile, const struct collection
     for (guint i = 0; i < survey->subjects->len; i++) {
         struct subject *subject = survey->subjects->pdata[i];
         complete_subject(subject, tallies);
-        if (subject->trouble)
-            weigh_trouble(survey, subject);
+        if (subject->irregularity)
+            weigh_irregularity(survey, subject);
     }
     g_ptr_array_sort(survey->irregular, compare_subjects);
     g_array_sort(survey->worst, calls_compare_losses);

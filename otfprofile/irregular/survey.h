@@ -21,11 +21,11 @@ struct subject {
     struct statistics statistics;
     double spread; /* the mean over its calls of that of their process */
 
-    struct trouble *trouble; /* NULL if no call is irregular */
+    struct irregularity *irregularity; /* NULL if no call is irregular */
 };
 
 /* The irregular calls of a subject.  */
-struct trouble {
+struct irregularity {
     uint64_t count;
     uint128 lost;
     uint64_t most_lost; /* by one process */
@@ -39,8 +39,8 @@ struct trouble {
 struct survey {
     const struct profile *profile;
     GPtrArray *subjects;
-    GPtrArray *irregular; /* those with trouble: work first, then the most time lost */
-    GPtrArray *periodic;  /* those whose trouble is none: see periodic.h */
+    GPtrArray *irregular; /* those with irregular calls: work first, then the most time lost */
+    GPtrArray *periodic;  /* those whose long calls recur: see periodic.h */
     GArray *worst;        /* the known calls, as calls_compare_losses sorts them */
     uint64_t irregular_calls;
     double *long_shares; /* by function: the most of a process's time that its long calls take */

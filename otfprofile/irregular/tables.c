@@ -80,10 +80,10 @@ static void add_losses(const struct evidence *evidence, struct section *section)
         const struct subject *subject = evidence->subjects[i];
         start_row(evidence, table, subject);
         table_integer(table, subject->durations.count);
-        table_integer(table, subject->trouble->count);
-        table_integer(table, subject->trouble->kinds->len);
-        table_number(table, evidence_seconds(evidence, subject->trouble->lost));
-        table_number(table, evidence_seconds(evidence, subject->trouble->most_lost));
+        table_integer(table, subject->irregularity->count);
+        table_integer(table, subject->irregularity->kinds->len);
+        table_number(table, evidence_seconds(evidence, subject->irregularity->lost));
+        table_number(table, evidence_seconds(evidence, subject->irregularity->most_lost));
     }
 }
 

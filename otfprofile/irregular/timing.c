@@ -137,7 +137,7 @@ static void consume(void *state, const struct track *track, const struct slice *
 }
 
 /* What a process yields.  */
-struct harvest {
+struct outcome {
     uint32_t process;
     GArray *kinds, *bytes, *irregular;
     GArray *tallies; /* of the kind at hand */
@@ -158,43 +158,43 @@ static void count_irregular(struct kind_row *row, const GArray *tallies,
     }
 }
 
-static void reap_irregular(struct harvest *harvest, const GArray *longest,
+static void reap_irregular(struct outcome *outcome, const GArray *longest,
                            const struct verdict *verdict, struct kind_row *row)
 {
-    guint first = harvest->irregular->len;
+    guint first = outcome->irregular->len;
     for (guint i = 0; i < longest->len; i++) {
         struct call call = g_array_index(longest, struct call, i);
         if (call.exclusive <= verdict->fence)
             continue;
         call.usual = verdict->usual;
-        call.process = harvest->process;
+        call.process = outcome->process;
         call.waits = !!(row->flags & CALLS_WAIT);
-        call.kind = harvest->kinds->len;
+        call.kind = outcome->kinds->len;
         row->lost += call_loss(&call);
         row->worst_loss = MAX(row->worst_loss, call_loss(&call));
-        g_array_append_val(harvest->irregular, call);
+        g_array_append_val(outcome->irregular, call);
     }
-    size_t known = harvest->irregular->len - first;
-    count_irregular(row, harvest->tallies, verdict, known);
-    struct call *calls = &g_array_index(harvest->irregular, struct call, first);
+    size_t known = outcome->irregular->len - first;
+    count_irregular(row, outcome->tallies, verdict, known);
+    struct call *calls = &g_array_index(outcome->irregular, struct call, first);
     qsort(calls, known, sizeof *calls, calls_compare_times);
     row->period = pattern_period(calls, known, known == row->irregular);
 }
 
-static void reap_kind(struct harvest *harvest, struct call_kind *kind, uint64_t least_excess)
+static void reap_kind(struct outcome *outcome, struct call_kind *kind, uint64_t least_excess)
 {
     struct distribution *durations = &kind->durations;
-    distribution_list(durations, harvest->tallies);
-    distribution_pack(durations, harvest->tallies, harvest->bytes);
-    struct verdict verdict = verdict_on(durations, harvest->tallies, least_excess);
+    distribution_list(durations, outcome->tallies);
+    distribution_pack(durations, outcome->tallies, outcome->bytes);
+    struct verdict verdict = verdict_on(durations, outcome->tallies, least_excess);
     struct kind_row row = {kind->row,        kind->flags,
                            durations->count, (uint64_t)durations->sum,
                            kind->long_ticks, .spread = verdict.spread};
     if (verdict.fence == UINT64_MAX && durations->maximum > least_excess)
         row.flags |= CALLS_UNJUDGED;
     if (durations->maximum > verdict.fence)
-        reap_irregular(harvest, kind->longest.calls, &verdict, &row);
-    g_array_append_val(harvest->kinds, row);
+        reap_irregular(outcome, kind->longest.calls, &verdict, &row);
+    g_array_append_val(outcome->kinds, row);
 }
 
 static void keep_worst(GArray *irregular)
@@ -212,20 +212,20 @@ static void finish(void *state, const struct track *track, struct rows *results)
 {
     struct timing *timing = state;
     g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(struct tally));
-    struct harvest harvest = {track->process, g_array_new(FALSE, FALSE, sizeof(struct kind_row)),
+    struct outcome outcome = {track->process, g_array_new(FALSE, FALSE, sizeof(struct kind_row)),
                               g_array_new(FALSE, FALSE, 1),
                               g_array_new(FALSE, FALSE, sizeof(struct call)), tallies};
     for (guint i = 0; i < timing->kinds->len; i++) {
         struct call_kind *kind = timing->kinds->pdata[i];
         if (kind->durations.count)
-            reap_kind(&harvest, kind, timing->least_excess);
+            reap_kind(&outcome, kind, timing->least_excess);
         distribution_clear(&kind->durations);
         g_clear_pointer(&kind->longest.calls, g_array_unref);
     }
-    keep_worst(harvest.irregular);
-    results[TABLE_KINDS] = rows_take(harvest.kinds);
-    results[TABLE_DISTRIBUTIONS] = rows_take(harvest.bytes);
-    results[TABLE_IRREGULAR] = rows_take(harvest.irregular);
+    keep_worst(outcome.irregular);
+    results[TABLE_KINDS] = rows_take(outcome.kinds);
+    results[TABLE_DISTRIBUTIONS] = rows_take(outcome.bytes);
+    results[TABLE_IRREGULAR] = rows_take(outcome.irregular);
     g_ptr_array_unref(timing->kinds);
     g_array_unref(timing->rows);
     idmap_clear(&timing->by_function);

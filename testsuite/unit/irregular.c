@@ -125,7 +125,8 @@ START_TEST(cases_have_their_quartiles)
     ck_assert_ptr_nonnull(subject);
     ck_assert_mem_eq(&subject->statistics, &cases[_i].right, offsetof(struct statistics, mean));
     ck_assert_double_eq_tol(subject->statistics.mean, cases[_i].right.mean, 1e-9);
-    ck_assert_uint_eq(subject->trouble ? subject->trouble->count : 0, cases[_i].irregular);
+    ck_assert_uint_eq(subject->irregularity ? subject->irregularity->count : 0,
+                      cases[_i].irregular);
 
     survey_free(survey);
     profile_free(profile);

@@ -14,7 +14,7 @@ enum {
 #define LOOSE 0.9
 #define DOUBTFUL 3
 
-/* The records whose fate depends on whether the threshold is above LEVEL.  */
+/* The records that stay or go by whether the threshold is above LEVEL.  */
 static uint64_t count_at(const struct histogram *histogram, unsigned level, bool keeps_operations)
 {
     return histogram->counts[RECORDS_OF_CALLS][level] +

@@ -6,7 +6,7 @@ enum {
 
 struct channel {
     /* Where several threads of a rank take turns, their numbers are not their partner's.  All
-       operations of such a channel then share one fate.  */
+       operations of such a channel then share one action.  */
     bool shared;
     bool any_outside;
     uint16_t highest_level;

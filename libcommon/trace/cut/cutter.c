@@ -81,7 +81,7 @@ static void choose_streams(struct cutter *cutter, const struct shrink_plan *plan
     const struct trace *trace = cutter->trace;
     cutter->kept = g_new(bool, trace->definitions->process_count);
     for (uint32_t i = 0; i < trace->definitions->process_count; i++)
-        cutter->kept[i] = plan->fates[i] == FATE_KEPT;
+        cutter->kept[i] = plan->actions[i] == PROCESS_KEPT;
     GArray *streams = g_array_new(FALSE, FALSE, sizeof(struct cut_stream));
     for (uint32_t i = 0; i < trace->stream_count; i++) {
         if (!shrink_keeps_stream(trace, plan, i))

@@ -1,5 +1,5 @@
 /* Requests that one thread starts and another completes.  The survey takes each for two operations,
-   of which only one names the channel.  Here they get one fate.  */
+   of which only one names the channel.  Here they get one action.  */
 #pragma once
 
 #include "trace/cut/channels.h"

@@ -1,5 +1,5 @@
 /* The operations of one stream, which a cut meets twice.  The survey notes each in a spool, in the
-   order in which they begin.  The second pass reads them back, so it knows the fate of an
+   order in which they begin.  The second pass reads them back, so it knows the action of an
    operation at its first record, long before it would learn of the partner.  */
 #pragma once
 

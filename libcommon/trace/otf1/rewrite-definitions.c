@@ -24,7 +24,7 @@ static bool is_removed(const struct rewriter *rewriter, uint64_t id)
 {
     uint32_t process = definitions_find_process(rewriter->definitions, (uint32_t)id);
     return process == NO_INDEX ? idmap_get(&rewriter->removed_groups, id) != NO_INDEX
-                               : rewriter->plan->fates[process] == FATE_REMOVED;
+                               : rewriter->plan->actions[process] == PROCESS_REMOVED;
 }
 
 static bool keeps_process(struct rewriter *rewriter, struct parsed_record *parsed)
@@ -131,7 +131,7 @@ static bool keeps_unique_id(struct rewriter *rewriter, struct parsed_record *par
     g_autofree char *cut = shrink_cut_note(rewriter->job);
     g_string_append(facts, cut ? cut : "");
     for (uint32_t i = 0; i < rewriter->definitions->process_count; i++)
-        g_string_append_printf(facts, "%d %x,", rewriter->plan->fates[i],
+        g_string_append_printf(facts, "%d %x,", rewriter->plan->actions[i],
                                rewriter->plan->representatives[i]);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, facts->str, -1);
     g_string_printf(parsed->text, "DUI%.16s\n", digest + strspn(digest, "0"));
@@ -211,7 +211,7 @@ static void write_substitutes(const struct rewriter *rewriter, FILE *out)
     const struct process *processes = rewriter->definitions->processes;
     g_autofree uint32_t *next = shrink_chain_clusters(rewriter->definitions, rewriter->plan);
     for (uint32_t kept = 0; kept < rewriter->definitions->process_count; kept++) {
-        if (rewriter->plan->fates[kept] != FATE_KEPT || next[kept] == NO_INDEX)
+        if (rewriter->plan->actions[kept] != PROCESS_KEPT || next[kept] == NO_INDEX)
             continue;
         (void)fprintf(out, "DPS%xM", processes[kept].id);
         uint32_t member = next[kept];
@@ -234,7 +234,7 @@ static void write_notes(const struct rewriter *rewriter, uint64_t stream_bytes, 
     for (uint32_t i = 0; i < definitions->process_count; i++) {
         const struct process *process = &definitions->processes[i];
         bool has_parent = process->parent != NO_INDEX;
-        bool lost = !rewriter->defined[i] && rewriter->plan->fates[i] != FATE_KEPT;
+        bool lost = !rewriter->defined[i] && rewriter->plan->actions[i] != PROCESS_KEPT;
         if (lost || (has_parent && !rewriter->defined[process->parent]))
             note_format(
                 &(struct note){

@@ -18,7 +18,7 @@ static bool keeps_marker(void *data, struct parsed_record *parsed)
     /* One that names no process is about the whole run.  */
     uint32_t process =
         definitions_find_process(markers->job->trace->definitions, (uint32_t)values[2].number);
-    return (process == NO_INDEX || markers->job->plan->fates[process] == FATE_KEPT) &&
+    return (process == NO_INDEX || markers->job->plan->actions[process] == PROCESS_KEPT) &&
            shrink_keeps_time(markers->job, values[1].number);
 }
 

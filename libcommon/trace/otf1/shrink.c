@@ -113,7 +113,7 @@ static bool write_master(const struct otf1_trace *trace, const struct shrink_pla
         char separator = ':';
         for (uint32_t member = 0; member < stream->process_count; member++) {
             uint32_t process = stream->processes[member];
-            if (plan->fates[process] != FATE_KEPT)
+            if (plan->actions[process] != PROCESS_KEPT)
                 continue;
             (void)fprintf(out, "%c%x", separator, trace->common.definitions->processes[process].id);
             separator = ',';
@@ -142,7 +142,7 @@ static bool cut_beside_events(const struct shrink_job *job, uint32_t stream, enu
     FILE *out = NULL;
     bool done = true;
     while (done && (done = otf1_stored_format.read(reader, error)) && reader->has_item) {
-        if (job->plan->fates[item->record.process] != FATE_KEPT ||
+        if (job->plan->actions[item->record.process] != PROCESS_KEPT ||
             !shrink_keeps_time(job, item->record.time))
             continue;
         if (!out && (out = staging_create(job->staging, tail, error)))

@@ -61,7 +61,7 @@ static char *format_clusters(const struct definitions *definitions, const struct
     GString *text = g_string_new(NULL);
     g_autofree uint32_t *next = shrink_chain_clusters(definitions, plan);
     for (uint32_t kept = 0; kept < definitions->process_count; kept++) {
-        if (plan->fates[kept] != FATE_KEPT || next[kept] == NO_INDEX)
+        if (plan->actions[kept] != PROCESS_KEPT || next[kept] == NO_INDEX)
             continue;
         g_string_append_printf(text, text->len ? ";%u" : "%u", definitions->processes[kept].id);
         for (uint32_t member = next[kept]; member != NO_INDEX; member = next[member])
@@ -75,7 +75,7 @@ static char *format_dropped(const struct definitions *definitions, const struct 
     g_autofree uint32_t *ids = g_new(uint32_t, definitions->process_count);
     size_t count = 0;
     for (uint32_t i = 0; i < definitions->process_count; i++)
-        if (plan->fates[i] != FATE_KEPT)
+        if (plan->actions[i] != PROCESS_KEPT)
             ids[count++] = definitions->processes[i].id;
     return idlist_format(ids, count);
 }

@@ -7,7 +7,7 @@
 static bool is_dropped(const struct transcript *transcript, OTF2_LocationRef location)
 {
     uint32_t process = idmap_get(&transcript->processes, location);
-    return process != NO_INDEX && transcript->job->plan->fates[process] != FATE_KEPT;
+    return process != NO_INDEX && transcript->job->plan->actions[process] != PROCESS_KEPT;
 }
 
 static void adapt_location(struct transcript *transcript, union argument *arguments)

@@ -94,7 +94,7 @@ static bool stage_part(struct job *job, uint32_t process, enum part part, GError
     g_autofree char *tail = tail_of(job, process, part);
     g_autofree char *source = otf2_global_path(job->input->path, tail);
     bool has_stream = job->trace->definitions->processes[process].stream != NO_INDEX;
-    if (job->plan->fates[process] != FATE_KEPT || (job->common->cutter && !has_stream))
+    if (job->plan->actions[process] != PROCESS_KEPT || (job->common->cutter && !has_stream))
         return stage_empty(job, part, tail, error);
     struct stat status;
     bool absent = lstat(source, &status) != 0 && errno == ENOENT;

@@ -1,6 +1,6 @@
 /* Tracers know functions only by name, so the choice is among "targets": all the call paths that
    one rule would match.  */
-#include "otfprofile/irregular/dull.h"
+#include "otfprofile/irregular/filterable.h"
 
 #include <math.h>
 
@@ -70,7 +70,7 @@ static struct branch *judge_branches(const struct choice *choice, const struct s
     for (guint i = 0; i < survey->subjects->len; i++) {
         const struct subject *subject = survey->subjects->pdata[i];
         branches[subject->path] =
-            (struct branch){subject->flags || subject->trouble || wanted[subject->function],
+            (struct branch){subject->flags || subject->irregularity || wanted[subject->function],
                             unevenness_of(subject->spread), subject->durations.count};
     }
     for (uint32_t i = profile->path_count; i-- > 0;) {
@@ -204,8 +204,9 @@ static void choose_targets(struct choice *choice, uint32_t budget)
     }
 }
 
-struct dull_calls dull_calls_choose(const struct survey *survey, const struct report *report,
-                                    const struct filter *earlier, unsigned percent)
+struct filterable_calls filterable_calls_choose(const struct survey *survey,
+                                                const struct report *report,
+                                                const struct filter *earlier, unsigned percent)
 {
     const struct profile *profile = survey->profile;
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(struct target));
@@ -216,24 +217,24 @@ struct dull_calls dull_calls_choose(const struct survey *survey, const struct re
     add_up_targets(&choice);
     choose_targets(&choice, MAX((uint32_t)((uint64_t)profile->path_count * percent / 100), 1));
 
-    struct dull_calls dull = {.subjects = g_ptr_array_new_with_free_func(g_free),
-                              .all_paths = profile->path_count};
+    struct filterable_calls filterable = {.subjects = g_ptr_array_new_with_free_func(g_free),
+                                          .all_paths = profile->path_count};
     for (uint32_t i = 0; i < targets->len; i++) {
         struct target *target = target_at(&choice, i), *parent = target_at(&choice, target->parent);
         if (parent && parent->chosen)
             target->chosen = true;
         else if (target->chosen)
-            g_ptr_array_add(dull.subjects, spell(&choice, target));
+            g_ptr_array_add(filterable.subjects, spell(&choice, target));
         if (target->chosen) {
-            dull.paths += target->paths;
-            dull.events += 2 * target->calls;
+            filterable.paths += target->paths;
+            filterable.events += 2 * target->calls;
         }
     }
-    dull.hidden = g_new(bool, profile->path_count + 1);
+    filterable.hidden = g_new(bool, profile->path_count + 1);
     for (uint32_t i = 0; i < profile->path_count; i++)
-        dull.hidden[i] = target_at(&choice, target_of[i])->chosen;
+        filterable.hidden[i] = target_at(&choice, target_of[i])->chosen;
     for (uint32_t process = 0; process < profile->definitions->process_count; process++)
         FOR_EACH_ROW (struct lifetime, life, &profile->lifetimes, process)
-            dull.all_events += life->events;
-    return dull;
+            filterable.all_events += life->events;
+    return filterable;
 }
