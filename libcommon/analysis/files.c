@@ -231,6 +231,11 @@ static void find_slow_io(const struct analysis *analysis, const struct io_totals
               "in collective calls. The run reads %s and writes %s."),
             units_percent(share).text, units_bytes((double)totals->all.read).text,
             units_bytes((double)totals->all.written).text);
+    else if (share >= NOTABLE_SHARE && !totals->all.read && !totals->all.written)
+        finding = report_finding(
+            analysis->report, analysis_stake(analysis, ticks), "files",
+            _("File I/O takes at least %s of the time. The trace records no bytes for it."),
+            units_percent(share).text);
     else if (share >= NOTABLE_SHARE)
         finding = report_finding(
             analysis->report, analysis_stake(analysis, ticks), "files",

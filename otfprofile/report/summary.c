@@ -212,6 +212,8 @@ static void write_within(const struct terminal *terminal, const struct report *r
     write_findings(terminal, report, budget->findings);
     for (guint i = 0; i < report->sections->len; i++)
         write_section(terminal, report->sections->pdata[i], budget);
+    if (budget->rows == 0)
+        terminal_paragraph(terminal, "", _("The tables do not fit here; the report has them."));
     write_health(terminal, report->health, budget->health);
     write_files(terminal, files);
     if (report->suggestion) {

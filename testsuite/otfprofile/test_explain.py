@@ -160,6 +160,12 @@ def test_the_summary_is_printed_and_short(name, columns):
     assert items and (columns < 100 or max(item.count("\n") for item in items) <= 3)
 
 
+def test_a_summary_without_room_for_tables_says_so():
+    text = run("otfprofile", "--notex", "--explain", "-c", "-d", sample("recorded/vt-waits"),
+               env={"COLUMNS": "40"}).stdout
+    assert "Top functions" not in text and "The tables do not fit here" in text
+
+
 def test_explain_is_suggested_when_much_is_lost():
     trace = mktrace("-w", "steps", "-p", 4, "-n", 20).master
     assert "--explain" in run("otfprofile", "--notex", "--summary", trace).stdout.splitlines()[-1]

@@ -113,11 +113,13 @@ def test_scorep_completes_file_operations_of_unknown_size():
         with thread.within(name):
             thread.record("IoOperationBegin", 0, mode, OTF2.IO_OPERATION_FLAG_NONE, 2**64 - 1, 1)
             thread.at(thread.now + 9).record("IoOperationComplete", 0, 2**64 - 1, 1)
-    [row] = tables(program.write(
+    trace = program.write(
         ("IoParadigm", 0, "POSIX", "POSIX", OTF2.IO_PARADIGM_CLASS_SERIAL, OTF2.IO_PARADIGM_FLAG_OS,
          [], [], []), ("IoRegularFile", 0, "f", UNDEFINED),
-        ("IoHandle", 0, "f", 0, 0, OTF2.IO_HANDLE_FLAG_NONE, UNDEFINED, UNDEFINED)))["file_totals"]
+        ("IoHandle", 0, "f", 0, 0, OTF2.IO_HANDLE_FLAG_NONE, UNDEFINED, UNDEFINED))
+    [row] = tables(trace)["file_totals"]
     assert (row["read_count"], row["other_count"], row["failures"], row["read"]) == (5, 5, 0, 0)
+    assert "records no bytes" in run("otfprofile", "--summary", "--notex", trace).stdout
 
 
 def one_call():
