@@ -211,9 +211,10 @@ static bool give_way_to_others(struct catalog *catalog, struct repeat *repeat, b
                                          catalog_position(catalog, repeat->kind, repeat->entry.id));
     if (!is_placeholder(catalog, repeat->kind, first, has_self))
         return is_placeholder(catalog, repeat->kind, &repeat->entry, has_self);
-    struct entry placeholder = *first;
+    struct repeat placeholder = {*first, repeat->kind};
+    g_array_append_val(catalog->displaced, placeholder);
     *first = repeat->entry;
-    repeat->entry = placeholder;
+    repeat->entry = (struct entry){0};
     return true;
 }
 
@@ -239,7 +240,10 @@ static void drop_repeats(const struct loader *loader, const char *anchor,
 
 static void catalog_init(struct catalog *catalog, const char *anchor)
 {
-    *catalog = (struct catalog){.path = otf2_global_path(anchor, ".def")};
+    *catalog = (struct catalog){.path = otf2_global_path(anchor, ".def"),
+                                .displaced = g_array_new(FALSE, FALSE, sizeof(struct repeat))};
+    /* A repeat begins with its entry.  */
+    g_array_set_clear_func(catalog->displaced, clear_entry);
     for (size_t kind = 0; kind < ENTRY_KIND_COUNT; kind++) {
         catalog->entries[kind] = g_array_new(FALSE, FALSE, sizeof(struct entry));
         g_array_set_clear_func(catalog->entries[kind], clear_entry);
@@ -288,7 +292,19 @@ void catalog_clear(struct catalog *catalog)
         g_array_unref(catalog->entries[kind]);
         idmap_clear(&catalog->positions[kind]);
     }
+    g_array_unref(catalog->displaced);
     g_free(catalog->path);
+}
+
+const struct entry *catalog_find_first(const struct catalog *catalog, enum entry_kind kind,
+                                       uint64_t id)
+{
+    for (guint i = 0; i < catalog->displaced->len; i++) {
+        const struct repeat *first = &g_array_index(catalog->displaced, struct repeat, i);
+        if (first->kind == kind && first->entry.id == id)
+            return &first->entry;
+    }
+    return catalog_find(catalog, kind, id);
 }
 
 bool catalog_add_placeholder(struct catalog *catalog, enum entry_kind kind, uint64_t id)

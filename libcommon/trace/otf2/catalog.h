@@ -74,18 +74,23 @@ struct entry {
 struct catalog {
     GArray *entries[ENTRY_KIND_COUNT]; /* struct entry, in order of id */
     struct idmap positions[ENTRY_KIND_COUNT];
+    GArray *displaced; /* first definitions that gave way to a later one; not packed */
     char *path;
     bool damaged;
     uint64_t date; /* of the run, in seconds since 1970, or 0 */
     uint64_t ticks_per_second, clock_offset, clock_length; /* all 0 without a clock record */
 };
 
-/* Of an id that is defined twice, the first definition holds.  Clear CATALOG after a failure too.
- */
+/* Of an id that is defined twice, the first definition holds, unless it is a tracer's placeholder.
+   Clear CATALOG after a failure too.  */
 bool catalog_read(struct catalog *catalog, const struct otf2_anchor *anchor,
                   struct diagnostics *diagnostics, GError **error);
 void catalog_pack(struct serializer *serializer, struct catalog *catalog, const char *anchor);
 void catalog_clear(struct catalog *catalog);
+
+/* The first definition of ID, placeholder or not, or NULL.  Dumps show that one.  */
+const struct entry *catalog_find_first(const struct catalog *catalog, enum entry_kind kind,
+                                       uint64_t id);
 
 /* Defines ID, with no name, unless it is defined.  Returns whether it did.  Call catalog_sort after
    the last.  */

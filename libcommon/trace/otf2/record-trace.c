@@ -82,7 +82,7 @@ static const char *metric_name(struct otf2_record_trace *trace, uint64_t id)
    cut, and a checksum of the whole keeps it apart from others.  */
 static const char *group_name(struct otf2_record_trace *trace, uint64_t id)
 {
-    const struct entry *group = catalog_find(&trace->archive->catalog, ENTRY_GROUP, id);
+    const struct entry *group = catalog_find_first(&trace->archive->catalog, ENTRY_GROUP, id);
     if (group && group->group.type == OTF2_GROUP_TYPE_COMM_SELF)
         return "{self}";
     if (!group || group->group.type != OTF2_GROUP_TYPE_COMM_GROUP)
@@ -107,7 +107,8 @@ static const char *known_group_name(const struct otf2_record_trace *trace, uint6
 
 static const char *communicator_name(struct otf2_record_trace *trace, uint64_t id)
 {
-    const struct entry *entry = catalog_find(&trace->archive->catalog, ENTRY_COMMUNICATOR, id);
+    const struct entry *entry =
+        catalog_find_first(&trace->archive->catalog, ENTRY_COMMUNICATOR, id);
     if (!entry)
         return "";
     return keep(trace, g_strconcat(known_group_name(trace, entry->communicator.group),
