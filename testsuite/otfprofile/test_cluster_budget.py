@@ -45,7 +45,7 @@ def shrink(trace, size, *options):
 
 
 @pytest.mark.parametrize("size, iterations, short_calls", [
-    (100_000, True, True), (20_000, False, True), (3000, False, False)])
+    (100_000, True, True), (20_000, False, True), (2150, False, False)])
 def test_ranks_go_first_then_iterations_then_short_calls(size, iterations, short_calls):
     done = shrink(planted(), size)
     assert size_of(Path("small.otf")) <= size

@@ -109,8 +109,8 @@ START_TEST(summary_fits_a_screen)
     ck_assert_int_eq(fclose(stream), 0);
     assert_fits(text, 80);
     ck_assert(
-        g_pattern_match_simple("Profile: runs/ring_a.otf*Run time  *1.28 s*MPI_Allreduce*66.7 %*"
-                               "1. MPI_Allreduce takes*2. Process 5*still open*result.pdf\n",
+        g_pattern_match_simple("Profile: runs/ring_a.otf*Run time  *1.28 s*1. MPI_Allreduce takes*"
+                               "2. Process 5*MPI_Allreduce*66.7 %*still open*result.pdf\n",
                                text));
     ck_assert_ptr_null(strstr(text, "Slowest"));
     ck_assert_ptr_null(strstr(text, "\nmain"));
