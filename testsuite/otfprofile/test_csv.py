@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from support import call, profile, receive, sample, send, write_trace
+from support.locales import without_glibc_leak
 
 FUNCTION = "FUNCTION;Process;Function;Invocations;Excl. Time (s);Incl. Time (s)\n"
 COUNTER = "\nCOUNTER;Process;Function;Counter;Excl. Rate;Incl. Rate\n"
@@ -70,7 +71,7 @@ def test_names_stay_text(name, cell):
 
 def test_the_locale_changes_nothing():
     subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./de_DE"], check=True)
-    german = {"LOCPATH": str(Path.cwd()), "LC_ALL": "de_DE"}
+    german = {"LOCPATH": str(Path.cwd()), "LC_ALL": "de_DE", **without_glibc_leak(Path.cwd())}
     assert subprocess.check_output(["/usr/bin/locale", "decimal_point"], env=german) == b",\n"
 
     arguments = sample("recorded/vt-ring-a"), "-M", "-S", "--time", "0.1:0.5"
