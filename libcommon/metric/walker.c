@@ -159,11 +159,12 @@ static struct event *walk_slice(struct walker *walker, struct batch *batch, stru
     if (batch)
         slice =
             (struct slice){event, 0, batch->samples, batch->operations, 0, 0, batch->first_line};
-    while ((event = follow_calls(walker, batch, event, end, &slice)) < end &&
+    /* Past a limit too, the collectors get the calls so far, since they will get their leaves.  */
+    bool within_limits = true;
+    while (within_limits && (event = follow_calls(walker, batch, event, end, &slice)) < end &&
            !walker->task_switch && event->kind != EVENT_LEAVE &&
            !(batch && kernels_would_overlap(walker, event)))
-        if (call_tree_add(&walker->tree, event->ref, event->time, error) == NO_INDEX)
-            return NULL;
+        within_limits = call_tree_add(&walker->tree, event->ref, event->time, error) != NO_INDEX;
     slice.event_count = (size_t)(event - slice.events);
     if (batch && slice.operation_count)
         settle_operations(walker, batch, &slice);
@@ -171,7 +172,7 @@ static struct event *walk_slice(struct walker *walker, struct batch *batch, stru
         walker->now = event[-1].time;
     if (walker->phase == IN_INTERVAL)
         deliver(walker, &slice);
-    return event;
+    return within_limits ? event : NULL;
 }
 
 bool walker_resume(struct walker *walker, const uint32_t *functions, uint32_t count, uint64_t time,

@@ -15,6 +15,8 @@ enum {
     /* A symbol with this many calls marks a loop, so that more frequent ones can go.  */
     ESTABLISHED_CALLS = 64,
     MOST_SYMBOLS = 4096,
+    /* No main loop lies deeper, and a deep recursion would need a list for each level.  */
+    MOST_FRAMES = 1024,
 };
 
 /* An open call that lists its calls.  */
@@ -171,7 +173,7 @@ static void enter_call(struct state *state, const struct track *track, const str
         state->finalised = true;
         state->end = event->time;
     }
-    if (ordinal < LISTING_CALLS && row->role == ROLE_WORK)
+    if (ordinal < LISTING_CALLS && row->role == ROLE_WORK && state->frames->len < MOST_FRAMES)
         push_frame(state, event->time);
 }
 
