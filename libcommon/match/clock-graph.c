@@ -129,8 +129,8 @@ static uint32_t most_typical(const struct graph *graph)
                 offset_at(graph, ranks[i], first + (last - first) / (PROBES - 1) * probe);
         }
         qsort(offsets + count, count, sizeof *offsets, compare_offsets);
-        double median =
-            ((double)offsets[count + count / 2] + (double)offsets[count + (count - 1) / 2]) / 2;
+        size_t upper = count + count / 2, lower = count + (count - 1) / 2;
+        double median = ((double)offsets[upper] + (double)offsets[lower]) / 2;
         for (size_t i = 0; i < count; i++)
             distances[i] += ABS((double)offsets[i] - median);
     }

@@ -55,7 +55,7 @@ static unsigned owner_of(const struct pass *pass, const struct queue *queue)
 {
     if (!queue->count || (pass->check && !sources[queue->channel.source]->spans_ranks))
         return NO_RANK;
-    if (pass->rank_count == 1)
+    if (pass->rank_count <= 1)
         return 0;
     uint32_t scope = 0;
     uint128 order = channel_order(queue, &scope);
