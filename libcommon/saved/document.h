@@ -46,8 +46,8 @@ static inline const struct node *node_next(const struct node *node)
 }
 
 #define FOR_EACH_ELEMENT(element, array)                                                           \
-    for (const struct node *element = (array) + 1; element < node_next(array);                     \
-         element = node_next(element))
+    for (const struct node *(element) = (array) + 1; (element) < node_next(array);                 \
+         (element) = node_next(element))
 
 size_t node_length(const struct node *array);
 
