@@ -13,6 +13,14 @@ def _in_empty_directory(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The page's script is the same in every build."""
+    for item in items:
+        if {"_chromium", "firefox"} & set(item.fixturenames):
+            item.add_marker("unsanitized")
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("unsanitized") and paths.sanitized():
-        pytest.skip("a sanitizer needs too much memory")
+        pytest.skip("needs a build without sanitizers")

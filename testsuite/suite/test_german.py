@@ -103,6 +103,7 @@ def test_pdf(german):
 
 
 @needs_browser
+@pytest.mark.unsanitized
 def test_page(german):
     page = write_page(sample("recorded/vt-waits"), *ANALYSES, "--notex", env=german).resolve()
     browser = Browser()

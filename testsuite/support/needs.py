@@ -7,7 +7,7 @@ import pytest
 
 from . import mpi
 from .browser import CHROMIUM
-from .paths import has_otf2, has_server, sanitized
+from .paths import has_otf2, has_server
 
 
 def needs_programs(*names: str) -> pytest.MarkDecorator:
@@ -26,5 +26,4 @@ needs_otf2 = pytest.mark.skipif(not has_otf2(), reason="built without OTF2")
 needs_server = pytest.mark.skipif(not has_server(), reason="built without libmicrohttpd")
 needs_mpi = pytest.mark.skipif(not mpi.available(), reason="built without MPI")
 needs_latex = needs_programs("pdflatex", "pdftotext")
-needs_browser = pytest.mark.skipif(not CHROMIUM or sanitized(),
-                                   reason="needs chromium and a plain build")
+needs_browser = pytest.mark.skipif(not CHROMIUM, reason="needs chromium")

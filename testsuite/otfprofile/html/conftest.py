@@ -8,15 +8,12 @@ from support import LegacyCsv, mktrace, sample
 from support.browser import CHROMIUM, Browser
 from support.firefox import FIREFOX, Firefox
 from support.page import write_page
-from support.paths import sanitized
 
 
 @pytest.fixture(scope="session")
 def _chromium():
     if not CHROMIUM:
         pytest.skip("chromium is not installed")
-    if sanitized():
-        pytest.skip("the page's script is the same in every build")
     browser = Browser()
     yield browser
     browser.close()
@@ -30,8 +27,8 @@ def browser(_chromium):
 
 @pytest.fixture
 def firefox():
-    if not FIREFOX or sanitized():
-        pytest.skip("needs firefox and a plain build")
+    if not FIREFOX:
+        pytest.skip("firefox is not installed")
     browser = Firefox()
     yield browser
     browser.close()

@@ -45,6 +45,7 @@ def late_sender(others=0):
 @pytest.mark.parametrize("fixture, kind, others", [
     ("browser", "file", 1100), pytest.param("browser", "served", 1100, marks=needs_server),
     ("firefox", "file", 0)])
+@pytest.mark.unsanitized
 def test_from_the_whole_run_to_one_call(request, fixture, kind, others):
     """The main test."""
     tab = request.getfixturevalue(fixture)
