@@ -46,7 +46,8 @@ static double mean_times(const struct study *study, uint32_t function, double *t
     const struct run_stats *run = study->runs->of, *end = run + study->runs->count;
     double largest = 0;
     for (size_t i = 0; i < study->count; i++) {
-        double sum = 0, reruns = 0;
+        double sum = 0;
+        unsigned reruns = 0;
         for (; run < end && run->figures[FIGURE_RANKS] <= study->ranks[i]; run++, reruns++)
             sum += run->functions[function].mean_time;
         times[i] = sum / reruns;
@@ -71,7 +72,7 @@ static GArray *predict_all(const struct study *study)
         negligible = fmin(negligible, NEGLIGIBLE_SHARE * run->figures[FIGURE_RUNTIME]);
     struct modeller *modeller = modeller_new(study->ranks, study->count, negligible);
     GArray *predictions = g_array_new(FALSE, FALSE, sizeof(struct prediction));
-    g_autofree double *times = g_new(double, study->count);
+    g_autofree double *times = g_new0(double, study->count);
     for (uint32_t function = 0; function <= runs->outside; function++) {
         double largest = mean_times(study, function, times);
         if (largest <= (function == runs->outside ? negligible : 0) ||
@@ -182,7 +183,7 @@ bool view_predict(struct session *session, char **arguments, GError **error)
     if (!runs_read(&runs, &listing, session, NEED_CALLS, error) || !runs_check_times(&runs, error))
         return false;
     runs_sort(&runs, FIGURE_RANKS);
-    g_autofree double *ranks = g_new(double, runs.count);
+    g_autofree double *ranks = g_new0(double, runs.count);
     study.runs = &runs;
     study.ranks = ranks;
     find_points(&study);

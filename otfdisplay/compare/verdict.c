@@ -206,7 +206,8 @@ static void describe_cause(const struct change *change, uint32_t function, struc
     const struct function_time *after = &change->after->functions[function];
     const char *name = runs_function_name(change->runs, function);
     g_autoptr(GString) text = g_string_new(NULL);
-    if (function == change->runs->outside && (before->processes == 0 || after->processes == 0))
+    bool in_both = before->processes && after->processes;
+    if (in_both ? !change_is_of_balance(change, function) : function == change->runs->outside)
         describe_amount(change, function, text);
     else if (before->processes == 0)
         g_string_printf(text, _("%s is new, and takes %s per process."), name,
@@ -214,8 +215,6 @@ static void describe_cause(const struct change *change, uint32_t function, struc
     else if (after->processes == 0)
         g_string_printf(text, _("%s is gone, and took %s per process."), name,
                         units_seconds(before->mean_busy).text);
-    else if (!change_is_of_balance(change, function))
-        describe_amount(change, function, text);
     else if (change_of_imbalance(change, function) < 0)
         describe_evening(change, function, text);
     else

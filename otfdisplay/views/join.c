@@ -214,6 +214,7 @@ void join_tables(const struct session *session, const struct table *const *table
         if (tables[side] &&
             (!join.model || table_column_count(tables[side]) > table_column_count(join.model)))
             join.model = tables[side];
+    g_assert(join.model);
     for (; join.first_number < table_column_count(join.model); join.first_number++) {
         enum kind kind = table_column_at(join.model, join.first_number)->kind;
         if (!kind_is_text(kind) && kind != KIND_INTEGER)
