@@ -266,6 +266,16 @@ def test_strangers_cannot_take_all_connections(server):
 
 @needs_server
 @pytest.mark.threaded
+def test_requests_at_once_get_the_answers_of_one_at_a_time():
+    questions = [("/data", {"time": "0.2:"}), ("/tile", QUESTIONS["/tile"]), ("/search", SEARCH)]
+    with Server(RING, "--waits") as server, ThreadPoolExecutor(6) as pool:
+        def ask(question):
+            return server.ask(question[0], **question[1])
+
+        assert list(pool.map(ask, questions * 2)) == list(map(ask, questions)) * 2
+
+
+@needs_server
 @pytest.mark.parametrize("path, query", [
     ("/data", {"time": "1:"}), ("/tile", {"from": 10**9, "to": 10**9 + 10**6, "pixels": 1000}),
     ("/search", SEARCH | {"text": "flux"})])
