@@ -1,5 +1,7 @@
 #include "trace/cut/channels.h"
 
+#include <pthread.h>
+
 enum {
     FEWEST_RANGES = 1024
 };
@@ -19,7 +21,7 @@ struct range {
 
 struct channels {
     const struct definitions *definitions;
-    GMutex lock;
+    pthread_mutex_t lock;
     struct key_numbering numbering;
     GArray *list;        /* struct channel */
     struct idmap users;  /* the process, by channel and side or rank */
@@ -81,7 +83,7 @@ struct channels *channels_new(const struct definitions *definitions)
 {
     struct channels *channels = g_new0(struct channels, 1);
     channels->definitions = definitions;
-    g_mutex_init(&channels->lock);
+    pthread_mutex_init(&channels->lock, NULL);
     channels->list = g_array_new(FALSE, TRUE, sizeof(struct channel));
     channels->outside = g_array_new(FALSE, FALSE, sizeof(struct range));
     return channels;
@@ -91,7 +93,7 @@ void channels_free(struct channels *channels)
 {
     if (!channels)
         return;
-    g_mutex_clear(&channels->lock);
+    pthread_mutex_destroy(&channels->lock);
     key_numbering_clear(&channels->numbering);
     g_array_unref(channels->list);
     idmap_clear(&channels->users);
@@ -115,14 +117,14 @@ uint32_t channels_join(struct channels *channels, const struct channel_key *key,
                     : key->kind == CHANNEL_TEAM   ? process
                                                   : definitions_rank_of(definitions, process);
     const uint32_t words[] = {key->kind, key->communicator, key->sender, key->receiver, key->tag};
-    g_mutex_lock(&channels->lock);
+    pthread_mutex_lock(&channels->lock);
     uint32_t index = key_number(&channels->numbering, words, G_N_ELEMENTS(words));
     if (index == channels->list->len)
         g_array_set_size(channels->list, index + 1);
     if (idmap_get(&channels->users, idmap_pair(index, side)) != NO_INDEX)
         channel_at(channels, index)->shared = true;
     idmap_set(&channels->users, idmap_pair(index, side), process);
-    g_mutex_unlock(&channels->lock);
+    pthread_mutex_unlock(&channels->lock);
     return index;
 }
 

@@ -1,9 +1,11 @@
 #include "trace/cut/handovers.h"
 
+#include <pthread.h>
+
 struct handovers {
     const struct definitions *definitions;
     bool has_threads;
-    GMutex lock;
+    pthread_mutex_t lock;
     GArray *halves;         /* struct request_half, with the rank as its process */
     struct idmap followers; /* by stream and number of a half with a channel: the other's index */
 };
@@ -14,7 +16,7 @@ struct handovers *handovers_new(const struct definitions *definitions)
     handovers->definitions = definitions;
     for (uint32_t i = 0; i < definitions->process_count; i++)
         handovers->has_threads |= definitions->processes[i].kind == PROCESS_THREAD;
-    g_mutex_init(&handovers->lock);
+    pthread_mutex_init(&handovers->lock, NULL);
     handovers->halves = g_array_new(FALSE, FALSE, sizeof(struct request_half));
     return handovers;
 }
@@ -23,7 +25,7 @@ void handovers_free(struct handovers *handovers)
 {
     if (!handovers)
         return;
-    g_mutex_clear(&handovers->lock);
+    pthread_mutex_destroy(&handovers->lock);
     g_array_unref(handovers->halves);
     idmap_clear(&handovers->followers);
     g_free(handovers);
@@ -34,9 +36,9 @@ void handovers_add(struct handovers *handovers, struct request_half half)
     if (!handovers->has_threads)
         return;
     half.process = definitions_rank_of(handovers->definitions, half.process);
-    g_mutex_lock(&handovers->lock);
+    pthread_mutex_lock(&handovers->lock);
     g_array_append_val(handovers->halves, half);
-    g_mutex_unlock(&handovers->lock);
+    pthread_mutex_unlock(&handovers->lock);
 }
 
 static const struct request_half *half_at(const struct handovers *handovers, guint index)
