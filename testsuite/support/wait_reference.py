@@ -122,7 +122,8 @@ class Reference:
                     elif name == "MPI_Scan":
                         needed = members[:members.index(member)]
                     if needed:
-                        cause = max(needed, key=lambda other: calls[other].begin)
+                        begins: dict[int, int] = {other: calls[other].begin for other in needed}
+                        cause = max(begins, key=begins.__getitem__)
                         waits.append(Wait(member, call, pattern, cause,
                                           min(calls[cause].begin, call.end)))
         return waits
