@@ -179,7 +179,7 @@ struct explanation *explanation_make(struct replay replay, struct profile *profi
     explanation->changes = g_array_ref(changes);
     explanation->asked = changes->len;
     replay.cores = cores_of_profile(profile);
-    g_autofree struct core *cores = replay.cores.of;
+    G_GNUC_UNUSED g_autofree struct core *cores = replay.cores.of;
     replay.targets = (struct targets){.masks = masks, .before = masks + place_count(profile)};
     replay.ticks = ticks;
     if (!ranks_agree(options->ranks, !is_root || make_plan(&plan, explanation, find_causes, error),

@@ -219,8 +219,9 @@ static void add_bins(const struct assembly *assembly)
                 for (size_t activity = 0; activity < ACTIVITIES && assembly->of[process].is_core;
                      activity++) {
                     double own = (double)row->ticks[bin][activity];
-                    double share =
-                        activity_is_useful(activity) ? assembly->useful_shares[process] : 1;
+                    double share = activity_is_useful((enum activity)activity)
+                                       ? assembly->useful_shares[process]
+                                       : 1;
                     ticks[activity] += own * share;
                     ticks[ACTIVITY_OTHER] += own * (1 - share);
                     all += own;

@@ -178,9 +178,9 @@ static bool copy_topic(struct excerpt *excerpt, const struct report *whole, bool
     struct report *own = renewed ? report_selection(excerpt->member, names) : NULL;
     if (language)
         i18n_resume(language);
-    g_autoptr(GHashTable) functions = excerpt->functions =
+    G_GNUC_UNUSED g_autoptr(GHashTable) functions = excerpt->functions =
         g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) processes = excerpt->processes =
+    G_GNUC_UNUSED g_autoptr(GHashTable) processes = excerpt->processes =
         g_hash_table_new(g_str_hash, g_str_equal);
     index_names(excerpt, names);
     bool any = copy_sections(excerpt, own && !topic->option ? own : whole, own ? own : whole);

@@ -75,7 +75,7 @@ static bool check(void *state, GError **error)
         html->job->match.observer = links_observer(html->links);
     }
     if (!html->serve.wanted)
-        return !html->serve.seconds || fail(error, _("--serve-timeout needs --serve"));
+        return html->serve.seconds == 0 || fail(error, _("--serve-timeout needs --serve"));
     return serve_check(html->job, error);
 }
 

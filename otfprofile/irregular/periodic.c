@@ -20,7 +20,7 @@ static bool is_candidate(const struct subject *subject)
 {
     const struct irregularity *irregularity = subject->irregularity;
     return !(subject->flags & CALLS_WAIT) && is_widespread(subject, irregularity->kinds->len) &&
-           irregularity->count >= FEWEST_ITERATIONS * LEAST_PROCESSES * subject->processes;
+           (double)irregularity->count >= FEWEST_ITERATIONS * LEAST_PROCESSES * subject->processes;
 }
 
 bool periodic_is_possible(const struct survey *survey)
