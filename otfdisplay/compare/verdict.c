@@ -206,7 +206,7 @@ static void describe_cause(const struct change *change, uint32_t function, struc
     const struct function_time *after = &change->after->functions[function];
     const char *name = runs_function_name(change->runs, function);
     g_autoptr(GString) text = g_string_new(NULL);
-    bool in_both = before->processes && after->processes;
+    bool in_both = before->processes > 0 && after->processes > 0;
     if (in_both ? !change_is_of_balance(change, function) : function == change->runs->outside)
         describe_amount(change, function, text);
     else if (before->processes == 0)
