@@ -20,3 +20,10 @@ uninstall-completions:
 built-sources: config.h $(BUILT_SOURCES)
 print-lint-flags:
 	@printf "'%s' " $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(LINT_CPPFLAGS) $(CPPFLAGS) -std=c11
+
+# For check. GLib's headers are a third of the work on a small file. If this exists, GCC reads it in
+# place of config.h.
+CLEANFILES += config.h.gch
+config.h.gch: config.h
+	$(AM_V_GEN)echo '#include <glib.h>' >precompiled.h && \
+		$(COMPILE) -x c-header -o $@ precompiled.h && rm precompiled.h

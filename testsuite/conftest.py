@@ -15,10 +15,12 @@ def _in_empty_directory(tmp_path, monkeypatch):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The page's script is the same in every build."""
     for item in items:
+        # The page's script is the same in every build.
         if {"_chromium", "firefox"} & set(item.fixturenames):
             item.add_marker("unsanitized")
+        if item.get_closest_marker("unsanitized"):
+            item.add_marker("optimised")
 
 
 def pytest_runtest_setup(item):

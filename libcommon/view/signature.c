@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* From the Itanium C++ ABI, whose header is for C++ only.  */
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTNEXTLINE(clang-diagnostic-reserved-identifier) */
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
 
 #define ANONYMOUS "(anonymous namespace)::"

@@ -12,6 +12,7 @@ from support import mktrace, profile, run
 from support.tiny_archive import (OTF2, SMALLEST_CHUNK, call, clock, communicator, group, mapping,
                                   ranks, region, tables, write_archive)
 
+pytestmark = pytest.mark.optimised
 PROGRAM = [*ranks([0, 1]), region(0, "main"), region(1, "f")]
 HEADER = 18
 ENTER_SIZE = 12  # a time stamp, and the record with a region of one byte

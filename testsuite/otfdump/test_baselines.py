@@ -9,6 +9,7 @@ from support import call, run, sample, write_trace
 from support.dumping import lines
 from support.needs import needs_otf2
 
+pytestmark = pytest.mark.optimised
 DATA = Path(__file__).parent / "data"
 DIGESTS = [section.split("\n", 1)
            for section in (DATA / "baseline.digests").read_text().split("# ")[1:]]

@@ -8,6 +8,7 @@ import pytest
 
 from support import damage, profile, run, sample
 
+pytestmark = pytest.mark.optimised
 SEEDS = range(12)
 
 

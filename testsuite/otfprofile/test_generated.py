@@ -6,7 +6,7 @@ import pytest
 
 from support import mktrace, profile
 
-pytestmark = pytest.mark.threaded
+pytestmark = [pytest.mark.threaded, pytest.mark.optimised]
 
 
 @pytest.mark.parametrize("compression", [0, 4])
