@@ -10,6 +10,9 @@
 enum {
     MOST_WAITING = 1 << 16
 };
+enum {
+    SKIPPED_AT_ONCE = 16
+};
 
 struct watched {
     struct series series;
@@ -158,16 +161,35 @@ static void add_sample(struct state *state, const struct track *track, const str
     series_add(&watched->series, sample, state->now);
 }
 
+/* Whether none of the next SKIPPED_AT_ONCE events is a sample or refers to MARKED_ROW.  It may deny
+   that wrongly.  An event is compared as one vector, of which only some lanes count.  */
+static bool are_idle(const struct event *events, uint32_t marked_row)
+{
+    typedef int16_t lanes __attribute__((vector_size(sizeof *events)));
+    const struct event wanted = {.ref = marked_row, .kind = EVENT_SAMPLE};
+    lanes pattern, equal = {0};
+    memcpy(&pattern, &wanted, sizeof pattern);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < SKIPPED_AT_ONCE; i++) {
+        lanes event;
+        memcpy(&event, &events[i], sizeof event);
+        equal |= event == pattern;
+    }
+    struct event found;
+    memcpy(&found, &equal, sizeof found);
+    return !found.kind && found.ref != UINT32_MAX;
+}
+
 /* Skips the time stamps that have no sample and close no marked call, which are usually most.
    Returns the first event of the next that may, or of the last.  */
 static const struct event *skip_idle(const struct event *event, const struct event *end,
                                      uint32_t marked_row)
 {
     const struct event *first = event;
-#pragma GCC unroll 8
-    for (; event < end - 1; event++)
-        if (event->kind == EVENT_SAMPLE || event->ref == marked_row)
-            break;
+    while (end - event > SKIPPED_AT_ONCE && are_idle(event, marked_row))
+        event += SKIPPED_AT_ONCE;
+    while (event < end - 1 && event->kind != EVENT_SAMPLE && event->ref != marked_row)
+        event++;
     while (event > first && event[-1].time == event->time)
         event--;
     return event;

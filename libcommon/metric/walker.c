@@ -87,42 +87,54 @@ static bool note_tasks(struct walker *walker, const struct operation *operation)
     return walker->task_switch;
 }
 
+static inline uint32_t find_row(const struct walker *walker, uint32_t parent, uint32_t function)
+{
+    return idmap_get(&walker->tree.children, idmap_pair(parent, function));
+}
+
 /* The hot loop.  Returns END, or the first event that needs a new row, is an irregular leave, or
    follows a switch of tasks.  */
 G_GNUC_NO_INLINE static struct event *follow_calls(struct walker *walker, struct batch *batch,
                                                    struct event *event, const struct event *end,
                                                    struct slice *slice)
 {
-    const struct idmap children = walker->tree.children;
     struct track_row *rows = walker->tree.track.rows;
-    const uint32_t row_count = walker->tree.track.row_count;
-    uint32_t top = walker->tree.top, previous = 0, operations = 0;
+    const size_t row_count = walker->tree.track.row_count;
+    size_t top = walker->tree.top;
+    uint32_t history = 0, operations = 0;
     for (; event < end; event++) {
-        if (event->kind == EVENT_LEAVE) {
-            if (G_UNLIKELY(top == NO_INDEX ||
-                           (event->ref != NO_INDEX && event->ref != rows[top].function)))
-                break;
-            rows[top].inclusive += event->time;
-            event->ref = top;
-            top = rows[top].parent;
-        } else if (G_LIKELY(event->kind <= EVENT_RESUME)) {
+        uint32_t function = event->ref;
+        if (event->kind == EVENT_ENTER) {
             /* Unlike the look-up, the guess need not wait for "top", so calls overlap in the CPU.
              */
-            uint32_t *guess = &walker->guesses[(event->ref + 37 * previous) % GUESSES];
-            uint32_t row = *guess;
-            if (G_UNLIKELY(row >= row_count || rows[row].parent != top ||
-                           rows[row].function != event->ref)) {
-                *guess = row = idmap_get(&children, idmap_pair(top, event->ref));
+            uint32_t *guess = &walker->guesses[(function + history) % GUESSES];
+            size_t row = *guess;
+            if (G_UNLIKELY(row >= row_count) || G_UNLIKELY(rows[row].parent != (uint32_t)top) ||
+                G_UNLIKELY(rows[row].function != function)) {
+                row = *guess = find_row(walker, (uint32_t)top, function);
                 if (row == NO_INDEX)
                     break;
             }
-            previous = event->ref;
-            rows[row].calls += event->kind == EVENT_ENTER;
+            history = 37 * function;
+            rows[row].calls++;
             rows[row].inclusive -= event->time;
-            event->ref = top = row;
+            event->ref = (uint32_t)(top = row);
+        } else if (G_LIKELY(event->kind == EVENT_LEAVE)) {
+            if (G_UNLIKELY(top >= row_count) ||
+                (function != NO_INDEX && G_UNLIKELY(function != rows[top].function)))
+                break;
+            rows[top].inclusive += event->time;
+            event->ref = (uint32_t)top;
+            top = rows[top].parent;
+        } else if (event->kind == EVENT_RESUME) {
+            uint32_t row = find_row(walker, (uint32_t)top, function);
+            if (row == NO_INDEX)
+                break;
+            rows[row].inclusive -= event->time;
+            top = event->ref = row;
         } else if (event->kind == EVENT_OPERATION && batch) {
             struct operation *operation = &batch->operations[event->ref];
-            operation->row = top;
+            operation->row = (uint32_t)top;
             operations++;
             if (G_UNLIKELY(concerns_tasks(&walker->tasks, operation)) &&
                 note_tasks(walker, operation))
@@ -132,7 +144,7 @@ G_GNUC_NO_INLINE static struct event *follow_calls(struct walker *walker, struct
             walker->tree.lifetime.events--;
         }
     }
-    walker->tree.top = top;
+    walker->tree.top = (uint32_t)top;
     slice->operation_count += operations;
     return event;
 }

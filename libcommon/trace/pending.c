@@ -2,11 +2,6 @@
 
 #include "util/idmap.h"
 
-struct pending_entry {
-    struct pending_key key;
-    struct operation operation;
-};
-
 static guint hash_key(const void *data)
 {
     const struct pending_key *key = data;
@@ -18,25 +13,36 @@ static gboolean equal_keys(const void *a, const void *b)
     return memcmp(a, b, sizeof(struct pending_key)) == 0;
 }
 
+static void store_latest(struct pending *pending)
+{
+    if (!pending->has_latest)
+        return;
+    if (!pending->entries)
+        pending->entries = g_hash_table_new_full(hash_key, equal_keys, g_free, NULL);
+    g_hash_table_add(pending->entries, g_memdup2(&pending->latest, sizeof pending->latest));
+    pending->has_latest = false;
+}
+
 bool pending_begin(struct pending *pending, struct pending_key key,
                    const struct operation *operation)
 {
-    if (!pending->entries)
-        pending->entries = g_hash_table_new_full(hash_key, equal_keys, g_free, NULL);
-    struct pending_entry *entry =
-        pending->spare ? g_steal_pointer(&pending->spare) : g_new(struct pending_entry, 1);
-    *entry = (struct pending_entry){key, *operation};
-    return g_hash_table_add(pending->entries, entry);
+    store_latest(pending);
+    pending->latest = (struct pending_entry){key, *operation};
+    pending->has_latest = true;
+    return !pending->entries || !g_hash_table_remove(pending->entries, &key);
 }
 
 bool pending_end(struct pending *pending, struct pending_key key, struct operation *operation)
 {
-    void *entry = NULL;
+    if (pending->has_latest && equal_keys(&key, &pending->latest.key)) {
+        *operation = pending->latest.operation;
+        pending->has_latest = false;
+        return true;
+    }
+    g_autofree void *entry = NULL;
     if (!pending->entries || !g_hash_table_steal_extended(pending->entries, &key, &entry, NULL))
         return false;
-    g_free(pending->spare);
-    pending->spare = entry;
-    *operation = pending->spare->operation;
+    *operation = ((const struct pending_entry *)entry)->operation;
     return true;
 }
 
@@ -50,6 +56,7 @@ static int compare_entries(const void *left, const void *right)
 bool pending_take_unfinished(struct pending *pending, uint32_t *process,
                              struct operation *operation)
 {
+    store_latest(pending);
     if (!pending->unfinished && pending->entries)
         pending->unfinished = g_list_sort(g_hash_table_get_keys(pending->entries), compare_entries);
     if (!pending->unfinished)
@@ -64,7 +71,7 @@ bool pending_take_unfinished(struct pending *pending, uint32_t *process,
 
 uint64_t pending_since(const struct pending *pending)
 {
-    uint64_t earliest = UINT64_MAX;
+    uint64_t earliest = pending->has_latest ? pending->latest.operation.begin : UINT64_MAX;
     if (!pending->entries)
         return earliest;
     GHashTableIter entries;
@@ -76,6 +83,7 @@ uint64_t pending_since(const struct pending *pending)
 
 void pending_pack(struct serializer *serializer, struct pending *pending)
 {
+    store_latest(pending);
     guint count = pending->entries ? g_hash_table_size(pending->entries) : 0;
     g_autofree void **entries =
         count ? g_hash_table_get_keys_as_array(pending->entries, NULL) : NULL;
@@ -92,6 +100,5 @@ void pending_clear(struct pending *pending)
 {
     g_list_free(pending->unfinished);
     g_clear_pointer(&pending->entries, g_hash_table_unref);
-    g_free(pending->spare);
     *pending = (struct pending){0};
 }

@@ -10,10 +10,17 @@ struct pending_key {
     uint32_t process, family;
 };
 
+struct pending_entry {
+    struct pending_key key;
+    struct operation operation;
+};
+
 /* All zero is an empty set.  */
 struct pending {
+    /* Most operations end before the next begins, and so never get into the table.  */
+    struct pending_entry latest;
+    bool has_latest;
     GHashTable *entries;
-    struct pending_entry *spare; /* saves an allocation for each operation */
     GList *unfinished;
 };
 

@@ -36,18 +36,27 @@ FAST_TARGET static inline size_t scan_hex(const char *at, uint64_t *digits)
     return _tzcnt_u32(~(unsigned)_mm256_movemask_epi8(_mm256_cmpeq_epi8(spell(nibbles), bytes)));
 }
 
-/* One comparison checks both lines.  */
-FAST_TARGET static inline bool scan_context(const struct context_pattern *pattern, const char *at,
-                                            uint64_t *digits)
+/* One comparison checks all three lines.  After the time stamp, a byte that fits the pattern is
+   turned into '0', and no other digit is allowed.  */
+FAST_TARGET static inline enum context_match scan_context(const struct context_pattern *pattern,
+                                                          const char *at, uint64_t *digits)
 {
-    __m256i bytes = _mm256_loadu_si256((const __m256i *)at);
-    __m256i nibbles = nibbles_of(bytes);
-    __m256i expected =
-        _mm256_blendv_epi8(spell(nibbles), _mm256_loadu_si256((const __m256i *)pattern->text),
-                           _mm256_loadu_si256((const __m256i *)pattern->is_fixed));
+    __m256i is_digit =
+        _mm256_cmpgt_epi8(_mm256_set1_epi8((char)pattern->time_digits),
+                          _mm256_setr_epi64x(0x0706050403020100, 0x0f0e0d0c0b0a0908,
+                                             0x1010101010101010, 0x1010101010101010));
+    __m256i to_zero = _mm256_andnot_si256(
+        is_digit, _mm256_loadu_si256((const __m256i *)pattern->text) ^ _mm256_set1_epi8('0'));
+    __m256i bytes = _mm256_loadu_si256((const __m256i *)at) ^ to_zero;
+    __m256i nibbles =
+        _mm256_max_epu8(_mm256_subs_epu8(bytes, _mm256_set1_epi8('a' - 10) | ~is_digit),
+                        bytes & (_mm256_set1_epi8(0x0f) & is_digit));
     *digits = join(nibbles);
-    unsigned equal = (unsigned)_mm256_movemask_epi8(_mm256_cmpeq_epi8(expected, bytes));
-    return !(~equal & ((1U << pattern->length) - 1));
+    unsigned unequal = ~(unsigned)_mm256_movemask_epi8(_mm256_cmpeq_epi8(spell(nibbles), bytes));
+    unsigned with_leave = (1U << (pattern->length + strlen(PLAIN_LEAVE))) - 1;
+    return !(unequal & with_leave)                          ? MATCHES_LEAVE
+           : !(unequal & with_leave >> strlen(PLAIN_LEAVE)) ? MATCHES_CONTEXT
+                                                            : MATCHES_NOTHING;
 }
 
 #define FAST_SCAN_CONTEXT

@@ -32,13 +32,16 @@ FAST_TARGET static inline uint64_t mismatch(const struct context_pattern *patter
            load((const char *)pattern->is_fixed + offset);
 }
 
-/* Whether the lines at AT fit PATTERN.  Sets *DIGITS as scan_hex does.  */
-FAST_TARGET static inline bool scan_context(const struct context_pattern *pattern, const char *at,
-                                            uint64_t *digits)
+/* How far the lines at AT fit PATTERN.  Sets *DIGITS as scan_hex does.  */
+FAST_TARGET static inline enum context_match scan_context(const struct context_pattern *pattern,
+                                                          const char *at, uint64_t *digits)
 {
     size_t count = pattern->time_digits;
-    return scan_hex(at, digits) == count &&
-           !(mismatch(pattern, at, count) | mismatch(pattern, at, count + sizeof(uint64_t)));
+    if (scan_hex(at, digits) != count ||
+        (mismatch(pattern, at, count) | mismatch(pattern, at, count + sizeof(uint64_t))))
+        return MATCHES_NOTHING;
+    return memcmp(at + pattern->length, PLAIN_LEAVE, strlen(PLAIN_LEAVE)) == 0 ? MATCHES_LEAVE
+                                                                               : MATCHES_CONTEXT;
 }
 #endif
 
@@ -97,54 +100,52 @@ FAST_TARGET static inline const char *skip_record(const struct fast_state *state
     return line_feed ? line_feed + 1 : NULL;
 }
 
-/* The place after KEYWORD, which may be NULL; or NULL if it is not there.  */
-FAST_TARGET static inline const char *skip_keyword(const char *at, const char *keyword)
+FAST_TARGET static inline bool has_keyword(const struct field_pattern *field, const char *at)
 {
-    for (; keyword && *keyword; keyword++, at++)
-        if (*at != *keyword)
-            return NULL;
-    return at;
+    uint32_t bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return (bytes & field->mask) == field->keyword;
 }
 
-/* Decodes a record whose FIELDs are all numbers.  Returns the next line, or NULL.  */
-FAST_TARGET static inline const char *decode_numbers(const struct field *field, const char *at,
-                                                     struct field_value *value)
+/* Returns the next line, or NULL.  */
+FAST_TARGET static inline const char *decode_numbers(const struct field_pattern *field,
+                                                     const char *at, struct field_value *value)
 {
-    for (; field->name; field++, value++) {
+    for (; field->most_digits; field++, value++) {
         value->number = 0;
-        if (field->optional && *at == '\n')
-            continue;
-        uint64_t digits = 0;
-        at = skip_keyword(at, field->keyword);
-        size_t count = at ? scan_hex(at, &digits) : 0;
-        if (!count || (count > 8 && field->type == FIELD_32))
+        if (!has_keyword(field, at)) {
+            if (field->optional && *at == '\n')
+                continue;
+            return NULL;
+        }
+        uint64_t digits;
+        size_t count = scan_hex(at + field->keyword_length, &digits);
+        if (!count || count > field->most_digits)
             return NULL;
         value->number = leading(digits, count);
-        at += count;
+        at += field->keyword_length + count;
     }
     return *at == '\n' ? at + 1 : NULL;
 }
 
-FAST_TARGET static inline const char *decode_communication(const char *at, struct line *line)
+FAST_TARGET static inline const char *decode_communication(const struct fast_state *state,
+                                                           const char *at, struct line *line)
 {
-    static const enum otf1_kind kinds[] = {OTF1_SEND,           OTF1_RECEIVE,
-                                           KEY_VALUE,           OTF1_COLLECTIVE_BEGIN,
-                                           OTF1_COLLECTIVE_END, OTF1_COLLECTIVE};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        const struct otf1_record_type *type = &otf1_record_types[kinds[i]];
-        const char *fields = skip_keyword(at, type->keyword);
-        if (!fields)
+    for (size_t i = 0; i < COMMUNICATION_KINDS; i++) {
+        const struct record_pattern *pattern = &state->communication[i];
+        if (!has_keyword(pattern->fields, at))
             continue;
         line->kind = LINE_RECORD;
-        line->type = kinds[i];
-        const char *after = decode_numbers(type->fields, fields, line->values);
+        line->type = pattern->type;
+        const char *after = decode_numbers(pattern->fields, at, line->values);
         return line->type == KEY_VALUE && line->values[1].number >= KEY_TYPE_BYTES ? NULL : after;
     }
     return NULL;
 }
 
 enum {
-    HOT_LOOP_PAUSE = 8 /* records */
+    HOT_LOOP_TRIES = 3,
+    HOT_LOOP_PAUSE = 16 /* records */
 };
 
 /* Where the loop stands.  */
@@ -166,7 +167,7 @@ FAST_TARGET static inline struct call_line find_call(struct fast_state *state, c
     /* After the keyword, an LF is the first byte that lacks the bit 0x20, which all digits have.
        The shift drops what follows it.  */
     uint64_t word = GUINT64_FROM_LE(load(at)), ends = ~word & 0x2020202020202000U;
-    size_t bit = (size_t)(ends ? __builtin_ctzll(ends) : 64);
+    size_t bit = (unsigned)__builtin_ctzll(ends | (uint64_t)0x20 << 56);
     uint64_t text = word << (bit ^ 61) % 64;
     return (struct call_line){text, bit / 8 + 1,
                               &state->calls[text * 0x9e3779b97f4a7c15U >> (64 - CALL_CACHE_BITS)]};
@@ -177,7 +178,7 @@ FAST_TARGET static inline bool read_context(const struct context_pattern *patter
                                             struct fast_cursor *at)
 {
     uint64_t digits;
-    if (!scan_context(pattern, at->next, &digits))
+    if (scan_context(pattern, at->next, &digits) == MATCHES_NOTHING)
         return true;
     uint64_t time = leading(digits, pattern->time_digits);
     /* The sum also refuses UINT64_MAX.  */
@@ -194,12 +195,23 @@ FAST_TARGET static inline void add_event(struct fast_cursor *at, const char *nex
     at->event++->line = (uint16_t)++at->line;
 }
 
-FAST_TARGET static inline void add_call(struct fast_cursor *at, const struct cached_call *call)
+FAST_TARGET static inline void store_call(struct event *event, const struct cached_call *call)
 {
-    at->event->time = at->time;
-    memcpy((char *)at->event + offsetof(struct event, ref),
+    memcpy((char *)event + offsetof(struct event, ref),
            (const char *)call + offsetof(struct cached_call, ref), sizeof(uint64_t));
-    at->event++->line = (uint16_t)at->line;
+}
+
+/* Takes the call that follows context lines of SKIPPED bytes, if it is in the cache.  */
+FAST_TARGET static inline bool add_cached_call(struct fast_state *state, struct fast_cursor *at,
+                                               size_t skipped, uint64_t time)
+{
+    struct call_line call = find_call(state, at->next + skipped);
+    if (G_UNLIKELY(call.slot->text != call.text))
+        return false;
+    store_call(at->event, call.slot);
+    at->next += skipped + call.length;
+    at->event->time = at->time = time;
+    return true;
 }
 
 /* The hot loop, for cached calls.  It stands apart so that all it needs stays in registers.  */
@@ -209,29 +221,28 @@ FAST_TARGET G_GNUC_NO_INLINE static void read_calls(struct fast_state *restrict 
 {
     const struct context_pattern pattern = state->context;
     struct fast_cursor at = *cursor;
-    while (at.event < end) {
-        uint64_t digits, time = at.time, lines = 1;
-        const char *record = at.next;
-        if (G_LIKELY(scan_context(&pattern, record, &digits))) {
-            time = leading(digits, pattern.time_digits);
-            record += pattern.length;
-            lines = 3;
-        }
+    do {
+        uint64_t digits;
+        enum context_match match = scan_context(&pattern, at.next, &digits);
+        uint64_t time = leading(digits, pattern.time_digits);
         /* With a sign, the comparison also refuses UINT64_MAX.  */
-        if (G_UNLIKELY((int64_t)time < (int64_t)at.time))
-            break;
-        /* A branch that the CPU foresees lets it start on the next line before this is read.  */
-        if (memcmp(record, "L\n", 2) == 0) {
-            at = (struct fast_cursor){record + 2, at.event, time, at.line + lines};
-            add_call(&at, &(struct cached_call){.ref = NO_INDEX, .kind = EVENT_LEAVE});
-            continue;
+        if (G_UNLIKELY(match == MATCHES_NOTHING) || G_UNLIKELY((int64_t)time < (int64_t)at.time)) {
+            if (!add_cached_call(state, &at, 0, at.time))
+                break;
+            at.line++;
+        } else if (match == MATCHES_LEAVE) {
+            /* A branch that the CPU foresees lets it start on the next line before this is read. */
+            store_call(at.event, &(struct cached_call){.ref = NO_INDEX, .kind = EVENT_LEAVE});
+            at.next += pattern.length + strlen(PLAIN_LEAVE);
+            at.event->time = at.time = time;
+            at.line += 3;
+        } else {
+            if (G_UNLIKELY(!add_cached_call(state, &at, pattern.length, time)))
+                break;
+            at.line += 3;
         }
-        struct call_line call = find_call(state, record);
-        if (G_UNLIKELY(call.slot->text != call.text))
-            break;
-        at = (struct fast_cursor){record + call.length, at.event, time, at.line + lines};
-        add_call(&at, call.slot);
-    }
+        at.event->line = (uint16_t)at.line;
+    } while (++at.event < end);
     *cursor = at;
 }
 
@@ -242,8 +253,7 @@ FAST_TARGET static inline const char *read_event(struct fast_state *state, const
 {
     struct call_line call = find_call(state, at);
     if (call.slot->text == call.text) {
-        event->ref = call.slot->ref;
-        event->kind = call.slot->kind;
+        store_call(event, call.slot);
         return at + call.length;
     }
     const char *after = read_record(state, at, event, batch);
@@ -259,12 +269,13 @@ FAST_TARGET bool FAST_PATH(struct fast_state *restrict state, struct text *text,
     struct fast_cursor done = {text->next, batch->events + batch->event_count, *time,
                                text->line - batch->first_line};
     const char *after = NULL;
-    for (unsigned pause = 0; done.event < end; pause--) {
+    for (unsigned pause = 0, misses = 0; done.event < end; pause--) {
         if (!pause && done.time <= INT64_MAX) {
             struct fast_cursor hot = done;
             read_calls(state, &hot, end);
             /* Where a counter or the like comes with every call, the hot loop only costs.  */
-            pause = hot.event - done.event > 1 ? 1 : HOT_LOOP_PAUSE;
+            misses = hot.event - done.event > 1 ? 0 : misses + 1;
+            pause = misses < HOT_LOOP_TRIES ? 1 : HOT_LOOP_PAUSE;
             done = hot;
             if (done.event == end)
                 break;
@@ -274,7 +285,7 @@ FAST_TARGET bool FAST_PATH(struct fast_state *restrict state, struct text *text,
             break;
         const char *next = read_event(state, at.next, text->end, at.event, batch);
         if (!next) {
-            after = decode_communication(at.next, decoded);
+            after = decode_communication(state, at.next, decoded);
             if (after)
                 done = (struct fast_cursor){after, at.event, at.time, at.line + 1};
             break;

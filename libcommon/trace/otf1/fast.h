@@ -38,24 +38,48 @@ struct cached_call {
 };
 
 enum {
-    PATTERN_SIZE = 32
+    PATTERN_SIZE = 32 /* time, process and leave take at most 29 bytes */
 };
 
-/* A time line and a process line, as the writer spells them.  A time stamp is as long as the one
-   before it.  Assuming so, and only then checking, lets the CPU go on before it is converted.  */
+/* A time line and a process line, as the writer spells them, and then a leave.  A time stamp is as
+   long as the one before it.  Assuming so, and only then checking, lets the CPU go on before it is
+   converted.  */
 struct context_pattern {
     char text[PATTERN_SIZE];
     uint8_t is_fixed[PATTERN_SIZE]; /* all ones where the text must match: after the time stamp */
-    size_t time_digits, length;
+    size_t time_digits, length;     /* the latter without the leave */
     uint32_t process_id;
 };
 
 void context_pattern_set(struct context_pattern *pattern, size_t time_digits, uint32_t process_id);
 
+#define PLAIN_LEAVE "L\n"
+
+enum context_match {
+    MATCHES_NOTHING,
+    MATCHES_CONTEXT,
+    MATCHES_LEAVE /* too */
+};
+
+/* A row of the record table whose fields are all numbers, with each keyword as one word.  */
+struct record_pattern {
+    enum otf1_kind type;
+    struct field_pattern {
+        uint32_t keyword, mask; /* before the first field stands the record's keyword */
+        uint8_t keyword_length, most_digits;
+        bool optional;
+    } fields[OTF1_FIELDS + 1]; /* up to one without digits */
+};
+
+enum {
+    COMMUNICATION_KINDS = 6
+};
+
 struct fast_state {
     struct cached_call calls[1 << CALL_CACHE_BITS];
     struct id_cache functions, counters;
     struct context_pattern context;
+    struct record_pattern communication[COMMUNICATION_KINDS];
     bool calls_only; /* as in struct reading */
 };
 
