@@ -5,7 +5,6 @@
 #include "match/match.h"
 #include "otfdump/dump.h"
 #include "util/i18n.h"
-#include "util/text.h"
 
 static bool check_records(struct dump *dump, GError **error)
 {
@@ -82,23 +81,12 @@ static bool print_faults(struct dump *dump, GError **error)
                                         [SEVERITY_WARNING] = N_("warning"),
                                         [SEVERITY_DAMAGE] = N_("damage")};
     g_autoptr(GPtrArray) faults = diagnostics_sorted(dump->diagnostics);
-    g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < faults->len; i++) {
         const struct diagnostic *fault = faults->pdata[i];
-        g_string_assign(line, fault->file);
-        if (fault->line)
-            g_string_append_printf(line, ":%" PRIu64, fault->line);
-        g_string_append_printf(line, ": %s: %s", _(words[fault->severity]), fault->translation);
-        if (fault->count > 1) {
-            g_string_append_c(line, ' ');
-            g_string_append_printf(line,
-                                   P_("(and %" PRIu64 " more like it)",
-                                      "(and %" PRIu64 " more like it)", fault->count - 1),
-                                   fault->count - 1);
-        }
-        g_autofree char *printable = text_printable(line->str);
-        g_string_printf(line, "%s\n", printable);
-        if (!sink_write(dump->sink, line->str, line->len, error))
+        g_autofree char *lead = g_strconcat(_(words[fault->severity]), ": ", NULL);
+        g_autofree char *text = diagnostic_describe(fault, lead);
+        g_autofree char *line = g_strconcat(text, "\n", NULL);
+        if (!sink_write(dump->sink, line, strlen(line), error))
             return false;
     }
     return true;

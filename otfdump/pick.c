@@ -93,9 +93,9 @@ bool dump_picked(struct dump *dump, GError **error)
     if (dump->trace->whole)
         return refuse_whole(dump->trace, error);
     uint32_t file = g_array_index(dump->trace->chosen, uint32_t, 0);
-    struct record_reading reading = {TRACE_DEFAULT_BUFFER,
-                                     settings->hex || (settings->stored && !settings->quiet),
-                                     dump->diagnostics};
+    struct reading reading = {TRACE_DEFAULT_BUFFER, dump->diagnostics,
+                              .with_bytes =
+                                  settings->hex || (settings->stored && !settings->quiet)};
     struct search search = {.dump = dump,
                             .path = dump->trace->files[file].path,
                             .cursor = record_cursor_open(dump->trace, file, &reading)};

@@ -80,7 +80,7 @@ static void pass_init(struct pass *pass, const struct trace *trace,
     pass->workers = g_new(struct scan_worker, pass->worker_count);
     for (unsigned i = 0; i < pass->worker_count; i++) {
         struct reading reading = {buffer_size, diagnostics_new(),
-                                  g_array_new(FALSE, FALSE, sizeof(struct missing_id)), 0, false};
+                                  .missing = g_array_new(FALSE, FALSE, sizeof(struct missing_id))};
         pass->workers[i] = (struct scan_worker){reading, diagnostics_new(), UINT64_MAX, NO_INDEX};
     }
 }

@@ -126,7 +126,7 @@ static struct profile *read_once(const struct trace *trace, const struct scan_op
     g_free(profile->selected);
     profile->selected = selection_of_processes(trace->definitions, options->processes);
     diagnostics_merge(profile->diagnostics, trace->diagnostics);
-    struct reading reading = {options->buffer_size, profile->diagnostics, missing, 0, false};
+    struct reading reading = {options->buffer_size, profile->diagnostics, .missing = missing};
     if (!read_streams(trace, profile, &reading, error))
         g_clear_pointer(&profile, profile_free);
     return profile;

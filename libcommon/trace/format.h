@@ -12,12 +12,22 @@ enum format_id {
     FORMAT_COUNT
 };
 
+struct cursor_format {
+    struct cursor *(*open)(const struct trace *trace, uint32_t stream, struct reading *reading);
+    bool (*read)(struct cursor *cursor, struct batch *batch, GError **error);
+    /* Packs the state of CURSOR, or unpacks it into one that has just been opened.  Returns the
+     * chunk of that position.  */
+    uint64_t (*pack)(struct serializer *state, struct cursor *cursor);
+    uint64_t (*pending_since)(const struct cursor *cursor);
+    bool (*use_thread)(struct cursor *cursor); /* may be NULL */
+    void (*close)(struct cursor *cursor);
+};
+
 struct trace_format {
     enum format_id id;
-    /* If the directory entry NAME belongs to a trace of this format, returns the name of that
-       trace's master or anchor file, which need not exist; else NULL.  */
+    const char *suffix; /* of the master or anchor file */
+    /* If NAME is another file of a trace, and stands beside that one: its name.  May be NULL.  */
     char *(*main_file_of)(const char *name);
-    const char *suffix; /* of that file */
     /* Ends the name of a file in a directory that is called as that file's stem.  May be NULL.  */
     const char *inner_suffix;
 
@@ -26,23 +36,12 @@ struct trace_format {
     /* Packs TRACE, which has just been opened.  On a receiver, where TRACE is NULL, returns a copy
        without the diagnostics.  */
     struct trace *(*pack)(struct serializer *serializer, const char *path, struct trace *trace);
-    void (*close)(struct trace *trace);
+    void (*clear)(struct trace *trace); /* what is not in the common struct */
     void (*define_missing)(struct trace *trace, const struct missing_id *missing, size_t count);
     bool (*read_summaries)(const struct trace *trace, uint32_t stream, struct reading *reading,
                            summary_function *take, void *data, GError **error);
-
-    struct cursor *(*cursor_open)(const struct trace *trace, uint32_t stream,
-                                  struct reading *reading);
-    bool (*cursor_read)(struct cursor *cursor, struct batch *batch, GError **error);
-    /* Sets the process, time and chunk of POSITION, and packs the rest of the cursor's state.  */
-    void (*cursor_tell)(struct cursor *cursor, struct cursor_position *position,
-                        struct serializer *state);
-    /* Moves a cursor that has just been opened.  STATE unpacks what cursor_tell packed.  */
-    void (*cursor_seek)(struct cursor *cursor, const struct cursor_position *position,
-                        struct serializer *state);
-    uint64_t (*cursor_pending_since)(const struct cursor *cursor);
-    bool (*cursor_use_thread)(struct cursor *cursor); /* may be NULL */
-    void (*cursor_close)(struct cursor *cursor);
+    const struct cursor_format *cursors;
 };
 
 extern const struct trace_format otf1_format, otf2_format;
+extern const struct cursor_format otf1_cursor_format, otf2_cursor_format;

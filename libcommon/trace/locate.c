@@ -19,11 +19,12 @@ const struct trace_format *locate_format(const char *path)
     return *format;
 }
 
+/* If the directory entry ENTRY belongs to a trace: its main file, which need not exist.  */
 static char *main_file_of(const char *entry)
 {
-    char *name = NULL;
+    char *name = locate_format(entry) ? g_strdup(entry) : NULL;
     for (const struct trace_format *const *format = formats; *format && !name; format++)
-        name = (*format)->main_file_of(entry);
+        name = (*format)->main_file_of ? (*format)->main_file_of(entry) : NULL;
     return name;
 }
 

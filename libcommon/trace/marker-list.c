@@ -45,7 +45,7 @@ static void add_marker(GArray *markers, const struct record_trace *trace,
 GArray *marker_list_read(const struct record_trace *trace, struct diagnostics *diagnostics,
                          GError **error)
 {
-    struct record_reading reading = {TRACE_DEFAULT_BUFFER, false, diagnostics};
+    struct reading reading = {TRACE_DEFAULT_BUFFER, .diagnostics = diagnostics};
     g_autoptr(GArray) markers = g_array_new(FALSE, FALSE, sizeof(struct listed_marker));
     g_array_set_clear_func(markers, marker_clear);
     struct record_block block;

@@ -7,7 +7,6 @@
 #include "trace/format.h"
 #include "util/error.h"
 #include "util/i18n.h"
-#include "util/idmap.h"
 
 static const struct record_format *const formats[FORMAT_COUNT] = {
     [FORMAT_OTF1] = &otf1_record_format,
@@ -22,35 +21,30 @@ enum {
     GLANCE_BYTES = 4096
 };
 
-struct record_faults {
-    struct idmap undefined;
-};
-
-static struct record_trace *new_trace(const struct record_format *format)
+const char *record_trace_keep(struct record_trace *trace, char *taken)
 {
-    struct record_trace *trace = g_malloc0(format->trace_size);
-    trace->format = format;
-    trace->chosen = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    trace->diagnostics = diagnostics_new();
-    return trace;
+    g_autofree char *text = taken;
+    return g_string_chunk_insert(trace->strings, text);
 }
 
-static struct record_trace *open_whole(const char *name, GError **error)
+/* Makes room for one more after the COUNT ELEMENTS of SIZE.  */
+static void *extend(void *elements, uint32_t count, size_t size)
 {
-    struct trace *events = trace_open(name, error);
-    if (!events)
-        return NULL;
-    struct record_trace *trace = new_trace(formats[events->format->id]);
-    trace->trace = events;
-    trace->whole = true;
-    diagnostics_merge(trace->diagnostics, events->diagnostics);
-    if (!trace->format->open_whole(trace, error)) {
-        record_trace_close(trace);
-        return NULL;
-    }
-    for (uint32_t i = 0; i < trace->file_count; i++)
-        g_array_append_val(trace->chosen, i);
-    return trace;
+    return count & (count - 1) ? elements : g_realloc_n(elements, MAX(2 * (size_t)count, 1), size);
+}
+
+void record_trace_define(struct record_trace *trace, struct definition definition)
+{
+    trace->defined = extend(trace->defined, trace->defined_count, sizeof definition);
+    trace->defined[trace->defined_count++] = definition;
+}
+
+void record_trace_add_file(struct record_trace *trace, char *path, enum record_section section,
+                           uint32_t stream)
+{
+    trace->files = extend(trace->files, trace->file_count, sizeof *trace->files);
+    trace->files[trace->file_count++] =
+        (struct record_file){record_trace_keep(trace, path), section, stream};
 }
 
 /* Adds to STREAMS those of the processes that descend from one in the stream ROOT.  */
@@ -72,20 +66,16 @@ static void find_descendants(const struct record_trace *trace, uint32_t root, st
     }
 }
 
-static struct record_trace *open_part(const struct record_format *format, const char *name,
-                                      GError **error)
+static bool choose_part(struct record_trace *trace, const char *name, GError **error)
 {
-    if (access(name, R_OK) != 0) {
-        fail_errno(error, name, errno);
-        return NULL;
-    }
-    struct record_trace *trace = new_trace(format);
-    if (!format->open_part(trace, name, error)) {
-        record_trace_close(trace);
-        return NULL;
-    }
+    if (!trace->format->add_part(trace, name, error))
+        return false;
     uint32_t last = trace->file_count - 1;
     const struct record_file *named = &trace->files[last];
+    if (!trace->has_definitions && (named->section != SECTION_DEFINITIONS || trace->is_binary))
+        diagnostics_add(trace->diagnostics, SEVERITY_WARNING, (struct place){name, 0},
+                        _("cannot find its definitions, %s; showing ids instead of names"),
+                        trace->definitions_path);
     g_array_append_val(trace->chosen, last);
     struct idmap streams = {0};
     if (named->stream != NO_INDEX)
@@ -95,15 +85,47 @@ static struct record_trace *open_part(const struct record_format *format, const 
             idmap_get(&streams, trace->files[i].stream) != NO_INDEX)
             g_array_append_val(trace->chosen, i);
     idmap_clear(&streams);
-    return trace;
+    return true;
+}
+
+/* The trace that NAME is, or is a part of.  */
+static struct trace *open_source(const char *name, bool *whole, GError **error)
+{
+    for (size_t i = 0; i < FORMAT_COUNT; i++)
+        if (formats[i] && formats[i]->is_part(name) && !g_file_test(name, G_FILE_TEST_IS_DIR))
+            return access(name, R_OK) == 0 || fail_errno(error, name, errno)
+                       ? formats[i]->open_owner(name, error)
+                       : NULL;
+    *whole = true;
+    return trace_open(name, error);
 }
 
 struct record_trace *record_trace_open(const char *name, GError **error)
 {
-    for (size_t i = 0; i < FORMAT_COUNT; i++)
-        if (formats[i] && formats[i]->is_part(name) && !g_file_test(name, G_FILE_TEST_IS_DIR))
-            return open_part(formats[i], name, error);
-    return open_whole(name, error);
+    bool whole = false;
+    struct trace *source = open_source(name, &whole, error);
+    if (!source)
+        return NULL;
+    const struct record_format *format = formats[source->format->id];
+    struct record_trace *trace = g_malloc0(format->trace_size);
+    *trace = (struct record_trace){.format = format,
+                                   .kinds = g_new0(struct record_kind, format->kind_count),
+                                   .kind_count = format->kind_count,
+                                   .chosen = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                                   .whole = whole,
+                                   .trace = whole ? source : NULL,
+                                   .diagnostics = diagnostics_new(),
+                                   .source = source,
+                                   .strings = g_string_chunk_new(4096)};
+    format->describe(trace);
+    if (whole) {
+        diagnostics_merge(trace->diagnostics, source->diagnostics);
+        for (uint32_t i = 0; i < trace->file_count; i++)
+            g_array_append_val(trace->chosen, i);
+    } else if (!choose_part(trace, name, error)) {
+        g_clear_pointer(&trace, record_trace_close);
+    }
+    return trace;
 }
 
 void record_trace_close(struct record_trace *trace)
@@ -111,18 +133,23 @@ void record_trace_close(struct record_trace *trace)
     if (!trace)
         return;
     trace->format->clear(trace);
-    trace_close(trace->trace);
+    trace_close(trace->source);
+    g_free(trace->kinds);
+    g_free(trace->defined);
+    g_free(trace->files);
+    g_string_chunk_free(trace->strings);
     g_array_unref(trace->chosen);
     diagnostics_free(trace->diagnostics);
     g_free(trace);
 }
 
 struct record_cursor *record_cursor_open(const struct record_trace *trace, uint32_t file,
-                                         const struct record_reading *reading)
+                                         const struct reading *reading)
 {
-    struct record_cursor *cursor = g_malloc0(trace->format->cursor_size);
-    *cursor = (struct record_cursor){trace, file, *reading, false, g_new0(struct record_faults, 1)};
-    trace->format->cursor_start(cursor);
+    struct record_cursor *cursor = g_malloc0(trace->format->cursors->size);
+    *cursor = (struct record_cursor){trace, &trace->files[file], *reading,
+                                     .next = {.file = file, .process = NO_INDEX}};
+    trace->format->cursors->start(cursor);
     return cursor;
 }
 
@@ -130,28 +157,27 @@ void record_cursor_close(struct record_cursor *cursor)
 {
     if (!cursor)
         return;
-    cursor->trace->format->cursor_clear(cursor);
-    idmap_clear(&cursor->faults->undefined);
-    g_free(cursor->faults);
+    cursor->trace->format->cursors->clear(cursor);
+    idmap_clear(&cursor->undefined);
     g_free(cursor);
 }
 
 bool record_cursor_read(struct record_cursor *cursor, struct record_block *block, GError **error)
 {
-    return cursor->ended || cursor->trace->format->cursor_read(cursor, block, error);
+    return cursor->ended || cursor->trace->format->cursors->read(cursor, block, error);
 }
 
 void record_cursor_rest(struct record_cursor *cursor)
 {
-    cursor->trace->format->cursor_rest(cursor);
+    cursor->trace->format->cursors->rest(cursor);
 }
 
 /* UINT64_MAX if FILE has no event.  */
 static uint64_t first_time(const struct record_trace *trace, uint32_t file,
                            struct record_block *block)
 {
-    struct record_reading reading = {.buffer_size = GLANCE_BYTES, .diagnostics = diagnostics_new()};
-    struct record_cursor *cursor = record_cursor_open(trace, file, &reading);
+    struct record_cursor *cursor =
+        record_cursor_open(trace, file, &(struct reading){.buffer_size = GLANCE_BYTES});
     uint64_t time = UINT64_MAX;
     while (time == UINT64_MAX && !cursor->ended) {
         record_block_reset(block);
@@ -164,7 +190,6 @@ static uint64_t first_time(const struct record_trace *trace, uint32_t file,
         }
     }
     record_cursor_close(cursor);
-    diagnostics_free(reading.diagnostics);
     return time;
 }
 
@@ -184,35 +209,22 @@ uint64_t record_trace_origin(const struct record_trace *trace)
     return origin == UINT64_MAX ? 0 : origin;
 }
 
-static struct place place_of(const struct record_cursor *cursor, uint64_t line)
-{
-    return (struct place){cursor->trace->files[cursor->file].path, line};
-}
-
 void record_report_undefined(struct record_cursor *cursor, uint64_t line, const char *field,
-                             uint32_t family, uint64_t id, const char *definitions)
+                             uint32_t family, uint64_t id, bool is_marker)
 {
-    uint64_t key = id ^ (uint64_t)family << 56;
-    if (idmap_get(&cursor->faults->undefined, key) != NO_INDEX)
-        return;
-    idmap_set(&cursor->faults->undefined, key, 0);
-    diagnostics_add(cursor->reading.diagnostics, SEVERITY_WARNING, place_of(cursor, line),
-                    _("the id %" PRIu64 " in the field '%s' is not defined in %s"), id, field,
-                    definitions);
+    if (cursor->trace->has_definitions &&
+        idmap_add(&cursor->undefined, id ^ (uint64_t)family << 56, 0))
+        diagnostics_add(cursor->reading.diagnostics, SEVERITY_WARNING,
+                        ((struct place){cursor->file->path, line}),
+                        _("the id %" PRIu64 " in the field '%s' is not defined in %s"), id, field,
+                        is_marker ? cursor->file->path : cursor->trace->definitions_path);
 }
 
 void record_report_backwards(struct record_cursor *cursor, uint64_t line, uint64_t ticks)
 {
-    diagnostics_add(cursor->reading.diagnostics, SEVERITY_DAMAGE, place_of(cursor, line),
+    diagnostics_add(cursor->reading.diagnostics, SEVERITY_DAMAGE,
+                    ((struct place){cursor->file->path, line}),
                     P_("time runs backwards by %" PRIu64 " tick",
                        "time runs backwards by %" PRIu64 " ticks", ticks),
                     ticks);
-}
-
-void record_report_no_definitions(struct record_trace *trace, const char *name,
-                                  const char *definitions)
-{
-    diagnostics_add(trace->diagnostics, SEVERITY_WARNING, (struct place){name, 0},
-                    _("cannot find its definitions, %s; showing ids instead of names"),
-                    definitions);
 }

@@ -79,8 +79,12 @@ struct trace *trace_open_together(struct ranks *ranks, const char *name, GError 
 
 void trace_close(struct trace *trace)
 {
-    if (trace)
-        trace->format->close(trace);
+    if (!trace)
+        return;
+    trace->format->clear(trace);
+    definitions_free(trace->definitions);
+    diagnostics_free(trace->diagnostics);
+    g_free(trace);
 }
 
 static int compare_missing(const void *left, const void *right)
@@ -109,19 +113,19 @@ bool trace_read_summaries(const struct trace *trace, uint32_t stream, struct rea
 
 struct cursor *cursor_open(const struct trace *trace, uint32_t stream, struct reading *reading)
 {
-    struct cursor *cursor = trace->format->cursor_open(trace, stream, reading);
-    cursor->stream = stream;
+    struct cursor *cursor = trace->format->cursors->open(trace, stream, reading);
+    *cursor = (struct cursor){trace->format->cursors, stream, NO_INDEX, 0};
     return cursor;
 }
 
 struct cursor_position *cursor_tell(struct cursor *cursor)
 {
-    struct cursor_position head = {.stream = cursor->stream, .process = NO_INDEX};
     struct serializer state = {.packed = g_string_new(NULL)};
-    cursor->format->cursor_tell(cursor, &head, &state);
-    head.size = sizeof head + state.packed->len;
-    struct cursor_position *position = g_malloc(head.size);
-    *position = head;
+    uint64_t chunk = cursor->format->pack(&state, cursor);
+    size_t size = sizeof(struct cursor_position) + state.packed->len;
+    struct cursor_position *position = g_malloc(size);
+    *position =
+        (struct cursor_position){size, cursor->stream, cursor->process, cursor->time, chunk};
     memcpy(position->state, state.packed->str, state.packed->len);
     g_string_free(state.packed, TRUE);
     return position;
@@ -131,26 +135,33 @@ struct cursor *cursor_open_at(const struct trace *trace, const struct cursor_pos
                               struct reading *reading)
 {
     struct cursor *cursor = cursor_open(trace, position->stream, reading);
-    cursor->format->cursor_seek(cursor, position, &(struct serializer){.next = position->state});
+    cursor->process = position->process;
+    cursor->time = position->time;
+    cursor->format->pack(&(struct serializer){.next = position->state}, cursor);
     return cursor;
 }
 
 bool cursor_read(struct cursor *cursor, struct batch *batch, GError **error)
 {
-    return cursor->format->cursor_read(cursor, batch, error);
+    bool done = cursor->format->read(cursor, batch, error);
+    if (done && batch->event_count) {
+        cursor->process = batch->runs[batch->run_count - 1].process;
+        cursor->time = batch->events[batch->event_count - 1].time;
+    }
+    return done;
 }
 
 uint64_t cursor_pending_since(const struct cursor *cursor)
 {
-    return cursor->format->cursor_pending_since ? cursor->format->cursor_pending_since(cursor) : 0;
+    return cursor->format->pending_since(cursor);
 }
 
 bool cursor_use_thread(struct cursor *cursor)
 {
-    return cursor->format->cursor_use_thread && cursor->format->cursor_use_thread(cursor);
+    return cursor->format->use_thread && cursor->format->use_thread(cursor);
 }
 
 void cursor_close(struct cursor *cursor)
 {
-    cursor->format->cursor_close(cursor);
+    cursor->format->close(cursor);
 }

@@ -41,15 +41,18 @@ struct missing_id {
 /* What a reader is given, and what it reports.  One thread may use it for many streams in turn.  */
 struct reading {
     size_t buffer_size;
-    struct diagnostics *diagnostics;
-    GArray *missing;     /* struct missing_id */
-    uint64_t bytes_read; /* grows by a stream's size as it is read */
-    bool calls_only;     /* operations and samples may come as EVENT_OTHER, and go unchecked */
+    struct diagnostics *diagnostics; /* may be NULL */
+    GArray *missing;                 /* struct missing_id */
+    uint64_t bytes_read;             /* grows by a stream's size as it is read */
+    bool calls_only; /* operations and samples may come as EVENT_OTHER, and go unchecked */
+    bool with_bytes; /* records come with their stored form */
 };
 
 struct cursor {
-    const struct trace_format *format;
+    const struct cursor_format *format;
     uint32_t stream;
+    uint32_t process; /* of the last event so far, or NO_INDEX */
+    uint64_t time;    /* likewise, or 0 */
 };
 
 /* A place between two batches of a stream, from which reading can start again.  It is one block of
@@ -57,10 +60,10 @@ struct cursor {
 struct cursor_position {
     size_t size;
     uint32_t stream;
-    uint32_t process; /* of the last event before it, or NO_INDEX */
-    uint64_t time;    /* likewise, or 0 */
-    uint64_t chunk;   /* the offset in the file at which reading starts again */
-    char state[];     /* the rest of what the format needs, such as operations that have begun */
+    uint32_t process; /* this and the time are the cursor's */
+    uint64_t time;
+    uint64_t chunk; /* the offset in the file at which reading starts again */
+    char state[];   /* the rest of what the format needs, such as operations that have begun */
 };
 
 /* NAME is a master or anchor file, its stem, or a directory with exactly one trace.  */

@@ -80,6 +80,8 @@ static void copy_words(struct diagnostic *entry, const struct diagnostic *from)
 
 void diagnostics_insert(struct diagnostics *set, const struct diagnostic *diagnostic)
 {
+    if (!set)
+        return;
     struct diagnostic *entry = g_hash_table_lookup(set->entries, diagnostic);
     if (!entry) {
         entry = g_memdup2(diagnostic, sizeof *entry);
@@ -102,6 +104,8 @@ struct diagnostic *diagnostics_word(struct diagnostic *added, struct diagnostics
                                     uint32_t variant, uint64_t count, enum severity severity,
                                     struct place place, const char *format, ...)
 {
+    if (!set)
+        return NULL;
     struct diagnostic key = {.severity = severity,
                              .file = (char *)place.file,
                              .line = place.line,
@@ -186,12 +190,13 @@ GPtrArray *diagnostics_skipped(const struct diagnostics *set)
     return list_entries(set, true);
 }
 
-static char *describe(const struct diagnostic *entry, unsigned other_files)
+static char *describe(const struct diagnostic *entry, const char *lead, unsigned other_files)
 {
     g_autoptr(GString) line = g_string_new(entry->file);
     if (entry->line)
         g_string_append_printf(line, ":%" PRIu64, entry->line);
-    g_string_append_printf(line, ": %s", i18n_is_suspended() ? entry->text : entry->translation);
+    g_string_append_printf(line, ": %s%s", lead,
+                           i18n_is_suspended() ? entry->text : entry->translation);
     if (entry->count > 1) {
         g_string_append_c(line, ' ');
         g_string_append_printf(line,
@@ -206,6 +211,11 @@ static char *describe(const struct diagnostic *entry, unsigned other_files)
             other_files);
     }
     return text_printable(line->str);
+}
+
+char *diagnostic_describe(const struct diagnostic *entry, const char *lead)
+{
+    return describe(entry, lead, 0);
 }
 
 /* Counts ENTRY for its topic, and returns the new count.  */
@@ -232,7 +242,7 @@ static char **describe_all(const struct diagnostics *set, unsigned warned_files)
         if (number <= limit)
             g_ptr_array_add(
                 lines,
-                describe(entry, number == limit ? idmap_get(&files, entry->topic) - limit : 0));
+                describe(entry, "", number == limit ? idmap_get(&files, entry->topic) - limit : 0));
     }
     idmap_clear(&files);
     idmap_clear(&seen);

@@ -1,5 +1,6 @@
 /* What was wrong with the input, and what was done about it.  Repeats are counted, not kept.
-   A set belongs to one thread; sets merge to the same result in any order.  */
+   A set belongs to one thread; sets merge to the same result in any order.  What is added to a NULL
+   set is dropped.  */
 #pragma once
 
 #include <glib.h>
@@ -74,6 +75,9 @@ enum severity diagnostics_worst(const struct diagnostics *set);
 
 /* The struct diagnostic pointers, worst first, then by file and line.  Unref the array.  */
 GPtrArray *diagnostics_sorted(const struct diagnostics *set);
+
+/* One printable line, "file:line: LEAD text", for g_free.  */
+char *diagnostic_describe(const struct diagnostic *entry, const char *lead);
 
 /* Printable lines, "file:line: text", in that order.  What is wrong with many files is told for
    the first few and counted for the rest.  They heed i18n_suspend.  Free the result with

@@ -37,6 +37,14 @@ void idmap_set(struct idmap *map, uint64_t key, uint32_t value)
     *slot = (struct idmap_slot){key, value};
 }
 
+bool idmap_add(struct idmap *map, uint64_t key, uint32_t value)
+{
+    bool is_new = idmap_get(map, key) == NO_INDEX;
+    if (is_new)
+        idmap_set(map, key, value);
+    return is_new;
+}
+
 void idmap_remove(struct idmap *map, uint64_t key)
 {
     if (idmap_get(map, key) == NO_INDEX)

@@ -38,6 +38,8 @@ static inline uint32_t idmap_get(const struct idmap *map, uint64_t key)
 }
 
 void idmap_set(struct idmap *map, uint64_t key, uint32_t value);
+/* The same, unless KEY has a value.  Returns whether it was new.  */
+bool idmap_add(struct idmap *map, uint64_t key, uint32_t value);
 void idmap_remove(struct idmap *map, uint64_t key);
 
 /* Frees the slots, which leaves an empty map.  */

@@ -43,12 +43,12 @@ static int compare_sections(const void *a, const void *b, void *data)
 void feed_init(struct feed *feed, const struct settings *settings, const struct record_trace *trace,
                unsigned sections, struct diagnostics *diagnostics)
 {
-    *feed = (struct feed){.settings = settings,
-                          .trace = trace,
-                          .reading = {READ_BYTES,
-                                      settings->hex || (settings->stored && !settings->quiet),
-                                      diagnostics},
-                          .files = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    *feed = (struct feed){
+        .settings = settings,
+        .trace = trace,
+        .reading = {READ_BYTES, diagnostics,
+                    .with_bytes = settings->hex || (settings->stored && !settings->quiet)},
+        .files = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     struct idmap streams = {0};
     select_streams(feed, &streams);
     for (guint i = 0; i < trace->chosen->len; i++) {

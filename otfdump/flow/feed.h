@@ -13,7 +13,7 @@ enum {
 struct feed {
     const struct settings *settings;
     const struct record_trace *trace;
-    struct record_reading reading;
+    struct reading reading;
     GArray *files; /* uint32_t */
     size_t next;
 

@@ -28,12 +28,12 @@ struct merge {
 };
 
 struct merge *merge_new(const struct record_trace *trace, const uint32_t *files, size_t count,
-                        const struct record_reading *reading, unsigned max_files)
+                        const struct reading *reading, unsigned max_files)
 {
     struct merge *merge = g_new(struct merge, 1);
     *merge =
         (struct merge){trace, g_new0(struct input, count), g_new(struct head, count), count, 0, 0};
-    struct record_reading narrow = *reading;
+    struct reading narrow = *reading;
     narrow.buffer_size = INPUT_BUFFER;
     for (size_t i = 0; i < count; i++) {
         struct input *input = &merge->inputs[i];

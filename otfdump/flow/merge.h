@@ -7,7 +7,7 @@ struct merge;
 
 /* No more than MAX_FILES of the COUNT FILES are open at once.  */
 struct merge *merge_new(const struct record_trace *trace, const uint32_t *files, size_t count,
-                        const struct record_reading *reading, unsigned max_files);
+                        const struct reading *reading, unsigned max_files);
 void merge_free(struct merge *merge);
 
 /* Adds to BLOCK until it has no room, or *ENDED.  */

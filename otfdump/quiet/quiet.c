@@ -133,10 +133,7 @@ static bool survey(struct quiet *quiet, unsigned sections, GError **error)
     /* A file of definitions that is named alone has no streams to go by.  */
     if (!trace->whole && trace->files[trace->file_count - 1].section == SECTION_DEFINITIONS)
         memset(quiet->used, true, trace->defined_count);
-    struct diagnostics *discarded = diagnostics_new();
-    bool done = !has_definitions || pass(quiet, sections, discarded, NULL, NULL, error);
-    diagnostics_free(discarded);
-    return done;
+    return !has_definitions || pass(quiet, sections, NULL, NULL, NULL, error);
 }
 
 static bool gather(struct quiet *quiet, GError **error)

@@ -76,7 +76,7 @@ static void read_events(struct trace *trace, struct diagnostics *diagnostics)
 
 static void read_records(const struct record_trace *trace, struct diagnostics *diagnostics)
 {
-    struct record_reading reading = {SMALL_BUFFER, true, diagnostics};
+    struct reading reading = {SMALL_BUFFER, diagnostics, .with_bytes = true};
     struct record_block block;
     record_block_init(&block, BLOCK_RECORDS);
     for (uint32_t i = 0; i < trace->file_count; i++) {

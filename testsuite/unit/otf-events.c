@@ -149,7 +149,7 @@ static char *read_events(const struct trace *trace, size_t buffer_size, GString 
 {
     GString *log = g_string_new(NULL);
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(struct missing_id));
-    struct reading reading = {buffer_size, diagnostics_new(), missing, 0, false};
+    struct reading reading = {buffer_size, diagnostics_new(), .missing = missing};
     g_autofree struct batch *batch = g_new(struct batch, 1);
     struct cursor *cursor = cursor_open(trace, 0, &reading);
     while (cursor_read(cursor, batch, NULL) && batch->event_count) {

@@ -24,8 +24,7 @@ struct otf1_cursor {
     bool has_received_time; /* from a key-value that waits for its record */
     uint64_t received_time;
     bool ended;
-    struct position last; /* of the last event that was delivered */
-    size_t time_digits;   /* of the last time line that the general decoder read */
+    size_t time_digits; /* of the last time line that the general decoder read */
     struct fast_state fast;
 };
 
@@ -423,7 +422,7 @@ static void add_unfinished(struct otf1_cursor *cursor, struct batch *batch)
     }
 }
 
-bool otf1_cursor_read(struct cursor *common, struct batch *batch, GError **error)
+static bool read_cursor(struct cursor *common, struct batch *batch, GError **error)
 {
     struct otf1_cursor *cursor = (struct otf1_cursor *)common;
     struct reader *reader = &cursor->lowering.reader;
@@ -442,71 +441,53 @@ bool otf1_cursor_read(struct cursor *common, struct batch *batch, GError **error
     }
     if (cursor->ended)
         add_unfinished(cursor, batch);
-    if (batch->event_count)
-        cursor->last = (struct position){.time = batch->events[batch->event_count - 1].time,
-                                         .process = batch->runs[batch->run_count - 1].process};
     return true;
 }
 
-uint64_t otf1_cursor_pending_since(const struct cursor *common)
+static uint64_t earliest_pending(const struct cursor *common)
 {
     return pending_since(&((const struct otf1_cursor *)common)->pending);
 }
 
-bool otf1_cursor_use_thread(struct cursor *common)
+static bool use_thread(struct cursor *common)
 {
     return text_use_thread(&((struct otf1_cursor *)common)->lowering.reader.text);
 }
 
-static void pack_cursor(struct serializer *state, struct otf1_cursor *cursor,
-                        struct text_position *text)
+static uint64_t pack_cursor(struct serializer *state, struct cursor *common)
 {
-    pack_value(state, text);
+    struct otf1_cursor *cursor = (struct otf1_cursor *)common;
+    struct text_position text = text_tell(&cursor->lowering.reader.text);
+    pack_value(state, &text);
+    if (serializer_unpacks(state))
+        text_seek(&cursor->lowering.reader.text, &text);
     pack_value(state, &cursor->lowering.reader.context);
     pack_value(state, &cursor->lowering.process);
     pack_value(state, &cursor->has_received_time);
     pack_value(state, &cursor->received_time);
     pack_value(state, &cursor->ended);
     pending_pack(state, &cursor->pending);
+    return text.chunk.offset;
 }
 
-void otf1_cursor_tell(struct cursor *common, struct cursor_position *position,
-                      struct serializer *state)
-{
-    struct otf1_cursor *cursor = (struct otf1_cursor *)common;
-    struct text_position text = text_tell(&cursor->lowering.reader.text);
-    position->process = cursor->last.process;
-    position->time = cursor->last.time;
-    position->chunk = text.chunk.offset;
-    pack_cursor(state, cursor, &text);
-}
-
-void otf1_cursor_seek(struct cursor *common, const struct cursor_position *position,
-                      struct serializer *state)
-{
-    struct otf1_cursor *cursor = (struct otf1_cursor *)common;
-    struct text_position text = {0};
-    pack_cursor(state, cursor, &text);
-    text_seek(&cursor->lowering.reader.text, &text);
-    cursor->last = (struct position){.time = position->time, .process = position->process};
-}
-
-struct cursor *otf1_cursor_open(const struct trace *trace, uint32_t stream, struct reading *reading)
+static struct cursor *open_cursor(const struct trace *trace, uint32_t stream,
+                                  struct reading *reading)
 {
     struct otf1_cursor *cursor = g_new0(struct otf1_cursor, 1);
-    cursor->common.format = trace->format;
     lowering_open(&cursor->lowering, trace, stream, FILE_EVENTS, reading);
-    cursor->last.process = NO_INDEX;
     cursor->time_digits = 1;
     fast_state_init(&cursor->fast);
     cursor->fast.calls_only = reading->calls_only;
     return &cursor->common;
 }
 
-void otf1_cursor_close(struct cursor *common)
+static void close_cursor(struct cursor *common)
 {
     struct otf1_cursor *cursor = (struct otf1_cursor *)common;
     lowering_close(&cursor->lowering);
     pending_clear(&cursor->pending);
     g_free(cursor);
 }
+
+const struct cursor_format otf1_cursor_format = {open_cursor,      read_cursor, pack_cursor,
+                                                 earliest_pending, use_thread,  close_cursor};

@@ -27,12 +27,9 @@ libcommon_a_SOURCES += \
 	%D%/reader.h \
 	%D%/record-cursor.c \
 	%D%/record-cursor.h \
-	%D%/record-kinds.c \
-	%D%/record-kinds.h \
 	%D%/record-table.c \
 	%D%/record-table.h \
 	%D%/record-trace.c \
-	%D%/record-trace.h \
 	%D%/record-values.c \
 	%D%/resolve.c \
 	%D%/resolve.h \

@@ -25,11 +25,9 @@ bool lowering_close(struct lowering *lowering)
 
 static void list_missing(struct lowering *lowering, uint32_t kind, uint32_t id)
 {
-    if (idmap_get(&lowering->missing, idmap_pair(kind, id)) != NO_INDEX)
-        return;
-    idmap_set(&lowering->missing, idmap_pair(kind, id), 0);
     struct missing_id missing = {id, lowering->reader.text.line, kind, lowering->stream};
-    g_array_append_val(lowering->reader.text.source.reading->missing, missing);
+    if (idmap_add(&lowering->missing, idmap_pair(kind, id), 0))
+        g_array_append_val(lowering->reader.text.source.reading->missing, missing);
 }
 
 const struct token *lowering_token(struct lowering *lowering, enum token_kind kind, uint64_t id)

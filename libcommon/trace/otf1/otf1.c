@@ -8,9 +8,9 @@
 static char *main_file_of(const char *name)
 {
     struct stream_file_name parts;
-    if (layout_split_name(name, &parts))
-        return g_strdup_printf("%.*s.otf", (int)parts.stem_length, name);
-    return g_str_has_suffix(name, ".otf") ? g_strdup(name) : NULL;
+    return layout_split_name(name, &parts)
+               ? g_strdup_printf("%.*s.otf", (int)parts.stem_length, name)
+               : NULL;
 }
 
 static const struct stream_files *files_of(const struct otf1_trace *trace, uint32_t stream)
@@ -125,14 +125,11 @@ static void mend_definitions(struct otf1_trace *trace)
     require_owners(trace, TOKEN_FUNCTION, TOKEN_FUNCTION_GROUP);
 }
 
-static void close_trace(struct trace *common)
+static void clear_trace(struct trace *common)
 {
     struct otf1_trace *trace = (struct otf1_trace *)common;
-    definitions_free(common->definitions);
-    diagnostics_free(common->diagnostics);
     tokens_clear(&trace->tokens);
     layout_clear(&trace->layout);
-    g_free(trace);
 }
 
 static struct otf1_trace *new_trace(void)
@@ -162,7 +159,7 @@ static struct trace *open_trace(const char *path, GError **error)
     struct trace *common = &trace->common;
     if (!layout_read(&trace->layout, path, common->diagnostics, error) ||
         !tokens_read(&trace->tokens, &trace->layout, common->diagnostics, error)) {
-        close_trace(common);
+        trace_close(common);
         return NULL;
     }
     mend_definitions(trace);
@@ -175,6 +172,16 @@ static struct trace *open_trace(const char *path, GError **error)
     common->has_events |= !common->has_summaries;
     publish(trace);
     return common;
+}
+
+struct trace *otf1_open_definitions(const char *master, GError **error)
+{
+    struct otf1_trace *trace = new_trace();
+    (void)layout_read(&trace->layout, master, NULL, NULL);
+    if (tokens_read(&trace->tokens, &trace->layout, NULL, error))
+        return &trace->common;
+    trace_close(&trace->common);
+    return NULL;
 }
 
 static struct trace *pack_trace(struct serializer *serializer, const char *path,
@@ -216,14 +223,8 @@ const struct trace_format otf1_format = {
     .open = open_trace,
     .measure = measure_streams,
     .pack = pack_trace,
-    .close = close_trace,
+    .clear = clear_trace,
     .define_missing = define_missing,
     .read_summaries = otf1_read_summaries,
-    .cursor_open = otf1_cursor_open,
-    .cursor_read = otf1_cursor_read,
-    .cursor_pending_since = otf1_cursor_pending_since,
-    .cursor_use_thread = otf1_cursor_use_thread,
-    .cursor_tell = otf1_cursor_tell,
-    .cursor_seek = otf1_cursor_seek,
-    .cursor_close = otf1_cursor_close,
+    .cursors = &otf1_cursor_format,
 };

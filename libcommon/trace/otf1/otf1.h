@@ -18,16 +18,9 @@ struct otf1_trace {
     fast_path *fast_path; /* NULL leaves every line to the general decoder */
 };
 
-struct cursor *otf1_cursor_open(const struct trace *trace, uint32_t stream,
-                                struct reading *reading);
-bool otf1_cursor_read(struct cursor *common, struct batch *batch, GError **error);
-uint64_t otf1_cursor_pending_since(const struct cursor *common);
-bool otf1_cursor_use_thread(struct cursor *common);
-void otf1_cursor_tell(struct cursor *common, struct cursor_position *position,
-                      struct serializer *state);
-void otf1_cursor_seek(struct cursor *common, const struct cursor_position *position,
-                      struct serializer *state);
-void otf1_cursor_close(struct cursor *common);
+/* For a file of the trace MASTER that is named alone: only the layout and the tokens, as far as
+   they can be read, and with no diagnostics.  */
+struct trace *otf1_open_definitions(const char *master, GError **error);
 
 bool otf1_read_summaries(const struct trace *trace, uint32_t stream, struct reading *reading,
                          summary_function *take, void *data, GError **error);

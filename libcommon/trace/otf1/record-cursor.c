@@ -2,7 +2,7 @@
 
 #include "util/i18n.h"
 
-void otf1_record_cursor_start(struct record_cursor *common)
+static void start_cursor(struct record_cursor *common)
 {
     static const enum file_kind kinds[SECTION_COUNT] = {[SECTION_DEFINITIONS] = FILE_DEFINITIONS,
                                                         [SECTION_MARKERS] = FILE_MARKERS,
@@ -10,39 +10,33 @@ void otf1_record_cursor_start(struct record_cursor *common)
                                                         [SECTION_SUMMARIES] = FILE_SUMMARIES,
                                                         [SECTION_SNAPSHOTS] = FILE_SNAPSHOTS};
     struct otf1_record_cursor *cursor = (struct otf1_record_cursor *)common;
-    const struct record_file *file = &common->trace->files[common->file];
+    const struct record_file *file = common->file;
     cursor->trace = (const struct otf1_record_trace *)common->trace;
-    cursor->file = file;
     cursor->stream = file->stream == NO_INDEX ? 0 : file->stream;
-    cursor->reading = (struct reading){.buffer_size = common->reading.buffer_size,
-                                       .diagnostics = common->reading.diagnostics};
-    cursor->next = (struct record){.file = common->file, .process = NO_INDEX};
     cursor->keys = g_array_new(FALSE, FALSE, sizeof(struct value));
     cursor->lines = g_array_new(FALSE, FALSE, sizeof(struct record_line));
     cursor->array = g_string_new(NULL);
-    reader_open(&cursor->reader, file->path, kinds[file->section], READ_AS_IS, &cursor->reading);
+    reader_open(&cursor->reader, file->path, kinds[file->section], READ_AS_IS, &common->reading);
     cursor->reader.text.lenient = file->section == SECTION_MASTER;
     if (common->reading.with_bytes && cursor->reader.text.source.inflater) {
-        cursor->unreported = (struct reading){.buffer_size = common->reading.buffer_size,
-                                              .diagnostics = diagnostics_new()};
+        cursor->unreported = (struct reading){.buffer_size = common->reading.buffer_size};
         source_open(&cursor->look_ahead, file->path, &cursor->unreported);
         source_release_descriptor(&cursor->look_ahead);
         cursor->look_ahead.least_chunk = 0;
     }
 }
 
-void otf1_record_cursor_rest(struct record_cursor *common)
+static void rest_cursor(struct record_cursor *common)
 {
     source_release_descriptor(&((struct otf1_record_cursor *)common)->reader.text.source);
 }
 
-void otf1_record_cursor_clear(struct record_cursor *common)
+static void clear_cursor(struct record_cursor *common)
 {
     struct otf1_record_cursor *cursor = (struct otf1_record_cursor *)common;
     reader_close(&cursor->reader);
     if (cursor->look_ahead.path)
         source_close(&cursor->look_ahead);
-    diagnostics_free(cursor->unreported.diagnostics);
     g_array_unref(cursor->keys);
     g_array_unref(cursor->lines);
     g_string_free(cursor->array, TRUE);
@@ -57,11 +51,11 @@ static uint64_t offset_of(const struct otf1_record_cursor *cursor, const char *s
 static inline void name_process(struct otf1_record_cursor *cursor)
 {
     uint32_t id = cursor->reader.context.process_id;
-    if (cursor->next.has_process && cursor->next.process_id == id)
+    if (cursor->common.next.has_process && cursor->common.next.process_id == id)
         return;
-    cursor->next.has_process = true;
-    cursor->next.process_id = id;
-    cursor->next.process = otf1_name(cursor, "process", TOKEN_PROCESS, id).definition;
+    cursor->common.next.has_process = true;
+    cursor->common.next.process_id = id;
+    cursor->common.next.process = otf1_name(cursor, "process", TOKEN_PROCESS, id).definition;
 }
 
 /* Keeps the line that was just taken, which begins at START, for its record.  */
@@ -97,7 +91,7 @@ static inline struct record *add_record(struct otf1_record_cursor *cursor,
                                         unsigned kind, struct value *values)
 {
     struct record *record = &block->records[block->count++];
-    *record = cursor->next;
+    *record = cursor->common.next;
     record->time = cursor->reader.context.time;
     record->has_time = cursor->reader.context.has_time;
     record->offset = offset_of(cursor, start);
@@ -110,7 +104,7 @@ static inline struct record *add_record(struct otf1_record_cursor *cursor,
         keep_line(cursor, block, start);
         record->bytes = take_bytes(cursor, block, record->offset);
     }
-    cursor->next.index++;
+    cursor->common.next.index++;
     reader_count_record(&cursor->reader);
     return record;
 }
@@ -135,7 +129,7 @@ static void add_decoded(struct otf1_record_cursor *cursor, struct record_block *
         record->has_process = process->type == VALUE_NAME;
         record->process_id = (uint32_t)process->number;
         record->process = record->has_process ? process->definition : NO_INDEX;
-    } else if (cursor->file->section >= SECTION_EVENTS &&
+    } else if (cursor->common.file->section >= SECTION_EVENTS &&
                !(record->has_time && record->has_process) && !cursor->reader.text.after_gap) {
         text_report(&cursor->reader.text, SEVERITY_DAMAGE,
                     _("no time and process come before this record"));
@@ -236,7 +230,8 @@ static inline bool read_usual_call(struct otf1_record_cursor *cursor, struct rec
 {
     const char *at = cursor->reader.text.next;
     bool enters = *at == 'E';
-    if (!(enters || *at == 'L') || !cursor->reader.context.has_time || !cursor->next.has_process)
+    if (!(enters || *at == 'L') || !cursor->reader.context.has_time ||
+        !cursor->common.next.has_process)
         return false;
     uint64_t id = 0;
     unsigned digits = read_eight(at + 1, &id);
@@ -264,12 +259,11 @@ static bool read_usual_lines(struct otf1_record_cursor *cursor, struct record_bl
     return cursor->reader.text.line > before;
 }
 
-bool otf1_record_cursor_read(struct record_cursor *common, struct record_block *block,
-                             GError **error)
+static bool read_cursor(struct record_cursor *common, struct record_block *block, GError **error)
 {
     struct otf1_record_cursor *cursor = (struct otf1_record_cursor *)common;
     struct reader *reader = &cursor->reader;
-    enum record_section section = cursor->file->section;
+    enum record_section section = cursor->common.file->section;
     while (record_block_has_room(block) || cursor->keys->len) {
         common->ended = !reader_has_line(reader, error);
         if (common->ended)
@@ -288,3 +282,6 @@ bool otf1_record_cursor_read(struct record_cursor *common, struct record_block *
         reader_check_ending(reader, cursor->trace->tokens->version);
     return true;
 }
+
+const struct record_cursor_format otf1_record_cursors = {
+    sizeof(struct otf1_record_cursor), start_cursor, read_cursor, rest_cursor, clear_cursor};

@@ -1,8 +1,28 @@
-/* The cursor over the records of one OTF file.  */
+/* An OTF trace that is open for records, and the cursor over one of its files.  */
 #pragma once
 
 #include "trace/otf1/reader.h"
-#include "trace/otf1/record-trace.h"
+#include "trace/otf1/tokens.h"
+#include "trace/record-format.h"
+
+/* A kind is an enum otf1_kind, or one of these.  */
+enum {
+    KIND_BAD = OTF1_KIND_COUNT,
+    KIND_STREAM, /* of the master file */
+    KIND_COUNT
+};
+
+struct otf1_record_trace {
+    struct record_trace common;
+    const struct layout *layout; /* this and the tokens are those of common.source */
+    const struct tokens *tokens;
+    uint32_t first_definition[TOKEN_KIND_COUNT]; /* the tokens of a kind follow in their order */
+    struct idmap markers; /* definitions, by stream and id; stream 0 has the first of each id */
+};
+
+/* The definition that ID of KIND is in the stream with the id STREAM, or NO_INDEX.  */
+uint32_t otf1_find_definition(const struct otf1_record_trace *trace, enum token_kind kind,
+                              uint32_t stream, uint32_t id);
 
 enum {
     KNOWN_FUNCTIONS = 512
@@ -11,11 +31,8 @@ enum {
 struct otf1_record_cursor {
     struct record_cursor common;
     const struct otf1_record_trace *trace;
-    const struct record_file *file;
     uint32_t stream; /* its id; 0 for a global file */
-    struct reading reading;
     struct reader reader;
-    struct record next; /* the index and process of the next record */
 
     /* For the blocks of a ".z" file, whose ends the reader has not met yet.  */
     struct source look_ahead;
@@ -33,16 +50,10 @@ struct otf1_record_cursor {
     } functions[KNOWN_FUNCTIONS];
 };
 
-void otf1_record_cursor_start(struct record_cursor *common);
-bool otf1_record_cursor_read(struct record_cursor *common, struct record_block *block,
-                             GError **error);
-void otf1_record_cursor_rest(struct record_cursor *common);
-void otf1_record_cursor_clear(struct record_cursor *common);
-
 /* From the fields of a decoded line to typed values, which go into BLOCK.  */
 
-/* The name with ID in FAMILY.  Warns, naming FIELD, if it is not defined.  */
-struct value otf1_name(struct otf1_record_cursor *cursor, const char *field, uint32_t family,
+/* The name with ID of KIND.  Warns, naming FIELD, if it is not defined.  */
+struct value otf1_name(struct otf1_record_cursor *cursor, const char *field, enum token_kind kind,
                        uint64_t id);
 
 struct value *otf1_record_values(struct otf1_record_cursor *cursor, struct record_block *block,

@@ -92,46 +92,40 @@ enum field_type {
     FIELD_DIGITS, /* any number of hexadecimal digits */
 };
 
+/* What an id refers to.  */
+enum token_kind {
+    TOKEN_PROCESS,
+    TOKEN_COMMUNICATOR,
+    TOKEN_ATTRIBUTE_LIST,
+    TOKEN_FUNCTION,
+    TOKEN_FUNCTION_GROUP,
+    TOKEN_COLLECTIVE,
+    TOKEN_COUNTER,
+    TOKEN_COUNTER_GROUP,
+    TOKEN_SOURCE_LINE,
+    TOKEN_SOURCE_FILE,
+    TOKEN_FILE,
+    TOKEN_FILE_GROUP,
+    TOKEN_KEY,
+    TOKEN_KIND_COUNT,
+    /* Only records refer to these.  */
+    TOKEN_MARKER = TOKEN_KIND_COUNT,
+    TOKEN_PROCESS_OR_GROUP
+};
+
 /* What a field's value, or each member of its list, stands for.  */
-enum field_meaning {
-    MEANS_ITSELF,
-    MEANS_PATH,
-    MEANS_TIME,
-    MEANS_VARYING, /* a number that changes from run to run, such as a duration */
-    MEANS_HANDLE,  /* it only ties records together */
-    MEANS_SAMPLE,  /* of the counter in the field before */
-
-    MEANS_PROCESS,
-    MEANS_COMMUNICATOR,
-    MEANS_PROCESS_OR_GROUP,
-    MEANS_RECORDER, /* the same, but it may be a host */
-    MEANS_ATTRIBUTE_LIST,
-    MEANS_FUNCTION,
-    MEANS_FUNCTION_GROUP,
-    MEANS_COLLECTIVE,
-    MEANS_COUNTER,
-    MEANS_COUNTER_GROUP,
-    MEANS_SOURCE_LINE,
-    MEANS_SOURCE_FILE,
-    MEANS_FILE,
-    MEANS_FILE_GROUP,
-    MEANS_KEY,
-    MEANS_MARKER,
-
-    MEANS_ATTRIBUTE,
-    MEANS_CLASS,
-    MEANS_PROPERTIES,
-    MEANS_ACTION,
-    MEANS_SEVERITY,
-    MEANS_POINT_KIND,
-    MEANS_KEY_TYPE,
-    MEANING_COUNT
+struct meaning {
+    enum value_type type;
+    unsigned flags;                      /* enum record_field_flag */
+    enum token_kind kind;                /* of a name */
+    bool is_sample;                      /* of the counter in the field before */
+    const struct vocabulary *vocabulary; /* of a word */
 };
 
 struct field {
     const char *name;
     enum field_type type;
-    enum field_meaning meaning;
+    struct meaning meaning;
     /* All NULL if no keyword comes before the value.  */
     const char *keyword, *long_keyword, *old_keyword;
     bool optional;

@@ -1,12 +1,10 @@
-#include "trace/otf1/record-trace.h"
+/* The kinds, definitions and files of an OTF trace that is open for records.  */
+
+#include <OTF_Definitions.h>
 
 #include "trace/otf1/otf1.h"
 #include "trace/otf1/record-cursor.h"
 #include "trace/roles.h"
-
-enum {
-    DEFAULT_TICKS_PER_SECOND = 1000000
-};
 
 /* In the order in which a stream's files are dumped.  */
 static const struct {
@@ -18,66 +16,44 @@ static const struct {
     {FILE_SNAPSHOTS, SECTION_SNAPSHOTS},
 };
 
-const struct token *otf1_definition_token(const struct otf1_record_trace *trace,
-                                          enum token_kind kind, uint32_t definition)
-{
-    return &g_array_index(trace->tokens->tables[kind].tokens, struct token,
-                          definition - trace->first_definition[kind]);
-}
-
-uint32_t otf1_find_definition(const struct otf1_record_trace *trace, uint32_t family,
+uint32_t otf1_find_definition(const struct otf1_record_trace *trace, enum token_kind kind,
                               uint32_t stream, uint32_t id)
 {
-    if (family == FAMILY_MARKER) {
+    if (kind == TOKEN_MARKER) {
         uint32_t own = idmap_get(&trace->markers, idmap_pair(stream, id));
         return own != NO_INDEX ? own : idmap_get(&trace->markers, id);
     }
-    if (family == FAMILY_PROCESS_OR_GROUP) {
+    if (kind == TOKEN_PROCESS_OR_GROUP) {
         uint32_t process = otf1_find_definition(trace, TOKEN_PROCESS, stream, id);
         return process != NO_INDEX ? process
                                    : otf1_find_definition(trace, TOKEN_COMMUNICATOR, stream, id);
     }
-    const struct token *token = tokens_find(trace->tokens, (enum token_kind)family, stream, id);
+    const struct token *token = tokens_find(trace->tokens, kind, stream, id);
     /* A token that stands nowhere is a placeholder.  */
     if (!token || !token->place.file)
         return NO_INDEX;
-    const struct token *first = (const struct token *)trace->tokens->tables[family].tokens->data;
-    return trace->first_definition[family] + (uint32_t)(token - first);
-}
-
-static struct definition *definition_at(const struct otf1_record_trace *trace, uint32_t index)
-{
-    return &g_array_index(trace->defined, struct definition, index);
-}
-
-static const char *keep(struct otf1_record_trace *trace, char *taken)
-{
-    g_autofree char *text = taken;
-    return g_string_chunk_insert(trace->strings, text);
-}
-
-static const char *owner_name(const struct otf1_record_trace *trace, enum token_kind kind,
-                              const struct token *token)
-{
-    const struct token *owner = tokens_find(trace->tokens, kind, token->stream, token->owner);
-    return owner ? owner->name : "";
+    const struct token *first = (const struct token *)trace->tokens->tables[kind].tokens->data;
+    return trace->first_definition[kind] + (uint32_t)(token - first);
 }
 
 static const char *source_name(struct otf1_record_trace *trace, const struct token *line)
 {
-    return keep(trace,
-                g_strdup_printf("%s:%u", owner_name(trace, TOKEN_SOURCE_FILE, line), line->detail));
+    return record_trace_keep(
+        &trace->common,
+        g_strdup_printf("%s:%u", tokens_owner_name(trace->tokens, TOKEN_SOURCE_FILE, line),
+                        line->detail));
 }
 
 /* A list has no name, so it goes by what it holds.  */
 static const char *attribute_list_name(struct otf1_record_trace *trace, const struct token *list)
 {
+    const struct field *attributes = &otf1_record_types[DEFINE_ATTRIBUTE_LIST].fields[1];
     struct record_block block;
     record_block_init(&block, 1);
     GString *name = g_string_new(NULL);
     for (uint32_t i = 0; i < list->member_count; i++) {
         struct value word =
-            value_from_words(&block, otf1_meanings[MEANS_ATTRIBUTE].vocabulary, list->members[i]);
+            value_from_words(&block, attributes->meaning.vocabulary, list->members[i]);
         g_string_append(name, i ? "," : "");
         if (word.type == VALUE_WORD)
             g_string_append_len(name, word.text, word.length);
@@ -85,13 +61,13 @@ static const char *attribute_list_name(struct otf1_record_trace *trace, const st
             g_string_append_printf(name, "%u", list->members[i]);
     }
     record_block_clear(&block);
-    return keep(trace, g_string_free(name, FALSE));
+    return record_trace_keep(&trace->common, g_string_free(name, FALSE));
 }
 
 static void describe_function(struct otf1_record_trace *trace, const struct token *token,
                               struct definition *definition)
 {
-    const char *group = owner_name(trace, TOKEN_FUNCTION_GROUP, token);
+    const char *group = tokens_owner_name(trace->tokens, TOKEN_FUNCTION_GROUP, token);
     struct function function = {.name = token->name};
     roles_assign(&function, group);
     definition->role = function.role;
@@ -133,19 +109,18 @@ static void place_process(struct otf1_record_trace *trace, uint32_t process, uin
 {
     uint32_t definition = otf1_find_definition(trace, TOKEN_PROCESS, 0, process);
     if (definition != NO_INDEX)
-        definition_at(trace, definition)->stream = stream;
+        trace->common.defined[definition].stream = stream;
 }
 
 static void add_tokens(struct otf1_record_trace *trace)
 {
     for (enum token_kind kind = 0; kind < TOKEN_KIND_COUNT; kind++) {
         const GArray *tokens = trace->tokens->tables[kind].tokens;
-        trace->first_definition[kind] = trace->defined->len;
+        trace->first_definition[kind] = trace->common.defined_count;
         for (guint i = 0; i < tokens->len; i++) {
             const struct token *token = &g_array_index(tokens, struct token, i);
-            struct definition definition = describe_token(trace, kind, token);
-            g_array_append_val(trace->defined, definition);
-            trace->has_definitions |= token->place.file != NULL;
+            record_trace_define(&trace->common, describe_token(trace, kind, token));
+            trace->common.has_definitions |= token->place.file != NULL;
         }
     }
     /* Where the master file does not say, tracers give a stream the id of its process.  */
@@ -165,43 +140,36 @@ static void add_marker(struct otf1_record_trace *trace, uint32_t stream,
                        const struct field_value *values)
 {
     uint32_t id = (uint32_t)values[0].number;
-    const uint64_t keys[] = {idmap_pair(stream, id), id};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (idmap_get(&trace->markers, keys[i]) == NO_INDEX)
-            idmap_set(&trace->markers, keys[i], trace->defined->len);
-    struct definition marker = {
-        .id = id,
-        .name = g_string_chunk_insert_len(trace->strings, values[1].text, (gssize)values[1].length),
-        .parent = NO_INDEX,
-        .stream = NO_INDEX};
-    g_array_append_val(trace->defined, marker);
+    idmap_add(&trace->markers, idmap_pair(stream, id), trace->common.defined_count);
+    idmap_add(&trace->markers, id, trace->common.defined_count);
+    const char *name =
+        record_trace_keep(&trace->common, g_strndup(values[1].text, values[1].length));
+    record_trace_define(
+        &trace->common,
+        (struct definition){.id = id, .name = name, .parent = NO_INDEX, .stream = NO_INDEX});
 }
 
 /* What is wrong with the file is left for its cursor to find.  */
-static void add_markers(struct otf1_record_trace *trace, const struct record_file *file)
+static void add_markers(struct otf1_record_trace *trace, const char *path, uint32_t stream)
 {
-    struct reading reading = {.buffer_size = TRACE_DEFAULT_BUFFER,
-                              .diagnostics = diagnostics_new()};
+    struct reading reading = {.buffer_size = TRACE_DEFAULT_BUFFER};
     struct reader reader;
-    reader_open(&reader, file->path, FILE_MARKERS, READ_AS_IS, &reading);
+    reader_open(&reader, path, FILE_MARKERS, READ_AS_IS, &reading);
     while (reader_has_line(&reader, NULL)) {
         struct line line;
         reader_read(&reader, &line);
         if (line.kind == LINE_RECORD && line.type == MARKER_DEFINITION)
-            add_marker(trace, file->stream == NO_INDEX ? 0 : file->stream, line.values);
+            add_marker(trace, stream, line.values);
     }
     reader_close(&reader);
-    diagnostics_free(reading.diagnostics);
 }
 
-static void add_file(struct otf1_record_trace *trace, const char *path, enum record_section section,
+static void add_file(struct otf1_record_trace *trace, char *path, enum record_section section,
                      uint32_t stream)
 {
-    struct record_file file = {g_string_chunk_insert(trace->strings, path), section,
-                               stream ? stream : NO_INDEX};
-    g_array_append_val(trace->files, file);
     if (section == SECTION_MARKERS)
-        add_markers(trace, &file);
+        add_markers(trace, path, stream);
+    record_trace_add_file(&trace->common, path, section, stream ? stream : NO_INDEX);
 }
 
 static void add_stream(struct otf1_record_trace *trace, const struct stream_files *stream,
@@ -209,78 +177,60 @@ static void add_stream(struct otf1_record_trace *trace, const struct stream_file
 {
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
         enum file_kind kind = sections[i].kind;
-        if (stream->forms[kind] || (kind == FILE_EVENTS && needs_events)) {
-            g_autofree char *path = layout_path(trace->layout, stream, kind);
-            add_file(trace, path, sections[i].section, stream->id);
-        }
+        if (stream->forms[kind] || (kind == FILE_EVENTS && needs_events))
+            add_file(trace, layout_path(trace->layout, stream, kind), sections[i].section,
+                     stream->id);
     }
 }
 
-static void describe_trace(struct otf1_record_trace *trace)
+static void describe_kinds(struct record_kind *kinds)
 {
-    trace->defined = g_array_new(FALSE, FALSE, sizeof(struct definition));
-    trace->files = g_array_new(FALSE, FALSE, sizeof(struct record_file));
-    trace->strings = g_string_chunk_new(4096);
-    otf1_describe_kinds(trace->kinds);
-    add_tokens(trace);
+    for (enum otf1_kind row = 0; row < OTF1_KIND_COUNT; row++) {
+        const struct otf1_record_type *type = &otf1_record_types[row];
+        struct record_kind *kind = &kinds[row];
+        *kind =
+            (struct record_kind){.name = type->name, .trait = type->trait, .number = type->number};
+        for (const struct field *field = type->fields; field->name; field++)
+            kind->fields[kind->field_count++] =
+                (struct record_field){field->name, field->meaning.flags};
+    }
+    kinds[KIND_BAD] = (struct record_kind){"bad", TRAIT_BAD, OTF_UNKNOWN_RECORD, 1, {{"text", 0}}};
+    kinds[KIND_STREAM] = (struct record_kind){
+        "stream", TRAIT_VARIES, RECORD_UNNUMBERED, 2, {{"id", 0}, {"processes", 0}}};
+}
 
-    const struct layout *layout = trace->layout;
+static void describe_trace(struct record_trace *common)
+{
+    struct otf1_record_trace *trace = (struct otf1_record_trace *)common;
+    const struct otf1_trace *source = (const struct otf1_trace *)common->source;
+    const struct layout *layout = trace->layout = &source->layout;
+    trace->tokens = &source->tokens;
+    common->ticks_per_second = tokens_resolution(trace->tokens);
+    common->definitions_path = trace->tokens->main_file;
+    describe_kinds(common->kinds);
+    add_tokens(trace);
     if (g_file_test(layout->master, G_FILE_TEST_EXISTS))
-        add_file(trace, layout->master, SECTION_MASTER, 0);
+        add_file(trace, g_strdup(layout->master), SECTION_MASTER, 0);
     add_stream(trace, &layout->global, false);
     for (guint i = 0; i < layout->streams->len; i++)
         add_stream(trace, &g_array_index(layout->streams, struct stream_files, i),
-                   trace->common.whole && trace->common.trace->has_events);
+                   common->whole && common->trace->has_events);
 }
 
-static void publish(struct otf1_record_trace *trace)
+static struct trace *open_owner(const char *part, GError **error)
 {
-    struct record_trace *common = &trace->common;
-    common->kinds = trace->kinds;
-    common->kind_count = KIND_COUNT;
-    common->defined = (const struct definition *)trace->defined->data;
-    common->defined_count = trace->defined->len;
-    common->files = (const struct record_file *)trace->files->data;
-    common->file_count = trace->files->len;
-    common->ticks_per_second = trace->tokens->ticks_per_second ? trace->tokens->ticks_per_second
-                                                               : DEFAULT_TICKS_PER_SECOND;
+    g_autofree char *master = otf1_format.main_file_of(part);
+    return otf1_open_definitions(master, error);
 }
 
-static bool open_whole(struct record_trace *common, GError **error)
+static bool add_part(struct record_trace *common, const char *name, GError **error G_GNUC_UNUSED)
 {
-    (void)error;
-    struct otf1_record_trace *trace = (struct otf1_record_trace *)common;
-    const struct otf1_trace *events = (const struct otf1_trace *)common->trace;
-    trace->layout = &events->layout;
-    trace->tokens = &events->tokens;
-    describe_trace(trace);
-    publish(trace);
-    return true;
-}
-
-static bool open_part(struct record_trace *common, const char *name, GError **error)
-{
-    struct otf1_record_trace *trace = (struct otf1_record_trace *)common;
     struct stream_file_name parts;
     layout_split_name(name, &parts);
-    g_autofree char *master = g_strdup_printf("%.*s.otf", (int)parts.stem_length, name);
-    trace->layout = &trace->own_layout;
-    trace->tokens = &trace->own_tokens;
-
-    /* The file has to stand alone: whatever else is wrong or missing is no fault of its own.  */
-    struct diagnostics *others = diagnostics_new();
-    (void)layout_read(&trace->own_layout, master, others, NULL);
-    bool done = tokens_read(&trace->own_tokens, trace->layout, others, error);
-    diagnostics_free(others);
-    if (!done)
-        return false;
-    describe_trace(trace);
-    if (!trace->has_definitions && parts.kind != FILE_DEFINITIONS)
-        record_report_no_definitions(common, name, trace->tokens->main_file);
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
         if (sections[i].kind == parts.kind)
-            add_file(trace, name, sections[i].section, parts.stream);
-    publish(trace);
+            add_file((struct otf1_record_trace *)common, g_strdup(name), sections[i].section,
+                     parts.stream);
     return true;
 }
 
@@ -292,28 +242,16 @@ static bool is_part(const char *name)
 
 static void clear(struct record_trace *common)
 {
-    struct otf1_record_trace *trace = (struct otf1_record_trace *)common;
-    if (trace->layout == &trace->own_layout) {
-        layout_clear(&trace->own_layout);
-        tokens_clear(&trace->own_tokens);
-    }
-    if (trace->strings) {
-        g_array_unref(trace->defined);
-        g_array_unref(trace->files);
-        g_string_chunk_free(trace->strings);
-    }
-    idmap_clear(&trace->markers);
+    idmap_clear(&((struct otf1_record_trace *)common)->markers);
 }
 
 const struct record_format otf1_record_format = {
-    .is_part = is_part,
     .trace_size = sizeof(struct otf1_record_trace),
-    .open_whole = open_whole,
-    .open_part = open_part,
+    .kind_count = KIND_COUNT,
+    .is_part = is_part,
+    .open_owner = open_owner,
+    .describe = describe_trace,
+    .add_part = add_part,
     .clear = clear,
-    .cursor_size = sizeof(struct otf1_record_cursor),
-    .cursor_start = otf1_record_cursor_start,
-    .cursor_read = otf1_record_cursor_read,
-    .cursor_rest = otf1_record_cursor_rest,
-    .cursor_clear = otf1_record_cursor_clear,
+    .cursors = &otf1_record_cursors,
 };

@@ -5,35 +5,33 @@
 #include "trace/otf1/resolve.h"
 #include "util/plain.h"
 
-struct value otf1_name(struct otf1_record_cursor *cursor, const char *field, uint32_t family,
+struct value otf1_name(struct otf1_record_cursor *cursor, const char *field, enum token_kind kind,
                        uint64_t id)
 {
     const struct otf1_record_trace *trace = cursor->trace;
-    uint32_t definition = otf1_find_definition(trace, family, cursor->stream, (uint32_t)id);
+    uint32_t definition = otf1_find_definition(trace, kind, cursor->stream, (uint32_t)id);
     /* Until vtunify has run, a peer is a rank, and no process is defined outside its stream.  */
-    bool expected = trace->has_definitions && (trace->layout->unified || family != TOKEN_PROCESS);
-    if (definition == NO_INDEX && expected)
-        record_report_undefined(&cursor->common, cursor->reader.text.line, field, family, id,
-                                family == FAMILY_MARKER ? cursor->file->path
-                                                        : trace->tokens->main_file);
+    if (definition == NO_INDEX && (trace->layout->unified || kind != TOKEN_PROCESS))
+        record_report_undefined(&cursor->common, cursor->reader.text.line, field, kind, id,
+                                kind == TOKEN_MARKER);
     return value_from_name(id, definition);
 }
 
 static struct value number_value(struct otf1_record_cursor *cursor, struct record_block *block,
                                  const struct field *field, uint64_t number)
 {
-    const struct meaning *meaning = &otf1_meanings[field->meaning];
+    const struct meaning *meaning = &field->meaning;
     if (meaning->type == VALUE_WORD)
         return value_from_words(block, meaning->vocabulary, number);
     if (meaning->type != VALUE_NAME)
         return value_from_number(meaning->type, number);
     /* 0 refers to nothing, unless it must refer to something or has been given a meaning.  */
     if (!number &&
-        (field->optional || field->meaning == MEANS_PROCESS ||
-         (field->meaning != MEANS_FUNCTION &&
-          otf1_find_definition(cursor->trace, meaning->family, cursor->stream, 0) == NO_INDEX)))
+        (field->optional || meaning->kind == TOKEN_PROCESS ||
+         (meaning->kind != TOKEN_FUNCTION &&
+          otf1_find_definition(cursor->trace, meaning->kind, cursor->stream, 0) == NO_INDEX)))
         return (struct value){.type = VALUE_NONE};
-    return otf1_name(cursor, field->name, meaning->family, number);
+    return otf1_name(cursor, field->name, meaning->kind, number);
 }
 
 static struct value list_value(struct otf1_record_cursor *cursor, struct record_block *block,
@@ -56,7 +54,9 @@ static struct value sample_value(const struct otf1_record_cursor *cursor,
     };
     uint32_t type = 0;
     if (counter->type == VALUE_NAME && counter->definition != NO_INDEX)
-        type = otf1_definition_token(cursor->trace, TOKEN_COUNTER, counter->definition)->detail &
+        type = tokens_find(cursor->trace->tokens, TOKEN_COUNTER, cursor->stream,
+                           (uint32_t)counter->number)
+                   ->detail &
                COUNTER_TYPE_MASK;
     if (type == COUNTER_TYPE_FLOAT || type == TYPE_DOUBLE)
         return value_from_real(bits, type == TYPE_DOUBLE ? 64 : 32);
@@ -66,7 +66,7 @@ static struct value sample_value(const struct otf1_record_cursor *cursor,
 struct value *otf1_record_values(struct otf1_record_cursor *cursor, struct record_block *block,
                                  const struct line *line)
 {
-    const struct record_kind *kind = &cursor->trace->kinds[line->type];
+    const struct record_kind *kind = &cursor->common.trace->kinds[line->type];
     struct value *data = record_block_allocate(block, kind->field_count * sizeof *data);
     for (unsigned i = 0; i < kind->field_count; i++) {
         const struct field *field = &otf1_record_types[line->type].fields[i];
@@ -76,7 +76,7 @@ struct value *otf1_record_values(struct otf1_record_cursor *cursor, struct recor
                                   : (struct value){.type = VALUE_NONE};
         else if (field->type == FIELD_LIST)
             data[i] = list_value(cursor, block, field, value);
-        else if (field->meaning == MEANS_SAMPLE)
+        else if (field->meaning.is_sample)
             data[i] = sample_value(cursor, &data[i - 1], value->number);
         else
             data[i] = number_value(cursor, block, field, value->number);

@@ -4,7 +4,6 @@
 #include "trace/tracers.h"
 
 enum {
-    DEFAULT_TICKS_PER_SECOND = 1000000,
     ATTRIBUTE_CUDA_THREAD = 8
 };
 
@@ -28,8 +27,7 @@ static const struct token *referent(const struct resolver *resolver, enum token_
 static const char *owner_name(const struct resolver *resolver, enum token_kind kind,
                               const struct token *from)
 {
-    const struct token *owner = referent(resolver, kind, from, from->owner);
-    return owner ? owner->name : "";
+    return from->owner ? tokens_owner_name(resolver->tokens, kind, from) : "";
 }
 
 static uint32_t index_of(const struct token *token)
@@ -291,8 +289,7 @@ static void describe_trace(const struct resolver *resolver)
             : g_strdup("OTF");
     definitions->format = keep(resolver, format);
     definitions->creator = keep(resolver, tokens->creator ? tokens->creator : "");
-    definitions->ticks_per_second =
-        tokens->ticks_per_second ? tokens->ticks_per_second : DEFAULT_TICKS_PER_SECOND;
+    definitions->ticks_per_second = tokens_resolution(tokens);
     definitions->resolution_assumed = !tokens->ticks_per_second;
     definitions->comments =
         definitions_allocate(definitions, tokens->comments->len, sizeof *definitions->comments);

@@ -29,32 +29,27 @@ static const struct {
 
 /* Which of a record's fields fill a token.  The first is the id, so 0 means none.  */
 static const struct shape {
-    enum otf1_kind type;
-    enum token_kind kind;
     uint8_t name, owner, detail, members, unit, overriding_owner;
-} shapes[] = {
-    {DEFINE_FUNCTION, TOKEN_FUNCTION, .owner = 1, .name = 2, .detail = 3},
-    {DEFINE_PROCESS, TOKEN_PROCESS, .name = 1, .owner = 2},
-    {DEFINE_PROCESS_GROUP, TOKEN_COMMUNICATOR, .members = 1, .name = 2},
-    {DEFINE_ATTRIBUTE_LIST, TOKEN_ATTRIBUTE_LIST, .members = 1},
-    {DEFINE_FUNCTION_GROUP, TOKEN_FUNCTION_GROUP, .name = 1},
-    {DEFINE_COLLECTIVE, TOKEN_COLLECTIVE, .name = 1, .detail = 2},
-    {DEFINE_COUNTER, TOKEN_COUNTER, .owner = 1, .name = 2, .detail = 3, .overriding_owner = 4,
-     .unit = 5},
-    {DEFINE_COUNTER_GROUP, TOKEN_COUNTER_GROUP, .name = 1},
-    {DEFINE_SOURCE_LINE, TOKEN_SOURCE_LINE, .owner = 1, .detail = 2},
-    {DEFINE_SOURCE_FILE, TOKEN_SOURCE_FILE, .name = 1},
-    {DEFINE_FILE, TOKEN_FILE, .name = 1, .owner = 2},
-    {DEFINE_FILE_GROUP, TOKEN_FILE_GROUP, .name = 1},
-    {DEFINE_KEY, TOKEN_KEY, .detail = 1, .name = 2},
+} shapes[TOKEN_KIND_COUNT] = {
+    [TOKEN_FUNCTION] = {.owner = 1, .name = 2, .detail = 3},
+    [TOKEN_PROCESS] = {.name = 1, .owner = 2},
+    [TOKEN_COMMUNICATOR] = {.members = 1, .name = 2},
+    [TOKEN_ATTRIBUTE_LIST] = {.members = 1},
+    [TOKEN_FUNCTION_GROUP] = {.name = 1},
+    [TOKEN_COLLECTIVE] = {.name = 1, .detail = 2},
+    [TOKEN_COUNTER] = {.owner = 1, .name = 2, .detail = 3, .overriding_owner = 4, .unit = 5},
+    [TOKEN_COUNTER_GROUP] = {.name = 1},
+    [TOKEN_SOURCE_LINE] = {.owner = 1, .detail = 2},
+    [TOKEN_SOURCE_FILE] = {.name = 1},
+    [TOKEN_FILE] = {.name = 1, .owner = 2},
+    [TOKEN_FILE_GROUP] = {.name = 1},
+    [TOKEN_KEY] = {.detail = 1, .name = 2},
 };
 
 enum token_kind tokens_kind_of(enum otf1_kind type)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
-        if (shapes[i].type == type)
-            return shapes[i].kind;
-    return TOKEN_KIND_COUNT;
+    const struct meaning *id = &otf1_record_types[type].fields[0].meaning;
+    return id->flags & RECORD_OWN_ID ? id->kind : TOKEN_KIND_COUNT;
 }
 
 struct definer {
@@ -81,8 +76,7 @@ static void add_token(struct token_table *table, const struct token *token)
 {
     if (token->stream)
         idmap_set(&table->local, idmap_pair(token->stream, token->id), table->tokens->len);
-    if (idmap_get(&table->fallback, token->id) == NO_INDEX)
-        idmap_set(&table->fallback, token->id, table->tokens->len);
+    idmap_add(&table->fallback, token->id, table->tokens->len);
     g_array_append_vals(table->tokens, token, 1);
 }
 
@@ -104,27 +98,27 @@ static uint32_t *copy_members(const struct field_value *list)
     return members;
 }
 
-static void define_token(struct definer *definer, const struct shape *shape,
+static void define_token(struct definer *definer, enum token_kind kind,
                          const struct field_value *values)
 {
     static const struct field_value none = {0};
+    const struct shape *shape = &shapes[kind];
     struct tokens *tokens = definer->tokens;
     const struct field_value *name = shape->name ? &values[shape->name] : &none;
     struct token token = {
         .id = (uint32_t)values[0].number,
         /* A process is the same in every stream.  */
-        .stream = shape->kind == TOKEN_PROCESS ? 0 : definer->stream,
+        .stream = kind == TOKEN_PROCESS ? 0 : definer->stream,
         .place = {definer->file, definer->reader.text.line},
         .unit = keep(tokens, shape->unit ? &values[shape->unit] : &none),
         .owner = shape->owner ? (uint32_t)values[shape->owner].number : 0,
         .detail = shape->detail ? (uint32_t)values[shape->detail].number : 0,
     };
-    token.name =
-        name->length ? keep(tokens, name) : placeholder_name(tokens, shape->kind, token.id);
+    token.name = name->length ? keep(tokens, name) : placeholder_name(tokens, kind, token.id);
     if (shape->overriding_owner && values[shape->overriding_owner].number)
         token.owner = (uint32_t)values[shape->overriding_owner].number;
 
-    const struct token *earlier = tokens_find(tokens, shape->kind, token.stream, token.id);
+    const struct token *earlier = tokens_find(tokens, kind, token.stream, token.id);
     if (earlier && earlier->stream == token.stream) {
         if (earlier->name != token.name)
             text_report(&definer->reader.text, SEVERITY_WARNING,
@@ -136,15 +130,7 @@ static void define_token(struct definer *definer, const struct shape *shape,
         token.members = copy_members(&values[shape->members]);
         token.member_count = (uint32_t)values[shape->members].number;
     }
-    add_token(&tokens->tables[shape->kind], &token);
-}
-
-static void add_link(GArray *links, struct idmap *known, struct link link)
-{
-    if (idmap_get(known, idmap_pair(link.from, link.to)) != NO_INDEX)
-        return;
-    idmap_set(known, idmap_pair(link.from, link.to), 0);
-    g_array_append_val(links, link);
+    add_token(&tokens->tables[kind], &token);
 }
 
 static void define_substitutes(struct definer *definer, const struct field_value *values)
@@ -152,7 +138,8 @@ static void define_substitutes(struct definer *definer, const struct field_value
     g_autofree uint32_t *members = copy_members(&values[1]);
     for (uint64_t i = 0; i < values[1].number; i++) {
         struct link link = {members[i], (uint32_t)values[0].number, definer->stream};
-        add_link(definer->tokens->substitutes, &definer->substitutes, link);
+        if (idmap_add(&definer->substitutes, idmap_pair(link.from, link.to), 0))
+            g_array_append_val(definer->tokens->substitutes, link);
     }
 }
 
@@ -168,9 +155,8 @@ static void define_version(struct tokens *tokens, const struct field_value *valu
 /* Restores a process that otfshrink took out of the definitions, or whose parent it took.  */
 static void define_noted_process(struct definer *definer, const struct note *note)
 {
-    static const struct shape shape = {DEFINE_PROCESS, TOKEN_PROCESS, .name = 1};
-    struct field_value values[] = {{.number = note->numbers[0]}, note->name};
-    define_token(definer, &shape, values);
+    struct field_value values[] = {{.number = note->numbers[0]}, note->name, {.number = 0}};
+    define_token(definer, TOKEN_PROCESS, values);
     tokens_find(definer->tokens, TOKEN_PROCESS, 0, (uint32_t)note->numbers[0])->owner =
         (uint32_t)note->numbers[1];
 }
@@ -207,11 +193,9 @@ static void define_comment(struct definer *definer, const struct field_value *te
 static void define(struct definer *definer, enum otf1_kind type, const struct field_value *values)
 {
     struct tokens *tokens = definer->tokens;
-    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
-        if (shapes[i].type == type)
-            define_token(definer, &shapes[i], values);
-
-    if (type == DEFINE_VERSION) {
+    if (tokens_kind_of(type) < TOKEN_KIND_COUNT) {
+        define_token(definer, tokens_kind_of(type), values);
+    } else if (type == DEFINE_VERSION) {
         define_version(tokens, values);
     } else if (type == DEFINE_CREATOR && !tokens->creator) {
         tokens->creator = keep(tokens, &values[0]);
@@ -224,7 +208,8 @@ static void define(struct definer *definer, enum otf1_kind type, const struct fi
     } else if (type == DEFINE_ATTRIBUTES_OF) {
         struct link link = {(uint32_t)values[0].number, (uint32_t)values[1].number,
                             definer->stream};
-        add_link(tokens->attributes, &definer->attributes, link);
+        if (idmap_add(&definer->attributes, idmap_pair(link.from, link.to), 0))
+            g_array_append_val(tokens->attributes, link);
     }
 }
 

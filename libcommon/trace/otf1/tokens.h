@@ -4,23 +4,6 @@
 #include "trace/otf1/layout.h"
 #include "trace/otf1/line.h"
 
-enum token_kind {
-    TOKEN_PROCESS,
-    TOKEN_COMMUNICATOR,
-    TOKEN_ATTRIBUTE_LIST,
-    TOKEN_FUNCTION,
-    TOKEN_FUNCTION_GROUP,
-    TOKEN_COLLECTIVE,
-    TOKEN_COUNTER,
-    TOKEN_COUNTER_GROUP,
-    TOKEN_SOURCE_LINE,
-    TOKEN_SOURCE_FILE,
-    TOKEN_FILE,
-    TOKEN_FILE_GROUP,
-    TOKEN_KEY,
-    TOKEN_KIND_COUNT
-};
-
 struct token {
     uint32_t id;
     uint32_t stream; /* the id of the one that defines it; 0 if global */
@@ -76,6 +59,20 @@ static inline struct token *tokens_find(const struct tokens *tokens, enum token_
     if (index == NO_INDEX)
         index = idmap_get(&table->fallback, id);
     return index == NO_INDEX ? NULL : &g_array_index(table->tokens, struct token, index);
+}
+
+/* The name of the group or source file, of KIND, that TOKEN belongs to; or "".  */
+static inline const char *tokens_owner_name(const struct tokens *tokens, enum token_kind kind,
+                                            const struct token *token)
+{
+    const struct token *owner = tokens_find(tokens, kind, token->stream, token->owner);
+    return owner ? owner->name : "";
+}
+
+/* In ticks a second.  */
+static inline uint64_t tokens_resolution(const struct tokens *tokens)
+{
+    return tokens->ticks_per_second ? tokens->ticks_per_second : 1000000;
 }
 
 /* Warns that ID is used at PLACE but not defined, and gives it a placeholder if it has none.  */

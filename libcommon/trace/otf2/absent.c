@@ -5,11 +5,6 @@
 #include "util/error.h"
 #include "util/i18n.h"
 
-static char *main_file_of(const char *name)
-{
-    return g_str_has_suffix(name, ".otf2") ? g_strdup(name) : NULL;
-}
-
 static struct trace *refuse(const char *path, GError **error)
 {
     fail(error,
@@ -21,7 +16,6 @@ static struct trace *refuse(const char *path, GError **error)
 
 const struct trace_format otf2_format = {
     .id = FORMAT_OTF2,
-    .main_file_of = main_file_of,
     .suffix = ".otf2",
     .inner_suffix = ".evt",
     .open = refuse,

@@ -28,10 +28,9 @@ enum finding {
 #define report(chunks, variant, ...)                                                               \
     do {                                                                                           \
         (chunks)->damaged = true;                                                                  \
-        if ((chunks)->file.diagnostics)                                                            \
-            diagnostics_add_variant((chunks)->file.diagnostics, variant, 1, SEVERITY_DAMAGE,       \
-                                    ((struct place){(chunks)->file.path, (chunks)->at.number}),    \
-                                    __VA_ARGS__);                                                  \
+        diagnostics_add_variant((chunks)->file.diagnostics, variant, 1, SEVERITY_DAMAGE,           \
+                                ((struct place){(chunks)->file.path, (chunks)->at.number}),        \
+                                __VA_ARGS__);                                                      \
     } while (0)
 
 static void fail_file(struct otf2_chunks *chunks, int number)

@@ -36,8 +36,7 @@ static void take_overflow(struct otf2_cursor *cursor)
 
 uint32_t cursor_missing(struct otf2_cursor *cursor, enum entry_kind kind, uint32_t id)
 {
-    if (idmap_get(&cursor->missing, idmap_pair(kind, id)) == NO_INDEX) {
-        idmap_set(&cursor->missing, idmap_pair(kind, id), 0);
+    if (idmap_add(&cursor->missing, idmap_pair(kind, id), 0)) {
         struct missing_id missing = {id, cursor->at.line, kind, cursor->common.stream};
         g_array_append_val(cursor->reading->missing, missing);
     }
@@ -64,12 +63,11 @@ void otf2_list_lowerings(lowering_function **table, bool calls_only)
     enter_lowerings(table, metric_lowerings);
 }
 
-struct cursor *otf2_cursor_open(const struct trace *common, uint32_t stream,
-                                struct reading *reading)
+static struct cursor *open_cursor(const struct trace *common, uint32_t stream,
+                                  struct reading *reading)
 {
     const struct otf2_trace *trace = (const struct otf2_trace *)common;
     struct otf2_cursor *cursor = g_new0(struct otf2_cursor, 1);
-    cursor->common.format = common->format;
     cursor->trace = trace;
     cursor->lookup = &trace->lookup;
     cursor->reading = reading;
@@ -102,7 +100,7 @@ static void report_skipped(const struct otf2_cursor *cursor)
     }
 }
 
-void otf2_cursor_close(struct cursor *common)
+static void close_cursor(struct cursor *common)
 {
     struct otf2_cursor *cursor = (struct otf2_cursor *)common;
     if (!cursor->reading->calls_only)
@@ -175,7 +173,7 @@ static void tell_progress(struct otf2_cursor *cursor)
     cursor->bytes_told = bytes;
 }
 
-bool otf2_cursor_read(struct cursor *common, struct batch *batch, GError **error)
+static bool read_cursor(struct cursor *common, struct batch *batch, GError **error)
 {
     struct otf2_cursor *cursor = (struct otf2_cursor *)common;
     cursor->batch = batch;
@@ -191,14 +189,18 @@ bool otf2_cursor_read(struct cursor *common, struct batch *batch, GError **error
         }
     } while (!batch->event_count && (cursor->overflow->len || !cursor->state.finished));
     batch->run_count = batch->event_count > 0;
-    if (batch->event_count)
-        cursor->last_time = batch->events[batch->event_count - 1].time;
     tell_progress(cursor);
     return otf2_decoder_check(&cursor->decoder, error);
 }
 
-static void pack_state(struct serializer *serializer, struct otf2_cursor *cursor)
+static uint64_t pack_cursor(struct serializer *serializer, struct cursor *common)
 {
+    struct otf2_cursor *cursor = (struct otf2_cursor *)common;
+    uint64_t offset = offset_of(cursor);
+    pack_value(serializer, &offset);
+    if (serializer_unpacks(serializer))
+        otf2_chunks_seek(&cursor->decoder.chunks, offset);
+    pack_value(serializer, &cursor->bytes_told);
     pack_value(serializer, &cursor->decoder.chunks.at);
     pack_value(serializer, &cursor->decoder.segment);
     pack_value(serializer, &cursor->at);
@@ -208,29 +210,10 @@ static void pack_state(struct serializer *serializer, struct otf2_cursor *cursor
     pack_array(serializer, cursor->frames);
     pack_array(serializer, cursor->open_at_gap);
     pending_pack(serializer, &cursor->pending);
+    return offset;
 }
 
-void otf2_cursor_tell(struct cursor *common, struct cursor_position *position,
-                      struct serializer *state)
-{
-    struct otf2_cursor *cursor = (struct otf2_cursor *)common;
-    position->process = cursor->at.line ? cursor->at.process : NO_INDEX;
-    position->time = cursor->last_time;
-    position->chunk = offset_of(cursor);
-    pack_state(state, cursor);
-}
-
-void otf2_cursor_seek(struct cursor *common, const struct cursor_position *position,
-                      struct serializer *state)
-{
-    struct otf2_cursor *cursor = (struct otf2_cursor *)common;
-    otf2_chunks_seek(&cursor->decoder.chunks, position->chunk);
-    cursor->last_time = position->time;
-    cursor->bytes_told = MIN(position->chunk, cursor->trace->common.streams[common->stream].size);
-    pack_state(state, cursor);
-}
-
-uint64_t otf2_cursor_pending_since(const struct cursor *common)
+static uint64_t earliest_pending(const struct cursor *common)
 {
     const struct otf2_cursor *cursor = (const struct otf2_cursor *)common;
     uint64_t earliest = pending_since(&cursor->pending);
@@ -244,3 +227,6 @@ uint64_t otf2_cursor_pending_since(const struct cursor *common)
     }
     return earliest;
 }
+
+const struct cursor_format otf2_cursor_format = {open_cursor,      read_cursor, pack_cursor,
+                                                 earliest_pending, NULL,        close_cursor};

@@ -56,8 +56,7 @@ struct otf2_cursor {
     uint32_t rank; /* the process, or the one that it belongs to */
     struct otf2_decoder decoder;
     uint64_t bytes_told;
-    uint64_t last_time; /* of the events delivered so far */
-    bool general_only;  /* tests compare the fast path with the general one */
+    bool general_only; /* tests compare the fast path with the general one */
 
     struct batch *batch;
     struct position at;

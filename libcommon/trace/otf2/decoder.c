@@ -287,10 +287,9 @@ static void read_location(struct otf2_decoder *events, const struct otf2_anchor 
         if (otf2_location_add(&events->location, &record))
             continue;
         events->chunks.damaged = true;
-        if (diagnostics)
-            diagnostics_add(diagnostics, SEVERITY_DAMAGE, ((struct place){path, record.number}),
-                            _("this id mapping or clock offset contradicts an earlier one; "
-                              "ignored it"));
+        diagnostics_add(diagnostics, SEVERITY_DAMAGE, ((struct place){path, record.number}),
+                        _("this id mapping or clock offset contradicts an earlier one; "
+                          "ignored it"));
     }
     int number = decoder.chunks.error;
     if (errno_is_shortage(number)) {

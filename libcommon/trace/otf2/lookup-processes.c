@@ -44,9 +44,8 @@ static void make_rank(struct ranking *ranking, struct candidate *candidate)
     uint32_t group = candidate->location->location.group;
     candidate->kind = PROCESS_RANK;
     candidate->rank = ranking->rank_count++;
-    if (group != OTF2_UNDEFINED_LOCATION_GROUP &&
-        idmap_get(&ranking->rank_of_group, group) == NO_INDEX)
-        idmap_set(&ranking->rank_of_group, group, candidate->rank);
+    if (group != OTF2_UNDEFINED_LOCATION_GROUP)
+        idmap_add(&ranking->rank_of_group, group, candidate->rank);
 }
 
 static void rank_the_world(struct ranking *ranking, const struct entry *world)

@@ -13,11 +13,6 @@ enum {
     EMPTY_FILE_SIZE = 20 /* the header of a chunk, and the end mark */
 };
 
-static char *main_file_of(const char *name)
-{
-    return g_str_has_suffix(name, ".otf2") ? g_strdup(name) : NULL;
-}
-
 /* -1 if there is no such file.  */
 static off_t size_of(const char *path)
 {
@@ -39,11 +34,9 @@ static bool mark_dropped(const struct otf2_trace *trace, struct process *process
 
 static uint64_t events_size(struct otf2_trace *trace, uint64_t location, const char *path)
 {
-    if (idmap_get(&trace->size_places, location) == NO_INDEX) {
+    if (idmap_add(&trace->size_places, location, trace->sizes->len)) {
         off_t found = size_of(path);
-        uint64_t size = (uint64_t)MAX(found, 0);
-        idmap_set(&trace->size_places, location, trace->sizes->len);
-        g_array_append_val(trace->sizes, size);
+        g_array_append_val(trace->sizes, (uint64_t){(uint64_t)MAX(found, 0)});
     }
     return g_array_index(trace->sizes, uint64_t, idmap_get(&trace->size_places, location));
 }
@@ -196,7 +189,7 @@ static struct otf2_trace *new_trace(void)
     return trace;
 }
 
-static void close_trace(struct trace *common)
+static void clear_trace(struct trace *common)
 {
     struct otf2_trace *trace = (struct otf2_trace *)common;
     idmap_clear(&trace->lookup.function_of_region);
@@ -204,10 +197,7 @@ static void close_trace(struct trace *common)
     g_array_unref(trace->sizes);
     idmap_clear(&trace->size_places);
     shrinking_clear(&trace->shrinking);
-    definitions_free(common->definitions);
-    diagnostics_free(common->diagnostics);
     otf2_anchor_clear(&trace->anchor);
-    g_free(trace);
 }
 
 static struct trace *open_trace(const char *path, GError **error)
@@ -227,7 +217,7 @@ static struct trace *open_trace(const char *path, GError **error)
                           "are there"));
     shrinking_read(&trace->shrinking, &trace->anchor, trace->common.diagnostics);
     if (!catalog_read(&trace->catalog, &trace->anchor, trace->common.diagnostics, error)) {
-        close_trace(&trace->common);
+        trace_close(&trace->common);
         return NULL;
     }
     mend_definitions(trace);
@@ -263,17 +253,11 @@ static void define_missing(struct trace *common, const struct missing_id *missin
 
 const struct trace_format otf2_format = {
     .id = FORMAT_OTF2,
-    .main_file_of = main_file_of,
     .suffix = ".otf2",
     .inner_suffix = ".evt",
     .open = open_trace,
     .pack = pack_trace,
-    .close = close_trace,
+    .clear = clear_trace,
     .define_missing = define_missing,
-    .cursor_open = otf2_cursor_open,
-    .cursor_read = otf2_cursor_read,
-    .cursor_tell = otf2_cursor_tell,
-    .cursor_seek = otf2_cursor_seek,
-    .cursor_pending_since = otf2_cursor_pending_since,
-    .cursor_close = otf2_cursor_close,
+    .cursors = &otf2_cursor_format,
 };

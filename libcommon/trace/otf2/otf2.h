@@ -21,13 +21,3 @@ struct otf2_trace {
 };
 
 void otf2_list_lowerings(lowering_function **table, bool calls_only);
-
-struct cursor *otf2_cursor_open(const struct trace *common, uint32_t stream,
-                                struct reading *reading);
-bool otf2_cursor_read(struct cursor *common, struct batch *batch, GError **error);
-void otf2_cursor_tell(struct cursor *common, struct cursor_position *position,
-                      struct serializer *state);
-void otf2_cursor_seek(struct cursor *common, const struct cursor_position *position,
-                      struct serializer *state);
-uint64_t otf2_cursor_pending_since(const struct cursor *common);
-void otf2_cursor_close(struct cursor *common);

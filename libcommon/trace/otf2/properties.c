@@ -82,11 +82,7 @@ void shrinking_pack(struct serializer *serializer, struct shrinking *shrinking)
     pack_value(serializer, &shrinking->ranks);
     pack_array(serializer, shrinking->dropped->merged);
     pack_idmap(serializer, &shrinking->representatives);
-    g_autoptr(GStringChunk) strings = g_string_chunk_new(1);
-    const char *cut = shrinking->cut;
-    pack_text(serializer, &cut, strings);
-    if (serializer_unpacks(serializer))
-        shrinking->cut = g_strdup(cut);
+    pack_string(serializer, &shrinking->cut);
 }
 
 void shrinking_clear(struct shrinking *shrinking)

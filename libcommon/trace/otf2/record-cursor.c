@@ -29,9 +29,9 @@ static const struct record_bytes *take_bytes(struct otf2_record_cursor *cursor,
 static void add_record(struct otf2_record_cursor *cursor, const struct otf2_record *decoded)
 {
     struct record *record = &cursor->block->records[cursor->block->count++];
-    *record = cursor->model;
+    *record = cursor->common.next;
     record->line = cursor->line = decoded->number;
-    if (cursor->file->section == SECTION_EVENTS && decoded->time < cursor->time &&
+    if (cursor->common.file->section == SECTION_EVENTS && decoded->time < cursor->time &&
         cursor->time != OTF2_UNDEFINED_TIMESTAMP)
         record_report_backwards(&cursor->common, cursor->line, cursor->time - decoded->time);
     record->time = cursor->time = decoded->time;
@@ -84,42 +84,39 @@ static enum otf2_content content_of(const struct record_file *file)
     return file->section == SECTION_MARKERS ? CONTENT_MARKERS : CONTENT_EVENTS;
 }
 
-void otf2_record_cursor_start(struct record_cursor *common)
+static void start_cursor(struct record_cursor *common)
 {
     struct otf2_record_cursor *cursor = (struct otf2_record_cursor *)common;
     cursor->trace = (const struct otf2_record_trace *)common->trace;
-    cursor->file = &common->trace->files[common->file];
-    cursor->model = (struct record){.file = common->file, .process = NO_INDEX};
-    cursor->model.has_time =
-        content_of(cursor->file) <= CONTENT_SNAPSHOTS && cursor->file->section != SECTION_MASTER;
+    common->next.has_time =
+        content_of(common->file) <= CONTENT_SNAPSHOTS && common->file->section != SECTION_MASTER;
     cursor->rank = NO_INDEX;
-    if (cursor->file->stream == NO_INDEX)
+    if (common->file->stream == NO_INDEX)
         return;
     const struct definitions *definitions = cursor->trace->archive->common.definitions;
-    cursor->process = &definitions->processes[cursor->file->stream];
-    cursor->rank = definitions_rank_of(definitions, cursor->file->stream);
-    if (cursor->model.has_time) {
-        cursor->model.has_process = true;
-        cursor->model.process = cursor->file->stream;
-        cursor->model.process_id = cursor->process->id;
+    cursor->process = &definitions->processes[common->file->stream];
+    cursor->rank = definitions_rank_of(definitions, common->file->stream);
+    if (common->next.has_time) {
+        common->next.has_process = true;
+        common->next.process = common->file->stream;
+        common->next.process_id = cursor->process->id;
     }
 }
 
-void otf2_record_cursor_rest(struct record_cursor *common)
+static void rest_cursor(struct record_cursor *common)
 {
     struct otf2_record_cursor *cursor = (struct otf2_record_cursor *)common;
     if (cursor->decoder.path)
         otf2_chunks_rest(&cursor->decoder.chunks);
 }
 
-bool otf2_record_cursor_read(struct record_cursor *common, struct record_block *block,
-                             GError **error)
+static bool read_cursor(struct record_cursor *common, struct record_block *block, GError **error)
 {
     struct otf2_record_cursor *cursor = (struct otf2_record_cursor *)common;
-    bool is_anchor = cursor->file->section == SECTION_MASTER;
+    bool is_anchor = common->file->section == SECTION_MASTER;
     if (!is_anchor && !cursor->decoder.path) {
         otf2_decoder_open(&cursor->decoder, &cursor->trace->archive->anchor,
-                          (struct otf2_file){cursor->file->path, content_of(cursor->file),
+                          (struct otf2_file){common->file->path, content_of(common->file),
                                              .buffer_size = common->reading.buffer_size,
                                              .diagnostics = common->reading.diagnostics});
         cursor->decoder.wants_attributes = true;
@@ -135,9 +132,12 @@ bool otf2_record_cursor_read(struct record_cursor *common, struct record_block *
     return otf2_decoder_check(&cursor->decoder, error);
 }
 
-void otf2_record_cursor_clear(struct record_cursor *common)
+static void clear_cursor(struct record_cursor *common)
 {
     struct otf2_record_cursor *cursor = (struct otf2_record_cursor *)common;
     if (cursor->decoder.path)
         otf2_decoder_close(&cursor->decoder);
 }
+
+const struct record_cursor_format otf2_record_cursors = {
+    sizeof(struct otf2_record_cursor), start_cursor, read_cursor, rest_cursor, clear_cursor};

@@ -9,12 +9,6 @@ enum {
     LISTED_RANKS = 8
 };
 
-static const char *keep(struct otf2_record_trace *trace, char *taken)
-{
-    g_autofree char *text = taken;
-    return g_string_chunk_insert(trace->strings, text);
-}
-
 /* "MpiSend" becomes "mpi-send".  */
 static const char *kind_name(struct otf2_record_trace *trace, const char *name)
 {
@@ -24,15 +18,14 @@ static const char *kind_name(struct otf2_record_trace *trace, const char *name)
             g_string_append_c(spelled, '-');
         g_string_append_c(spelled, g_ascii_tolower(*at));
     }
-    return keep(trace, g_string_free(spelled, FALSE));
+    return record_trace_keep(&trace->common, g_string_free(spelled, FALSE));
 }
 
 static void describe_kinds(struct otf2_record_trace *trace)
 {
-    trace->kinds = g_new0(struct record_kind, ROW_COUNT);
     for (unsigned row = 0; row < ROW_COUNT; row++) {
         const struct otf2_kind *record = &otf2_kinds[row];
-        struct record_kind *kind = &trace->kinds[row];
+        struct record_kind *kind = &trace->common.kinds[row];
         kind->name = kind_name(trace, record->name);
         kind->trait = record->trait;
         kind->number = record->number;
@@ -60,7 +53,8 @@ static void describe_region(struct otf2_record_trace *trace, uint64_t id,
                           region->region.role == OTF2_REGION_ROLE_FILE_IO_METADATA;
     if (function->source != NO_INDEX) {
         const struct source_line *source = &definitions->source_lines[function->source];
-        definition->source = keep(trace, g_strdup_printf("%s:%u", source->file, source->line));
+        definition->source =
+            record_trace_keep(&trace->common, g_strdup_printf("%s:%u", source->file, source->line));
     }
 }
 
@@ -75,7 +69,7 @@ static const char *metric_name(struct otf2_record_trace *trace, uint64_t id)
     for (uint32_t i = 0; class && i < class->member_count; i++)
         g_string_append_printf(name, i ? ",%s" : "%s",
                                catalog_name(catalog, ENTRY_METRIC_MEMBER, class->members[i]));
-    return keep(trace, g_string_free(name, FALSE));
+    return record_trace_keep(&trace->common, g_string_free(name, FALSE));
 }
 
 /* Score-P leaves groups and communicators nameless, so they go by their ranks.  A long list is
@@ -94,15 +88,16 @@ static const char *group_name(struct otf2_record_trace *trace, uint64_t id)
         listed = i < LISTED_RANKS ? ranks->len : listed;
     }
     if (listed == ranks->len)
-        return keep(trace, g_strdup_printf("{%s}", ranks->str));
+        return record_trace_keep(&trace->common, g_strdup_printf("{%s}", ranks->str));
     g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, ranks->str, -1);
-    return keep(trace, g_strdup_printf("{%.*s,...#%.8s}", (int)listed, ranks->str, sum));
+    return record_trace_keep(&trace->common,
+                             g_strdup_printf("{%.*s,...#%.8s}", (int)listed, ranks->str, sum));
 }
 
 static const char *known_group_name(const struct otf2_record_trace *trace, uint64_t id)
 {
     uint32_t group = idmap_get(&trace->definition_of[OF_GROUP], id);
-    return group == NO_INDEX ? "" : g_array_index(trace->defined, struct definition, group).name;
+    return group == NO_INDEX ? "" : trace->common.defined[group].name;
 }
 
 static const char *communicator_name(struct otf2_record_trace *trace, uint64_t id)
@@ -111,8 +106,10 @@ static const char *communicator_name(struct otf2_record_trace *trace, uint64_t i
         catalog_find_first(&trace->archive->catalog, ENTRY_COMMUNICATOR, id);
     if (!entry)
         return "";
-    return keep(trace, g_strconcat(known_group_name(trace, entry->communicator.group),
-                                   known_group_name(trace, entry->communicator.other_group), NULL));
+    return record_trace_keep(&trace->common,
+                             g_strconcat(known_group_name(trace, entry->communicator.group),
+                                         known_group_name(trace, entry->communicator.other_group),
+                                         NULL));
 }
 
 static struct definition describe(struct otf2_record_trace *trace,
@@ -138,8 +135,8 @@ static struct definition describe(struct otf2_record_trace *trace,
     else if (family == OF_CALL_PATH)
         definition.name = catalog_name(catalog, ENTRY_REGION, arguments[2].number);
     else if (family == OF_SOURCE || family == OF_CALL_SITE)
-        definition.name =
-            keep(trace, g_strdup_printf("%s:%" PRIu64, definition.name, arguments[2].number));
+        definition.name = record_trace_keep(
+            &trace->common, g_strdup_printf("%s:%" PRIu64, definition.name, arguments[2].number));
     else if (family == OF_GROUP && !*definition.name)
         definition.name = group_name(trace, definition.id);
     else if (family == OF_COMMUNICATOR && !*definition.name)
@@ -147,22 +144,18 @@ static struct definition describe(struct otf2_record_trace *trace,
     else if (family == OF_METRIC)
         definition.name = metric_name(trace, definition.id);
     else if (family == OF_MARKER)
-        definition.name =
-            keep(trace, g_strjoin(": ", arguments[1].pointer, arguments[2].pointer, NULL));
+        definition.name = record_trace_keep(
+            &trace->common, g_strjoin(": ", arguments[1].pointer, arguments[2].pointer, NULL));
     return definition;
 }
 
 static void add_definition(struct otf2_record_trace *trace, const struct otf2_record *record)
 {
     const struct parameter *parameters = otf2_kinds[record->row].parameters;
-    if (!(parameters[0].flags & RECORD_OWN_ID))
-        return;
-    struct idmap *known = &trace->definition_of[parameters[0].family];
-    if (idmap_get(known, record->arguments[0].number) != NO_INDEX)
-        return;
-    struct definition definition = describe(trace, parameters, record->arguments);
-    idmap_set(known, record->arguments[0].number, trace->defined->len);
-    g_array_append_val(trace->defined, definition);
+    if (parameters[0].flags & RECORD_OWN_ID &&
+        idmap_add(&trace->definition_of[parameters[0].family], record->arguments[0].number,
+                  trace->common.defined_count))
+        record_trace_define(&trace->common, describe(trace, parameters, record->arguments));
 }
 
 /* Damage is left to the cursors of these files.  */
@@ -187,7 +180,7 @@ static void add_definitions(struct otf2_record_trace *trace)
                                         .parent = process->parent,
                                         .stream = i};
         idmap_set(&trace->definition_of[OF_LOCATION], process->native_id, i);
-        g_array_append_val(trace->defined, definition);
+        record_trace_define(&trace->common, definition);
     }
     add_defined_in(trace, CONTENT_DEFINITIONS);
     add_defined_in(trace, CONTENT_MARKERS);
@@ -196,11 +189,12 @@ static void add_definitions(struct otf2_record_trace *trace)
 static void add_file(struct otf2_record_trace *trace, char *path, enum record_section section,
                      uint32_t stream)
 {
-    struct record_file file = {keep(trace, path), section, stream};
     bool is_optional =
         section != SECTION_EVENTS && (section != SECTION_DEFINITIONS || stream != NO_INDEX);
-    if (!is_optional || g_file_test(file.path, G_FILE_TEST_EXISTS))
-        g_array_append_val(trace->files, file);
+    if (!is_optional || g_file_test(path, G_FILE_TEST_EXISTS))
+        record_trace_add_file(&trace->common, path, section, stream);
+    else
+        g_free(path);
 }
 
 static void add_files(struct otf2_record_trace *trace)
@@ -220,36 +214,17 @@ static void add_files(struct otf2_record_trace *trace)
     }
 }
 
-static void publish(struct otf2_record_trace *trace)
+static void describe_trace(struct record_trace *common)
 {
-    struct record_trace *common = &trace->common;
+    struct otf2_record_trace *trace = (struct otf2_record_trace *)common;
+    trace->archive = (const struct otf2_trace *)common->source;
     common->is_binary = true;
-    common->kinds = trace->kinds;
-    common->kind_count = ROW_COUNT;
-    common->defined = (const struct definition *)trace->defined->data;
-    common->defined_count = trace->defined->len;
-    common->files = (const struct record_file *)trace->files->data;
-    common->file_count = trace->files->len;
-    common->ticks_per_second = trace->archive->common.definitions->ticks_per_second;
-}
-
-static void describe_trace(struct otf2_record_trace *trace, const struct trace *archive)
-{
-    trace->archive = (const struct otf2_trace *)archive;
-    trace->defined = g_array_new(FALSE, FALSE, sizeof(struct definition));
-    trace->files = g_array_new(FALSE, FALSE, sizeof(struct record_file));
-    trace->strings = g_string_chunk_new(4096);
-    trace->has_definitions = g_file_test(trace->archive->catalog.path, G_FILE_TEST_EXISTS);
+    common->ticks_per_second = common->source->definitions->ticks_per_second;
+    common->definitions_path = trace->archive->catalog.path;
+    common->has_definitions = g_file_test(common->definitions_path, G_FILE_TEST_EXISTS);
     describe_kinds(trace);
     add_files(trace);
     add_definitions(trace);
-    publish(trace);
-}
-
-static bool open_whole(struct record_trace *common, GError **error G_GNUC_UNUSED)
-{
-    describe_trace((struct otf2_record_trace *)common, common->trace);
-    return true;
 }
 
 /* A global file stands beside the anchor, and a location's in the directory of that name.  */
@@ -277,31 +252,27 @@ static enum record_section section_of(const char *name)
     return SECTION_MASTER;
 }
 
-static bool open_part(struct record_trace *common, const char *name, GError **error)
+static struct trace *open_owner(const char *part, GError **error)
 {
-    struct otf2_record_trace *trace = (struct otf2_record_trace *)common;
-    g_autofree char *anchor = anchor_of(name);
-    struct trace *archive = otf2_format.open(anchor, error);
-    if (!archive)
-        return false;
-    describe_trace(trace, archive);
-    if (!trace->has_definitions)
-        record_report_no_definitions(common, name, trace->archive->catalog.path);
+    g_autofree char *anchor = anchor_of(part);
+    return otf2_format.open(anchor, error);
+}
+
+static bool add_part(struct record_trace *common, const char *name, GError **error)
+{
+    const struct otf2_anchor *anchor = &((struct otf2_record_trace *)common)->archive->anchor;
     g_autofree char *base = g_path_get_basename(name);
     for (uint32_t i = 0; i < common->file_count; i++) {
         struct record_file file = common->files[i];
         g_autofree char *candidate = g_path_get_basename(file.path);
         if (strcmp(candidate, base) == 0) {
-            g_array_append_val(trace->files, file);
-            publish(trace);
+            record_trace_add_file(common, g_strdup(file.path), file.section, file.stream);
             return true;
         }
     }
-    if (!otf2_anchor_is_missing(&trace->archive->anchor))
-        return fail(error, _("%s: is not among the files of the archive %s"), name, anchor);
-    add_file(trace, g_strdup(name), section_of(name), NO_INDEX);
-    publish(trace);
-    return true;
+    record_trace_add_file(common, g_strdup(name), section_of(name), NO_INDEX);
+    return otf2_anchor_is_missing(anchor) ||
+           fail(error, _("%s: is not among the files of the archive %s"), name, anchor->path);
 }
 
 static bool is_part(const char *name)
@@ -311,28 +282,17 @@ static bool is_part(const char *name)
 
 static void clear(struct record_trace *common)
 {
-    struct otf2_record_trace *trace = (struct otf2_record_trace *)common;
-    if (!trace->archive)
-        return;
-    if (!common->trace)
-        trace_close((struct trace *)&trace->archive->common);
     for (size_t i = 0; i < OF_NOTHING; i++)
-        idmap_clear(&trace->definition_of[i]);
-    g_array_unref(trace->defined);
-    g_array_unref(trace->files);
-    g_string_chunk_free(trace->strings);
-    g_free(trace->kinds);
+        idmap_clear(&((struct otf2_record_trace *)common)->definition_of[i]);
 }
 
 const struct record_format otf2_record_format = {
-    .is_part = is_part,
     .trace_size = sizeof(struct otf2_record_trace),
-    .open_whole = open_whole,
-    .open_part = open_part,
+    .kind_count = ROW_COUNT,
+    .is_part = is_part,
+    .open_owner = open_owner,
+    .describe = describe_trace,
+    .add_part = add_part,
     .clear = clear,
-    .cursor_size = sizeof(struct otf2_record_cursor),
-    .cursor_start = otf2_record_cursor_start,
-    .cursor_read = otf2_record_cursor_read,
-    .cursor_rest = otf2_record_cursor_rest,
-    .cursor_clear = otf2_record_cursor_clear,
+    .cursors = &otf2_record_cursors,
 };

@@ -31,14 +31,14 @@ static struct value reference(struct otf2_record_cursor *cursor, const char *fie
     if (is_undefined(family, id))
         return none;
     /* The ids in a location's own definitions are not the global ones.  */
-    if (cursor->process && cursor->file->section == SECTION_DEFINITIONS)
+    if (cursor->process && cursor->common.file->section == SECTION_DEFINITIONS)
         return value_from_name(id, NO_INDEX);
     if (family == OF_STRING && catalog_find(catalog, ENTRY_STRING, id))
         return text(cursor, catalog_text(catalog, (OTF2_StringRef)id));
     uint32_t definition = idmap_get(&trace->definition_of[family], id);
-    if (definition == NO_INDEX && trace->has_definitions)
+    if (definition == NO_INDEX)
         record_report_undefined(&cursor->common, cursor->line, field, family, id,
-                                family == OF_MARKER ? cursor->file->path : catalog->path);
+                                family == OF_MARKER);
     return family == OF_LOCATION && definition != NO_INDEX ? process_name(cursor, definition)
                                                            : value_from_name(id, definition);
 }
@@ -241,8 +241,9 @@ G_GNUC_NO_INLINE static void fill_by_table(struct otf2_record_cursor *cursor, st
 void otf2_record_fill(struct otf2_record_cursor *cursor, struct record *record,
                       const struct otf2_record *decoded)
 {
-    record->values = record_block_allocate(
-        cursor->block, cursor->trace->kinds[decoded->row].field_count * sizeof *record->values);
+    record->values =
+        record_block_allocate(cursor->block, cursor->common.trace->kinds[decoded->row].field_count *
+                                                 sizeof *record->values);
     bool is_call = (decoded->row == ROW_Enter || decoded->row == ROW_Leave) &&
                    !decoded->attribute_count &&
                    !is_undefined(OF_REGION, decoded->arguments[0].number);
