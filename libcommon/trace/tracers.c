@@ -117,20 +117,25 @@ const char *tracer_bytes_caveat(const struct definitions *definitions)
                      "broadcast send.");
 }
 
-bool tracer_is_team_name(const char *name)
-{
-    for (size_t i = 0; i < tracer_count; i++)
-        if (g_strcmp0(tracers[i].team, name) == 0)
-            return true;
-    return false;
-}
-
 bool tracer_is_self_name(const char *name)
 {
     for (size_t i = 0; i < tracer_count; i++)
         if (g_strcmp0(tracers[i].self, name) == 0)
             return true;
     return false;
+}
+
+bool tracer_made_up_group(const char *name, uint32_t member_count, bool has_self)
+{
+    return has_self && !*name && member_count == 1;
+}
+
+bool tracer_made_up_communicator(const char *name, bool has_self)
+{
+    for (size_t i = 0; i < tracer_count; i++)
+        if (g_strcmp0(tracers[i].team, name) == 0)
+            return true;
+    return has_self && (!*name || tracer_is_self_name(name));
 }
 
 void tracer_note_habit(const char *path, struct diagnostics *diagnostics)

@@ -25,7 +25,7 @@ struct tracer {
     const char *signature; /* a function that only it defines, or NULL */
     const char *root;      /* its frame around each thread's life, or NULL */
     const char *team;      /* its name for teams, if they take ids that are in use; else NULL */
-    const char *self;      /* likewise for its files' communicator; nameless ones come with it */
+    const char *self;      /* likewise for its files' communicator */
     /* Its names of functions and of groups, or NULL.  They mean the same in any trace.  */
     const struct name_rule *functions, *groups;
     unsigned habits;
@@ -49,9 +49,11 @@ void tracer_mark_root(struct definitions *definitions);
 /* Translated sentences, to stand wherever the bytes of collectives are shown.  */
 const char *tracer_bytes_caveat(const struct definitions *definitions);
 
-/* Whether NAME is some tracer's "team", or its "self".  */
-bool tracer_is_team_name(const char *name);
+/* Whether NAME is some tracer's "self".  If a trace HAS_SELF, nameless definitions come with it. */
 bool tracer_is_self_name(const char *name);
+/* Whether a definition is only a tracer's placeholder, whose id may be in use.  */
+bool tracer_made_up_group(const char *name, uint32_t member_count, bool has_self);
+bool tracer_made_up_communicator(const char *name, bool has_self);
 
 struct diagnostics;
 

@@ -58,7 +58,8 @@ static void swap_body(uint8_t **at, enum otf2_row row)
 {
     const struct parameter *parameters = otf2_kinds[row].parameters;
     uint64_t before = 0;
-    for (const char *step = otf2_layouts[row] ? otf2_layouts[row] : "0123456789"; *step; step++) {
+    for (const char *step = otf2_layouts[row].order ? otf2_layouts[row].order : "0123456789"; *step;
+         step++) {
         if (*step == 'b' || *step == 'w')
             swap_typed(at, *step == 'b' ? OTF2_TYPE_UINT8 : OTF2_TYPE_UINT32);
         else if (*step != '|' && parameters[*step - '0'].name)

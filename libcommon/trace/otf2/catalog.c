@@ -12,35 +12,16 @@ enum {
 struct loader {
     struct catalog *catalog;
     GArray *repeats; /* struct repeat: their names are known only when all strings are */
+    bool has_self;   /* a tracer has made up communicators and groups for its files */
 };
 
 struct repeat {
     struct entry entry;
-    enum entry_kind kind;
+    enum family kind;
+    enum otf2_row row;
 };
 
-/* As otf2-print calls them.  */
-static const char *const kind_names[ENTRY_KIND_COUNT] = {
-    [ENTRY_STRING] = "STRING",
-    [ENTRY_PARADIGM] = "PARADIGM",
-    [ENTRY_SYSTEM_NODE] = "SYSTEM_TREE_NODE",
-    [ENTRY_LOCATION_GROUP] = "LOCATION_GROUP",
-    [ENTRY_LOCATION] = "LOCATION",
-    [ENTRY_REGION] = "REGION",
-    [ENTRY_SOURCE_LINE] = "SOURCE_CODE_LOCATION",
-    [ENTRY_CONTEXT] = "CALLING_CONTEXT",
-    [ENTRY_GROUP] = "GROUP",
-    [ENTRY_WORLD] = "COMM_LOCATIONS",
-    [ENTRY_COMMUNICATOR] = "COMM",
-    [ENTRY_WINDOW] = "RMA_WIN",
-    [ENTRY_METRIC_MEMBER] = "METRIC_MEMBER",
-    [ENTRY_METRIC] = "METRIC_CLASS",
-    [ENTRY_IO_PARADIGM] = "IO_PARADIGM",
-    [ENTRY_IO_FILE] = "IO_REGULAR_FILE",
-    [ENTRY_IO_HANDLE] = "IO_HANDLE",
-};
-
-const struct entry *catalog_find(const struct catalog *catalog, enum entry_kind kind, uint64_t id)
+const struct entry *catalog_find(const struct catalog *catalog, enum family kind, uint64_t id)
 {
     uint32_t position = catalog_position(catalog, kind, id);
     return position == NO_INDEX ? NULL : catalog_at(catalog, kind, position);
@@ -48,17 +29,23 @@ const struct entry *catalog_find(const struct catalog *catalog, enum entry_kind 
 
 const char *catalog_text(const struct catalog *catalog, OTF2_StringRef string)
 {
-    const struct entry *entry = catalog_find(catalog, ENTRY_STRING, string);
+    const struct entry *entry = catalog_find(catalog, OF_STRING, string);
     return entry ? entry->text : "";
 }
 
-const char *catalog_name(const struct catalog *catalog, enum entry_kind kind, uint64_t id)
+const char *catalog_name(const struct catalog *catalog, enum family kind, uint64_t id)
 {
     const struct entry *entry = catalog_find(catalog, kind, id);
     return entry ? catalog_text(catalog, entry->name) : "";
 }
 
-static void append(struct catalog *catalog, enum entry_kind kind, const struct entry *entry)
+const struct entry *catalog_metric_class(const struct catalog *catalog, uint64_t id)
+{
+    const struct entry *metric = catalog_find(catalog, OF_METRIC, id);
+    return metric ? catalog_find(catalog, OF_METRIC, metric->metric.class) : NULL;
+}
+
+static void append(struct catalog *catalog, enum family kind, const struct entry *entry)
 {
     idmap_set(&catalog->positions[kind], entry->id, catalog_count(catalog, kind));
     g_array_append_vals(catalog->entries[kind], entry, 1);
@@ -71,84 +58,73 @@ static void clear_entry(void *data)
     g_free(entry->members);
 }
 
-/* Sets the kind of ENTRY, and what it has besides the id.  Returns ENTRY_KIND_COUNT if nothing
-   needs such a definition.  The arguments are in the order of record-rows.h.  */
-static enum entry_kind fill_entry(struct entry *entry, const struct otf2_record *record)
+/* Sets what ENTRY has besides its id and name.  Returns false if nothing needs such a definition.
+ * The arguments are in the order of record-rows.h.  */
+static bool fill_entry(struct entry *entry, enum otf2_row row, const union argument *a)
 {
-    const union argument *a = record->arguments;
     const OTF2_StringRef nameless = OTF2_UNDEFINED_STRING;
-    uint64_t id = a[0].number;
-    *entry = (struct entry){id, .name = a[1].id};
-    switch (record->row) {
+    uint64_t id = entry->id;
+    switch (row) {
     case ROW_String:
         *entry = (struct entry){id, nameless, .text = g_strdup(a[1].pointer)};
-        return ENTRY_STRING;
-    case ROW_Paradigm:
-        return ENTRY_PARADIGM;
-    case ROW_SystemTreeNode:
-        return ENTRY_SYSTEM_NODE;
+        break;
     case ROW_LocationGroup:
         entry->location_group.creator = a[4].id;
-        return ENTRY_LOCATION_GROUP;
+        break;
     case ROW_Location:
         *entry = (struct entry){id, a[1].id, .location = {a[4].id, a[2].id}};
-        return ENTRY_LOCATION;
+        break;
     case ROW_Region:
         *entry =
             (struct entry){id, a[1].id, .region = {a[2].id, a[7].id, a[8].id, a[4].id, a[5].id}};
-        return ENTRY_REGION;
+        break;
     case ROW_SourceCodeLocation:
         entry->source_line.line = a[2].id;
-        return ENTRY_SOURCE_LINE;
+        break;
     case ROW_CallingContext:
         *entry = (struct entry){id, nameless, .context = {a[1].id, a[2].id, a[3].id}};
-        return ENTRY_CONTEXT;
+        break;
     case ROW_Group:
         *entry = (struct entry){id, a[1].id, a[5].id, .group = {a[2].id, a[3].id, a[4].id},
                                 .members = g_memdup2(a[6].pointer, a[5].id * sizeof(uint64_t))};
-        if (entry->group.type != OTF2_GROUP_TYPE_COMM_LOCATIONS)
-            return ENTRY_GROUP;
-        /* EZTrace gives a world and its communicator's group one id, so worlds are kept apart.  */
-        entry->id = entry->group.paradigm;
-        return ENTRY_WORLD;
+        break;
     case ROW_Comm:
     case ROW_InterComm:
         entry->communicator.group = a[2].id;
-        entry->communicator.other_group = record->row == ROW_Comm ? OTF2_UNDEFINED_GROUP : a[3].id;
-        return ENTRY_COMMUNICATOR;
+        entry->communicator.other_group = row == ROW_Comm ? OTF2_UNDEFINED_GROUP : a[3].id;
+        break;
     case ROW_RmaWin:
         entry->window.communicator = a[2].id;
-        return ENTRY_WINDOW;
+        break;
     case ROW_MetricMember:
         *entry = (struct entry){
             id, a[1].id,
             .member = {(int64_t)a[7].number, a[8].id, a[3].id, a[4].id, a[5].id, a[6].id}};
-        return ENTRY_METRIC_MEMBER;
+        break;
     case ROW_MetricClass:
         *entry = (struct entry){id, nameless, a[1].id, .metric = {.class = a[0].id},
                                 .members = g_new(uint64_t, a[1].id)};
         for (uint32_t i = 0; i < entry->member_count; i++)
             entry->members[i] = ((const uint32_t *)a[2].pointer)[i];
-        return ENTRY_METRIC;
+        break;
     case ROW_MetricInstance:
         *entry =
             (struct entry){id, nameless, .metric = {a[2].number, a[4].number, a[1].id, a[3].id}};
-        return ENTRY_METRIC;
+        break;
     case ROW_IoParadigm:
         entry->name = a[2].id;
-        return ENTRY_IO_PARADIGM;
-    case ROW_IoRegularFile:
-    case ROW_IoDirectory:
-        return ENTRY_IO_FILE;
+        break;
     case ROW_IoHandle:
         *entry = (struct entry){id, a[1].id, .handle = {a[2].id, a[3].id, a[5].id}};
-        return ENTRY_IO_HANDLE;
+        break;
     default:
-        return ENTRY_KIND_COUNT;
+        return row == ROW_Paradigm || row == ROW_SystemTreeNode || row == ROW_IoRegularFile ||
+               row == ROW_IoDirectory;
     }
+    return true;
 }
 
-static void add(const struct loader *loader, const struct otf2_record *record)
+static void add(struct loader *loader, const struct otf2_record *record)
 {
     struct catalog *catalog = loader->catalog;
     if (record->row == ROW_ClockProperties && !catalog->ticks_per_second) {
@@ -158,12 +134,19 @@ static void add(const struct loader *loader, const struct otf2_record *record)
         if (record->arguments[3].number != OTF2_UNDEFINED_TIMESTAMP)
             catalog->date = record->arguments[3].number / NANOSECONDS_PER_SECOND;
     }
-    struct entry entry;
-    enum entry_kind kind = fill_entry(&entry, record);
-    if (kind == ENTRY_KIND_COUNT)
+    struct entry entry = {record->arguments[0].number, .name = record->arguments[1].id};
+    if (!fill_entry(&entry, record->row, record->arguments))
         return;
+    enum family kind =
+        record->row == ROW_Paradigm ? OF_PARADIGM : otf2_kinds[record->row].parameters[0].family;
+    /* EZTrace gives a world and its communicator's group one id, so worlds are kept apart.  */
+    if (kind == OF_GROUP && entry.group.type == OTF2_GROUP_TYPE_COMM_LOCATIONS) {
+        kind = OF_WORLD;
+        entry.id = entry.group.paradigm;
+    }
+    loader->has_self |= entry.text && tracer_is_self_name(entry.text);
     if (catalog_find(catalog, kind, entry.id))
-        g_array_append_vals(loader->repeats, &(struct repeat){entry, kind}, 1);
+        g_array_append_vals(loader->repeats, &(struct repeat){entry, kind, record->row}, 1);
     else
         append(catalog, kind, &entry);
 }
@@ -178,73 +161,42 @@ static bool agree(const struct catalog *catalog, const struct entry *a, const st
             memcmp(a->members, b->members, a->member_count * sizeof *a->members) == 0);
 }
 
-/* Whether a tracer has made up communicators and groups for its files.  */
-static bool defines_self(const struct loader *loader)
+static bool is_placeholder(const struct loader *loader, enum family kind, const struct entry *entry)
 {
-    const GArray *kept = loader->catalog->entries[ENTRY_COMMUNICATOR];
-    for (guint i = 0; i < kept->len + loader->repeats->len; i++) {
-        const struct entry *entry =
-            i < kept->len ? &g_array_index(kept, struct entry, i)
-                          : &g_array_index(loader->repeats, struct repeat, i - kept->len).entry;
-        if (tracer_is_self_name(catalog_text(loader->catalog, entry->name)))
-            return true;
+    const char *name = catalog_text(loader->catalog, entry->name);
+    if (kind == OF_GROUP)
+        return tracer_made_up_group(name, entry->member_count, loader->has_self);
+    return (kind == OF_COMMUNICATOR || kind == OF_WORLD) &&
+           tracer_made_up_communicator(name, kind != OF_WORLD && loader->has_self);
+}
+
+static void settle_repeat(const struct loader *loader, struct repeat *repeat, const char *anchor,
+                          struct diagnostics *diagnostics)
+{
+    const struct catalog *catalog = loader->catalog;
+    struct entry *first = (struct entry *)catalog_find(catalog, repeat->kind, repeat->entry.id);
+    /* No result needs a placeholder, so whatever else has its id holds.  */
+    bool gives_way = is_placeholder(loader, repeat->kind, first);
+    if (gives_way || is_placeholder(loader, repeat->kind, &repeat->entry)) {
+        tracer_note_habit(anchor, diagnostics);
+    } else if (!agree(catalog, first, &repeat->entry)) {
+        /* As otf2-print calls it.  */
+        g_autofree char *words = otf2_row_words(repeat->row);
+        g_autofree char *name = g_ascii_strup(g_strdelimit(words, "-", '_'), -1);
+        diagnostics_add(diagnostics, SEVERITY_WARNING, (struct place){catalog->path, 0},
+                        /* TRANSLATORS: %s is a kind of definition, such as REGION.  */
+                        _("%s %" PRIu64 " is defined again, differently; kept the first"),
+                        repeat->kind == OF_WORLD ? "COMM_LOCATIONS" : name, first->id);
     }
-    return false;
-}
-
-static bool is_placeholder(const struct catalog *catalog, enum entry_kind kind,
-                           const struct entry *entry, bool has_self)
-{
-    const char *name = catalog_text(catalog, entry->name);
-    if (kind == ENTRY_GROUP)
-        return has_self && !*name && entry->member_count == 1;
-    if (kind == ENTRY_COMMUNICATOR && has_self && (!*name || tracer_is_self_name(name)))
-        return true;
-    return (kind == ENTRY_COMMUNICATOR || kind == ENTRY_WORLD) && tracer_is_team_name(name);
-}
-
-/* No result needs a placeholder, so whatever else has its id holds.  Returns whether one was there.
- */
-static bool give_way_to_others(struct catalog *catalog, struct repeat *repeat, bool has_self)
-{
-    struct entry *first = &g_array_index(catalog->entries[repeat->kind], struct entry,
-                                         catalog_position(catalog, repeat->kind, repeat->entry.id));
-    if (!is_placeholder(catalog, repeat->kind, first, has_self))
-        return is_placeholder(catalog, repeat->kind, &repeat->entry, has_self);
-    struct repeat placeholder = {*first, repeat->kind};
-    g_array_append_val(catalog->displaced, placeholder);
-    *first = repeat->entry;
-    repeat->entry = (struct entry){0};
-    return true;
-}
-
-static void drop_repeats(const struct loader *loader, const char *anchor,
-                         struct diagnostics *diagnostics)
-{
-    struct catalog *catalog = loader->catalog;
-    bool has_self = loader->repeats->len && defines_self(loader);
-    for (guint i = 0; i < loader->repeats->len; i++) {
-        struct repeat *repeat = &g_array_index(loader->repeats, struct repeat, i);
-        if (give_way_to_others(catalog, repeat, has_self))
-            tracer_note_habit(anchor, diagnostics);
-        else if (!agree(catalog, catalog_find(catalog, repeat->kind, repeat->entry.id),
-                        &repeat->entry))
-            diagnostics_add(diagnostics, SEVERITY_WARNING, (struct place){catalog->path, 0},
-                            /* TRANSLATORS: %s is a kind of definition, such as REGION.  */
-                            _("%s %" PRIu64 " is defined again, differently; kept the first"),
-                            kind_names[repeat->kind], repeat->entry.id);
-        clear_entry(&repeat->entry);
-    }
-    g_array_unref(loader->repeats);
+    clear_entry(gives_way ? first : &repeat->entry);
+    if (gives_way)
+        *first = repeat->entry;
 }
 
 static void catalog_init(struct catalog *catalog, const char *anchor)
 {
-    *catalog = (struct catalog){.path = otf2_global_path(anchor, ".def"),
-                                .displaced = g_array_new(FALSE, FALSE, sizeof(struct repeat))};
-    /* A repeat begins with its entry.  */
-    g_array_set_clear_func(catalog->displaced, clear_entry);
-    for (size_t kind = 0; kind < ENTRY_KIND_COUNT; kind++) {
+    *catalog = (struct catalog){.path = otf2_global_path(anchor, ".def")};
+    for (size_t kind = 0; kind < OF_NOTHING; kind++) {
         catalog->entries[kind] = g_array_new(FALSE, FALSE, sizeof(struct entry));
         g_array_set_clear_func(catalog->entries[kind], clear_entry);
     }
@@ -254,14 +206,17 @@ bool catalog_read(struct catalog *catalog, const struct otf2_anchor *anchor,
                   struct diagnostics *diagnostics, GError **error)
 {
     catalog_init(catalog, anchor->path);
-    struct loader loader = {catalog, g_array_new(FALSE, FALSE, sizeof(struct repeat))};
+    g_autoptr(GArray) repeats = g_array_new(FALSE, FALSE, sizeof(struct repeat));
+    struct loader loader = {catalog, repeats, false};
     struct otf2_decoder decoder;
     otf2_decoder_open_global(&decoder, anchor, CONTENT_DEFINITIONS, diagnostics);
     for (struct otf2_record record = {0}; otf2_decoder_next(&decoder, &record);)
         add(&loader, &record);
     bool done = otf2_decoder_check(&decoder, error);
     catalog->damaged = !otf2_decoder_close(&decoder);
-    drop_repeats(&loader, anchor->path, diagnostics);
+    for (guint i = 0; i < repeats->len; i++)
+        settle_repeat(&loader, &g_array_index(repeats, struct repeat, i), anchor->path,
+                      diagnostics);
     catalog_sort(catalog);
     return done;
 }
@@ -270,7 +225,7 @@ void catalog_pack(struct serializer *serializer, struct catalog *catalog, const 
 {
     if (serializer_unpacks(serializer))
         catalog_init(catalog, anchor);
-    for (size_t kind = 0; kind < ENTRY_KIND_COUNT; kind++) {
+    for (size_t kind = 0; kind < OF_NOTHING; kind++) {
         pack_idmap(serializer, &catalog->positions[kind]);
         pack_array(serializer, catalog->entries[kind]);
         for (guint i = 0; i < catalog->entries[kind]->len; i++) {
@@ -288,26 +243,14 @@ void catalog_pack(struct serializer *serializer, struct catalog *catalog, const 
 
 void catalog_clear(struct catalog *catalog)
 {
-    for (size_t kind = 0; kind < ENTRY_KIND_COUNT; kind++) {
+    for (size_t kind = 0; kind < OF_NOTHING; kind++) {
         g_array_unref(catalog->entries[kind]);
         idmap_clear(&catalog->positions[kind]);
     }
-    g_array_unref(catalog->displaced);
     g_free(catalog->path);
 }
 
-const struct entry *catalog_find_first(const struct catalog *catalog, enum entry_kind kind,
-                                       uint64_t id)
-{
-    for (guint i = 0; i < catalog->displaced->len; i++) {
-        const struct repeat *first = &g_array_index(catalog->displaced, struct repeat, i);
-        if (first->kind == kind && first->entry.id == id)
-            return &first->entry;
-    }
-    return catalog_find(catalog, kind, id);
-}
-
-bool catalog_add_placeholder(struct catalog *catalog, enum entry_kind kind, uint64_t id)
+bool catalog_add_placeholder(struct catalog *catalog, enum family kind, uint64_t id)
 {
     if (catalog_find(catalog, kind, id))
         return false;
@@ -329,7 +272,7 @@ static int compare_entries(const void *a, const void *b)
 
 void catalog_sort(struct catalog *catalog)
 {
-    for (enum entry_kind kind = 0; kind < ENTRY_KIND_COUNT; kind++) {
+    for (enum family kind = 0; kind < OF_NOTHING; kind++) {
         g_array_sort(catalog->entries[kind], compare_entries);
         for (uint32_t i = 0; i < catalog_count(catalog, kind); i++)
             idmap_set(&catalog->positions[kind], catalog_at(catalog, kind, i)->id, i);

@@ -1,30 +1,9 @@
-/* The global definitions of an archive as they were written, by kind and id.  They refer to each
+/* The global definitions of an archive as they were written, by family and id.  They refer to each
    other by id and in any order, so nothing is looked up until all are read.  */
 #pragma once
 
 #include "trace/otf2/decoder.h"
 #include "util/serializer.h"
-
-enum entry_kind {
-    ENTRY_STRING,
-    ENTRY_PARADIGM,
-    ENTRY_SYSTEM_NODE,
-    ENTRY_LOCATION_GROUP,
-    ENTRY_LOCATION,
-    ENTRY_REGION,
-    ENTRY_SOURCE_LINE,
-    ENTRY_CONTEXT,
-    ENTRY_GROUP,
-    ENTRY_WORLD, /* the locations of a paradigm in order of rank; its id is the paradigm */
-    ENTRY_COMMUNICATOR,
-    ENTRY_WINDOW,
-    ENTRY_METRIC_MEMBER,
-    ENTRY_METRIC, /* a class or an instance of one */
-    ENTRY_IO_PARADIGM,
-    ENTRY_IO_FILE,
-    ENTRY_IO_HANDLE,
-    ENTRY_KIND_COUNT
-};
 
 struct entry {
     uint64_t id;
@@ -72,9 +51,8 @@ struct entry {
 };
 
 struct catalog {
-    GArray *entries[ENTRY_KIND_COUNT]; /* struct entry, in order of id */
-    struct idmap positions[ENTRY_KIND_COUNT];
-    GArray *displaced; /* first definitions that gave way to a later one; not packed */
+    GArray *entries[OF_NOTHING]; /* struct entry, in order of id */
+    struct idmap positions[OF_NOTHING];
     char *path;
     bool damaged;
     uint64_t date; /* of the run, in seconds since 1970, or 0 */
@@ -88,28 +66,24 @@ bool catalog_read(struct catalog *catalog, const struct otf2_anchor *anchor,
 void catalog_pack(struct serializer *serializer, struct catalog *catalog, const char *anchor);
 void catalog_clear(struct catalog *catalog);
 
-/* The first definition of ID, placeholder or not, or NULL.  Dumps show that one.  */
-const struct entry *catalog_find_first(const struct catalog *catalog, enum entry_kind kind,
-                                       uint64_t id);
-
 /* Defines ID, with no name, unless it is defined.  Returns whether it did.  Call catalog_sort after
    the last.  */
-bool catalog_add_placeholder(struct catalog *catalog, enum entry_kind kind, uint64_t id);
+bool catalog_add_placeholder(struct catalog *catalog, enum family kind, uint64_t id);
 void catalog_sort(struct catalog *catalog);
 
-static inline uint32_t catalog_count(const struct catalog *catalog, enum entry_kind kind)
+static inline uint32_t catalog_count(const struct catalog *catalog, enum family kind)
 {
     return catalog->entries[kind]->len;
 }
 
-static inline const struct entry *catalog_at(const struct catalog *catalog, enum entry_kind kind,
+static inline const struct entry *catalog_at(const struct catalog *catalog, enum family kind,
                                              uint32_t position)
 {
     return &g_array_index(catalog->entries[kind], struct entry, position);
 }
 
 /* NO_INDEX, and NULL, if ID is not defined.  */
-static inline uint32_t catalog_position(const struct catalog *catalog, enum entry_kind kind,
+static inline uint32_t catalog_position(const struct catalog *catalog, enum family kind,
                                         uint64_t id)
 {
     /* Most tracers number from 0.  */
@@ -119,8 +93,11 @@ static inline uint32_t catalog_position(const struct catalog *catalog, enum entr
     return idmap_get(&catalog->positions[kind], id);
 }
 
-const struct entry *catalog_find(const struct catalog *catalog, enum entry_kind kind, uint64_t id);
+const struct entry *catalog_find(const struct catalog *catalog, enum family kind, uint64_t id);
+
+/* The class of the metric ID, or NULL.  */
+const struct entry *catalog_metric_class(const struct catalog *catalog, uint64_t id);
 
 /* The text of a string, and the name of anything else.  Empty if it is not defined.  */
 const char *catalog_text(const struct catalog *catalog, OTF2_StringRef string);
-const char *catalog_name(const struct catalog *catalog, enum entry_kind kind, uint64_t id);
+const char *catalog_name(const struct catalog *catalog, enum family kind, uint64_t id);

@@ -34,7 +34,7 @@ static void take_overflow(struct otf2_cursor *cursor)
         g_array_set_size(cursor->overflow, cursor->overflow_taken = 0);
 }
 
-uint32_t cursor_missing(struct otf2_cursor *cursor, enum entry_kind kind, uint32_t id)
+uint32_t cursor_missing(struct otf2_cursor *cursor, enum family kind, uint32_t id)
 {
     if (idmap_add(&cursor->missing, idmap_pair(kind, id), 0)) {
         struct missing_id missing = {id, cursor->at.line, kind, cursor->common.stream};
@@ -43,24 +43,18 @@ uint32_t cursor_missing(struct otf2_cursor *cursor, enum entry_kind kind, uint32
     return NO_INDEX;
 }
 
-static void enter_lowerings(lowering_function **table, const struct lowering *list)
+void otf2_list_lowerings(struct otf2_trace *trace)
 {
-    for (; list->lower; list++)
-        table[list->row] = list->lower;
-}
-
-void otf2_list_lowerings(lowering_function **table, bool calls_only)
-{
-    enter_lowerings(table, clock_lowerings);
-    enter_lowerings(table, call_lowerings);
-    /* Switches between tasks decide which call a leave belongs to.  */
-    enter_lowerings(table, thread_lowerings);
-    if (calls_only)
-        return;
-    enter_lowerings(table, communication_lowerings);
-    enter_lowerings(table, window_lowerings);
-    enter_lowerings(table, io_lowerings);
-    enter_lowerings(table, metric_lowerings);
+    /* Calls need the first three: switches between tasks decide which call a leave belongs to.  */
+    static const struct lowering *const lists[] = {
+        clock_lowerings,  call_lowerings, thread_lowerings, communication_lowerings,
+        window_lowerings, io_lowerings,   metric_lowerings};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (const struct lowering *lowering = lists[i]; lowering->lower; lowering++) {
+            trace->lowerings[false][lowering->row] = lowering;
+            trace->lowerings[true][lowering->row] = i < 3 ? lowering : NULL;
+        }
+    }
 }
 
 static struct cursor *open_cursor(const struct trace *common, uint32_t stream,
@@ -119,11 +113,13 @@ static void close_cursor(struct cursor *common)
 static void add_unfinished(struct otf2_cursor *cursor)
 {
     struct operation operation;
+    for (size_t family = 0; family < COLLECTIVE_FAMILY_COUNT; family++)
+        if (cursor->state.begun[family].active)
+            cursor_warn_of_unended(cursor);
     for (uint32_t unused; pending_take_unfinished(&cursor->pending, &unused, &operation);) {
         if (operation.kind == OPERATION_COLLECTIVE) {
             if (!cursor->lookup->has_threads)
-                cursor_warn(cursor,
-                            _("a collective never ends, so its kind is not known; ignored it"));
+                cursor_warn_of_unended(cursor);
             continue;
         }
         cursor_warn(cursor,
@@ -139,7 +135,6 @@ static void finish(struct otf2_cursor *cursor)
     cursor->state.finished = true;
     lower_finish_clock(cursor);
     lower_finish_calls(cursor);
-    lower_finish_communication(cursor);
     add_unfinished(cursor);
 }
 

@@ -145,7 +145,7 @@ static inline void cursor_skip(struct otf2_cursor *cursor, const struct otf2_rec
 }
 
 /* Asks for a placeholder for ID.  Returns NO_INDEX, to use meanwhile.  */
-uint32_t cursor_missing(struct otf2_cursor *cursor, enum entry_kind kind, uint32_t id);
+uint32_t cursor_missing(struct otf2_cursor *cursor, enum family kind, uint32_t id);
 
 /* The present record, and the whole trace, for diagnostics.  */
 static inline struct place cursor_place(const struct otf2_cursor *cursor)
@@ -162,11 +162,29 @@ static inline struct place cursor_trace_place(const struct otf2_cursor *cursor)
     diagnostics_add((cursor)->reading->diagnostics, SEVERITY_WARNING, cursor_place(cursor),        \
                     __VA_ARGS__)
 
+/* A lowering adds at least one event for a record, at cursor->at, and may use the record's row,
+ * arguments and type byte.  Each list ends with zeros.  */
+struct lowering {
+    enum otf2_row row;
+    unsigned kind; /* of its operation, or family of its collective, if the function asks */
+    void (*lower)(struct otf2_cursor *cursor, const struct otf2_record *record);
+};
+
+extern const struct lowering clock_lowerings[], call_lowerings[], communication_lowerings[],
+    window_lowerings[], thread_lowerings[], io_lowerings[], metric_lowerings[];
+
+static inline uint8_t lowered_kind(const struct otf2_cursor *cursor,
+                                   const struct otf2_record *record)
+{
+    return (uint8_t)cursor->trace->lowerings[false][record->row]->kind;
+}
+
 static inline void lower_record(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    lowering_function *lower = cursor->trace->lowerings[cursor->reading->calls_only][record->row];
-    if (lower) {
-        lower(cursor, record);
+    const struct lowering *lowering =
+        cursor->trace->lowerings[cursor->reading->calls_only][record->row];
+    if (lowering) {
+        lowering->lower(cursor, record);
     } else {
         cursor_skip(cursor, record);
         cursor_add_other(cursor);
@@ -182,23 +200,12 @@ void lower_time(struct otf2_cursor *cursor, uint64_t time);
 /* Moves the cursor to RECORD, before which others are lost.  */
 void lower_gap(struct otf2_cursor *cursor, const struct otf2_record *record);
 
-/* A lowering adds at least one event for a record, at cursor->at, and may use the record's row,
- * arguments and type byte.  Each list ends with NULL.  */
-struct lowering {
-    enum otf2_row row;
-    lowering_function *lower;
-};
-
-extern const struct lowering clock_lowerings[], call_lowerings[], communication_lowerings[],
-    window_lowerings[], thread_lowerings[], io_lowerings[], metric_lowerings[];
-
 /* A call shows that measurement is on, whatever was said.  */
 void lower_resume_measurement(struct otf2_cursor *cursor);
 
 /* At the end of the stream, in this order.  */
 void lower_finish_clock(struct otf2_cursor *cursor);
 void lower_finish_calls(struct otf2_cursor *cursor);
-void lower_finish_communication(struct otf2_cursor *cursor);
 
 /* The index of the communicator ID, and the process with RANK in it; else they warn and return
    NO_INDEX.  */
@@ -209,6 +216,7 @@ uint32_t cursor_find_peer(struct otf2_cursor *cursor, uint32_t communicator, uin
 struct operation *lower_collective(struct otf2_cursor *cursor, enum collective_family family,
                                    uint64_t kind, uint32_t communicator,
                                    const union argument *ending);
-void lower_begin_blocking(struct otf2_cursor *cursor, enum collective_family family);
+void lower_begin_blocking(struct otf2_cursor *cursor, const struct otf2_record *record);
+void cursor_warn_of_unended(struct otf2_cursor *cursor);
 void lower_end_blocking(struct otf2_cursor *cursor, enum collective_family family,
                         struct operation *operation);

@@ -201,8 +201,8 @@ static enum verdict decode(struct otf2_decoder *decoder, struct otf2_record *rec
     const struct parameter *parameters = otf2_kinds[record->row].parameters;
     if (chunks->file.content == CONTENT_EVENTS && otf2_decode_event(decoder, record))
         input.next = input.end;
-    else if (otf2_layouts[record->row])
-        take_by_layout(decoder, &input, record, otf2_layouts[record->row]);
+    else if (otf2_layouts[record->row].order)
+        take_by_layout(decoder, &input, record, otf2_layouts[record->row].order);
     else
         for (size_t i = 0; parameters[i].name; i++)
             take_argument(decoder, &input, &parameters[i], &record->arguments[i]);

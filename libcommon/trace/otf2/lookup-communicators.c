@@ -13,7 +13,7 @@ static struct rank_table processes_of_locations(const struct lookup *lookup,
 {
     uint32_t *processes = allocate_indexes(lookup, list->member_count);
     for (uint32_t i = 0; i < list->member_count; i++) {
-        uint32_t position = catalog_position(lookup->catalog, ENTRY_LOCATION, list->members[i]);
+        uint32_t position = catalog_position(lookup->catalog, OF_LOCATION, list->members[i]);
         processes[i] = position == NO_INDEX ? NO_INDEX : lookup->process_of_location[position];
     }
     return (struct rank_table){processes, list->member_count, false};
@@ -59,7 +59,7 @@ struct builder {
 static struct rank_table world_of(struct builder *builder, uint32_t paradigm)
 {
     struct rank_table *table = &builder->worlds[paradigm];
-    const struct entry *world = catalog_find(builder->lookup->catalog, ENTRY_WORLD, paradigm);
+    const struct entry *world = catalog_find(builder->lookup->catalog, OF_WORLD, paradigm);
     if (!table->processes)
         *table =
             world ? processes_of_locations(builder->lookup, world) : all_ranks(builder->lookup);
@@ -69,10 +69,10 @@ static struct rank_table world_of(struct builder *builder, uint32_t paradigm)
 static const struct side *side_of(struct builder *builder, uint32_t group_id)
 {
     const struct lookup *lookup = builder->lookup;
-    uint32_t position = catalog_position(lookup->catalog, ENTRY_GROUP, group_id);
+    uint32_t position = catalog_position(lookup->catalog, OF_GROUP, group_id);
     if (position == NO_INDEX)
-        return &builder->sides[catalog_count(lookup->catalog, ENTRY_GROUP)];
-    const struct entry *group = catalog_at(lookup->catalog, ENTRY_GROUP, position);
+        return &builder->sides[catalog_count(lookup->catalog, OF_GROUP)];
+    const struct entry *group = catalog_at(lookup->catalog, OF_GROUP, position);
     struct side *side = &builder->sides[position];
     if (side->members)
         return side;
@@ -112,10 +112,10 @@ static struct communicator describe(const struct lookup *lookup, const struct en
 static struct communicator *describe_groups(struct builder *builder)
 {
     const struct lookup *lookup = builder->lookup;
-    uint32_t count = catalog_count(lookup->catalog, ENTRY_GROUP);
+    uint32_t count = catalog_count(lookup->catalog, OF_GROUP);
     struct communicator *groups = definitions_allocate(lookup->definitions, count, sizeof *groups);
     for (uint32_t i = 0; i < count; i++) {
-        const struct entry *entry = catalog_at(lookup->catalog, ENTRY_GROUP, i);
+        const struct entry *entry = catalog_at(lookup->catalog, OF_GROUP, i);
         groups[i] =
             describe(lookup, entry, (struct sides){side_of(builder, (uint32_t)entry->id), NULL});
     }
@@ -125,25 +125,24 @@ static struct communicator *describe_groups(struct builder *builder)
 void lookup_communicators(struct lookup *lookup)
 {
     struct definitions *definitions = lookup->definitions;
-    uint32_t count = catalog_count(lookup->catalog, ENTRY_COMMUNICATOR);
+    uint32_t count = catalog_count(lookup->catalog, OF_COMMUNICATOR);
     definitions->communicator_count = count;
     definitions->communicators =
         definitions_allocate(definitions, count, sizeof *definitions->communicators);
     lookup->communicators = definitions_allocate(definitions, count, sizeof *lookup->communicators);
-    struct builder builder = {
-        .lookup = lookup,
-        .sides = definitions_allocate(definitions,
-                                      (size_t)catalog_count(lookup->catalog, ENTRY_GROUP) + 1,
-                                      sizeof *builder.sides)};
+    struct builder builder = {.lookup = lookup,
+                              .sides = definitions_allocate(
+                                  definitions, (size_t)catalog_count(lookup->catalog, OF_GROUP) + 1,
+                                  sizeof *builder.sides)};
     for (uint32_t i = 0; i < count; i++) {
-        const struct entry *entry = catalog_at(lookup->catalog, ENTRY_COMMUNICATOR, i);
+        const struct entry *entry = catalog_at(lookup->catalog, OF_COMMUNICATOR, i);
         struct sides *sides = &lookup->communicators[i];
         sides->first = side_of(&builder, entry->communicator.group);
         if (entry->communicator.other_group != OTF2_UNDEFINED_GROUP)
             sides->second = side_of(&builder, entry->communicator.other_group);
         definitions->communicators[i] = describe(lookup, entry, *sides);
     }
-    if (catalog_count(lookup->catalog, ENTRY_WINDOW))
+    if (catalog_count(lookup->catalog, OF_WINDOW))
         lookup->groups = describe_groups(&builder);
 }
 

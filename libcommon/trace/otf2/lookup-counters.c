@@ -34,8 +34,8 @@ static bool is_known_mode(uint32_t mode)
 
 void lookup_check_counters(const struct catalog *catalog, struct diagnostics *diagnostics)
 {
-    for (uint32_t i = 0; i < catalog_count(catalog, ENTRY_METRIC_MEMBER); i++) {
-        const struct entry *member = catalog_at(catalog, ENTRY_METRIC_MEMBER, i);
+    for (uint32_t i = 0; i < catalog_count(catalog, OF_MEMBER); i++) {
+        const struct entry *member = catalog_at(catalog, OF_MEMBER, i);
         if (!is_known_mode(member->member.mode))
             diagnostics_add(diagnostics, SEVERITY_WARNING, ((struct place){catalog->path, 0}),
                             _("the counter '%s' has the mode %u, which OTF2 does not define; "
@@ -93,14 +93,14 @@ static uint64_t recorder_key(const struct builder *builder, const struct entry *
 {
     return idmap_pair(
         instance->metric.class,
-        catalog_position(builder->lookup->catalog, ENTRY_LOCATION, instance->metric.recorder));
+        catalog_position(builder->lookup->catalog, OF_LOCATION, instance->metric.recorder));
 }
 
 static void count_instances(struct builder *builder)
 {
     const struct catalog *catalog = builder->lookup->catalog;
-    for (uint32_t i = 0; i < catalog_count(catalog, ENTRY_METRIC); i++) {
-        const struct entry *metric = catalog_at(catalog, ENTRY_METRIC, i);
+    for (uint32_t i = 0; i < catalog_count(catalog, OF_METRIC); i++) {
+        const struct entry *metric = catalog_at(catalog, OF_METRIC, i);
         if (metric->metric.class == metric->id)
             continue;
         uint32_t count = idmap_get(&builder->instances, recorder_key(builder, metric));
@@ -113,10 +113,10 @@ static void count_instances(struct builder *builder)
    Returns which METRIC is about, or NULL if there is no need to say.  */
 static char *subject_of(const struct builder *builder, const struct entry *metric)
 {
-    static const enum entry_kind kinds[] = {[OTF2_SCOPE_LOCATION] = ENTRY_LOCATION,
-                                            [OTF2_SCOPE_LOCATION_GROUP] = ENTRY_LOCATION_GROUP,
-                                            [OTF2_SCOPE_SYSTEM_TREE_NODE] = ENTRY_SYSTEM_NODE,
-                                            [OTF2_SCOPE_GROUP] = ENTRY_GROUP};
+    static const enum family kinds[] = {[OTF2_SCOPE_LOCATION] = OF_LOCATION,
+                                        [OTF2_SCOPE_LOCATION_GROUP] = OF_LOCATION_GROUP,
+                                        [OTF2_SCOPE_SYSTEM_TREE_NODE] = OF_NODE,
+                                        [OTF2_SCOPE_GROUP] = OF_GROUP};
     if (metric->metric.class == metric->id ||
         idmap_get(&builder->instances, recorder_key(builder, metric)) == 1)
         return NULL;
@@ -130,13 +130,12 @@ static char *subject_of(const struct builder *builder, const struct entry *metri
 static struct metric_layout lay_out(struct builder *builder, const struct entry *metric)
 {
     const struct lookup *lookup = builder->lookup;
-    const struct entry *class = catalog_find(lookup->catalog, ENTRY_METRIC, metric->metric.class);
+    const struct entry *class = catalog_find(lookup->catalog, OF_METRIC, metric->metric.class);
     uint32_t count = class ? class->member_count : 0;
     struct metric_slot *slots = definitions_allocate(lookup->definitions, count, sizeof *slots);
     g_autofree char *subject = subject_of(builder, metric);
     for (uint32_t i = 0; i < count; i++) {
-        const struct entry *member =
-            catalog_find(lookup->catalog, ENTRY_METRIC_MEMBER, class->members[i]);
+        const struct entry *member = catalog_find(lookup->catalog, OF_MEMBER, class->members[i]);
         slots[i] =
             member ? (struct metric_slot){add_counter(builder, member, subject),
                                           member->member.exponent ? -1 : (int)member->member.type,
@@ -154,10 +153,10 @@ void lookup_counters(struct lookup *lookup)
     struct builder builder = {lookup, numbering, counters, {0}};
     count_instances(&builder);
 
-    uint32_t count = catalog_count(lookup->catalog, ENTRY_METRIC);
+    uint32_t count = catalog_count(lookup->catalog, OF_METRIC);
     lookup->metrics = definitions_allocate(definitions, count, sizeof *lookup->metrics);
     for (uint32_t i = 0; i < count; i++)
-        lookup->metrics[i] = lay_out(&builder, catalog_at(lookup->catalog, ENTRY_METRIC, i));
+        lookup->metrics[i] = lay_out(&builder, catalog_at(lookup->catalog, OF_METRIC, i));
     definitions->counters =
         definitions_allocate(definitions, counters->len, sizeof *definitions->counters);
     for (guint i = 0; i < counters->len; i++)

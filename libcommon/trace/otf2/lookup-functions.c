@@ -86,7 +86,7 @@ static uint32_t add_group(const struct builder *builder, uint32_t paradigm, bool
     struct definitions *definitions = builder->lookup->definitions;
     const char *name = paradigm < G_N_ELEMENTS(paradigm_names)
                            ? paradigm_names[paradigm]
-                           : catalog_name(builder->lookup->catalog, ENTRY_PARADIGM, paradigm);
+                           : catalog_name(builder->lookup->catalog, OF_PARADIGM, paradigm);
     name = lookup_keep_name(builder->lookup, name, "paradigm", paradigm);
     if (of_kernels) {
         g_autofree char *kernels = g_strconcat(name, " kernels", NULL);
@@ -270,18 +270,17 @@ static void add_contexts(const struct builder *builder)
 {
     struct lookup *lookup = builder->lookup;
     const struct catalog *catalog = lookup->catalog;
-    uint32_t count = catalog_count(catalog, ENTRY_CONTEXT);
+    uint32_t count = catalog_count(catalog, OF_CONTEXT);
     lookup->contexts = definitions_allocate(lookup->definitions, count, sizeof *lookup->contexts);
     for (uint32_t i = 0; i < count; i++) {
-        const struct entry *context = catalog_at(catalog, ENTRY_CONTEXT, i);
-        const struct entry *line =
-            catalog_find(catalog, ENTRY_SOURCE_LINE, context->context.source_line);
-        const struct entry *region = catalog_find(catalog, ENTRY_REGION, context->context.region);
+        const struct entry *context = catalog_at(catalog, OF_CONTEXT, i);
+        const struct entry *line = catalog_find(catalog, OF_SOURCE, context->context.source_line);
+        const struct entry *region = catalog_find(catalog, OF_REGION, context->context.region);
         uint32_t function = idmap_get(&lookup->function_of_region, context->context.region);
         lookup->contexts[i] = (struct context_node){
             function,
             line ? add_source_line(builder, line->name, line->source_line.line) : NO_INDEX,
-            catalog_position(catalog, ENTRY_CONTEXT, context->context.parent), 0,
+            catalog_position(catalog, OF_CONTEXT, context->context.parent), 0,
             region && builder->by_line[function] ? source_of(builder, region) : NO_INDEX};
     }
     measure_depths(lookup->contexts, count);
@@ -291,13 +290,13 @@ void lookup_functions(struct lookup *lookup)
 {
     const struct catalog *catalog = lookup->catalog;
     struct definitions *definitions = lookup->definitions;
-    size_t regions = catalog_count(catalog, ENTRY_REGION);
+    size_t regions = catalog_count(catalog, OF_REGION);
     definitions->functions =
         definitions_allocate(definitions, regions + OWN_FUNCTIONS, sizeof *definitions->functions);
     definitions->groups =
         definitions_allocate(definitions, MOST_GROUPS, sizeof *definitions->groups);
     definitions->source_lines =
-        definitions_allocate(definitions, regions + catalog_count(catalog, ENTRY_SOURCE_LINE),
+        definitions_allocate(definitions, regions + catalog_count(catalog, OF_SOURCE),
                              sizeof *definitions->source_lines);
 
     g_autoptr(GHashTable) functions = numbering_new();
@@ -306,7 +305,7 @@ void lookup_functions(struct lookup *lookup)
     g_autofree bool *by_line = g_new0(bool, regions + OWN_FUNCTIONS);
     const struct builder builder = {lookup, functions, groups, source_lines, by_line};
     for (uint32_t i = 0; i < regions; i++)
-        add_region(&builder, catalog_at(catalog, ENTRY_REGION, i));
+        add_region(&builder, catalog_at(catalog, OF_REGION, i));
     lookup->off_function = add_own_function(&builder, off_name);
     lookup->flush_function = add_own_function(&builder, flush_name);
     add_contexts(&builder);

@@ -27,7 +27,7 @@ const struct entry *lookup_main_world(const struct catalog *catalog)
                                               OTF2_PARADIGM_GASPI, OTF2_PARADIGM_UPC};
     const struct entry *world = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(paradigms) && !world; i++)
-        world = catalog_find(catalog, ENTRY_WORLD, paradigms[i]);
+        world = catalog_find(catalog, OF_WORLD, paradigms[i]);
     return world;
 }
 
@@ -51,7 +51,7 @@ static void make_rank(struct ranking *ranking, struct candidate *candidate)
 static void rank_the_world(struct ranking *ranking, const struct entry *world)
 {
     for (uint32_t i = 0; world && i < world->member_count; i++) {
-        uint32_t position = catalog_position(ranking->catalog, ENTRY_LOCATION, world->members[i]);
+        uint32_t position = catalog_position(ranking->catalog, OF_LOCATION, world->members[i]);
         if (position != NO_INDEX && ranking->candidates[position].kind != PROCESS_RANK)
             make_rank(ranking, &ranking->candidates[position]);
     }
@@ -82,7 +82,7 @@ static uint32_t rank_of_group(const struct ranking *ranking, uint32_t id)
 {
     for (int step = 0; step < MOST_CREATORS; step++) {
         uint32_t rank = idmap_get(&ranking->rank_of_group, id);
-        const struct entry *group = catalog_find(ranking->catalog, ENTRY_LOCATION_GROUP, id);
+        const struct entry *group = catalog_find(ranking->catalog, OF_LOCATION_GROUP, id);
         if (rank != NO_INDEX || !group)
             return rank;
         id = group->location_group.creator;
@@ -108,7 +108,7 @@ static char *describe(const struct catalog *catalog, const struct candidate *can
         [PROCESS_THREAD] = "thread", [PROCESS_DEVICE] = "GPU stream", [PROCESS_METRIC] = "metrics"};
     const struct entry *location = candidate->location;
     if (candidate->kind == PROCESS_RANK) {
-        const char *group = catalog_name(catalog, ENTRY_LOCATION_GROUP, location->location.group);
+        const char *group = catalog_name(catalog, OF_LOCATION_GROUP, location->location.group);
         return name_groups && *group ? g_strdup_printf("Process %u: %s", candidate->rank, group)
                                      : g_strdup_printf("Process %u", candidate->rank);
     }
@@ -153,18 +153,18 @@ static void publish(struct lookup *lookup, const struct ranking *ranking, bool n
                              .parent = candidate->kind == PROCESS_RANK ? NO_INDEX : candidate->rank,
                              .stream = NO_INDEX,
                              .representative = NO_INDEX};
-        lookup->process_of_location[catalog_position(lookup->catalog, ENTRY_LOCATION, id)] = i;
+        lookup->process_of_location[catalog_position(lookup->catalog, OF_LOCATION, id)] = i;
     }
 }
 
 void lookup_processes(struct lookup *lookup)
 {
     const struct catalog *catalog = lookup->catalog;
-    uint32_t count = catalog_count(catalog, ENTRY_LOCATION);
+    uint32_t count = catalog_count(catalog, OF_LOCATION);
     g_autofree struct candidate *candidates = g_new0(struct candidate, (size_t)count + 1);
     struct ranking ranking = {.catalog = catalog, .candidates = candidates, .count = count};
     for (uint32_t i = 0; i < count; i++) {
-        const struct entry *location = catalog_at(catalog, ENTRY_LOCATION, i);
+        const struct entry *location = catalog_at(catalog, OF_LOCATION, i);
         candidates[i] = (struct candidate){location, kind_of(location), NO_INDEX};
     }
     const struct entry *world = lookup_main_world(catalog);

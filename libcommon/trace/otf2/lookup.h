@@ -87,7 +87,7 @@ const struct side *lookup_remote_side(const struct sides *sides, uint32_t proces
 /* It has no slots if the metric ID is not defined.  */
 static inline struct metric_layout lookup_metric(const struct lookup *lookup, OTF2_MetricRef id)
 {
-    uint32_t position = catalog_position(lookup->catalog, ENTRY_METRIC, id);
+    uint32_t position = catalog_position(lookup->catalog, OF_METRIC, id);
     return position == NO_INDEX ? (struct metric_layout){0} : lookup->metrics[position];
 }
 

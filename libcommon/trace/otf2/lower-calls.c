@@ -11,7 +11,7 @@ static void lower_call(struct otf2_cursor *cursor, const struct otf2_record *rec
     uint32_t function = idmap_get(&cursor->lookup->function_of_region, region);
     bool innermost = kind == EVENT_LEAVE && region == OTF2_UNDEFINED_REGION;
     if (function == NO_INDEX && !innermost)
-        cursor_missing(cursor, ENTRY_REGION, region);
+        cursor_missing(cursor, OF_REGION, region);
     cursor_add(cursor, kind, function);
 }
 
@@ -72,7 +72,7 @@ static bool move_to(struct otf2_cursor *cursor, uint32_t target, uint32_t fresh,
 static uint32_t find_context(struct otf2_cursor *cursor, OTF2_CallingContextRef context)
 {
     lower_resume_measurement(cursor);
-    uint32_t node = catalog_position(cursor->lookup->catalog, ENTRY_CONTEXT, context);
+    uint32_t node = catalog_position(cursor->lookup->catalog, OF_CONTEXT, context);
     if (node != NO_INDEX)
         return node;
     if (context != OTF2_UNDEFINED_CALLING_CONTEXT)
@@ -134,10 +134,10 @@ void lower_finish_calls(struct otf2_cursor *cursor)
 }
 
 const struct lowering call_lowerings[] = {
-    {ROW_Enter, lower_call},
-    {ROW_Leave, lower_call},
-    {ROW_CallingContextEnter, lower_context_enter},
-    {ROW_CallingContextLeave, lower_context_leave},
-    {ROW_CallingContextSample, lower_context_sample},
+    {ROW_Enter, .lower = lower_call},
+    {ROW_Leave, .lower = lower_call},
+    {ROW_CallingContextEnter, .lower = lower_context_enter},
+    {ROW_CallingContextLeave, .lower = lower_context_leave},
+    {ROW_CallingContextSample, .lower = lower_context_sample},
     {0},
 };

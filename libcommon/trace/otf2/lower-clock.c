@@ -128,9 +128,9 @@ static void lower_life(struct otf2_cursor *cursor, const struct otf2_record *rec
 }
 
 const struct lowering clock_lowerings[] = {
-    {ROW_BufferFlush, lower_flush},
-    {ROW_MeasurementOnOff, lower_switch},
-    {ROW_ProgramBegin, lower_life},
-    {ROW_ProgramEnd, lower_life},
+    {ROW_BufferFlush, .lower = lower_flush},
+    {ROW_MeasurementOnOff, .lower = lower_switch},
+    {ROW_ProgramBegin, .lower = lower_life},
+    {ROW_ProgramEnd, .lower = lower_life},
     {0},
 };

@@ -6,7 +6,7 @@
 uint32_t cursor_find_global_communicator(struct otf2_cursor *cursor, OTF2_CommRef id)
 {
     const struct catalog *catalog = cursor->lookup->catalog;
-    uint32_t communicator = catalog_position(catalog, ENTRY_COMMUNICATOR, id);
+    uint32_t communicator = catalog_position(catalog, OF_COMMUNICATOR, id);
     if (communicator == NO_INDEX)
         cursor_warn(cursor, _("communicator %u is not defined in %s; its peers are not known"), id,
                     catalog->path);
@@ -52,7 +52,7 @@ uint32_t cursor_find_peer(struct otf2_cursor *cursor, uint32_t communicator, uin
 static void lower_message(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     const union argument *arguments = record->arguments;
-    bool sends = record->row == ROW_MpiSend || record->row == ROW_MpiIsend;
+    bool sends = lowered_kind(cursor, record) == OPERATION_SEND;
     uint32_t rank = arguments[0].id;
     uint64_t bytes = arguments[3].number;
     /* EZTrace records MPI_PROC_NULL, which is negative, though no message goes there.  */
@@ -60,8 +60,7 @@ static void lower_message(struct otf2_cursor *cursor, const struct otf2_record *
         cursor_add_other(cursor);
         return;
     }
-    struct operation *message =
-        cursor_add_operation(cursor, sends ? OPERATION_SEND : OPERATION_RECEIVE);
+    struct operation *message = cursor_add_operation(cursor, lowered_kind(cursor, record));
     message->communicator = find_communicator(cursor, arguments[1].id);
     message->peer = cursor_find_peer(cursor, message->communicator, rank);
     message->tag = arguments[2].id;
@@ -74,17 +73,12 @@ static void lower_message(struct otf2_cursor *cursor, const struct otf2_record *
 
 static void lower_request(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    static const uint8_t kinds[ROW_COUNT] = {[ROW_MpiIsendComplete] = OPERATION_SEND_DONE,
-                                             [ROW_MpiIrecvRequest] = OPERATION_RECEIVE_POST,
-                                             [ROW_MpiRequestCancelled] = OPERATION_CANCEL,
-                                             [ROW_NonBlockingCollectiveRequest] =
-                                                 OPERATION_COLLECTIVE_POST};
-    struct operation *operation = cursor_add_operation(cursor, kinds[record->row]);
+    struct operation *operation = cursor_add_operation(cursor, lowered_kind(cursor, record));
     operation->request = record->arguments[0].number;
     operation->flags = OPERATION_NONBLOCKING;
 }
 
-static void warn_of_unended(struct otf2_cursor *cursor)
+void cursor_warn_of_unended(struct otf2_cursor *cursor)
 {
     cursor_warn(cursor, _("a collective never ends, so its kind is not known; ignored it"));
 }
@@ -116,10 +110,11 @@ struct operation *lower_collective(struct otf2_cursor *cursor, enum collective_f
     return operation;
 }
 
-void lower_begin_blocking(struct otf2_cursor *cursor, enum collective_family family)
+void lower_begin_blocking(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
+    enum collective_family family = lowered_kind(cursor, record);
     if (cursor->state.begun[family].active)
-        warn_of_unended(cursor);
+        cursor_warn_of_unended(cursor);
     cursor->state.begun[family] = (struct begun){cursor->at.time, true};
     cursor_add_other(cursor);
 }
@@ -141,11 +136,6 @@ static struct operation *mpi_collective(struct otf2_cursor *cursor, enum collect
                             find_communicator(cursor, arguments[1].id), &arguments[2]);
 }
 
-static void lower_begin(struct otf2_cursor *cursor, const struct otf2_record *record G_GNUC_UNUSED)
-{
-    lower_begin_blocking(cursor, FAMILY_BLOCKING);
-}
-
 static void lower_end(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     struct operation *operation = mpi_collective(cursor, FAMILY_BLOCKING, record->arguments);
@@ -162,7 +152,7 @@ static void lower_post(struct otf2_cursor *cursor, const struct otf2_record *rec
     struct operation started = operation_at(OPERATION_COLLECTIVE, cursor->at.time);
     if (!pending_begin(&cursor->pending, request_key(record->arguments[0].number), &started) &&
         !cursor->lookup->has_threads)
-        warn_of_unended(cursor);
+        cursor_warn_of_unended(cursor);
     lower_request(cursor, record);
 }
 
@@ -178,24 +168,17 @@ static void lower_completion(struct otf2_cursor *cursor, const struct otf2_recor
         warn_of_unbegun(cursor);
 }
 
-void lower_finish_communication(struct otf2_cursor *cursor)
-{
-    for (size_t family = 0; family < COLLECTIVE_FAMILY_COUNT; family++)
-        if (cursor->state.begun[family].active)
-            warn_of_unended(cursor);
-}
-
 const struct lowering communication_lowerings[] = {
-    {ROW_MpiSend, lower_message},
-    {ROW_MpiRecv, lower_message},
-    {ROW_MpiIsend, lower_message},
-    {ROW_MpiIrecv, lower_message},
-    {ROW_MpiIsendComplete, lower_request},
-    {ROW_MpiIrecvRequest, lower_request},
-    {ROW_MpiRequestCancelled, lower_request},
-    {ROW_MpiCollectiveBegin, lower_begin},
-    {ROW_MpiCollectiveEnd, lower_end},
-    {ROW_NonBlockingCollectiveRequest, lower_post},
-    {ROW_NonBlockingCollectiveComplete, lower_completion},
+    {ROW_MpiSend, OPERATION_SEND, lower_message},
+    {ROW_MpiRecv, OPERATION_RECEIVE, lower_message},
+    {ROW_MpiIsend, OPERATION_SEND, lower_message},
+    {ROW_MpiIrecv, OPERATION_RECEIVE, lower_message},
+    {ROW_MpiIsendComplete, OPERATION_SEND_DONE, lower_request},
+    {ROW_MpiIrecvRequest, OPERATION_RECEIVE_POST, lower_request},
+    {ROW_MpiRequestCancelled, OPERATION_CANCEL, lower_request},
+    {ROW_MpiCollectiveBegin, FAMILY_BLOCKING, lower_begin_blocking},
+    {ROW_MpiCollectiveEnd, .lower = lower_end},
+    {ROW_NonBlockingCollectiveRequest, OPERATION_COLLECTIVE_POST, lower_post},
+    {ROW_NonBlockingCollectiveComplete, .lower = lower_completion},
     {0},
 };

@@ -57,7 +57,7 @@ static void resume(struct otf2_cursor *cursor, uint32_t region)
 {
     uint32_t function = idmap_get(&cursor->lookup->function_of_region, region);
     cursor_add(cursor, EVENT_RESUME,
-               function == NO_INDEX ? cursor_missing(cursor, ENTRY_REGION, region) : function);
+               function == NO_INDEX ? cursor_missing(cursor, OF_REGION, region) : function);
 }
 
 void lower_gap(struct otf2_cursor *cursor, const struct otf2_record *record)

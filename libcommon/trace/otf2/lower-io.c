@@ -7,7 +7,7 @@
 #define UNKNOWN_SIZE OTF2_UNDEFINED_UINT64
 
 /* FILES is the lookup's table for KIND.  */
-static uint32_t find_file(struct otf2_cursor *cursor, enum entry_kind kind, const uint32_t *files,
+static uint32_t find_file(struct otf2_cursor *cursor, enum family kind, const uint32_t *files,
                           uint32_t id)
 {
     uint32_t position = catalog_position(cursor->lookup->catalog, kind, id);
@@ -18,36 +18,28 @@ static struct operation on_handle(struct otf2_cursor *cursor, enum operation_kin
                                   OTF2_IoHandleRef handle)
 {
     struct operation operation = operation_at(kind, cursor->at.time);
-    operation.subject = find_file(cursor, ENTRY_IO_HANDLE, cursor->lookup->file_of_handle, handle);
-    const struct entry *entry = catalog_find(cursor->lookup->catalog, ENTRY_IO_HANDLE, handle);
+    operation.subject = find_file(cursor, OF_HANDLE, cursor->lookup->file_of_handle, handle);
+    const struct entry *entry = catalog_find(cursor->lookup->catalog, OF_HANDLE, handle);
     if (entry)
-        operation.communicator = catalog_position(cursor->lookup->catalog, ENTRY_COMMUNICATOR,
-                                                  entry->handle.communicator);
+        operation.communicator =
+            catalog_position(cursor->lookup->catalog, OF_COMMUNICATOR, entry->handle.communicator);
     return operation;
 }
 
 static void lower_instant(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
-    enum operation_kind kind = record->row == ROW_IoCreateHandle    ? OPERATION_FILE_OPEN
-                               : record->row == ROW_IoDestroyHandle ? OPERATION_FILE_CLOSE
-                                                                    : OPERATION_FILE_OTHER;
-    struct operation operation = on_handle(cursor, kind, record->arguments[0].id);
+    struct operation operation =
+        on_handle(cursor, lowered_kind(cursor, record), record->arguments[0].id);
+    if (record->row == ROW_IoSeek && record->arguments[3].number == OTF2_UNDEFINED_UINT64)
+        operation.flags = OPERATION_FAILED;
     *cursor_add_operation(cursor, operation.kind) = operation;
-}
-
-static void lower_seek(struct otf2_cursor *cursor, const struct otf2_record *record)
-{
-    struct operation seek = on_handle(cursor, OPERATION_FILE_SEEK, record->arguments[0].id);
-    if (record->arguments[3].number == OTF2_UNDEFINED_UINT64)
-        seek.flags = OPERATION_FAILED;
-    *cursor_add_operation(cursor, seek.kind) = seek;
 }
 
 static void lower_delete(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     struct operation operation = operation_at(OPERATION_FILE_OTHER, cursor->at.time);
     operation.subject =
-        find_file(cursor, ENTRY_IO_FILE, cursor->lookup->file_of_file, record->arguments[1].id);
+        find_file(cursor, OF_FILE, cursor->lookup->file_of_file, record->arguments[1].id);
     *cursor_add_operation(cursor, operation.kind) = operation;
 }
 
@@ -77,22 +69,18 @@ static void lower_begin(struct otf2_cursor *cursor, const struct otf2_record *re
     cursor_add_other(cursor);
 }
 
-static struct operation end_operation(struct otf2_cursor *cursor, OTF2_IoHandleRef handle,
-                                      uint64_t match)
-{
-    struct operation operation = on_handle(cursor, OPERATION_FILE_OTHER, handle);
-    if (!pending_end(&cursor->pending, key_of(handle, match), &operation))
-        cursor_warn(cursor, _("this file operation ends but never began; counted it without time"));
-    operation.end = cursor->at.time;
-    return operation;
-}
-
-static void lower_complete(struct otf2_cursor *cursor, const struct otf2_record *record)
+static void lower_end(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     const union argument *arguments = record->arguments;
-    struct operation operation = end_operation(cursor, arguments[0].id, arguments[2].number);
-    uint64_t bytes = arguments[1].number;
-    if (bytes == UNKNOWN_SIZE)
+    bool cancelled = record->row == ROW_IoOperationCancelled;
+    uint64_t bytes = arguments[1].number, match = arguments[cancelled ? 1 : 2].number;
+    struct operation operation = on_handle(cursor, OPERATION_FILE_OTHER, arguments[0].id);
+    if (!pending_end(&cursor->pending, key_of(arguments[0].id, match), &operation))
+        cursor_warn(cursor, _("this file operation ends but never began; counted it without time"));
+    operation.end = cursor->at.time;
+    if (cancelled)
+        operation.flags |= OPERATION_FAILED;
+    else if (bytes == UNKNOWN_SIZE)
         operation.flags |= operation.request == UNKNOWN_SIZE ? 0 : OPERATION_FAILED;
     else if (operation.kind == OPERATION_FILE_READ)
         operation.received = bytes;
@@ -101,25 +89,17 @@ static void lower_complete(struct otf2_cursor *cursor, const struct otf2_record 
     *cursor_add_operation(cursor, operation.kind) = operation;
 }
 
-static void lower_cancel(struct otf2_cursor *cursor, const struct otf2_record *record)
-{
-    struct operation operation =
-        end_operation(cursor, record->arguments[0].id, record->arguments[1].number);
-    operation.flags |= OPERATION_FAILED;
-    *cursor_add_operation(cursor, operation.kind) = operation;
-}
-
 const struct lowering io_lowerings[] = {
-    {ROW_IoCreateHandle, lower_instant},
-    {ROW_IoDestroyHandle, lower_instant},
-    {ROW_IoDuplicateHandle, lower_instant},
-    {ROW_IoAcquireLock, lower_instant},
-    {ROW_IoReleaseLock, lower_instant},
-    {ROW_IoTryLock, lower_instant},
-    {ROW_IoSeek, lower_seek},
-    {ROW_IoDeleteFile, lower_delete},
-    {ROW_IoOperationBegin, lower_begin},
-    {ROW_IoOperationComplete, lower_complete},
-    {ROW_IoOperationCancelled, lower_cancel},
+    {ROW_IoCreateHandle, OPERATION_FILE_OPEN, lower_instant},
+    {ROW_IoDestroyHandle, OPERATION_FILE_CLOSE, lower_instant},
+    {ROW_IoDuplicateHandle, OPERATION_FILE_OTHER, lower_instant},
+    {ROW_IoAcquireLock, OPERATION_FILE_OTHER, lower_instant},
+    {ROW_IoReleaseLock, OPERATION_FILE_OTHER, lower_instant},
+    {ROW_IoTryLock, OPERATION_FILE_OTHER, lower_instant},
+    {ROW_IoSeek, OPERATION_FILE_SEEK, lower_instant},
+    {ROW_IoDeleteFile, .lower = lower_delete},
+    {ROW_IoOperationBegin, .lower = lower_begin},
+    {ROW_IoOperationComplete, .lower = lower_end},
+    {ROW_IoOperationCancelled, .lower = lower_end},
     {0},
 };

@@ -57,4 +57,4 @@ static void lower_metric(struct otf2_cursor *cursor, const struct otf2_record *r
         cursor_add_other(cursor);
 }
 
-const struct lowering metric_lowerings[] = {{ROW_Metric, lower_metric}, {0}};
+const struct lowering metric_lowerings[] = {{ROW_Metric, .lower = lower_metric}, {0}};

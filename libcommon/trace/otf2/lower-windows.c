@@ -8,7 +8,7 @@ static uint32_t communicator_of(struct otf2_cursor *cursor, OTF2_RmaWinRef id)
     const struct catalog *catalog = cursor->lookup->catalog;
     if (otf2_id_is_lost(&cursor->decoder.location, OF_WINDOW))
         return NO_INDEX;
-    const struct entry *window = catalog_find(catalog, ENTRY_WINDOW, id);
+    const struct entry *window = catalog_find(catalog, OF_WINDOW, id);
     if (window)
         return cursor_find_global_communicator(cursor, window->window.communicator);
     cursor_warn(cursor, _("window %u is not defined in %s; its peers are not known"), id,
@@ -25,11 +25,6 @@ static struct operation *on_window(struct otf2_cursor *cursor, enum operation_ki
     return operation;
 }
 
-static void lower_begin(struct otf2_cursor *cursor, const struct otf2_record *record G_GNUC_UNUSED)
-{
-    lower_begin_blocking(cursor, FAMILY_ONE_SIDED);
-}
-
 static void lower_end(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     const union argument *arguments = record->arguments;
@@ -44,15 +39,13 @@ static void lower_end(struct otf2_cursor *cursor, const struct otf2_record *reco
 static void lower_transfer(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     const union argument *arguments = record->arguments;
-    struct operation *transfer = on_window(cursor, OPERATION_PUT, arguments[0].id);
+    struct operation *transfer = on_window(cursor, lowered_kind(cursor, record), arguments[0].id);
     transfer->peer = cursor_find_peer(cursor, transfer->communicator, arguments[1].id);
     if (record->row == ROW_RmaPut) {
         transfer->sent = arguments[2].number;
     } else if (record->row == ROW_RmaGet) {
-        transfer->kind = OPERATION_GET;
         transfer->received = arguments[2].number;
     } else {
-        transfer->kind = OPERATION_ATOMIC;
         transfer->sent = arguments[3].number;
         transfer->received = arguments[4].number;
     }
@@ -61,8 +54,9 @@ static void lower_transfer(struct otf2_cursor *cursor, const struct otf2_record 
 static void lower_group_sync(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     const struct lookup *lookup = cursor->lookup;
-    struct operation *sync = on_window(cursor, OPERATION_WINDOW_SYNC, record->arguments[1].id);
-    uint32_t group = catalog_position(lookup->catalog, ENTRY_GROUP, record->arguments[2].number);
+    struct operation *sync =
+        on_window(cursor, lowered_kind(cursor, record), record->arguments[1].id);
+    uint32_t group = catalog_position(lookup->catalog, OF_GROUP, record->arguments[2].number);
     sync->group =
         group == NO_INDEX || sync->communicator == NO_INDEX ? NULL : &lookup->groups[group];
 }
@@ -70,13 +64,10 @@ static void lower_group_sync(struct otf2_cursor *cursor, const struct otf2_recor
 static void lower_lock(struct otf2_cursor *cursor, const struct otf2_record *record)
 {
     const union argument *arguments = record->arguments;
-    struct operation *lock = on_window(cursor, OPERATION_WINDOW_RELEASE, arguments[0].id);
+    struct operation *lock = on_window(cursor, lowered_kind(cursor, record), arguments[0].id);
     lock->lock = arguments[2].number;
-    if (record->row != ROW_RmaReleaseLock) {
-        lock->kind =
-            record->row == ROW_RmaRequestLock ? OPERATION_WINDOW_REQUEST : OPERATION_WINDOW_ACQUIRE;
-        lock->flags = arguments[3].number == OTF2_LOCK_EXCLUSIVE ? OPERATION_EXCLUSIVE : 0;
-    }
+    if (record->row != ROW_RmaReleaseLock && arguments[3].number == OTF2_LOCK_EXCLUSIVE)
+        lock->flags = OPERATION_EXCLUSIVE;
     if (arguments[1].id == OTF2_UNDEFINED_UINT32)
         lock->flags |= OPERATION_ALL_TARGETS;
     else
@@ -106,19 +97,19 @@ static void lower_opaque(struct otf2_cursor *cursor, const struct otf2_record *r
 }
 
 const struct lowering window_lowerings[] = {
-    {ROW_RmaCollectiveBegin, lower_begin},
-    {ROW_RmaCollectiveEnd, lower_end},
-    {ROW_RmaPut, lower_transfer},
-    {ROW_RmaGet, lower_transfer},
-    {ROW_RmaAtomic, lower_transfer},
-    {ROW_RmaGroupSync, lower_group_sync},
-    {ROW_RmaRequestLock, lower_lock},
-    {ROW_RmaAcquireLock, lower_lock},
-    {ROW_RmaReleaseLock, lower_lock},
-    {ROW_RmaOpCompleteBlocking, lower_completion},
-    {ROW_RmaOpCompleteNonBlocking, lower_completion},
-    {ROW_RmaSync, lower_opaque},
-    {ROW_RmaWaitChange, lower_opaque},
-    {ROW_Unknown, lower_opaque},
+    {ROW_RmaCollectiveBegin, FAMILY_ONE_SIDED, lower_begin_blocking},
+    {ROW_RmaCollectiveEnd, .lower = lower_end},
+    {ROW_RmaPut, OPERATION_PUT, lower_transfer},
+    {ROW_RmaGet, OPERATION_GET, lower_transfer},
+    {ROW_RmaAtomic, OPERATION_ATOMIC, lower_transfer},
+    {ROW_RmaGroupSync, OPERATION_WINDOW_SYNC, lower_group_sync},
+    {ROW_RmaRequestLock, OPERATION_WINDOW_REQUEST, lower_lock},
+    {ROW_RmaAcquireLock, OPERATION_WINDOW_ACQUIRE, lower_lock},
+    {ROW_RmaReleaseLock, OPERATION_WINDOW_RELEASE, lower_lock},
+    {ROW_RmaOpCompleteBlocking, .lower = lower_completion},
+    {ROW_RmaOpCompleteNonBlocking, .lower = lower_completion},
+    {ROW_RmaSync, .lower = lower_opaque},
+    {ROW_RmaWaitChange, .lower = lower_opaque},
+    {ROW_Unknown, .lower = lower_opaque},
     {0},
 };

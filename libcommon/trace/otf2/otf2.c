@@ -105,13 +105,13 @@ static void publish(struct otf2_trace *trace)
 }
 
 /* PLACE is where ID is used.  */
-static void require(struct otf2_trace *trace, enum entry_kind kind, uint64_t id, struct place place)
+static void require(struct otf2_trace *trace, enum family kind, uint64_t id, struct place place)
 {
-    static const char *const messages[ENTRY_KIND_COUNT] = {
-        [ENTRY_LOCATION] = N_("location %s is not defined in %s; took it for a process"),
-        [ENTRY_REGION] = N_("region %s is not defined in %s; named it after its id"),
-        [ENTRY_IO_FILE] = N_("file %s is not defined in %s; named it after its id"),
-        [ENTRY_IO_HANDLE] = N_("I/O handle %s is not defined in %s; named it after its id"),
+    static const char *const messages[OF_NOTHING] = {
+        [OF_LOCATION] = N_("location %s is not defined in %s; took it for a process"),
+        [OF_REGION] = N_("region %s is not defined in %s; named it after its id"),
+        [OF_FILE] = N_("file %s is not defined in %s; named it after its id"),
+        [OF_HANDLE] = N_("I/O handle %s is not defined in %s; named it after its id"),
     };
     if (catalog_add_placeholder(&trace->catalog, kind, id))
         diagnostics_add(trace->common.diagnostics, SEVERITY_WARNING, place, _(messages[kind]),
@@ -128,7 +128,7 @@ static void adopt_unlisted_locations(struct otf2_trace *trace)
         uint64_t id = 0;
         if (g_str_equal(name + strlen(number), ".evt") &&
             parse_integer(number, 0, OTF2_UNDEFINED_LOCATION - 1, &id, NULL))
-            catalog_add_placeholder(&trace->catalog, ENTRY_LOCATION, id);
+            catalog_add_placeholder(&trace->catalog, OF_LOCATION, id);
     }
 }
 
@@ -139,13 +139,13 @@ static void mend_definitions(struct otf2_trace *trace)
     if (!catalog->ticks_per_second)
         diagnostics_add(trace->common.diagnostics, SEVERITY_WARNING, place,
                         _("gives no timer resolution; assumed 1000000000 ticks a second"));
-    if (catalog->damaged || !catalog_count(catalog, ENTRY_LOCATION))
+    if (catalog->damaged || !catalog_count(catalog, OF_LOCATION))
         adopt_unlisted_locations(trace);
     const struct entry *world = lookup_main_world(catalog);
     for (uint32_t i = 0; world && i < world->member_count; i++)
-        require(trace, ENTRY_LOCATION, world->members[i], place);
-    for (uint32_t i = 0; i < catalog_count(catalog, ENTRY_CONTEXT); i++)
-        require(trace, ENTRY_REGION, catalog_at(catalog, ENTRY_CONTEXT, i)->context.region, place);
+        require(trace, OF_LOCATION, world->members[i], place);
+    for (uint32_t i = 0; i < catalog_count(catalog, OF_CONTEXT); i++)
+        require(trace, OF_REGION, catalog_at(catalog, OF_CONTEXT, i)->context.region, place);
     catalog_sort(catalog);
 }
 
@@ -184,8 +184,7 @@ static struct otf2_trace *new_trace(void)
     trace->common = (struct trace){
         .format = &otf2_format, .diagnostics = diagnostics_new(), .has_events = true};
     trace->sizes = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    otf2_list_lowerings(trace->lowerings[false], false);
-    otf2_list_lowerings(trace->lowerings[true], true);
+    otf2_list_lowerings(trace);
     return trace;
 }
 
@@ -245,7 +244,7 @@ static void define_missing(struct trace *common, const struct missing_id *missin
 {
     struct otf2_trace *trace = (struct otf2_trace *)common;
     for (size_t i = 0; i < count; i++)
-        require(trace, (enum entry_kind)missing[i].kind, missing[i].id,
+        require(trace, (enum family)missing[i].kind, missing[i].id,
                 (struct place){common->streams[missing[i].stream].path, missing[i].line});
     catalog_sort(&trace->catalog);
     publish(trace);

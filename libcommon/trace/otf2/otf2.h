@@ -6,18 +6,16 @@
 #include "trace/otf2/lookup.h"
 #include "trace/otf2/properties.h"
 
-struct otf2_cursor;
-typedef void lowering_function(struct otf2_cursor *cursor, const struct otf2_record *record);
-
 struct otf2_trace {
     struct trace common;
     struct otf2_anchor anchor;
     struct shrinking shrinking;
     struct catalog catalog;
     struct lookup lookup;
-    lowering_function *lowerings[2][ROW_COUNT]; /* by reading->calls_only; NULL: it is skipped */
+    const struct lowering
+        *lowerings[2][ROW_COUNT]; /* by reading->calls_only; NULL: it is skipped */
     GArray *sizes; /* of the event files, which only the first to open the trace asks for */
     struct idmap size_places; /* by location */
 };
 
-void otf2_list_lowerings(lowering_function **table, bool calls_only);
+void otf2_list_lowerings(struct otf2_trace *trace);

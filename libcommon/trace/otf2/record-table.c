@@ -32,3 +32,12 @@ const uint8_t otf2_rows_by_type[CONTENT_COUNT][UINT8_MAX + 1] = {
     [CONTENT_MARKERS] = {OTF2_MARKERS(BY_TYPE)},
 };
 /* clang-format on */
+
+char *otf2_row_words(enum otf2_row row)
+{
+    GString *words = g_string_new(NULL);
+    for (const char *at = otf2_kinds[row].name; *at; at++)
+        g_string_append_printf(words, words->len && g_ascii_isupper(*at) ? "-%c" : "%c",
+                               g_ascii_tolower(*at));
+    return g_string_free(words, FALSE);
+}

@@ -33,6 +33,8 @@ enum family {
     OF_TOPOLOGY,
     OF_IO_PARADIGM,
     OF_MARKER,
+    OF_PARADIGM,
+    OF_WORLD, /* the locations of a paradigm in order of rank; its id is the paradigm */
     OF_NOTHING
 };
 
@@ -113,6 +115,9 @@ enum otf2_row {
 
 extern const struct otf2_kind otf2_kinds[ROW_COUNT];
 extern const uint8_t otf2_rows_by_type[CONTENT_COUNT][UINT8_MAX + 1]; /* 0 if unknown */
+
+/* The words of a row's name in lower case, such as "mpi-send", for g_free.  */
+char *otf2_row_words(enum otf2_row row);
 
 static inline enum otf2_row otf2_row_of(enum otf2_content content, uint8_t type)
 {

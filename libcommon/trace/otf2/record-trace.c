@@ -9,24 +9,12 @@ enum {
     LISTED_RANKS = 8
 };
 
-/* "MpiSend" becomes "mpi-send".  */
-static const char *kind_name(struct otf2_record_trace *trace, const char *name)
-{
-    GString *spelled = g_string_new(NULL);
-    for (const char *at = name; *at; at++) {
-        if (at > name && g_ascii_isupper(*at))
-            g_string_append_c(spelled, '-');
-        g_string_append_c(spelled, g_ascii_tolower(*at));
-    }
-    return record_trace_keep(&trace->common, g_string_free(spelled, FALSE));
-}
-
 static void describe_kinds(struct otf2_record_trace *trace)
 {
     for (unsigned row = 0; row < ROW_COUNT; row++) {
         const struct otf2_kind *record = &otf2_kinds[row];
         struct record_kind *kind = &trace->common.kinds[row];
-        kind->name = kind_name(trace, record->name);
+        kind->name = record_trace_keep(&trace->common, otf2_row_words(row));
         kind->trait = record->trait;
         kind->number = record->number;
         for (const struct parameter *parameter = record->parameters; parameter->name; parameter++)
@@ -41,10 +29,10 @@ static void describe_region(struct otf2_record_trace *trace, uint64_t id,
 {
     const struct otf2_trace *archive = trace->archive;
     const struct definitions *definitions = archive->common.definitions;
-    const struct entry *region = catalog_find(&archive->catalog, ENTRY_REGION, id);
+    const struct entry *region = catalog_find(&archive->catalog, OF_REGION, id);
     uint32_t index = idmap_get(&archive->lookup.function_of_region, id);
     definition->kind = DEFINITION_FUNCTION;
-    definition->name = catalog_name(&archive->catalog, ENTRY_REGION, id);
+    definition->name = catalog_name(&archive->catalog, OF_REGION, id);
     if (!region || index == NO_INDEX)
         return;
     const struct function *function = &definitions->functions[index];
@@ -62,29 +50,25 @@ static void describe_region(struct otf2_record_trace *trace, uint64_t id,
 static const char *metric_name(struct otf2_record_trace *trace, uint64_t id)
 {
     const struct catalog *catalog = &trace->archive->catalog;
-    const struct entry *metric = catalog_find(catalog, ENTRY_METRIC, id);
-    const struct entry *class =
-        metric ? catalog_find(catalog, ENTRY_METRIC, metric->metric.class) : NULL;
+    const struct entry *class = catalog_metric_class(catalog, id);
     GString *name = g_string_new(NULL);
     for (uint32_t i = 0; class && i < class->member_count; i++)
         g_string_append_printf(name, i ? ",%s" : "%s",
-                               catalog_name(catalog, ENTRY_METRIC_MEMBER, class->members[i]));
+                               catalog_name(catalog, OF_MEMBER, class->members[i]));
     return record_trace_keep(&trace->common, g_string_free(name, FALSE));
 }
 
 /* Score-P leaves groups and communicators nameless, so they go by their ranks.  A long list is
    cut, and a checksum of the whole keeps it apart from others.  */
-static const char *group_name(struct otf2_record_trace *trace, uint64_t id)
+static const char *group_name(struct otf2_record_trace *trace, uint64_t type,
+                              const uint64_t *members, uint32_t count)
 {
-    const struct entry *group = catalog_find_first(&trace->archive->catalog, ENTRY_GROUP, id);
-    if (group && group->group.type == OTF2_GROUP_TYPE_COMM_SELF)
-        return "{self}";
-    if (!group || group->group.type != OTF2_GROUP_TYPE_COMM_GROUP)
-        return "";
+    if (type != OTF2_GROUP_TYPE_COMM_GROUP)
+        return type == OTF2_GROUP_TYPE_COMM_SELF ? "{self}" : "";
     g_autoptr(GString) ranks = g_string_new(NULL);
     size_t listed = 0;
-    for (uint32_t i = 0; i < group->member_count; i++) {
-        g_string_append_printf(ranks, "%s%" PRIu64, i ? "," : "", group->members[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        g_string_append_printf(ranks, "%s%" PRIu64, i ? "," : "", members[i]);
         listed = i < LISTED_RANKS ? ranks->len : listed;
     }
     if (listed == ranks->len)
@@ -98,18 +82,6 @@ static const char *known_group_name(const struct otf2_record_trace *trace, uint6
 {
     uint32_t group = idmap_get(&trace->definition_of[OF_GROUP], id);
     return group == NO_INDEX ? "" : trace->common.defined[group].name;
-}
-
-static const char *communicator_name(struct otf2_record_trace *trace, uint64_t id)
-{
-    const struct entry *entry =
-        catalog_find_first(&trace->archive->catalog, ENTRY_COMMUNICATOR, id);
-    if (!entry)
-        return "";
-    return record_trace_keep(&trace->common,
-                             g_strconcat(known_group_name(trace, entry->communicator.group),
-                                         known_group_name(trace, entry->communicator.other_group),
-                                         NULL));
 }
 
 static struct definition describe(struct otf2_record_trace *trace,
@@ -133,14 +105,20 @@ static struct definition describe(struct otf2_record_trace *trace,
     if (family == OF_REGION || family == OF_CONTEXT)
         describe_region(trace, arguments[family == OF_CONTEXT].number, &definition);
     else if (family == OF_CALL_PATH)
-        definition.name = catalog_name(catalog, ENTRY_REGION, arguments[2].number);
+        definition.name = catalog_name(catalog, OF_REGION, arguments[2].number);
     else if (family == OF_SOURCE || family == OF_CALL_SITE)
         definition.name = record_trace_keep(
             &trace->common, g_strdup_printf("%s:%" PRIu64, definition.name, arguments[2].number));
     else if (family == OF_GROUP && !*definition.name)
-        definition.name = group_name(trace, definition.id);
+        definition.name =
+            group_name(trace, arguments[2].number, arguments[6].pointer, arguments[5].id);
     else if (family == OF_COMMUNICATOR && !*definition.name)
-        definition.name = communicator_name(trace, definition.id);
+        definition.name = record_trace_keep(
+            &trace->common,
+            g_strconcat(known_group_name(trace, arguments[2].id),
+                        parameters[3].family == OF_GROUP ? known_group_name(trace, arguments[3].id)
+                                                         : NULL,
+                        NULL));
     else if (family == OF_METRIC)
         definition.name = metric_name(trace, definition.id);
     else if (family == OF_MARKER)

@@ -33,7 +33,7 @@ static struct value reference(struct otf2_record_cursor *cursor, const char *fie
     /* The ids in a location's own definitions are not the global ones.  */
     if (cursor->process && cursor->common.file->section == SECTION_DEFINITIONS)
         return value_from_name(id, NO_INDEX);
-    if (family == OF_STRING && catalog_find(catalog, ENTRY_STRING, id))
+    if (family == OF_STRING && catalog_find(catalog, OF_STRING, id))
         return text(cursor, catalog_text(catalog, (OTF2_StringRef)id));
     uint32_t definition = idmap_get(&trace->definition_of[family], id);
     if (definition == NO_INDEX)
@@ -72,10 +72,10 @@ static const struct sides *communicator_of(const struct otf2_record_cursor *curs
         return NULL;
     uint64_t id = decoded->arguments[i].number;
     if (parameters[i].family == OF_WINDOW) {
-        const struct entry *window = catalog_find(&archive->catalog, ENTRY_WINDOW, id);
+        const struct entry *window = catalog_find(&archive->catalog, OF_WINDOW, id);
         id = window ? window->window.communicator : OTF2_UNDEFINED_COMM;
     }
-    uint32_t position = catalog_position(&archive->catalog, ENTRY_COMMUNICATOR, id);
+    uint32_t position = catalog_position(&archive->catalog, OF_COMMUNICATOR, id);
     return position == NO_INDEX ? NULL : &archive->lookup.communicators[position];
 }
 
@@ -97,35 +97,29 @@ static struct value rank_value(const struct otf2_record_cursor *cursor,
 }
 
 static struct value references(struct otf2_record_cursor *cursor, const struct parameter *parameter,
-                               const union argument *argument)
+                               enum family family, const union argument *argument)
 {
-    const uint32_t *ids = argument->pointer;
     struct value list = value_with_items(cursor->block, VALUE_LIST, argument[-1].number);
     for (uint32_t i = 0; i < list.length; i++)
-        list.items[i] = reference(cursor, parameter->name, parameter->family, ids[i]);
+        list.items[i] =
+            reference(cursor, parameter->name, family,
+                      parameter->form == FORM_MEMBERS ? ((const uint64_t *)argument->pointer)[i]
+                                                      : ((const uint32_t *)argument->pointer)[i]);
     return list;
 }
 
-static struct value members(struct otf2_record_cursor *cursor, const struct otf2_record *decoded,
-                            const union argument *argument)
+/* What the members of a group of TYPE are.  */
+static enum family member_family(uint64_t type)
 {
     static const enum family families[] = {OF_NOTHING, OF_LOCATION, OF_REGION, OF_METRIC,
                                            OF_LOCATION};
-    uint64_t type = decoded->arguments[2].number;
-    const uint64_t *ids = argument->pointer;
-    struct value list = value_with_items(cursor->block, VALUE_LIST, argument[-1].number);
-    for (uint32_t i = 0; i < list.length; i++)
-        list.items[i] = reference(
-            cursor, "members", type < G_N_ELEMENTS(families) ? families[type] : OF_NOTHING, ids[i]);
-    return list;
+    return type < G_N_ELEMENTS(families) ? families[type] : OF_NOTHING;
 }
 
 static struct value samples(struct otf2_record_cursor *cursor, const union argument *argument)
 {
-    const struct catalog *catalog = &cursor->trace->archive->catalog;
-    const struct entry *metric = catalog_find(catalog, ENTRY_METRIC, argument[-3].number);
     const struct entry *class =
-        metric ? catalog_find(catalog, ENTRY_METRIC, metric->metric.class) : NULL;
+        catalog_metric_class(&cursor->trace->archive->catalog, argument[-3].number);
     const OTF2_Type *types = argument[-1].pointer;
     const OTF2_MetricValue *values = argument->pointer;
     struct value pairs = value_with_items(cursor->block, VALUE_PAIRS, 2 * argument[-2].number);
@@ -195,9 +189,9 @@ static struct value value_of(struct otf2_record_cursor *cursor, const struct otf
                    : reference(cursor, parameter->name, parameter->scopes[argument[-1].number],
                                argument->number);
     case FORM_REFERENCES:
-        return references(cursor, parameter, argument);
+        return references(cursor, parameter, parameter->family, argument);
     case FORM_MEMBERS:
-        return members(cursor, decoded, argument);
+        return references(cursor, parameter, member_family(decoded->arguments[2].number), argument);
     case FORM_SAMPLES:
         return samples(cursor, argument);
     case FORM_PROPERTIES:

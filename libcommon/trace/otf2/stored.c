@@ -136,7 +136,7 @@ static void describe_context(struct otf2_stored_reader *reader, const struct otf
 {
     struct stored_record *stored = &reader->common.item.record;
     uint32_t node =
-        catalog_position(reader->lookup->catalog, ENTRY_CONTEXT, record->arguments[0].number);
+        catalog_position(reader->lookup->catalog, OF_CONTEXT, record->arguments[0].number);
     stored->id = stored_id(reader, record);
     stored->index = node == NO_INDEX ? NO_INDEX : reader->lookup->contexts[node].function;
     close_with(reader, *record->frame.record + 1U, &stored->id, 1);
@@ -154,7 +154,7 @@ static void describe_metric(struct otf2_stored_reader *reader, const struct otf2
 
 static uint32_t communicator_of(const struct otf2_stored_reader *reader, uint64_t id)
 {
-    return catalog_position(reader->lookup->catalog, ENTRY_COMMUNICATOR, id);
+    return catalog_position(reader->lookup->catalog, OF_COMMUNICATOR, id);
 }
 
 static void describe_message(struct otf2_stored_reader *reader, const struct otf2_record *record)

@@ -1,17 +1,17 @@
 #include "trace/otf2/versions.h"
 
-const char *const otf2_layouts[ROW_COUNT] = {
-    [ROW_ClockProperties] = "012|3",
-    [ROW_Attribute] = "013|2",
-    [ROW_LocationGroup] = "0123|4",
-    [ROW_Region] = "013b789|2456",
-    [ROW_Group] = "01b56|234",
-    [ROW_MetricClass] = "0123|4",
-    [ROW_Comm] = "0123|4",
-    [ROW_RmaWin] = "012|3",
-    [ROW_SystemTreeNodeProperty] = "01w|23",
-    [ROW_LocationGroupProperty] = "01w|23",
-    [ROW_LocationProperty] = "01w|23",
+const struct otf2_layout otf2_layouts[ROW_COUNT] = {
+    [ROW_ClockProperties] = {"012|3", OTF2_UNDEFINED_TIMESTAMP},
+    [ROW_Attribute] = {"013|2", OTF2_UNDEFINED_STRING},
+    [ROW_LocationGroup] = {"0123|4", OTF2_UNDEFINED_LOCATION_GROUP},
+    [ROW_Region] = {"013b789|2456", 0},
+    [ROW_Group] = {"01b56|234", 0},
+    [ROW_MetricClass] = {"0123|4", 0},
+    [ROW_Comm] = {"0123|4", 0},
+    [ROW_RmaWin] = {"012|3", OTF2_RMA_WIN_FLAG_CREATE_DESTROY_EVENTS},
+    [ROW_SystemTreeNodeProperty] = {"01w|23", OTF2_TYPE_STRING},
+    [ROW_LocationGroupProperty] = {"01w|23", OTF2_TYPE_STRING},
+    [ROW_LocationProperty] = {"01w|23", OTF2_TYPE_STRING},
 };
 
 /* Three arguments, for each of the types that the oldest regions and groups have instead.  */
@@ -42,33 +42,15 @@ static void set_three(union argument *arguments, const uint8_t *values)
 void otf2_upgrade(struct otf2_record *record, uint64_t obsolete)
 {
     union argument *arguments = record->arguments;
-    switch (record->row) {
-    case ROW_ClockProperties:
-        arguments[3].number = OTF2_UNDEFINED_TIMESTAMP;
-        break;
-    case ROW_Attribute:
-        arguments[2].number = OTF2_UNDEFINED_STRING;
-        break;
-    case ROW_LocationGroup:
-        arguments[4].number = OTF2_UNDEFINED_LOCATION_GROUP;
-        break;
-    case ROW_Region:
+    const struct otf2_layout *layout = &otf2_layouts[record->row];
+    arguments[strchr(layout->order, '|')[1] - '0'].number = layout->absent;
+    if (record->row == ROW_Region) {
         arguments[2] = arguments[1];
         set_three(&arguments[4],
                   region_types[obsolete < G_N_ELEMENTS(region_types) ? obsolete : 0]);
-        break;
-    case ROW_Group:
+    } else if (record->row == ROW_Group) {
         set_three(&arguments[2], group_types[obsolete < G_N_ELEMENTS(group_types) ? obsolete : 0]);
-        break;
-    case ROW_MetricClass:
-    case ROW_Comm:
-        arguments[4].number = 0;
-        break;
-    case ROW_RmaWin:
-        arguments[3].number = OTF2_RMA_WIN_FLAG_CREATE_DESTROY_EVENTS;
-        break;
-    default:
-        arguments[2].number = OTF2_TYPE_STRING;
+    } else if (strchr(layout->order, 'w')) {
         arguments[3].value = (OTF2_AttributeValue){.uint64 = 0};
         arguments[3].value.stringRef = (OTF2_StringRef)obsolete;
     }
