@@ -3,20 +3,8 @@
 #include <inttypes.h>
 
 #include "match/match.h"
-#include "otfdump/dump.h"
+#include "otfdump/flow/pipeline.h"
 #include "util/i18n.h"
-
-static bool check_records(struct dump *dump, GError **error)
-{
-    struct record_filter filter;
-    record_filter_init(&filter, dump->style);
-    filter.calls.faults = dump->diagnostics;
-    bool done =
-        pipeline_run(dump->style, &filter, SECTIONS_ALL, dump->diagnostics, NULL, NULL, error);
-    calls_report_open(&filter.calls);
-    record_filter_clear(&filter);
-    return done;
-}
 
 static void report_message(struct dump *dump, const struct trace *trace,
                            const struct match_fault *fault)
@@ -51,31 +39,22 @@ static void report_message(struct dump *dump, const struct trace *trace,
 
 /* A scan also finds what takes an understanding of the records, such as a collective that never
    ends.  It may replace the trace's definitions, so no record can be read after it.  */
-static bool check_events(struct dump *dump, GError **error)
+static void check_events(struct dump *dump)
 {
     struct trace *trace = dump->trace->trace;
-    struct scan_options options = scan_default_options();
-    const struct match_options match_options = {.for_records = true};
-    struct match *match = match_new(&options, &match_options);
+    const struct match_options options = {.for_records = true};
+    struct match *match = match_new(&dump->options, &options);
     struct collection arrivals = {0};
-    struct scan_result result = {0};
-    options.jobs = dump->settings->jobs;
     g_autoptr(GArray) faults = NULL;
-    if (match_prepare(match, trace, &arrivals, error) &&
-        scan_events(trace, &options, &arrivals, 1, &result, error))
-        faults = match_find_faults(match, trace, &result, &arrivals, error);
-    if (faults) {
-        dump_add_diagnostics(dump, result.diagnostics);
-        for (guint i = 0; i < faults->len; i++)
-            report_message(dump, trace, &g_array_index(faults, struct match_fault, i));
-    }
+    if (match_prepare(match, trace, &arrivals, &dump->error) && dump_scan(dump, &arrivals, 1))
+        faults = match_find_faults(match, trace, &dump->scan, &arrivals, &dump->error);
+    for (guint i = 0; faults && i < faults->len; i++)
+        report_message(dump, trace, &g_array_index(faults, struct match_fault, i));
     collection_clear(&arrivals);
-    scan_result_clear(&result);
     match_free(match);
-    return faults;
 }
 
-static bool print_faults(struct dump *dump, GError **error)
+static void print_faults(struct dump *dump)
 {
     static const char *const words[] = {[SEVERITY_NOTE] = N_("note"),
                                         [SEVERITY_WARNING] = N_("warning"),
@@ -86,18 +65,19 @@ static bool print_faults(struct dump *dump, GError **error)
         g_autofree char *lead = g_strconcat(_(words[fault->severity]), ": ", NULL);
         g_autofree char *text = diagnostic_describe(fault, lead);
         g_autofree char *line = g_strconcat(text, "\n", NULL);
-        if (!sink_write(dump->sink, line, strlen(line), error))
-            return false;
+        dump_write(dump, line, strlen(line));
     }
-    return true;
 }
 
-bool dump_check(struct dump *dump, GError **error)
+void dump_check(struct dump *dump)
 {
-    if (!check_records(dump, error))
-        return false;
+    dump->filter.calls.faults = dump->diagnostics;
+    if (!pipeline_run(dump, SECTIONS_ALL, dump->diagnostics, NULL, NULL))
+        return;
+    calls_report_open(&dump->filter.calls);
     dump_add_diagnostics(dump, dump->trace->diagnostics);
-    if (dump->trace->whole && dump->trace->trace->has_events && !check_events(dump, error))
-        return false;
-    return dump->settings->silent || print_faults(dump, error);
+    if (dump->trace->whole && dump->trace->trace->has_events && dump_prepare_scan(dump))
+        check_events(dump);
+    if (!dump->settings->silent)
+        print_faults(dump);
 }

@@ -2,19 +2,36 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
 
+#include "otfdump/flow/pipeline.h"
 #include "otfdump/selection.h"
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/paths.h"
 
-bool sink_write(struct sink *sink, const char *text, size_t length, GError **error)
+bool dump_note_error(struct dump *dump, GError *error)
 {
-    if (!length || fwrite(text, 1, length, sink->stream) == length)
-        return true;
-    sink->failed = true;
-    return sink->name ? fail_errno(error, sink->name, errno)
-                      : fail(error, _("cannot write to standard output: %s"), g_strerror(errno));
+    if (!dump->error)
+        dump->error = g_steal_pointer(&error);
+    g_clear_error(&error);
+    return !dump->error;
+}
+
+void dump_write(struct dump *dump, const char *text, size_t length)
+{
+    if (dump->error || !length || fwrite(text, 1, length, dump->sink->stream) == length)
+        return;
+    dump->sink->failed = true;
+    if (dump->sink->name)
+        fail_errno(&dump->error, dump->sink->name, errno);
+    else
+        fail(&dump->error, _("cannot write to standard output: %s"), g_strerror(errno));
+}
+
+void dump_flush(struct dump *dump, struct buffer *text)
+{
+    dump_write(dump, text->text, text->length);
+    text->length = 0;
 }
 
 static char *place_key(const struct diagnostic *entry)
@@ -36,8 +53,9 @@ void dump_add_diagnostics(struct dump *dump, const struct diagnostics *from)
     }
 }
 
-void dump_note_empty(struct dump *dump, const struct record_filter *filter)
+void dump_note_empty(struct dump *dump)
 {
+    const struct record_filter *filter = &dump->filter;
     const struct settings *settings = dump->settings;
     struct place place = {dump->name, 0};
     if ((filter->has_range || settings->processes) && !settings->skipped[SECTION_EVENTS] &&
@@ -55,61 +73,53 @@ void dump_note_unused_pattern(struct dump *dump, const char *pattern)
                     _("nothing in it matches '%s', which was to be ignored"), pattern);
 }
 
-static void check_ignored(struct dump *dump)
+/* A misspelt pattern would leave a counter unguarded, or noise in a baseline.  */
+static void check_patterns(struct dump *dump)
 {
-    const GPtrArray *patterns = dump->settings->ignored;
-    for (guint i = 0; i < patterns->len; i++)
-        if (!stable_ignores_any(dump->trace, patterns->pdata[i]))
-            dump_note_unused_pattern(dump, patterns->pdata[i]);
+    const GPtrArray *ignored = dump->settings->ignored, *kept = dump->settings->kept_counters;
+    for (guint i = 0; i < ignored->len; i++)
+        if (!stable_matches_any(dump->trace, ignored->pdata[i], false))
+            dump_note_unused_pattern(dump, ignored->pdata[i]);
+    for (guint i = 0; i < kept->len && !dump->settings->pick && !dump->settings->silent; i++)
+        if (dump->trace->file_count && !stable_matches_any(dump->trace, kept->pdata[i], true))
+            diagnostics_add(dump->diagnostics, SEVERITY_WARNING,
+                            (struct place){dump->trace->files[0].path, 0},
+                            _("has no counter that matches '%s'"), (const char *)kept->pdata[i]);
 }
 
-static bool write_block(void *sink, const struct text_block *formatted, GError **error)
+static void write_block(void *dump, const struct text_block *formatted)
 {
-    return sink_write(sink, formatted->text.text, formatted->text.length, error);
+    dump_write(dump, formatted->text.text, formatted->text.length);
 }
 
-static bool dump_plainly(struct dump *dump, GError **error)
+static bool spares_input(struct dump *dump)
 {
-    struct record_filter filter;
-    record_filter_init(&filter, dump->style);
-    bool done = pipeline_run(dump->style, &filter, feed_sections(dump->settings), dump->diagnostics,
-                             dump->settings->silent ? NULL : write_block, dump->sink, error);
-    if (done)
-        dump_note_empty(dump, &filter);
-    record_filter_clear(&filter);
-    return done;
+    struct sink *sink = dump->sink;
+    for (uint32_t i = 0; sink->name && !sink->failed && i < dump->trace->file_count; i++)
+        sink->failed = path_same_file(sink->name, dump->trace->files[i].path);
+    return !sink->failed ||
+           fail(&dump->error, _("%s: is a file of the trace; choose another name for the output"),
+                sink->name);
 }
 
-static bool spares_input(const struct dump *dump, GError **error)
-{
-    struct stat target, input;
-    if (!dump->sink->name || stat(dump->sink->name, &target) != 0)
-        return true;
-    for (uint32_t i = 0; i < dump->trace->file_count; i++) {
-        if (stat(dump->trace->files[i].path, &input) == 0 && input.st_dev == target.st_dev &&
-            input.st_ino == target.st_ino) {
-            dump->sink->failed = true;
-            return fail(error, _("%s: is a file of the trace; choose another name for the output"),
-                        dump->sink->name);
-        }
-    }
-    return true;
-}
-
-static bool run(struct dump *dump, GError **error)
+static void run(struct dump *dump)
 {
     const struct settings *settings = dump->settings;
+    if (!settings->timeline && !settings->table)
+        check_patterns(dump);
     if (settings->timeline)
-        return dump_timeline(dump, error);
-    if (settings->table)
-        return dump_table(dump, error);
-    check_ignored(dump);
-    if (settings->check)
-        return dump_check(dump, error);
-    if (settings->pick)
-        return dump_picked(dump, error);
-    return settings->quiet && !settings->silent ? dump_quietly(dump, error)
-                                                : dump_plainly(dump, error);
+        dump_timeline(dump);
+    else if (settings->table)
+        dump_table(dump);
+    else if (settings->check)
+        dump_check(dump);
+    else if (settings->pick)
+        dump_picked(dump);
+    else if (settings->quiet && !settings->silent)
+        dump_quietly(dump);
+    else if (pipeline_run(dump, feed_sections(settings), dump->diagnostics,
+                          settings->silent ? NULL : write_block, dump))
+        dump_note_empty(dump);
 }
 
 static enum status conclude(struct dump *dump)
@@ -134,18 +144,24 @@ enum status dump_operand(const struct settings *settings, const char *name, stru
     /* Earlier releases did not show OTF2's snapshots, and a plain dump keeps its bytes.  */
     own.skipped[SECTION_SNAPSHOTS] |=
         trace->is_binary && trace->whole && !settings->snapshots && !settings->check;
-    struct dump dump = {&own, trace,
-                        name, style_new(&own, trace, sink->is_terminal),
-                        sink, settings->check ? diagnostics_new_itemised() : diagnostics_new()};
-    bool done = select_processes(settings, trace, &own.processes, dump.diagnostics, &error) &&
-                spares_input(&dump, &error) && run(&dump, &error);
+    struct dump dump = {
+        &own, trace,
+        name, style_new(&own, trace, sink->is_terminal),
+        sink, .diagnostics = settings->check ? diagnostics_new_itemised() : diagnostics_new()};
+    bool selected =
+        select_processes(settings, trace, &own.processes, dump.diagnostics, &dump.error);
+    record_filter_init(&dump.filter, dump.style);
+    if (selected && spares_input(&dump))
+        run(&dump);
     /* What is said about a dump comes after it, also where both go to one place.  */
     if (!sink->failed)
         (void)fflush(sink->stream);
     enum status status = conclude(&dump);
+    scan_result_clear(&dump.scan);
+    record_filter_clear(&dump.filter);
     diagnostics_free(dump.diagnostics);
     style_free(dump.style);
     idlist_free(own.processes);
     record_trace_close(trace);
-    return done ? status : program_fail(error);
+    return dump.error ? program_fail(dump.error) : status;
 }

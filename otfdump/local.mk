@@ -31,14 +31,12 @@ libotfdump_a_SOURCES = \
 	%D%/quiet/spool.h \
 	%D%/quiet/stable.c \
 	%D%/quiet/stable.h \
+	%D%/scan.c \
 	%D%/selection.c \
 	%D%/selection.h \
 	%D%/settings.c \
 	%D%/settings.h \
-	%D%/survey.c \
-	%D%/survey.h \
-	%D%/table/calls.c \
-	%D%/table/counters.c \
+	%D%/table/events.c \
 	%D%/table/messages.c \
 	%D%/table/table.c \
 	%D%/table/table.h \
@@ -50,13 +48,10 @@ libotfdump_a_SOURCES = \
 	%D%/timeline/timeline.c \
 	%D%/timeline/timeline.h \
 	%D%/timeline/tracks.c \
-	%D%/writer.c \
-	%D%/writer.h \
 	%D%/writers/buffer.c \
 	%D%/writers/buffer.h \
 	%D%/writers/digits.h \
 	%D%/writers/jsonl.c \
 	%D%/writers/style.c \
 	%D%/writers/style.h \
-	%D%/writers/text.c \
-	%D%/writers/text.h
+	%D%/writers/text.c

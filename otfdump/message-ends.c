@@ -120,8 +120,7 @@ static void join(void *data, const struct message_pair *pair)
     receive->partner = (uint32_t)(send - (struct message_end *)from->data);
 }
 
-bool message_ends_read(struct message_ends *ends, struct survey *survey, struct dump *dump,
-                       GError **error)
+bool message_ends_read(struct message_ends *ends, struct dump *dump)
 {
     static const struct collector collector = {.state_size = sizeof(struct end_recorder),
                                                .row_sizes = {sizeof(struct message_end)},
@@ -131,11 +130,11 @@ bool message_ends_read(struct message_ends *ends, struct survey *survey, struct 
     struct collection both[2] = {{.collector = &collector}};
     struct match_options options = {.for_records = true,
                                     .observer = {.message = join, .data = both[0].tables}};
-    struct match *match = match_new(&survey->options, &options);
-    bool done =
-        match_prepare(match, survey->trace, &both[1], error) &&
-        survey_run(survey, dump, both, G_N_ELEMENTS(both), error) &&
-        match_list_pairs(match, survey->trace, &survey->result, &both[1], &ends->clocks, error);
+    struct match *match = match_new(&dump->options, &options);
+    bool done = match_prepare(match, dump->trace->trace, &both[1], &dump->error) &&
+                dump_scan(dump, both, G_N_ELEMENTS(both)) &&
+                match_list_pairs(match, dump->trace->trace, &dump->scan, &both[1], &ends->clocks,
+                                 &dump->error);
     collection_clear(&both[1]);
     match_free(match);
     ends->table = both[0].tables[0];

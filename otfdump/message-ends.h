@@ -2,7 +2,7 @@
 #pragma once
 
 #include "match/clocks.h"
-#include "otfdump/survey.h"
+#include "otfdump/dump.h"
 
 /* A send or a receive.  Times are in ticks, as recorded.  */
 struct message_end {
@@ -21,9 +21,8 @@ struct message_ends {
     struct clocks clocks;       /* the correction that lets receives follow their sends */
 };
 
-/* In place of survey_run.  Clear ENDS after a failure too.  */
-bool message_ends_read(struct message_ends *ends, struct survey *survey, struct dump *dump,
-                       GError **error);
+/* In place of dump_scan.  Clear ENDS after a failure too.  */
+bool message_ends_read(struct message_ends *ends, struct dump *dump);
 void message_ends_clear(struct message_ends *ends);
 
 /* NULL if END has none.  */

@@ -4,7 +4,6 @@
 #include <sys/resource.h>
 
 #include "otfdump/table/table.h"
-#include "otfdump/writer.h"
 #include "util/error.h"
 #include "util/i18n.h"
 #include "util/quantity.h"
@@ -22,7 +21,7 @@ void settings_init(struct settings *settings)
     (void)getrlimit(RLIMIT_NOFILE, &limit);
     unsigned cpus = workers_default_count();
     *settings = (struct settings){
-        .writer = writers[0],
+        .writer = &text_writer,
         .jobs = MIN(cpus, USEFUL_JOBS),
         .max_files = (unsigned)CLAMP(limit.rlim_cur / 2, 1, USEFUL_FILES),
         .masks = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
@@ -70,29 +69,25 @@ static bool set_format(void *data, const struct option_use *use, GError **error)
 {
     struct settings *settings = data;
     settings->timeline = g_ascii_strcasecmp(use->argument, "chrome") == 0;
-    if (settings->timeline)
-        return true;
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (const struct writer *const *writer = writers; *writer; writer++) {
-        if (g_ascii_strcasecmp(use->argument, (*writer)->name) == 0) {
-            settings->writer = *writer;
-            return true;
-        }
-        g_string_append_printf(names, "%s, ", (*writer)->name);
-    }
-    g_string_append(names, "chrome");
-    return fail(error, _("'%s' is not a format; these are: %s"), use->argument, names->str);
+    if (g_ascii_strcasecmp(use->argument, "text") == 0)
+        settings->writer = &text_writer;
+    else if (g_ascii_strcasecmp(use->argument, "jsonl") == 0)
+        settings->writer = &jsonl_writer;
+    else if (!settings->timeline)
+        return fail(error, _("'%s' is not a format; these are: %s"), use->argument,
+                    "text, jsonl, chrome");
+    return true;
 }
 
 static bool set_table(void *data, const struct option_use *use, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
-    for (const struct table_kind *const *kind = table_kinds; *kind; kind++) {
-        if (g_ascii_strcasecmp(use->argument, (*kind)->name) == 0) {
-            ((struct settings *)data)->table = *kind;
+    for (const struct table_kind *kind = table_kinds; kind->name; kind++) {
+        if (g_ascii_strcasecmp(use->argument, kind->name) == 0) {
+            ((struct settings *)data)->table = kind;
             return true;
         }
-        g_string_append_printf(names, names->len ? ", %s" : "%s", (*kind)->name);
+        g_string_append_printf(names, names->len ? ", %s" : "%s", kind->name);
     }
     return fail(error, _("'%s' is not a table; these are: %s"), use->argument, names->str);
 }
@@ -329,7 +324,8 @@ bool settings_check(const struct settings *settings, GError **error)
         bool holds;
         const char *message;
     } conflicts[] = {
-        {!s->timeline && (s->max_size || (s->min_duration && s->table != &call_table)),
+        {!s->timeline &&
+             (s->max_size || (s->min_duration && s->table != &table_kinds[TABLE_CALLS])),
          N_("--min-duration and --max-size need --format chrome; --table calls takes the former "
             "too")},
         {s->timeline && (needs_beads || s->table || s->ignored->len || s->has_numbers),

@@ -55,5 +55,11 @@ static inline bool settings_limit_time(const struct settings *settings)
     return settings->has_ticks || settings->interval.has_from || settings->interval.has_to;
 }
 
+/* Whether records are needed as they are stored.  */
+static inline bool settings_need_bytes(const struct settings *settings)
+{
+    return settings->hex || (settings->stored && !settings->quiet);
+}
+
 /* Refuses options that do not go together.  */
 bool settings_check(const struct settings *settings, GError **error);

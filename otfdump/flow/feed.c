@@ -46,8 +46,7 @@ void feed_init(struct feed *feed, const struct settings *settings, const struct 
     *feed = (struct feed){
         .settings = settings,
         .trace = trace,
-        .reading = {READ_BYTES, diagnostics,
-                    .with_bytes = settings->hex || (settings->stored && !settings->quiet)},
+        .reading = {READ_BYTES, diagnostics, .with_bytes = settings_need_bytes(settings)},
         .files = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     struct idmap streams = {0};
     select_streams(feed, &streams);

@@ -15,8 +15,7 @@ enum {
 };
 
 struct pipeline {
-    const struct style *style;
-    struct record_filter *filter;
+    struct dump *dump;
     deliver_function *deliver;
     void *data;
     size_t block_size;
@@ -51,9 +50,9 @@ static bool read_block(struct pipeline *line, struct record_block *block, GError
 {
     if (!feed_read(&line->feed, block, error))
         return false;
-    if (record_filter_is_past(line->filter, block))
+    if (record_filter_is_past(&line->dump->filter, block))
         feed_end_part(&line->feed);
-    return record_filter_apply(line->filter, block, error);
+    return record_filter_apply(&line->dump->filter, block, error);
 }
 
 /* Returns false at the end, and after any failure.  */
@@ -63,7 +62,7 @@ static bool take(struct pipeline *line, struct text_block *formatted, struct tur
     lock_eagerly(&line->reading);
     formatted->block.count = 0;
     while (!formatted->block.count && !line->unreadable && !atomic_load(&line->undeliverable) &&
-           !line->filter->finished && feed_has_more(&line->feed))
+           !line->dump->filter.finished && feed_has_more(&line->feed))
         line->unreadable = !read_block(line, &formatted->block, error);
     bool taken = formatted->block.count && !line->unreadable;
     if (taken)
@@ -84,15 +83,16 @@ static void write_text(const struct style *style, struct text_block *formatted, 
 }
 
 static void deliver_in_turn(struct pipeline *line, const struct text_block *formatted,
-                            uint64_t number, GError **error)
+                            uint64_t number)
 {
     for (unsigned tries = 0; tries < TRIES_AWAKE && line->delivered != number; tries++)
         sched_yield();
     lock_eagerly(&line->delivering);
     while (line->delivered != number)
         pthread_cond_wait(&line->turn_passed, &line->delivering);
-    if (!atomic_load(&line->undeliverable) && !line->deliver(line->data, formatted, error))
-        atomic_store(&line->undeliverable, true);
+    if (!line->dump->error)
+        line->deliver(line->data, formatted);
+    atomic_store(&line->undeliverable, line->dump->error != NULL);
     line->delivered++;
     pthread_cond_broadcast(&line->turn_passed);
     pthread_mutex_unlock(&line->delivering);
@@ -107,8 +107,8 @@ static bool work(void *data, size_t job, unsigned worker, GError **error)
     for (struct turn turn = {0}; take(line, &formatted, &turn, error);) {
         if (!line->deliver)
             continue;
-        write_text(line->style, &formatted, turn.title);
-        deliver_in_turn(line, &formatted, turn.number, error);
+        write_text(line->dump->style, &formatted, turn.title);
+        deliver_in_turn(line, &formatted, turn.number);
     }
     record_block_clear(&formatted.block);
     buffer_clear(&formatted.text);
@@ -116,24 +116,23 @@ static bool work(void *data, size_t job, unsigned worker, GError **error)
     return !*error;
 }
 
-bool pipeline_run(const struct style *style, struct record_filter *filter, unsigned sections,
-                  struct diagnostics *diagnostics, deliver_function *deliver, void *data,
-                  GError **error)
+bool pipeline_run(struct dump *dump, unsigned sections, struct diagnostics *diagnostics,
+                  deliver_function *deliver, void *data)
 {
-    const struct settings *settings = style->settings;
+    const struct settings *settings = dump->settings;
     unsigned jobs = deliver ? settings->jobs : 1;
     /* What is read past the end of --num or --time may be damaged, so it must not depend on -j.  */
-    bool may_stop = settings->has_numbers || filter->range.to != UINT64_MAX;
-    struct pipeline line = {.style = style,
-                            .filter = filter,
+    bool may_stop = settings->has_numbers || dump->filter.range.to != UINT64_MAX;
+    struct pipeline line = {.dump = dump,
                             .deliver = deliver,
                             .data = data,
                             .block_size = jobs > 1 && !may_stop ? RECORDS_TOGETHER : RECORDS_ALONE,
                             .reading = PTHREAD_MUTEX_INITIALIZER,
                             .delivering = PTHREAD_MUTEX_INITIALIZER,
                             .turn_passed = PTHREAD_COND_INITIALIZER};
-    feed_init(&line.feed, settings, style->trace, sections, diagnostics);
-    bool done = workers_run(jobs, jobs, work, &line, error);
+    feed_init(&line.feed, settings, dump->trace, sections, diagnostics);
+    GError *error = NULL;
+    workers_run(jobs, jobs, work, &line, &error);
     feed_clear(&line.feed);
-    return done;
+    return dump_note_error(dump, error);
 }

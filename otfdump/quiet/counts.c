@@ -1,7 +1,6 @@
 #include "otfdump/quiet/counts.h"
 
 #include "otfdump/selection.h"
-#include "otfdump/writers/text.h"
 
 enum {
     /* Spelled with their call paths, the lines can be far larger than what is counted.  They are
@@ -90,9 +89,8 @@ static struct rank_counts *rank_of(struct line_counts *counts, const struct reco
     return counts->open;
 }
 
-bool line_counts_add(void *data, const struct text_block *formatted, GError **error)
+void line_counts_add(void *data, const struct text_block *formatted)
 {
-    (void)error;
     struct line_counts *counts = data;
     for (size_t i = 0; i < formatted->block.count; i++) {
         const struct record *record = &formatted->block.records[i];
@@ -110,7 +108,6 @@ bool line_counts_add(void *data, const struct text_block *formatted, GError **er
         }
         line->count++;
     }
-    return true;
 }
 
 /* Spells lines, and keeps the part of the last one's path that the next shares.  */
@@ -223,8 +220,8 @@ static int compare_paths(const void *left, const void *right)
     return COMPARE((*a)->path, (*b)->path);
 }
 
-static bool write_round(const struct round *round, struct owner owner, lines_function *take,
-                        void *data, GError **error)
+static void write_round(const struct round *round, struct owner owner, lines_function *take,
+                        void *data)
 {
     for (GTreeNode *node = g_tree_node_first(round->counts); node; node = g_tree_node_next(node)) {
         const struct spelled_count *count = g_tree_node_value(node);
@@ -232,21 +229,18 @@ static bool write_round(const struct round *round, struct owner owner, lines_fun
         if (!count->polls)
             g_snprintf(number, sizeof number, " x%" G_GUINT64_FORMAT "\n", count->count);
         g_autofree char *line = g_strconcat(g_tree_node_key(node), number, NULL);
-        if (!take(data, owner, line, strlen(line), error))
-            return false;
+        take(data, owner, line, strlen(line));
     }
-    return true;
 }
 
-static bool write_rank(struct speller *speller, const struct rank_counts *rank,
-                       lines_function *take, void *data, GError **error)
+static void write_rank(struct speller *speller, const struct rank_counts *rank,
+                       lines_function *take, void *data)
 {
     guint count = 0;
     g_autofree void **lines = g_hash_table_get_keys_as_array(rank->lines, &count);
     qsort((void *)lines, count, sizeof *lines, compare_paths);
     struct round round = {.counts = g_tree_new_full(compare_texts, NULL, g_free, g_free),
                           .most_bytes = MAX(LEAST_ROUND_BYTES, (size_t)count * ROUND_BYTES_A_LINE)};
-    bool done = true;
     do {
         guint left = 0;
         for (guint i = 0; i < count; i++) {
@@ -259,19 +253,18 @@ static bool write_rank(struct speller *speller, const struct rank_counts *rank,
             lines[left++] = lines[i];
         }
         count = left;
-        done = write_round(&round, rank->owner, take, data, error);
+        write_round(&round, rank->owner, take, data);
         g_tree_remove_all(round.counts);
         g_free(round.first);
         round.first = g_steal_pointer(&round.limit);
         round.bytes = 0;
-    } while (done && round.first);
+    } while (round.first);
     g_free(round.first);
     g_tree_unref(round.counts);
-    return done;
 }
 
-bool line_counts_write(const struct line_counts *counts, const GArray *paths, lines_function *take,
-                       void *data, GError **error)
+void line_counts_write(const struct line_counts *counts, const GArray *paths, lines_function *take,
+                       void *data)
 {
     g_autoptr(GArray) steps = g_array_new(FALSE, TRUE, sizeof(struct spelled_step));
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -279,11 +272,8 @@ bool line_counts_write(const struct line_counts *counts, const GArray *paths, li
                               .paths = (const struct path *)paths->data,
                               .steps = g_array_set_size(steps, 1),
                               .missing = missing};
-    bool done = true;
-    for (GTreeNode *node = g_tree_node_first(counts->ranks); node && done;
-         node = g_tree_node_next(node))
-        done = write_rank(&speller, g_tree_node_value(node), take, data, error);
+    for (GTreeNode *node = g_tree_node_first(counts->ranks); node; node = g_tree_node_next(node))
+        write_rank(&speller, g_tree_node_value(node), take, data);
     buffer_clear(&speller.path);
     buffer_clear(&speller.line);
-    return done;
 }

@@ -50,9 +50,8 @@ static uint32_t subject_of(const struct record_trace *trace, const struct record
                : definition;
 }
 
-bool sorted_definitions_add(void *data, const struct text_block *formatted, GError **error)
+void sorted_definitions_add(void *data, const struct text_block *formatted)
 {
-    (void)error;
     struct sorted_definitions *sorted = data;
     const struct record_trace *trace = sorted->trace;
     for (size_t i = 0; i < formatted->block.count; i++) {
@@ -66,7 +65,6 @@ bool sorted_definitions_add(void *data, const struct text_block *formatted, GErr
         entry.name_count = sorted->names->len - entry.names;
         g_array_append_val(sorted->entries, entry);
     }
-    return true;
 }
 
 static bool is_used(const struct entry *entry, const bool *used)

@@ -9,7 +9,7 @@ struct sorted_definitions *sorted_definitions_new(const struct record_trace *tra
 void sorted_definitions_free(struct sorted_definitions *sorted);
 
 /* A deliver_function for a struct sorted_definitions.  */
-bool sorted_definitions_add(void *data, const struct text_block *formatted, GError **error);
+void sorted_definitions_add(void *data, const struct text_block *formatted);
 
 /* Extends USED, by definition, to all that the used definitions and the markers name.  */
 void sorted_definitions_spread_use(const struct sorted_definitions *sorted, bool *used);

@@ -11,8 +11,7 @@ struct owner {
 };
 
 /* Takes whole lines.  */
-typedef bool lines_function(void *data, struct owner owner, const char *text, size_t length,
-                            GError **error);
+typedef void lines_function(void *data, struct owner owner, const char *text, size_t length);
 
 /* For a GTree whose keys are ids.  */
 static inline int owner_compare_ids(const void *a, const void *b, void *unused)

@@ -24,6 +24,7 @@ struct spool {
     GTree *buffers; /* by process id */
     int descriptor;
     uint64_t size;
+    GError **error;
 };
 
 static void free_buffer(void *data)
@@ -34,10 +35,11 @@ static void free_buffer(void *data)
     g_free(buffer);
 }
 
-struct spool *spool_new(void)
+struct spool *spool_new(GError **error)
 {
     struct spool *spool = g_new(struct spool, 1);
-    *spool = (struct spool){g_tree_new_full(owner_compare_ids, NULL, NULL, free_buffer), -1, 0};
+    *spool =
+        (struct spool){g_tree_new_full(owner_compare_ids, NULL, NULL, free_buffer), -1, 0, error};
     return spool;
 }
 
@@ -55,28 +57,24 @@ static bool check_transfer(ssize_t count, size_t wanted, GError **error)
            fail_errno(error, g_get_tmp_dir(), count < 0 ? errno : ENOSPC);
 }
 
-static bool store(struct spool *spool, struct spill_buffer *buffer, GError **error)
+static void store(struct spool *spool, struct spill_buffer *buffer)
 {
     if (spool->descriptor < 0) {
         g_autofree char *path = NULL;
-        spool->descriptor = g_file_open_tmp("otfdump-XXXXXX", &path, error);
+        spool->descriptor = g_file_open_tmp("otfdump-XXXXXX", &path, spool->error);
         if (spool->descriptor < 0)
-            return false;
+            return;
         unlink(path);
     }
     struct file_range range = {spool->size, buffer->held->len};
-    if (!check_transfer(
-            pwrite(spool->descriptor, buffer->held->str, range.length, (off_t)range.offset),
-            range.length, error))
-        return false;
+    check_transfer(pwrite(spool->descriptor, buffer->held->str, range.length, (off_t)range.offset),
+                   range.length, spool->error);
     spool->size += range.length;
     g_array_append_val(buffer->ranges, range);
     g_string_truncate(buffer->held, 0);
-    return true;
 }
 
-bool spool_add(struct spool *spool, struct owner owner, const char *text, size_t length,
-               GError **error)
+void spool_add(struct spool *spool, struct owner owner, const char *text, size_t length)
 {
     struct spill_buffer *buffer = g_tree_lookup(spool->buffers, GUINT_TO_POINTER(owner.id));
     if (!buffer) {
@@ -86,29 +84,27 @@ bool spool_add(struct spool *spool, struct owner owner, const char *text, size_t
         g_tree_insert(spool->buffers, GUINT_TO_POINTER(owner.id), buffer);
     }
     g_string_append_len(buffer->held, text, (gssize)length);
-    return buffer->held->len < HELD_BYTES || store(spool, buffer, error);
+    if (buffer->held->len >= HELD_BYTES && !*spool->error)
+        store(spool, buffer);
 }
 
-static bool read_back(const struct spool *spool, const struct spill_buffer *buffer,
-                      lines_function *take, void *data, GError **error)
+static void read_back(const struct spool *spool, const struct spill_buffer *buffer,
+                      lines_function *take, void *data)
 {
-    for (guint i = 0; i < buffer->ranges->len; i++) {
+    for (guint i = 0; i < buffer->ranges->len && !*spool->error; i++) {
         const struct file_range *range = &g_array_index(buffer->ranges, struct file_range, i);
         g_autofree char *text = g_malloc(range->length);
-        if (!check_transfer(pread(spool->descriptor, text, range->length, (off_t)range->offset),
-                            range->length, error) ||
-            !take(data, buffer->owner, text, range->length, error))
-            return false;
+        if (check_transfer(pread(spool->descriptor, text, range->length, (off_t)range->offset),
+                           range->length, spool->error))
+            take(data, buffer->owner, text, range->length);
     }
-    return take(data, buffer->owner, buffer->held->str, buffer->held->len, error);
+    take(data, buffer->owner, buffer->held->str, buffer->held->len);
 }
 
-bool spool_drain(struct spool *spool, lines_function *take, void *data, GError **error)
+void spool_drain(struct spool *spool, lines_function *take, void *data)
 {
     for (GTreeNode *node = g_tree_node_first(spool->buffers); node; node = g_tree_node_next(node))
-        if (!read_back(spool, g_tree_node_value(node), take, data, error))
-            return false;
+        read_back(spool, g_tree_node_value(node), take, data);
     g_tree_remove_all(spool->buffers);
     spool->size = 0;
-    return true;
 }

@@ -5,11 +5,11 @@
 
 struct spool;
 
-struct spool *spool_new(void);
+/* It sets *ERROR if its file fails, and does not use the file after any error.  */
+struct spool *spool_new(GError **error);
 void spool_free(struct spool *spool);
 
-bool spool_add(struct spool *spool, struct owner owner, const char *text, size_t length,
-               GError **error);
+void spool_add(struct spool *spool, struct owner owner, const char *text, size_t length);
 
 /* Gives all lines to TAKE, in order of process id, and forgets them.  */
-bool spool_drain(struct spool *spool, lines_function *take, void *data, GError **error);
+void spool_drain(struct spool *spool, lines_function *take, void *data);

@@ -58,11 +58,13 @@ static bool is_ignored(const GPtrArray *patterns, const struct definition *defin
     return stable_is_named(patterns, definition->name) || (base && stable_is_named(patterns, base));
 }
 
-bool stable_ignores_any(const struct record_trace *trace, char *pattern)
+bool stable_matches_any(const struct record_trace *trace, char *pattern, bool is_counter)
 {
     const GPtrArray one = {(void **)&pattern, 1};
     for (uint32_t i = 0; i < trace->defined_count; i++)
-        if (is_ignored(&one, &trace->defined[i]))
+        if (is_counter ? trace->defined[i].kind == DEFINITION_COUNTER &&
+                             stable_is_named(&one, trace->defined[i].name)
+                       : is_ignored(&one, &trace->defined[i]))
             return true;
     return false;
 }

@@ -19,8 +19,9 @@ enum verdict {
 /* Whether NAME, which is raw bytes, matches one of the PATTERNS.  */
 bool stable_is_named(const GPtrArray *patterns, const char *name);
 
-/* Whether --ignore PATTERN drops anything that TRACE defines.  */
-bool stable_ignores_any(const struct record_trace *trace, char *pattern);
+/* Whether PATTERN, of --ignore or with IS_COUNTER of --keep-counter, matches anything that TRACE
+ * defines.  */
+bool stable_matches_any(const struct record_trace *trace, char *pattern, bool is_counter);
 
 /* By definition.  Free the result with g_free.  */
 uint8_t *stable_verdicts(const struct settings *settings, const struct record_trace *trace);

@@ -9,8 +9,7 @@ struct message_writer {
     struct csv_table *table;
     struct message_ends ends;
     struct tick_range range;
-    bool *selected;                    /* by process */
-    struct padded_text *communicators; /* each with an LF */
+    bool *selected; /* by process */
     uint64_t unmatched;
 };
 
@@ -18,7 +17,7 @@ static void write_row(const struct message_writer *writer, uint32_t sender,
                       const struct message_end *send, const struct message_end *receive)
 {
     struct csv_table *table = writer->table;
-    const struct definitions *definitions = table->survey.trace->definitions;
+    const struct definitions *definitions = table->definitions;
     const struct process *processes = definitions->processes;
     table_put_integer(&table->text, processes[definitions_rank_of(definitions, sender)].id, ',');
     table_put_integer(&table->text, processes[definitions_rank_of(definitions, send->peer)].id,
@@ -30,7 +29,7 @@ static void write_row(const struct message_writer *writer, uint32_t sender,
     if (send->communicator == NO_INDEX)
         buffer_put_char(&table->text, '\n');
     else
-        buffer_put_padded(&table->text, &writer->communicators[send->communicator]);
+        buffer_put_padded(&table->text, &table->names[send->communicator]);
     table_end_row(table);
 }
 
@@ -50,17 +49,12 @@ static void write_process(struct message_writer *writer, uint32_t process)
 static void write_processes(struct message_writer *writer)
 {
     struct csv_table *table = writer->table;
-    const struct definitions *definitions = table->survey.trace->definitions;
-    struct buffer name = {0};
-    writer->communicators = g_new(struct padded_text, definitions->communicator_count);
-    for (uint32_t i = 0; i < definitions->communicator_count; i++) {
-        table_put_name(table, &name, definitions->communicators[i].name, '\n');
-        writer->communicators[i] = padded_text_take(&name);
-    }
-    buffer_clear(&name);
+    const struct definitions *definitions = table->definitions;
+    table->names = g_new(struct padded_text, definitions->communicator_count);
+    for (uint32_t i = 0; i < definitions->communicator_count; i++)
+        table->names[i] = table_spell(table, definitions->communicators[i].name, NULL, '\n');
     for (uint32_t process = 0; process < definitions->process_count; process++)
         write_process(writer, process);
-    padded_texts_free(writer->communicators, definitions->communicator_count);
 
     struct place place = {definitions->path, 0};
     if (writer->unmatched)
@@ -76,27 +70,21 @@ static void write_processes(struct message_writer *writer)
                           "recorded, so a message may seem to arrive before it is sent"));
 }
 
-static bool write_rows(struct csv_table *table, GError **error)
+void table_write_messages(struct csv_table *table)
 {
-    struct survey *survey = &table->survey;
+    struct dump *dump = table->dump;
     /* A partner outside the selection is still a partner, so all is read.  */
-    struct scan_options chosen = survey->options;
-    survey->options.interval = (struct interval){0};
-    survey->options.processes = NULL;
+    struct scan_options chosen = dump->options;
+    dump->options.interval = (struct interval){0};
+    dump->options.processes = NULL;
     struct message_writer writer = {.table = table};
-    bool done = message_ends_read(&writer.ends, survey, table->dump, error);
-    if (done) {
-        const struct definitions *definitions = survey->trace->definitions;
-        writer.range =
-            interval_ticks(&chosen.interval, survey->result.origin, definitions->ticks_per_second);
-        writer.selected = selection_of_processes(definitions, chosen.processes);
+    if (message_ends_read(&writer.ends, dump)) {
         table_begin(table);
+        writer.range = interval_ticks(&chosen.interval, dump->scan.origin,
+                                      table->definitions->ticks_per_second);
+        writer.selected = selection_of_processes(table->definitions, chosen.processes);
         write_processes(&writer);
     }
     g_free(writer.selected);
     message_ends_clear(&writer.ends);
-    return done;
 }
-
-const struct table_kind message_table = {
-    "messages", "sender,receiver,send_time,receive_time,bytes,tag,communicator", false, write_rows};

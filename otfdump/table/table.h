@@ -2,7 +2,7 @@
    recorded, from the trace's first event.  */
 #pragma once
 
-#include "otfdump/survey.h"
+#include "otfdump/dump.h"
 #include "otfdump/writers/digits.h"
 
 /* Nanoseconds for each tick, in fixed point, since dividing would take most of a row's time.  */
@@ -12,35 +12,40 @@ struct tick_length {
 
 struct csv_table {
     struct dump *dump;
-    struct survey survey;
+    const struct definitions *definitions;
     struct tick_length tick;
     struct padded_text *places; /* by process: its rank's id and its thread, with two commas */
+    struct padded_text *names;  /* by function, counter or communicator, with what follows them */
+    bool *ignored;              /* by function */
     uint64_t row_count;         /* before --num */
     struct buffer text;
     size_t row_start;
-    GError *error; /* of the first write that failed */
 };
 
 struct table_kind {
     const char *name, *header;
     bool of_calls; /* it heeds --ignore */
-    /* Calls table_begin once the first scan is done, and writes the rows.  */
-    bool (*write)(struct csv_table *table, GError **error);
+    /* Writes the rows of some events.  NULL for messages, which need their partners.  */
+    void (*consume)(void *state, const struct track *track, const struct slice *slice);
 };
 
-extern const struct table_kind call_table, message_table, counter_table, event_table;
+enum {
+    TABLE_CALLS
+};
 
-/* They end with NULL.  */
-extern const struct table_kind *const table_kinds[];
+/* They end with one without a name.  */
+extern const struct table_kind table_kinds[];
 
-/* Writes the header.  */
+/* These scan the trace, call table_begin, and write the rows.  */
+void table_write_events(struct csv_table *table);
+void table_write_messages(struct csv_table *table);
+
+/* After the first scan: writes the header.  */
 void table_begin(struct csv_table *table);
 
-/* Appends NAME as a field, and AFTER it a comma or LF.  */
-void table_put_name(const struct csv_table *table, struct buffer *out, const char *name,
-                    char after);
-
-void table_flush(struct csv_table *table);
+/* NAME as a field, then GROUP as another unless it is NULL, and AFTER them a comma or LF.  */
+struct padded_text table_spell(const struct csv_table *table, const char *name, const char *group,
+                               char after);
 
 enum {
     TABLE_FLUSH_SIZE = 1 << 16
@@ -55,13 +60,13 @@ static inline void table_end_row(struct csv_table *table)
         (table->row_count < settings->numbers.first || table->row_count > settings->numbers.last))
         table->text.length = table->row_start;
     if (table->text.length >= TABLE_FLUSH_SIZE)
-        table_flush(table);
+        dump_flush(table->dump, &table->text);
     table->row_start = table->text.length;
 }
 
 static inline uint64_t table_nanoseconds(const struct csv_table *table, uint64_t time)
 {
-    uint128 ticks = time - MIN(time, table->survey.result.origin);
+    uint128 ticks = time - MIN(time, table->dump->scan.origin);
     uint128 sum =
         ticks * table->tick.whole + ((ticks * table->tick.fraction + (UINT64_C(1) << 63)) >> 64);
     return (uint64_t)MIN(sum, INT64_MAX);

@@ -1,6 +1,5 @@
 /* The text of events, on its way to the output or to being measured.  */
 #include "otfdump/timeline/timeline.h"
-#include "otfdump/writer.h"
 
 enum {
     FLUSH_SIZE = 1 << 16
@@ -9,7 +8,7 @@ enum {
 uint64_t timeline_time(const struct timeline *timeline, uint32_t process, uint64_t ticks)
 {
     if (process != NO_INDEX)
-        ticks = clocks_correct(timeline->clocks, process, ticks);
+        ticks = clocks_correct(&timeline->messages.clocks, process, ticks);
     uint64_t origin = timeline->origin, resolution = timeline->definitions->ticks_per_second;
     uint128 scaled = (uint128)(MAX(ticks, origin) - origin) * NANOSECONDS_A_SECOND;
     return (uint64_t)MIN((scaled + resolution / 2) / resolution, INT64_MAX);
@@ -20,12 +19,6 @@ bool timeline_admits(struct timeline *timeline, enum item item, uint64_t weight)
     timeline->items[item]++;
     timeline->left_out[item] += weight < timeline->minimum;
     return weight >= timeline->minimum;
-}
-
-void timeline_put_number(struct timeline *timeline, const char *lead, uint64_t number)
-{
-    buffer_put_string(&timeline->text, lead);
-    buffer_put_unsigned(&timeline->text, number);
 }
 
 void timeline_put_text(struct timeline *timeline, const char *lead, const char *text)
@@ -43,22 +36,15 @@ void timeline_begin(struct timeline *timeline, const char *head, uint32_t proces
     buffer_put_string(text, head);
     if (process != NO_INDEX) {
         uint32_t rank = definitions_rank_of(definitions, process);
-        timeline_put_number(timeline, ",\"pid\":", definitions->processes[rank].id);
-        timeline_put_number(timeline, ",\"tid\":", definitions->processes[process].id);
+        buffer_put_number(&timeline->text, ",\"pid\":", definitions->processes[rank].id);
+        buffer_put_number(&timeline->text, ",\"tid\":", definitions->processes[process].id);
     }
-    timeline_put_number(timeline, ",\"ts\":", time / 1000);
+    buffer_put_number(&timeline->text, ",\"ts\":", time / 1000);
     if (time % 1000) {
         /* A leading 1 keeps the zeros, and makes room for the point.  */
         buffer_put_unsigned(text, 1000 + time % 1000);
         text->text[text->length - 4] = '.';
     }
-}
-
-void timeline_flush(struct timeline *timeline)
-{
-    if (!timeline->error)
-        sink_write(timeline->sink, timeline->text.text, timeline->text.length, &timeline->error);
-    timeline->text.length = 0;
 }
 
 void timeline_commit(struct timeline *timeline, uint64_t weight)
@@ -67,6 +53,6 @@ void timeline_commit(struct timeline *timeline, uint64_t weight)
         sizes_add(timeline->sizes, weight, timeline->text.length);
         timeline->text.length = 0;
     } else if (timeline->text.length >= FLUSH_SIZE) {
-        timeline_flush(timeline);
+        dump_flush(timeline->dump, &timeline->text);
     }
 }

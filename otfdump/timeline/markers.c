@@ -2,10 +2,11 @@
 #include "otfdump/timeline/timeline.h"
 #include "trace/marker-list.h"
 
-void markers_write(struct timeline *timeline, const GArray *markers)
+void markers_write(struct timeline *timeline)
 {
+    const GArray *markers = timeline->markers;
     const struct definitions *definitions = timeline->definitions;
-    const struct scan_result *scan = timeline->scan;
+    const struct scan_result *scan = &timeline->dump->scan;
     for (guint i = 0; i < markers->len; i++) {
         const struct listed_marker *marker = &g_array_index(markers, struct listed_marker, i);
         uint32_t process = marker->has_process

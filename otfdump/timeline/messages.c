@@ -47,15 +47,16 @@ static void write_end(struct timeline *timeline, const struct drawn_end *drawn, 
     };
     const struct message_end *end = drawn->end;
     timeline_begin(timeline, forms[end->is_send].instant, drawn->process, drawn->time);
-    timeline_put_number(timeline, ",\"cat\":\"message\",\"args\":{\"bytes\":", end->bytes);
-    timeline_put_number(timeline, ",\"tag\":", end->tag);
+    buffer_put_number(&timeline->text, ",\"cat\":\"message\",\"args\":{\"bytes\":", end->bytes);
+    buffer_put_number(&timeline->text, ",\"tag\":", end->tag);
     if (end->peer != NO_INDEX)
-        timeline_put_number(timeline, forms[end->is_send].peer,
-                            timeline->definitions->processes[end->peer].id);
+        buffer_put_number(&timeline->text, forms[end->is_send].peer,
+                          timeline->definitions->processes[end->peer].id);
     buffer_put_string(&timeline->text, "}}");
     if (flow) {
         timeline_begin(timeline, forms[end->is_send].flow, drawn->process, drawn->time);
-        timeline_put_number(timeline, ",\"cat\":\"message\",\"name\":\"message\",\"id\":", flow);
+        buffer_put_number(&timeline->text,
+                          ",\"cat\":\"message\",\"name\":\"message\",\"id\":", flow);
         buffer_put_char(&timeline->text, '}');
     }
 }
@@ -81,8 +82,9 @@ static void write_pair(struct timeline *timeline, struct drawn_end send, struct 
     timeline_commit(timeline, weight);
 }
 
-void messages_write(struct timeline *timeline, const struct message_ends *ends)
+void messages_write(struct timeline *timeline)
 {
+    const struct message_ends *ends = &timeline->messages;
     uint64_t flow = 0;
     for (uint32_t process = 0; process < ends->table.process_count; process++) {
         FOR_EACH_ROW (struct message_end, end, &ends->table, process) {

@@ -11,13 +11,6 @@ enum {
     ENDING_ROOM = 256
 };
 
-/* What is read before anything is written.  */
-struct contents {
-    struct survey survey;
-    struct message_ends messages;
-    GArray *markers;
-};
-
 static void write_name(struct timeline *timeline, const char *head, uint32_t process,
                        uint32_t named)
 {
@@ -32,7 +25,7 @@ static void write_names(struct timeline *timeline)
     const struct definitions *definitions = timeline->definitions;
     g_autofree bool *named = g_new0(bool, definitions->process_count);
     for (uint32_t process = 0; process < definitions->process_count; process++) {
-        if (!timeline->scan->selected[process])
+        if (!timeline->dump->scan.selected[process])
             continue;
         uint32_t rank = definitions_rank_of(definitions, process);
         if (!named[rank])
@@ -42,15 +35,15 @@ static void write_names(struct timeline *timeline)
     }
 }
 
-static bool write_events(struct timeline *timeline, struct contents *contents, GError **error)
+static bool write_events(struct timeline *timeline)
 {
     buffer_put_string(&timeline->text, "{\"traceEvents\":[");
     write_names(timeline);
     timeline_commit(timeline, UINT64_MAX);
-    if (!tracks_write(timeline, &contents->survey, error))
+    if (!tracks_write(timeline))
         return false;
-    messages_write(timeline, &contents->messages);
-    markers_write(timeline, contents->markers);
+    messages_write(timeline);
+    markers_write(timeline);
     return true;
 }
 
@@ -59,29 +52,28 @@ static void write_ending(struct timeline *timeline)
     static const char *const leads[ITEM_KINDS] = {[ITEM_CALL] = ",\"calls_left_out\":",
                                                   [ITEM_MESSAGE] = ",\"messages_left_out\":",
                                                   [ITEM_SAMPLE] = ",\"samples_left_out\":"};
-    timeline_put_number(
-        timeline,
+    buffer_put_number(
+        &timeline->text,
         "\n],\"displayTimeUnit\":\"ns\",\"otherData\":{\"min_duration_ns\":", timeline->minimum);
     for (size_t item = 0; item < ITEM_KINDS; item++)
-        timeline_put_number(timeline, leads[item], timeline->left_out[item]);
+        buffer_put_number(&timeline->text, leads[item], timeline->left_out[item]);
     buffer_put_string(&timeline->text, "}}\n");
-    timeline_flush(timeline);
+    dump_flush(timeline->dump, &timeline->text);
 }
 
 /* Raises the minimum of TIMELINE, which is not written yet, until it fits into LIMIT bytes.  */
-static bool fit(struct timeline *timeline, struct contents *contents, uint64_t limit,
-                GError **error)
+static bool fit(struct timeline *timeline, uint64_t limit)
 {
     g_autofree struct sizes *sizes = g_new0(struct sizes, 1);
     sizes->fixed = ENDING_ROOM;
     struct timeline trial = *timeline;
     trial.sizes = sizes;
-    bool measured = write_events(&trial, contents, error);
+    bool measured = write_events(&trial);
     buffer_clear(&trial.text);
     if (!measured)
         return false;
     if (sizes->fixed > limit)
-        return fail(error,
+        return fail(&timeline->dump->error,
                     _("%s: the names, markers and last counter values alone take %s; raise "
                       "--max-size, or choose fewer processes"),
                     timeline->definitions->path, units_bytes((double)sizes->fixed).text);
@@ -112,8 +104,8 @@ static void tell_corrections(const struct timeline *timeline, struct diagnostics
 {
     struct place place = {timeline->definitions->path, 0};
     uint64_t largest = 0, backward = timeline->backward_messages;
-    for (uint32_t i = 0; i < timeline->clocks->knot_count; i++)
-        largest = MAX(largest, (uint64_t)ABS(timeline->clocks->knots[i].offset));
+    for (uint32_t i = 0; i < timeline->messages.clocks.knot_count; i++)
+        largest = MAX(largest, (uint64_t)ABS(timeline->messages.clocks.knots[i].offset));
     if (largest)
         diagnostics_add(diagnostics, SEVERITY_NOTE, place,
                         _("the clocks of the processes disagree; corrected them by up to %s"),
@@ -129,59 +121,42 @@ static void tell_corrections(const struct timeline *timeline, struct diagnostics
 }
 
 /* A correction may move an event before the first that was recorded.  */
-static uint64_t corrected_origin(const struct contents *contents)
+static uint64_t corrected_origin(const struct timeline *timeline)
 {
-    const struct scan_result *scan = &contents->survey.result;
+    const struct scan_result *scan = &timeline->dump->scan;
     uint64_t origin = scan->origin;
     for (uint32_t process = 0; process < scan->lifetimes.process_count; process++)
         FOR_EACH_ROW (struct lifetime, life, &scan->lifetimes, process)
-            origin = MIN(origin, clocks_correct(&contents->messages.clocks, process, life->first));
+            origin = MIN(origin, clocks_correct(&timeline->messages.clocks, process, life->first));
     return origin;
 }
 
-static bool write_timeline(struct dump *dump, struct contents *contents, GError **error)
+static void write_timeline(struct timeline *timeline)
 {
-    const struct settings *settings = dump->settings;
-    struct timeline timeline = {.definitions = contents->survey.trace->definitions,
-                                .scan = &contents->survey.result,
-                                .clocks = &contents->messages.clocks,
-                                .origin = corrected_origin(contents),
-                                .minimum = settings->min_duration,
-                                .sink = dump->sink};
-    bool done = (!settings->max_size || fit(&timeline, contents, settings->max_size, error)) &&
-                write_events(&timeline, contents, error);
-    if (done)
-        write_ending(&timeline);
-    if (done && timeline.error) {
-        g_propagate_error(error, g_steal_pointer(&timeline.error));
-        done = false;
+    struct dump *dump = timeline->dump;
+    timeline->definitions = dump->trace->trace->definitions;
+    timeline->origin = corrected_origin(timeline);
+    if ((dump->settings->max_size && !fit(timeline, dump->settings->max_size)) ||
+        !write_events(timeline))
+        return;
+    write_ending(timeline);
+    if (!dump->error) {
+        tell_omissions(timeline, dump->diagnostics);
+        tell_corrections(timeline, dump->diagnostics);
     }
-    if (done) {
-        tell_omissions(&timeline, dump->diagnostics);
-        tell_corrections(&timeline, dump->diagnostics);
-    }
-    g_clear_error(&timeline.error);
+}
+
+void dump_timeline(struct dump *dump)
+{
+    if (!dump_prepare_scan(dump))
+        return;
+    g_autoptr(GArray) markers =
+        dump->settings->skipped[SECTION_MARKERS]
+            ? g_array_new(FALSE, FALSE, sizeof(struct listed_marker))
+            : marker_list_read(dump->trace, dump->diagnostics, &dump->error);
+    struct timeline timeline = {dump, .markers = markers, .minimum = dump->settings->min_duration};
+    if (markers && message_ends_read(&timeline.messages, dump))
+        write_timeline(&timeline);
+    message_ends_clear(&timeline.messages);
     buffer_clear(&timeline.text);
-    return done;
-}
-
-static bool read_contents(struct contents *contents, struct dump *dump, GError **error)
-{
-    struct survey *survey = &contents->survey;
-    if (!survey_init(survey, dump, error))
-        return false;
-    contents->markers = dump->settings->skipped[SECTION_MARKERS]
-                            ? g_array_new(FALSE, FALSE, sizeof(struct listed_marker))
-                            : marker_list_read(dump->trace, dump->diagnostics, error);
-    return contents->markers && message_ends_read(&contents->messages, survey, dump, error);
-}
-
-bool dump_timeline(struct dump *dump, GError **error)
-{
-    struct contents contents = {0};
-    bool done = read_contents(&contents, dump, error) && write_timeline(dump, &contents, error);
-    message_ends_clear(&contents.messages);
-    g_clear_pointer(&contents.markers, g_array_unref);
-    survey_clear(&contents.survey);
-    return done;
 }

@@ -15,9 +15,10 @@ enum item {
 };
 
 struct timeline {
+    struct dump *dump;
     const struct definitions *definitions;
-    const struct scan_result *scan;
-    const struct clocks *clocks;
+    struct message_ends messages;
+    GArray *markers; /* struct listed_marker */
     uint64_t origin; /* corrected */
     uint64_t minimum;
     uint64_t items[ITEM_KINDS], left_out[ITEM_KINDS];
@@ -26,8 +27,6 @@ struct timeline {
     struct buffer text;
     bool has_events;
     struct sizes *sizes; /* while measuring; else NULL */
-    struct sink *sink;
-    GError *error; /* of the first write that failed */
 };
 
 /* PROCESS may be NO_INDEX.  */
@@ -39,18 +38,14 @@ bool timeline_admits(struct timeline *timeline, enum item item, uint64_t weight)
 /* Starts an event of PROCESS, or of none, up to its time.  HEAD has its first members.  */
 void timeline_begin(struct timeline *timeline, const char *head, uint32_t process, uint64_t time);
 
-/* These add LEAD as it is, and a value.  */
-void timeline_put_number(struct timeline *timeline, const char *lead, uint64_t number);
+/* Adds LEAD as it is, and TEXT as a string.  */
 void timeline_put_text(struct timeline *timeline, const char *lead, const char *text);
 
 /* Ends an item of WEIGHT, which is all the text since the last.  */
 void timeline_commit(struct timeline *timeline, uint64_t weight);
-void timeline_flush(struct timeline *timeline);
 
 /* Calls and counters.  This reads the trace again.  */
-bool tracks_write(struct timeline *timeline, const struct survey *survey, GError **error);
+bool tracks_write(struct timeline *timeline);
 
-void messages_write(struct timeline *timeline, const struct message_ends *ends);
-
-/* MARKERS are struct listed_marker.  */
-void markers_write(struct timeline *timeline, const GArray *markers);
+void messages_write(struct timeline *timeline);
+void markers_write(struct timeline *timeline);

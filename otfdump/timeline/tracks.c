@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "otfdump/timeline/timeline.h"
-#include "otfdump/writer.h"
 #include "util/idmap.h"
 #include "view/names.h"
 
@@ -98,7 +97,7 @@ static void write_sample(const struct tracker *tracker, const struct held_sample
     timeline_put_text(timeline, ",\"name\":", counter->name);
     /* Counters belong to a "pid", so only an id keeps those of its threads apart.  */
     if (process->parent != NO_INDEX) {
-        timeline_put_number(timeline, ",\"id\":\"", process->id);
+        buffer_put_number(&timeline->text, ",\"id\":\"", process->id);
         buffer_put_char(&timeline->text, '"');
     }
     timeline_put_text(timeline, ",\"args\":{", *counter->unit ? counter->unit : "value");
@@ -131,7 +130,7 @@ static void consume(void *state, const struct track *track, const struct slice *
 {
     struct tracker *tracker = state;
     const struct timeline *timeline = tracker->shared.timeline;
-    for (size_t i = 0; i < slice->event_count && !timeline->error; i++) {
+    for (size_t i = 0; i < slice->event_count && !timeline->dump->error; i++) {
         const struct event *event = &slice->events[i];
         uint64_t time = timeline_time(timeline, tracker->process, event->time);
         if (event->kind == EVENT_LEAVE)
@@ -155,18 +154,17 @@ static void finish(void *state, const struct track *track, struct rows *results)
     idmap_clear(&tracker->held_indexes);
 }
 
-static struct padded_text member(const char *lead, const char *text, const char *tail)
+static struct padded_text member(const struct timeline *timeline, const char *lead,
+                                 const char *text, const char *tail)
 {
     struct buffer buffer = {0};
     buffer_put_string(&buffer, lead);
     jsonl_writer.quote(&buffer, text, strlen(text));
     buffer_put_string(&buffer, tail);
-    struct padded_text padded = padded_text_take(&buffer);
-    buffer_clear(&buffer);
-    return padded;
+    return padded_text_take(&buffer, timeline->dump->style->texts);
 }
 
-bool tracks_write(struct timeline *timeline, const struct survey *survey, GError **error)
+bool tracks_write(struct timeline *timeline)
 {
     static const struct collector collector = {
         .state_size = sizeof(struct tracker), .begin = begin, .consume = consume, .finish = finish};
@@ -176,14 +174,10 @@ bool tracks_write(struct timeline *timeline, const struct survey *survey, GError
     struct names *names = names_new(definitions);
     for (uint32_t i = 0; i < count; i++)
         labels[i] = (struct label){
-            member(",\"name\":", names_long(names, i), "}"),
-            member(",\"cat\":", definitions->groups[definitions->functions[i].group].name, "")};
+            member(timeline, ",\"name\":", names_long(names, i), "}"),
+            member(timeline, ",\"cat\":", definitions->groups[definitions->functions[i].group].name,
+                   "")};
     names_free(names);
 
-    bool done = survey_rescan(survey, &collector, &(struct shared){timeline, labels}, error);
-    for (uint32_t i = 0; i < count; i++) {
-        g_free(labels[i].name.text);
-        g_free(labels[i].group.text);
-    }
-    return done;
+    return dump_rescan(timeline->dump, &collector, &(struct shared){timeline, labels});
 }

@@ -15,20 +15,14 @@ void buffer_grow(struct buffer *buffer, size_t more)
     buffer->text = g_realloc(buffer->text, buffer->capacity);
 }
 
-struct padded_text padded_text_take(struct buffer *buffer)
+struct padded_text padded_text_take(struct buffer *buffer, GStringChunk *texts)
 {
-    struct padded_text padded = {g_malloc0(MAX(buffer->length + 1, PADDED_SIZE)), buffer->length};
-    if (padded.length)
-        memcpy(padded.text, buffer->text, padded.length);
-    buffer->length = 0;
+    memset(buffer_reserve(buffer, PADDED_SIZE), 0, PADDED_SIZE);
+    struct padded_text padded = {
+        g_string_chunk_insert_len(texts, buffer->text, (gssize)MAX(buffer->length, PADDED_SIZE)),
+        buffer->length};
+    buffer_clear(buffer);
     return padded;
-}
-
-void padded_texts_free(struct padded_text *texts, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        g_free(texts[i].text);
-    g_free(texts);
 }
 
 void buffer_put_unsigned(struct buffer *buffer, uint64_t number)

@@ -47,15 +47,12 @@ enum {
 
 /* Text that is written again and again.  It is padded, so that a short one is copied at once.  */
 struct padded_text {
-    char *text;
+    const char *text;
     size_t length;
 };
 
-/* Moves the text of BUFFER into a padded text.  Free its text with g_free.  */
-struct padded_text padded_text_take(struct buffer *buffer);
-
-/* Frees the COUNT TEXTS, and their array.  */
-void padded_texts_free(struct padded_text *texts, size_t count);
+/* Moves the text of BUFFER into TEXTS, and clears it.  */
+struct padded_text padded_text_take(struct buffer *buffer, GStringChunk *texts);
 
 static inline void buffer_put_padded(struct buffer *buffer, const struct padded_text *padded)
 {
@@ -71,6 +68,13 @@ static inline void buffer_put_padded(struct buffer *buffer, const struct padded_
 void buffer_put_unsigned(struct buffer *buffer, uint64_t number);
 void buffer_put_signed(struct buffer *buffer, int64_t number);
 void buffer_put_hex(struct buffer *buffer, unsigned char byte);
+
+/* LEAD as it is, and then NUMBER.  */
+static inline void buffer_put_number(struct buffer *buffer, const char *lead, uint64_t number)
+{
+    buffer_put_string(buffer, lead);
+    buffer_put_unsigned(buffer, number);
+}
 
 /* With the fewest digits that give it back, as a float if SINGLE.  */
 void buffer_put_real(struct buffer *buffer, double real, bool single);

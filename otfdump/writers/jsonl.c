@@ -36,55 +36,20 @@ static void put_name(struct buffer *out, const struct style *style, uint32_t def
         buffer_put_padded(out, &style->names[definition]);
         return;
     }
-    buffer_put_string(out, "\"<");
-    buffer_put_unsigned(out, id);
+    buffer_put_number(out, "\"<", id);
     buffer_put_string(out, ">\"");
 }
 
-static void put_value(struct buffer *out, const struct style *style, const struct value *value,
-                      bool is_path);
-
-static void put_items(struct buffer *out, const struct style *style, const struct value *value,
-                      bool is_path)
+static void put_other(struct buffer *out, const struct style *style, const struct value *value)
 {
-    bool is_list = value->type == VALUE_LIST;
-    buffer_put_char(out, is_list ? '[' : '{');
-    for (uint32_t i = 0; i < value->length; i++) {
-        if (i)
-            buffer_put_char(out, !is_list && i % 2 ? ':' : ',');
-        put_value(out, style, &value->items[i], is_path);
-    }
-    buffer_put_char(out, is_list ? ']' : '}');
-}
-
-static void put_value(struct buffer *out, const struct style *style, const struct value *value,
-                      bool is_path)
-{
-    bool is_real = value->type == VALUE_FLOAT || value->type == VALUE_DOUBLE;
-    if (value->type == VALUE_UNSIGNED)
-        buffer_put_unsigned(out, value->number);
-    else if (value->type == VALUE_SIGNED)
-        buffer_put_signed(out, value->integer);
-    else if (is_real && isfinite(value->real))
-        buffer_put_real(out, value->real, value->type == VALUE_FLOAT);
-    else if (value->type == VALUE_TIME)
-        style_put_time(out, style, value->number);
-    else if (value->type == VALUE_NAME)
+    if (value->type == VALUE_NAME)
         put_name(out, style, value->definition, value->number);
     else if (value->type == VALUE_WORD || value->type == VALUE_BYTES)
         quote(out, value->text, value->length);
-    else if (value->type == VALUE_TEXT)
-        style_put_text(out, style, value->text, value->length, is_path);
-    else if (value_has_items(value))
-        put_items(out, style, value, is_path);
+    else if ((value->type == VALUE_FLOAT || value->type == VALUE_DOUBLE) && isfinite(value->real))
+        buffer_put_real(out, value->real, value->type == VALUE_FLOAT);
     else
         buffer_put_string(out, "null");
-}
-
-static void put_number(struct buffer *out, const char *label, uint64_t number)
-{
-    buffer_put_string(out, label);
-    buffer_put_unsigned(out, number);
 }
 
 /* The members that change from run to run, each with its comma.  */
@@ -92,26 +57,26 @@ static void put_place(struct buffer *out, const struct style *style, const struc
 {
     buffer_put_string(out, "\"file\":");
     buffer_put_padded(out, &style->paths[record->file]);
-    put_number(out, ",\"index\":", record->index);
+    buffer_put_number(out, ",\"index\":", record->index);
     if (style->with_offsets)
-        put_number(out, ",\"offset\":", record->offset);
+        buffer_put_number(out, ",\"offset\":", record->offset);
     if (record->has_time) {
         buffer_put_string(out, ",\"time\":");
         style_put_time(out, style, record->time);
     }
     if (record->has_process) {
-        put_number(out, ",\"depth\":", record->depth);
-        put_number(out, ",\"process-id\":", record->process_id);
+        buffer_put_number(out, ",\"depth\":", record->depth);
+        buffer_put_number(out, ",\"process-id\":", record->process_id);
     }
     buffer_put_char(out, ',');
 }
 
 static void put_stored(struct buffer *out, const struct record_bytes *bytes)
 {
-    put_number(out, ",\"stored\":{\"block-offset\":", bytes->block_offset);
-    put_number(out, ",\"block-size\":", bytes->block_size);
-    put_number(out, ",\"text-offset\":", bytes->block_text_offset);
-    put_number(out, ",\"text-size\":", bytes->block_text_size);
+    buffer_put_number(out, ",\"stored\":{\"block-offset\":", bytes->block_offset);
+    buffer_put_number(out, ",\"block-size\":", bytes->block_size);
+    buffer_put_number(out, ",\"text-offset\":", bytes->block_text_offset);
+    buffer_put_number(out, ",\"text-size\":", bytes->block_text_size);
     buffer_put_string(out, ",\"lines\":[");
     for (size_t i = 0; i < bytes->line_count; i++) {
         buffer_put_string(out, i ? "," : "");
@@ -147,12 +112,12 @@ static void put_record(struct buffer *out, const struct style *style, const stru
         if (style->trace->kinds[record->kind].fields[field->index].flags & RECORD_OWN_ID)
             buffer_put_unsigned(out, record->values[field->index].number);
         else
-            put_value(out, style, &record->values[field->index], field->is_path);
+            style_put_value(out, style, &record->values[field->index], field->is_path);
     }
     buffer_put_char(out, '}');
     if (record->keys.length && style->with_keys) {
         buffer_put_string(out, ",\"keys\":");
-        put_items(out, style, &record->keys, false);
+        style_put_value(out, style, &record->keys, false);
     }
     if (style_shows_stored(style, record))
         put_stored(out, record->bytes);
@@ -170,4 +135,4 @@ static void put_records(struct buffer *out, const struct style *style, const str
     }
 }
 
-const struct writer jsonl_writer = {"jsonl", quote, put_kind, put_field, NULL, put_records};
+const struct writer jsonl_writer = {':', quote, put_kind, put_field, put_other, NULL, put_records};

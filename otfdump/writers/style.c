@@ -19,8 +19,8 @@ static char *apply_masks(const GPtrArray *masks, char *text)
     return text;
 }
 
-void style_put_text(struct buffer *out, const struct style *style, const char *text, size_t length,
-                    bool is_path)
+static void put_text(struct buffer *out, const struct style *style, const char *text, size_t length,
+                     bool is_path)
 {
     const char *slash = is_path && length > 1 ? memrchr(text, '/', length - 1) : NULL;
     if (slash) {
@@ -41,6 +41,36 @@ void style_put_time(struct buffer *out, const struct style *style, uint64_t time
         buffer_put_seconds(out, time, style->origin, style->trace->ticks_per_second);
     else
         buffer_put_unsigned(out, time);
+}
+
+static void put_items(struct buffer *out, const struct style *style, const struct value *value,
+                      bool is_path)
+{
+    bool is_list = value->type == VALUE_LIST;
+    buffer_put_char(out, is_list ? '[' : '{');
+    for (uint32_t i = 0; i < value->length; i++) {
+        if (i)
+            buffer_put_char(out, !is_list && i % 2 ? style->writer->pair_mark : ',');
+        style_put_value(out, style, &value->items[i], is_path);
+    }
+    buffer_put_char(out, is_list ? ']' : '}');
+}
+
+void style_put_value(struct buffer *out, const struct style *style, const struct value *value,
+                     bool is_path)
+{
+    if (value->type == VALUE_UNSIGNED)
+        buffer_put_unsigned(out, value->number);
+    else if (value->type == VALUE_SIGNED)
+        buffer_put_signed(out, value->integer);
+    else if (value->type == VALUE_TIME)
+        style_put_time(out, style, value->number);
+    else if (value->type == VALUE_TEXT)
+        put_text(out, style, value->text, value->length, is_path);
+    else if (value_has_items(value))
+        put_items(out, style, value, is_path);
+    else
+        style->writer->value(out, style, value);
 }
 
 void style_put_bytes(struct buffer *out, const struct record_bytes *bytes)
@@ -72,13 +102,14 @@ static void outline_kinds(struct style *style, struct buffer *scratch)
         const struct record_kind *kind = &style->trace->kinds[k];
         struct outline *outline = &style->outlines[k];
         style->writer->kind(scratch, style, kind);
-        outline->opening = padded_text_take(scratch);
+        outline->opening = padded_text_take(scratch, style->texts);
         for (unsigned i = 0; i < kind->field_count; i++) {
             if (kind->fields[i].flags & hidden)
                 continue;
             style->writer->field(scratch, style, kind, i);
-            outline->fields[outline->count++] = (struct shown_field){
-                i, quiet && kind->fields[i].flags & RECORD_PATH, padded_text_take(scratch)};
+            outline->fields[outline->count++] =
+                (struct shown_field){i, quiet && kind->fields[i].flags & RECORD_PATH,
+                                     padded_text_take(scratch, style->texts)};
         }
         outline->is_bare_call =
             (kind->trait == TRAIT_ENTER || kind->trait == TRAIT_LEAVE) && outline->count == 1;
@@ -116,8 +147,8 @@ static void name_definitions(struct style *style, struct buffer *scratch)
             qualified = g_strdup_printf("%s (%s)", definition->name, source);
         }
         const char *name = qualified ? qualified : definition->name;
-        style_put_text(scratch, style, name, strlen(name), quiet && definition->is_path);
-        style->names[i] = padded_text_take(scratch);
+        put_text(scratch, style, name, strlen(name), quiet && definition->is_path);
+        style->names[i] = padded_text_take(scratch, style->texts);
         if (definition->kind == DEFINITION_PROCESS && style->settings->merge)
             style->process_width =
                 MAX(style->process_width, MIN(style->names[i].length, WIDEST_PROCESS));
@@ -150,6 +181,7 @@ struct style *style_new(const struct settings *settings, const struct record_tra
         .with_keys = (detailed || settings->full_keys) && !settings->no_keys,
         .with_arrays = settings->full_keys || settings->quiet || !is_text,
         .with_process = true,
+        .texts = g_string_chunk_new(4096),
         .text_masks = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
     };
     if (settings->seconds || settings->interval.has_from || settings->interval.has_to)
@@ -166,21 +198,16 @@ struct style *style_new(const struct settings *settings, const struct record_tra
     style->paths = g_new(struct padded_text, trace->file_count);
     for (uint32_t i = 0; i < trace->file_count; i++) {
         style->writer->quote(&scratch, trace->files[i].path, strlen(trace->files[i].path));
-        style->paths[i] = padded_text_take(&scratch);
+        style->paths[i] = padded_text_take(&scratch, style->texts);
     }
-    buffer_clear(&scratch);
     return style;
 }
 
 void style_free(struct style *style)
 {
-    for (uint32_t k = 0; k < style->trace->kind_count; k++) {
-        g_free(style->outlines[k].opening.text);
-        for (unsigned i = 0; i < style->outlines[k].count; i++)
-            g_free(style->outlines[k].fields[i].label.text);
-    }
-    padded_texts_free(style->names, style->trace->defined_count);
-    padded_texts_free(style->paths, style->trace->file_count);
+    g_string_chunk_free(style->texts);
+    g_free(style->names);
+    g_free(style->paths);
     g_free(style->outlines);
     g_ptr_array_unref(style->text_masks);
     g_free(style);

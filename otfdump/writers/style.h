@@ -2,7 +2,7 @@
 #pragma once
 
 #include "otfdump/settings.h"
-#include "otfdump/writer.h"
+#include "otfdump/writers/buffer.h"
 
 /* The fields of a kind that are shown.  */
 struct outline {
@@ -30,16 +30,40 @@ struct style {
     struct padded_text *paths; /* by file, quoted */
     size_t process_width;      /* to which a process's name is padded */
     GPtrArray *text_masks;     /* GRegex, for each name and text */
+    GStringChunk *texts;       /* holds the padded ones */
 };
+
+/* An output format.  It keeps no state, so that threads can share it.  */
+struct writer {
+    char pair_mark; /* between a name and its value */
+    /* Any bytes, as a string of the format.  */
+    void (*quote)(struct buffer *out, const char *text, size_t length);
+    /* What comes before the values of a kind, and before that of its field.  */
+    void (*kind)(struct buffer *out, const struct style *style, const struct record_kind *kind);
+    void (*field)(struct buffer *out, const struct style *style, const struct record_kind *kind,
+                  unsigned field);
+    /* A value of a type that style_put_value does not know.  */
+    void (*value)(struct buffer *out, const struct style *style, const struct value *value);
+    /* These write whole lines.  The first may be NULL.  */
+    void (*heading)(struct buffer *out, const struct style *style, const char *title);
+    /* It sets ENDS to the length that OUT has after each of the COUNT RECORDS.  */
+    void (*records)(struct buffer *out, const struct style *style, const struct record *records,
+                    size_t count, size_t *ends);
+};
+
+extern const struct writer text_writer, jsonl_writer;
 
 struct style *style_new(const struct settings *settings, const struct record_trace *trace,
                         bool terminal);
 void style_free(struct style *style);
 
-/* Text from the trace, masked and quoted.  */
-void style_put_text(struct buffer *out, const struct style *style, const char *text, size_t length,
-                    bool is_path);
+void style_put_value(struct buffer *out, const struct style *style, const struct value *value,
+                     bool is_path);
 void style_put_time(struct buffer *out, const struct style *style, uint64_t time);
+
+/* For lines of text that are not records: the name of DEFINITION, or else its ID in angle brackets.
+ */
+void text_put_name(struct buffer *out, const struct style *style, uint32_t definition, uint64_t id);
 
 /* Applies --mask to the lines of text that OUT has from START on.  */
 void style_mask_lines(struct buffer *out, const struct style *style, size_t start);

@@ -1,8 +1,7 @@
 /* Records as lines for people, grep and diff.  */
 
-#include "otfdump/writers/text.h"
-
 #include "otfdump/writers/digits.h"
+#include "otfdump/writers/style.h"
 
 #define FAINT "\033[2m"
 #define PLAIN "\033[0m"
@@ -81,8 +80,7 @@ static inline void put_name(struct buffer *out, const struct style *style, uint3
     if (G_LIKELY(definition != NO_INDEX))
         buffer_put_padded(out, &style->names[definition]);
     if (G_UNLIKELY(definition == NO_INDEX || style->with_ids)) {
-        buffer_put_char(out, '<');
-        buffer_put_unsigned(out, id);
+        buffer_put_number(out, "<", id);
         buffer_put_char(out, '>');
     }
 }
@@ -92,72 +90,20 @@ void text_put_name(struct buffer *out, const struct style *style, uint32_t defin
     put_name(out, style, definition, id);
 }
 
-static void put_value(struct buffer *out, const struct style *style, const struct value *value,
-                      bool is_path);
-
-static void put_items(struct buffer *out, const struct style *style, const struct value *value,
-                      bool is_path)
+static void put_other(struct buffer *out, const struct style *style, const struct value *value)
 {
-    bool is_list = value->type == VALUE_LIST;
-    buffer_put_char(out, is_list ? '[' : '{');
-    for (uint32_t i = 0; i < value->length; i++) {
-        if (i)
-            buffer_put_char(out, !is_list && i % 2 ? '=' : ',');
-        put_value(out, style, &value->items[i], is_path);
-    }
-    buffer_put_char(out, is_list ? ']' : '}');
-}
-
-static void put_array(struct buffer *out, const struct style *style, const struct value *value)
-{
-    buffer_put_string(out, "bytes[");
-    buffer_put_unsigned(out, value->length / 2);
-    buffer_put_char(out, ']');
-    if (style->with_arrays) {
-        buffer_put_char(out, ':');
-        buffer_put(out, value->text, value->length);
-    }
-}
-
-static void put_value(struct buffer *out, const struct style *style, const struct value *value,
-                      bool is_path)
-{
-    switch (value->type) {
-    case VALUE_NONE:
-        buffer_put_string(out, "none");
-        break;
-    case VALUE_UNSIGNED:
-        buffer_put_unsigned(out, value->number);
-        break;
-    case VALUE_SIGNED:
-        buffer_put_signed(out, value->integer);
-        break;
-    case VALUE_FLOAT:
-    case VALUE_DOUBLE:
-        buffer_put_real(out, value->real, value->type == VALUE_FLOAT);
-        break;
-    case VALUE_TIME:
-        style_put_time(out, style, value->number);
-        break;
-    case VALUE_NAME:
+    if (value->type == VALUE_NAME) {
         put_name(out, style, value->definition, value->number);
-        break;
-    case VALUE_WORD:
+    } else if (value->type == VALUE_WORD) {
         buffer_put(out, value->text, value->length);
-        break;
-    case VALUE_TEXT:
-        style_put_text(out, style, value->text, value->length, is_path);
-        break;
-    case VALUE_BYTES:
-        put_array(out, style, value);
-        break;
-    case VALUE_LIST:
-    case VALUE_PAIRS:
-        put_items(out, style, value, is_path);
-        break;
-    case VALUE_WITHHELD:
-        buffer_put_char(out, '*');
-        break;
+    } else if (value->type == VALUE_FLOAT || value->type == VALUE_DOUBLE) {
+        buffer_put_real(out, value->real, value->type == VALUE_FLOAT);
+    } else if (value->type == VALUE_BYTES) {
+        buffer_put_number(out, "bytes[", value->length / 2);
+        buffer_put_string(out, style->with_arrays ? "]:" : "]");
+        buffer_put(out, value->text, style->with_arrays ? value->length : 0);
+    } else {
+        buffer_put_string(out, value->type == VALUE_WITHHELD ? "*" : "none");
     }
 }
 
@@ -176,8 +122,7 @@ static inline void put_place(struct buffer *out, const struct style *style,
         buffer_put_unsigned(out, record->index);
         buffer_put_char(out, ' ');
         if (style->with_offsets) {
-            buffer_put_char(out, '@');
-            buffer_put_unsigned(out, record->offset);
+            buffer_put_number(out, "@", record->offset);
             buffer_put_char(out, ' ');
         }
         if (record->has_time) {
@@ -196,8 +141,7 @@ static inline void put_place(struct buffer *out, const struct style *style,
         return;
     put_spaces(out, 2 * MIN(record->depth, DEEPEST_INDENT));
     if (G_UNLIKELY(record->depth > DEEPEST_INDENT)) {
-        buffer_put_char(out, '[');
-        buffer_put_unsigned(out, record->depth);
+        buffer_put_number(out, "[", record->depth);
         buffer_put_string(out, "] ");
     }
 }
@@ -215,7 +159,7 @@ static inline void put_decoded(struct buffer *out, const struct style *style,
             continue;
         buffer_put_padded(out, &field->label);
         if (value->type != VALUE_NAME)
-            put_value(out, style, value, field->is_path);
+            style_put_value(out, style, value, field->is_path);
         else if (!field->index && style->trace->kinds[record->kind].fields[0].flags & RECORD_OWN_ID)
             buffer_put_unsigned(out, value->number);
         else
@@ -223,7 +167,7 @@ static inline void put_decoded(struct buffer *out, const struct style *style,
     }
     if (record->keys.length && style->with_keys) {
         buffer_put_string(out, " keys=");
-        put_items(out, style, &record->keys, false);
+        style_put_value(out, style, &record->keys, false);
     }
     if (style_shows_bytes(style, record)) {
         buffer_put_string(out, " stored=");
@@ -235,18 +179,11 @@ static inline void put_decoded(struct buffer *out, const struct style *style,
 static void put_stored(struct buffer *out, const struct style *style, const struct record *record)
 {
     const struct record_bytes *bytes = record->bytes;
-    const struct {
-        const char *label;
-        uint64_t value;
-    } facts[] = {{"stored block-offset=", bytes->block_offset},
-                 {" block-size=", bytes->block_size},
-                 {" text-offset=", bytes->block_text_offset},
-                 {" text-size=", bytes->block_text_size}};
     put_place(out, style, record);
-    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
-        buffer_put_string(out, facts[i].label);
-        buffer_put_unsigned(out, facts[i].value);
-    }
+    buffer_put_number(out, "stored block-offset=", bytes->block_offset);
+    buffer_put_number(out, " block-size=", bytes->block_size);
+    buffer_put_number(out, " text-offset=", bytes->block_text_offset);
+    buffer_put_number(out, " text-size=", bytes->block_text_size);
     for (size_t i = 0; i < bytes->line_count; i++) {
         buffer_put_string(out, i + 1 < bytes->line_count ? " key=" : " record=");
         quote(out, bytes->lines[i].text, bytes->lines[i].length - 1);
@@ -302,7 +239,7 @@ struct digit_caches {
 static inline bool put_usual_record(struct buffer *out, const struct style *style,
                                     const struct record *record, struct digit_caches *caches)
 {
-    static char padding[PADDED_SIZE];
+    static const char padding[PADDED_SIZE];
     static const struct padded_text nothing = {padding, 0};
     const struct outline *outline = &style->outlines[record->kind];
     if (!outline->is_bare_call || record->process == NO_INDEX || !record->has_time ||
@@ -350,4 +287,5 @@ static void put_records(struct buffer *out, const struct style *style, const str
     }
 }
 
-const struct writer text_writer = {"text", quote, put_kind, put_field, put_heading, put_records};
+const struct writer text_writer = {'=',       quote,       put_kind,   put_field,
+                                   put_other, put_heading, put_records};
