@@ -40,18 +40,16 @@ static bool check_processes(const struct definitions *definitions, GError **erro
     return true;
 }
 
-/* Reads the tables of one HOME, which are arrays of OWNER.  */
-static bool read_arrays(struct loading *loading, enum table_home home, void *owner, GError **error)
+static bool read_definitions(struct loading *loading, GError **error)
 {
     for (enum table_id id = 0; id < SAVED_TABLES; id++) {
         const struct table_schema *table = &saved_tables[id];
-        if (table->home != home)
+        if (table->home != HOME_DEFINITIONS)
             continue;
-        void *rows = home == HOME_DEFINITIONS
-                         ? definitions_allocate(owner, loading->counts[id], table->row_size)
-                         : g_malloc0_n(loading->counts[id], table->row_size);
-        memcpy(G_STRUCT_MEMBER_P(owner, table->offset), &rows, sizeof rows);
-        G_STRUCT_MEMBER(uint32_t, owner, table->count_offset) = loading->counts[id];
+        void *rows =
+            definitions_allocate(loading->definitions, loading->counts[id], table->row_size);
+        memcpy(G_STRUCT_MEMBER_P(loading->definitions, table->offset), &rows, sizeof rows);
+        G_STRUCT_MEMBER(uint32_t, loading->definitions, table->count_offset) = loading->counts[id];
         if (!loading_read_table(loading, id, rows, NULL, error))
             return false;
     }
@@ -189,12 +187,8 @@ static bool check_paths_differ(const struct call_path *paths, uint32_t count, GE
 {
     struct idmap known = {0};
     uint32_t i = 0;
-    for (; i < count; i++) {
-        uint64_t key = idmap_pair(paths[i].parent, paths[i].function);
-        if (idmap_get(&known, key) != NO_INDEX)
-            break;
-        idmap_set(&known, key, i);
-    }
+    while (i < count && idmap_add(&known, idmap_pair(paths[i].parent, paths[i].function), i))
+        i++;
     idmap_clear(&known);
     return i == count || loading_fail(SAVED_PATHS, i, "function", error);
 }
@@ -223,14 +217,12 @@ static struct profile *read_profile(struct loading *loading, GError **error)
         return NULL;
     g_autofree bool *selected = g_new0(bool, loading->counts[SAVED_PROCESSES] + 1);
     loading->selected = selected;
-    if (!read_arrays(loading, HOME_DEFINITIONS, loading->definitions, error) ||
-        !check_processes(loading->definitions, error))
+    if (!read_definitions(loading, error) || !check_processes(loading->definitions, error))
         return NULL;
     struct profile *profile = profile_new(loading->definitions);
     g_free(profile->selected);
     profile->selected = g_steal_pointer(&selected);
-    bool read = read_trace(loading, profile, error) && read_diagnostics(loading, profile, error) &&
-                read_arrays(loading, HOME_PROFILE, profile, error);
+    bool read = read_trace(loading, profile, error) && read_diagnostics(loading, profile, error);
     for (enum table_id id = 0; read && id < SAVED_TABLES; id++)
         read = saved_tables[id].home != HOME_PROCESS_TABLE ||
                read_process_table(loading, id, profile, error);

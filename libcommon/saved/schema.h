@@ -26,25 +26,8 @@ enum table_id {
     SAVED_DIAGNOSTICS,
     SAVED_PATHS,
     SAVED_CALLS,
-    SAVED_LIFETIMES,
-    SAVED_CALL_SITES,
-    SAVED_WAITS,
-    SAVED_COUNTER_TOTALS,
-    SAVED_COUNTED_CALLS,
-    SAVED_MESSAGES,
-    SAVED_MESSAGE_SIZES,
-    SAVED_COLLECTIVE_TOTALS,
-    SAVED_TRANSFERS,
-    SAVED_FILE_TOTALS,
-    SAVED_THREAD_TIMES,
-    SAVED_THREAD_CALLS,
-    SAVED_DEVICE_TIMES,
-    SAVED_HOSTS,
-    SAVED_UNSEARCHED,
-    SAVED_WAIT_CAUSES,
-    SAVED_DELAY_COSTS,
-    SAVED_CRITICAL_PATH,
-    SAVED_TABLES
+    /* The others are per process, and nothing refers to them.  */
+    SAVED_TABLES = SAVED_CALLS + 19
 };
 
 enum field_type {
@@ -77,17 +60,16 @@ struct field {
 enum table_home {
     HOME_OWN,           /* the writer and the reader see to it */
     HOME_DEFINITIONS,   /* an array and its count */
-    HOME_PROFILE,       /* an array that the profile frees, and its count as uint32_t */
     HOME_PROCESS_TABLE, /* of the profile; the first column is "process" */
 };
 
 struct table_schema {
     const char *key;
-    const struct field *fields;
     size_t row_size;
     enum table_home home;
     size_t offset, count_offset;
     bool added; /* older files lack the table, which then has no rows */
+    const struct field *fields;
 };
 
 extern const struct table_schema saved_tables[SAVED_TABLES];

@@ -100,25 +100,33 @@ static void write_rows(struct writer *writer, const struct table_schema *table, 
     }
 }
 
-static void write_own_rows(struct writer *writer, enum table_id id)
+static void write_all_rows(struct writer *writer, enum table_id id)
 {
+    const struct table_schema *table = &saved_tables[id];
     const struct profile *profile = writer->profile;
-    if (id == SAVED_PATHS) {
-        write_rows(writer, &saved_tables[id], profile->paths, profile->path_count);
+    if (table->home == HOME_DEFINITIONS) {
+        write_rows(writer, table,
+                   G_STRUCT_MEMBER(const void *, profile->definitions, table->offset),
+                   G_STRUCT_MEMBER(uint32_t, profile->definitions, table->count_offset));
+    } else if (table->home == HOME_PROCESS_TABLE) {
+        const struct process_table *rows = G_STRUCT_MEMBER_P(profile, table->offset);
+        for (writer->process = 0; writer->process < rows->process_count; writer->process++)
+            write_rows(writer, table, rows->of[writer->process].data,
+                       rows->of[writer->process].count);
+    } else if (id == SAVED_PATHS) {
+        write_rows(writer, table, profile->paths, profile->path_count);
     } else if (id == SAVED_TRACE) {
-        write_rows(writer, &saved_tables[id], profile, 1);
+        write_rows(writer, table, profile, 1);
     } else {
         g_autoptr(GPtrArray) sorted = diagnostics_sorted(profile->diagnostics);
         for (guint i = 0; i < sorted->len; i++)
-            write_rows(writer, &saved_tables[id], sorted->pdata[i], 1);
+            write_rows(writer, table, sorted->pdata[i], 1);
     }
 }
 
 static void write_table(struct writer *writer, enum table_id id)
 {
     const struct table_schema *table = &saved_tables[id];
-    const void *owner = table->home == HOME_DEFINITIONS ? (const void *)writer->profile->definitions
-                                                        : writer->profile;
     struct json *json = &writer->json;
     g_autoptr(GString) bytes = g_string_new(NULL);
     writer->bytes = (struct json){.text = bytes};
@@ -132,17 +140,7 @@ static void write_table(struct writer *writer, enum table_id id)
         json_string(json, NULL, field->key);
     json_end_array(json);
     json_begin_array(json, "rows");
-    if (table->home == HOME_OWN) {
-        write_own_rows(writer, id);
-    } else if (table->home != HOME_PROCESS_TABLE) {
-        write_rows(writer, table, G_STRUCT_MEMBER(const void *, owner, table->offset),
-                   G_STRUCT_MEMBER(uint32_t, owner, table->count_offset));
-    } else {
-        const struct process_table *rows = G_STRUCT_MEMBER_P(writer->profile, table->offset);
-        for (writer->process = 0; writer->process < rows->process_count; writer->process++)
-            write_rows(writer, table, rows->of[writer->process].data,
-                       rows->of[writer->process].count);
-    }
+    write_all_rows(writer, id);
     json_end_array(json);
     if (bytes->len) {
         json_break_line(json);
