@@ -1,5 +1,6 @@
 """How much of a trace is read, and by how many threads."""
 
+import zlib
 from pathlib import Path
 from random import Random
 
@@ -75,9 +76,26 @@ def test_one_stream_on_two_threads(form, level):
 
 
 @pytest.mark.threaded
+@pytest.mark.optimised
+@pytest.mark.parametrize("block, standing_alone", [(1 << 12, 999), (1 << 18, 999), (1 << 18, 6)])
+def test_blocks_of_any_compressor_on_two_threads(block, standing_alone):
+    """After the first blocks, which stand alone, each refers to the text before it."""
+    trace = mktrace("-z", 0, "-p", 1, "-n", 800)
+    stream, compressor = Path(f"{trace.stem}.1.events"), zlib.compressobj(1)
+    text = stream.read_bytes()
+    stream.unlink()
+    Path(f"{stream}.z").write_bytes(b"".join(
+        compressor.compress(text[at:at + block])
+        + compressor.flush(zlib.Z_FULL_FLUSH if number < standing_alone else zlib.Z_SYNC_FLUSH)
+        for number, at in enumerate(range(0, len(text), block))))
+    assert profile(trace.stem, "-j", 2).rows("FUNCTION") == trace.function_rows
+
+
+@pytest.mark.threaded
+@pytest.mark.optimised
 @pytest.mark.parametrize("seed", range(3))
 def test_damage_in_one_stream_does_not_depend_on_the_threads(seed):
-    trace = mktrace("-z", 4, "-p", 1, "-n", 1000).stem
+    trace = mktrace("-z", 4, "-p", 1, "-n", 1600).stem
     stream, random = Path(f"{trace}.1.events.z"), Random(seed)
     data = bytearray(stream.read_bytes())
     at = random.randrange(len(data) // 2, len(data) - 100)

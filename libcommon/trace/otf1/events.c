@@ -451,7 +451,7 @@ static uint64_t earliest_pending(const struct cursor *common)
 
 static bool use_thread(struct cursor *common)
 {
-    return text_use_thread(&((struct otf1_cursor *)common)->lowering.reader.text);
+    return source_use_thread(&((struct otf1_cursor *)common)->lowering.reader.text.source);
 }
 
 static uint64_t pack_cursor(struct serializer *state, struct cursor *common)

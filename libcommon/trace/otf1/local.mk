@@ -48,7 +48,8 @@ libcommon_a_SOURCES += \
 	%D%/text.c \
 	%D%/text.h \
 	%D%/tokens.c \
-	%D%/tokens.h
+	%D%/tokens.h \
+	%D%/z-format.h
 
 if HAVE_ISAL
 libcommon_a_SOURCES += %D%/inflater-isal.c

@@ -9,13 +9,8 @@
 #include "util/i18n.h"
 #include "util/paths.h"
 
-/* A ".z" file is a zlib header, then blocks that each end with this and stand alone.  */
-static const uint8_t block_end[] = {0x00, 0x00, 0xff, 0xff};
 enum {
-    HEADER_SIZE = 2,
-    CHECKSUM_SIZE = 4,
     SMALLEST_INPUT = 16,
-    LEAST_CHUNK = 32 << 10,
     LARGEST_READ = 1 << 30
 };
 
@@ -52,34 +47,21 @@ static size_t read_at(struct source *source, void *buffer, size_t size, uint64_t
     return count < 0 ? 0 : (size_t)count;
 }
 
-/* The place after the first end of a block in the SIZE bytes at AT, or NULL.  */
-static const uint8_t *find_block_end(const uint8_t *at, size_t size)
-{
-    /* This is several times as fast as memmem.  */
-    for (size_t i = sizeof block_end - 1; i < size; i++) {
-        const uint8_t *last = memchr(at + i, block_end[sizeof block_end - 1], size - i);
-        if (!last || memcmp(last + 1 - sizeof block_end, block_end, sizeof block_end) == 0)
-            return last ? last + 1 : NULL;
-        i = (size_t)(last - at);
-    }
-    return NULL;
-}
-
 /* Gives the inflater the input up to where the chunk may end.  */
 static void refill_input(struct source *source)
 {
     struct span *ahead = &source->ahead;
-    if (ahead->size < sizeof block_end)
+    if (ahead->size < sizeof z_block_end)
         *ahead =
             (struct span){source->input, (uint32_t)read_at(source, source->input,
                                                            source->input_size, source->offset)};
     uint64_t earliest = MAX(source->chunk.offset + source->least_chunk, source->offset);
     size_t skipped = MIN(earliest - source->offset, ahead->size);
-    const uint8_t *end = find_block_end(ahead->at + skipped, ahead->size - skipped);
+    const uint8_t *end = z_find_block_end(ahead->at + skipped, ahead->size - skipped);
     uint32_t size = end ? (uint32_t)(end - ahead->at) : ahead->size;
     /* The last bytes may begin the end of a block, so they are read again.  */
-    if (!end && size >= sizeof block_end && source->offset + size < source->size)
-        size -= (uint32_t)sizeof block_end - 1;
+    if (!end && size >= sizeof z_block_end && source->offset + size < source->size)
+        size -= (uint32_t)sizeof z_block_end - 1;
     source->at_block_end = end;
     source->unread = (struct span){ahead->at, size};
     *ahead = (struct span){ahead->at + size, ahead->size - size};
@@ -106,14 +88,14 @@ static void skip_damaged_block(struct source *source, uint64_t offset)
     source->gap = true;
     uint8_t window[4096];
     for (size_t count;
-         (count = read_at(source, window, sizeof window, offset)) >= sizeof block_end;) {
-        const uint8_t *end = find_block_end(window, count);
+         (count = read_at(source, window, sizeof window, offset)) >= sizeof z_block_end;) {
+        const uint8_t *end = z_find_block_end(window, count);
         if (end) {
             start_chunk(source,
                         (struct z_chunk){offset + (size_t)(end - window), source->text_offset});
             return;
         }
-        offset += count - (sizeof block_end - 1);
+        offset += count - (sizeof z_block_end - 1);
     }
     source->ended = true;
 }
@@ -130,9 +112,9 @@ static void start_inflating(struct source *source)
     source->inflater = inflater_new();
     source->input_size = MAX(MIN(source_read_size(source), source->size), SMALLEST_INPUT);
     source->input = g_malloc(source->input_size);
-    source->least_chunk = LEAST_CHUNK;
-    source->chunk.offset = source->offset = HEADER_SIZE;
-    uint8_t header[HEADER_SIZE];
+    source->least_chunk = Z_LEAST_CHUNK;
+    source->chunk.offset = source->offset = Z_HEADER_SIZE;
+    uint8_t header[Z_HEADER_SIZE];
     if (read_at(source, header, sizeof header, 0) == sizeof header &&
         ((header[0] & 0x0f) != 8 || (header[0] << 8 | header[1]) % 31 != 0))
         report_damage(source,
@@ -165,6 +147,7 @@ void source_release_descriptor(struct source *source)
 
 void source_close(struct source *source)
 {
+    prefetch_stop(source->prefetch);
     source_release_descriptor(source);
     inflater_free(source->inflater);
     g_free(source->input);
@@ -173,11 +156,11 @@ void source_close(struct source *source)
 
 static void check_ending(struct source *source)
 {
-    uint8_t last[sizeof block_end];
+    uint8_t last[sizeof z_block_end];
     if (!source->ended &&
         (source->size < sizeof last ||
          read_at(source, last, sizeof last, source->size - sizeof last) != sizeof last ||
-         memcmp(last, block_end, sizeof last) != 0))
+         memcmp(last, z_block_end, sizeof last) != 0))
         report_damage(source, _("is cut short within a compressed block; using what comes before"));
     source->ended = true;
 }
@@ -194,7 +177,7 @@ static size_t inflate_some(struct source *source, char *buffer, size_t size)
     source->text_offset += count;
     uint64_t used = source->offset - source->unread.size - inflater_unused(source->inflater);
     /* libotf never finishes the stream, but other compressors do.  */
-    if (status == INFLATE_FINISHED && source->size - used == CHECKSUM_SIZE) {
+    if (status == INFLATE_FINISHED && source->size - used == Z_CHECKSUM_SIZE) {
         source->ended = true;
     } else if (status != INFLATE_MORE) {
         skip_damaged_block(source, used);
@@ -209,9 +192,54 @@ static size_t inflate_some(struct source *source, char *buffer, size_t size)
     return count;
 }
 
+bool source_use_thread(struct source *source)
+{
+    return source->may_prefetch = source->inflater && !source->ended;
+}
+
+/* Goes on alone from the present chunk.  That may refer to the one before, so the inflater has to
+   pass through both.  */
+static void stop_prefetching(struct source *source)
+{
+    g_clear_pointer(&source->prefetch, prefetch_stop);
+    source->may_prefetch = false;
+    if (!source->prefetched_chunk.offset)
+        return;
+    uint64_t bytes_read = source->reading->bytes_read;
+    struct z_chunk passed = source->prefetched_chunk;
+    source_seek(source, passed);
+    source_pass_chunk(source, passed.text_offset, &passed);
+    source->reading->bytes_read = bytes_read;
+}
+
+/* Returns the number of bytes, which is 0 if the inflater has to provide them.  */
+static size_t copy_prefetched(struct source *source, char *buffer, size_t size)
+{
+    struct span *text = &source->prefetched;
+    if (source->may_prefetch && source->offset == source->chunk.offset) {
+        if (!source->prefetch)
+            source->prefetch = prefetch_start(source->descriptor, source->offset);
+        if (prefetch_next(source->prefetch, text, &source->offset)) {
+            source->prefetched_chunk = source->chunk;
+            source->reading->bytes_read += source->offset - source->chunk.offset;
+        } else {
+            stop_prefetching(source);
+        }
+    }
+    uint32_t count = (uint32_t)MIN(size, text->size);
+    if (!count)
+        return 0;
+    memcpy(buffer, text->at, count);
+    *text = (struct span){text->at + count, text->size - count};
+    source->text_offset += count;
+    if (!text->size)
+        source->chunk = (struct z_chunk){source->offset, source->text_offset};
+    return count;
+}
+
 size_t source_read(struct source *source, char *buffer, size_t size)
 {
-    size_t count = 0;
+    size_t count = source->ended || source->gap ? 0 : copy_prefetched(source, buffer, size);
     while (source->inflater && !count && !source->ended && !source->gap)
         count = inflate_some(source, buffer, size);
     if (source->inflater || source->ended)

@@ -1,17 +1,13 @@
 /* The bytes of an OTF file, plain or ".z", with everything readable salvaged.  */
 #pragma once
 
-#include "trace/otf1/inflater.h"
+#include "trace/otf1/prefetch.h"
+#include "trace/otf1/z-format.h"
 #include "trace/trace.h"
 
 /* Data is decoded fastest while it is still in the CPU's own cache.  */
 enum {
     SOURCE_CACHED_BYTES = 128 << 10
-};
-
-/* The start of some blocks of a ".z" file, from which it can be inflated.  */
-struct z_chunk {
-    uint64_t offset, text_offset;
 };
 
 struct source {
@@ -32,6 +28,11 @@ struct source {
     bool at_block_end;         /* "unread" ends as a block does, perhaps by chance */
     size_t least_chunk;        /* in bytes; with 0, each block is a chunk */
     struct z_chunk chunk;      /* the latest; no read returns bytes of two */
+
+    bool may_prefetch;
+    struct prefetch *prefetch;       /* NULL until a chunk starts */
+    struct z_chunk prefetched_chunk; /* the latest that came from there; else zeros */
+    struct span prefetched;          /* the unread part of its text */
 };
 
 /* A file that cannot be opened is reported as damage, and reads as empty.  */
@@ -41,7 +42,10 @@ void source_close(struct source *source);
 /* How much to read from the file at once.  */
 size_t source_read_size(const struct source *source);
 
-/* Closes the descriptor until the next read needs it.  */
+/* Lets another thread share the inflating.  Returns false if there is none to do.  */
+bool source_use_thread(struct source *source);
+
+/* Closes the descriptor until the next read needs it.  Not after source_use_thread.  */
 void source_release_descriptor(struct source *source);
 
 /* Reads up to SIZE bytes.  Returns 0 only if source->ended or source->gap.  */

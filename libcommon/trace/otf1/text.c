@@ -29,16 +29,8 @@ void text_open(struct text *text, const char *path, struct reading *reading)
 
 void text_close(struct text *text)
 {
-    prefetch_stop(text->prefetch);
     source_close(&text->source);
     g_free(text->buffer);
-}
-
-bool text_use_thread(struct text *text)
-{
-    if (text->source.inflater && !text->source.ended)
-        text->prefetch = prefetch_start(&text->source, text->step);
-    return text->prefetch;
 }
 
 /* The latest chunk that is known to start by OFFSET, with no gap still to be met before it.  */
@@ -88,9 +80,7 @@ static void read_step(struct text *text)
         text->buffer = g_realloc(text->buffer, text->capacity + TEXT_PADDING);
         text->next = text->end = text->buffer;
     }
-    char *unused = text->buffer + text->filled;
-    text->filled += text->prefetch ? prefetch_read(text->prefetch, unused)
-                                   : source_read(&text->source, unused, text->step);
+    text->filled += source_read(&text->source, text->buffer + text->filled, text->step);
 }
 
 static bool check_first_line(const struct text *text, GError **error)

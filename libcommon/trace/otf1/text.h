@@ -1,7 +1,7 @@
 /* An OTF file as blocks of whole lines.  */
 #pragma once
 
-#include "trace/otf1/prefetch.h"
+#include "trace/otf1/source.h"
 
 enum {
     TEXT_LONGEST_LINE = 64 << 20,
@@ -20,8 +20,7 @@ struct text {
     struct source source;
     char *buffer;
     size_t capacity, filled;
-    size_t step;               /* of each read: what is saved of a damaged block may depend on it */
-    struct prefetch *prefetch; /* may be NULL */
+    size_t step; /* of each read: what is saved of a damaged block may depend on it */
     bool in_lost_line;
     struct z_chunk chunk; /* one that starts before the block */
 };
@@ -41,9 +40,6 @@ enum text_status {
 
 void text_open(struct text *text, const char *path, struct reading *reading);
 void text_close(struct text *text);
-
-/* Moves inflating to another thread.  Returns false if there is none to do, or no thread.  */
-bool text_use_thread(struct text *text);
 
 /* Where the next line starts; and the way there, for a text that has just been opened.  */
 struct text_position text_tell(const struct text *text);
