@@ -19,7 +19,7 @@ struct record_format {
     bool (*is_part)(const char *name);
     struct trace *(*open_owner)(const char *part, GError **error);
     /* Fills in the kinds, definitions and files from trace->source.  */
-    void (*describe)(struct record_trace *trace);
+    bool (*describe)(struct record_trace *trace, GError **error);
     /* Makes PART the last of the files.  */
     bool (*add_part)(struct record_trace *trace, const char *part, GError **error);
     void (*clear)(struct record_trace *trace);

@@ -117,14 +117,14 @@ struct record_trace *record_trace_open(const char *name, GError **error)
                                    .diagnostics = diagnostics_new(),
                                    .source = source,
                                    .strings = g_string_chunk_new(4096)};
-    format->describe(trace);
-    if (whole) {
+    if (whole)
         diagnostics_merge(trace->diagnostics, source->diagnostics);
-        for (uint32_t i = 0; i < trace->file_count; i++)
-            g_array_append_val(trace->chosen, i);
-    } else if (!choose_part(trace, name, error)) {
-        g_clear_pointer(&trace, record_trace_close);
+    if (!format->describe(trace, error) || (!whole && !choose_part(trace, name, error))) {
+        record_trace_close(trace);
+        return NULL;
     }
+    for (uint32_t i = 0; whole && i < trace->file_count; i++)
+        g_array_append_val(trace->chosen, i);
     return trace;
 }
 

@@ -1,5 +1,7 @@
 """If the kernel lacks the memory for a read, the run fails: the trace is not damaged."""
 
+import itertools
+import struct
 from pathlib import Path
 
 import pytest
@@ -14,15 +16,19 @@ pytestmark = pytest.mark.unsanitized
 FAILING_READ = r"""#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 ssize_t pread(int descriptor, void *buffer, size_t size, off_t offset)
 {
+    static int reads;
     struct stat file, failing;
     if (!fstat(descriptor, &file) && !stat(getenv("FAILING"), &failing) &&
-        file.st_ino == failing.st_ino) {
+        file.st_ino == failing.st_ino &&
+        (!getenv("ONLY_READ") || atoi(getenv("ONLY_READ")) == ++reads)) {
+        fputs("the read fails\n", stderr);
         errno = ENOMEM;
         return -1;
     }
@@ -50,9 +56,37 @@ def test_lack_of_memory_in_a_read(library, line, name, pattern):
     before = tree()
     said = run(*line.split(), status=1,
                env={"LD_PRELOAD": str(library), "FAILING": str(failing)}).stderr
-    # A location's definitions are read as part of its events.
-    assert f"{failing.with_suffix('')}." in said and "Cannot allocate memory" in said
+    assert f"{failing}: Cannot allocate memory" in said
     assert tree() == before
+
+
+def damaged_archive():
+    """Its first time stamp is invalid, and its second chunk is lost. Both take a second decoder."""
+    from support.tiny_archive import SMALLEST_CHUNK, call, ranks, region, write_archive
+    events = [record for time in range(2, 50002, 2) for record in call(0, time, time + 1)]
+    write_archive([*ranks([0]), region(0, "f")], {0: events}, local={0: []})
+    path = Path("archive/run/0.evt")
+    data = bytearray(path.read_bytes())
+    struct.pack_into("=Q", data, 19, 2**64 - 1)
+    path.write_bytes(data[:SMALLEST_CHUNK] + data[2 * SMALLEST_CHUNK:])
+
+
+@needs_otf2
+@pytest.mark.parametrize("line, file", [
+    ("otfprofile archive --csv --notex", "archive/run/0.evt"),
+    ("otfprofile archive --csv --notex", "archive/run/0.def"),
+    ("otfdump archive --noevent -o out", "archive/run.def")])
+def test_each_read_of_a_file_that_is_read_twice(library, line, file):
+    damaged_archive()
+    before = tree()
+    for number in itertools.count(1):
+        result = run(*line.split(), "-j1", status=None,
+                     env={"LD_PRELOAD": str(library), "FAILING": file, "ONLY_READ": str(number)})
+        if "the read fails" not in result.stderr:
+            break
+        assert result.status == 1 and f"{file}: Cannot allocate memory" in result.stderr
+        assert tree() == before
+    assert number > 3 and result.status != 1
 
 
 @needs_otf2

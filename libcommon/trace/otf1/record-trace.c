@@ -150,25 +150,24 @@ static void add_marker(struct otf1_record_trace *trace, uint32_t stream,
 }
 
 /* What is wrong with the file is left for its cursor to find.  */
-static void add_markers(struct otf1_record_trace *trace, const char *path, uint32_t stream)
+static bool add_markers(struct otf1_record_trace *trace, const struct record_file *file,
+                        GError **error)
 {
     struct reading reading = {.buffer_size = TRACE_DEFAULT_BUFFER};
     struct reader reader;
-    reader_open(&reader, path, FILE_MARKERS, READ_AS_IS, &reading);
-    while (reader_has_line(&reader, NULL)) {
+    reader_open(&reader, file->path, FILE_MARKERS, READ_AS_IS, &reading);
+    while (reader_has_line(&reader, error)) {
         struct line line;
         reader_read(&reader, &line);
         if (line.kind == LINE_RECORD && line.type == MARKER_DEFINITION)
-            add_marker(trace, stream, line.values);
+            add_marker(trace, file->stream == NO_INDEX ? 0 : file->stream, line.values);
     }
-    reader_close(&reader);
+    return reader_close(&reader);
 }
 
 static void add_file(struct otf1_record_trace *trace, char *path, enum record_section section,
                      uint32_t stream)
 {
-    if (section == SECTION_MARKERS)
-        add_markers(trace, path, stream);
     record_trace_add_file(&trace->common, path, section, stream ? stream : NO_INDEX);
 }
 
@@ -199,7 +198,7 @@ static void describe_kinds(struct record_kind *kinds)
         "stream", TRAIT_VARIES, RECORD_UNNUMBERED, 2, {{"id", 0}, {"processes", 0}}};
 }
 
-static void describe_trace(struct record_trace *common)
+static bool describe_trace(struct record_trace *common, GError **error)
 {
     struct otf1_record_trace *trace = (struct otf1_record_trace *)common;
     const struct otf1_trace *source = (const struct otf1_trace *)common->source;
@@ -215,6 +214,11 @@ static void describe_trace(struct record_trace *common)
     for (guint i = 0; i < layout->streams->len; i++)
         add_stream(trace, &g_array_index(layout->streams, struct stream_files, i),
                    common->whole && common->trace->has_events);
+    for (uint32_t i = 0; i < common->file_count; i++)
+        if (common->files[i].section == SECTION_MARKERS &&
+            !add_markers(trace, &common->files[i], error))
+            return false;
+    return true;
 }
 
 static struct trace *open_owner(const char *part, GError **error)
@@ -223,15 +227,16 @@ static struct trace *open_owner(const char *part, GError **error)
     return otf1_open_definitions(master, error);
 }
 
-static bool add_part(struct record_trace *common, const char *name, GError **error G_GNUC_UNUSED)
+static bool add_part(struct record_trace *common, const char *name, GError **error)
 {
+    struct otf1_record_trace *trace = (struct otf1_record_trace *)common;
     struct stream_file_name parts;
     layout_split_name(name, &parts);
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
         if (sections[i].kind == parts.kind)
-            add_file((struct otf1_record_trace *)common, g_strdup(name), sections[i].section,
-                     parts.stream);
-    return true;
+            add_file(trace, g_strdup(name), sections[i].section, parts.stream);
+    return parts.kind != FILE_MARKERS ||
+           add_markers(trace, &common->files[common->file_count - 1], error);
 }
 
 static bool is_part(const char *name)

@@ -43,6 +43,14 @@ uint32_t cursor_missing(struct otf2_cursor *cursor, enum family kind, uint32_t i
     return NO_INDEX;
 }
 
+void cursor_open_helper(struct otf2_cursor *cursor, uint32_t stream, struct otf2_decoder *helper)
+{
+    otf2_chunks_rest(&cursor->decoder.chunks);
+    otf2_decoder_open(
+        helper, &cursor->trace->anchor,
+        (struct otf2_file){cursor->trace->common.streams[stream].path, .content = CONTENT_EVENTS});
+}
+
 void otf2_list_lowerings(struct otf2_trace *trace)
 {
     /* Calls need the first three: switches between tasks decide which call a leave belongs to.  */

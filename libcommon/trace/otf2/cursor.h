@@ -144,6 +144,9 @@ static inline void cursor_skip(struct otf2_cursor *cursor, const struct otf2_rec
     cursor->skipped[*record->frame.record]++;
 }
 
+/* Opens a HELPER on the events of STREAM, to look ahead or back.  It reports no damage.  */
+void cursor_open_helper(struct otf2_cursor *cursor, uint32_t stream, struct otf2_decoder *helper);
+
 /* Asks for a placeholder for ID.  Returns NO_INDEX, to use meanwhile.  */
 uint32_t cursor_missing(struct otf2_cursor *cursor, enum family kind, uint32_t id);
 

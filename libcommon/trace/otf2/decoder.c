@@ -291,13 +291,8 @@ static void read_location(struct otf2_decoder *events, const struct otf2_anchor 
                         _("this id mapping or clock offset contradicts an earlier one; "
                           "ignored it"));
     }
-    int number = decoder.chunks.error;
-    if (errno_is_shortage(number)) {
-        events->chunks.error = number;
-        events->chunks.at.ended = true;
-    }
-    events->location.incomplete =
-        !otf2_decoder_close(&decoder) || (number == ENOENT && anchor->needs_local_definitions);
+    bool is_lost = decoder.chunks.error == ENOENT && anchor->needs_local_definitions;
+    events->location.incomplete = !otf2_decoder_close_helper(events, &decoder) || is_lost;
     events->chunks.damaged |= events->location.incomplete;
 }
 
@@ -323,7 +318,8 @@ void otf2_decoder_open_global(struct otf2_decoder *decoder, const struct otf2_an
 bool otf2_decoder_check(const struct otf2_decoder *decoder, GError **error)
 {
     return !errno_is_shortage(decoder->chunks.error) ||
-           fail_errno(error, decoder->path, decoder->chunks.error);
+           fail_errno(error, decoder->failed_path ? decoder->failed_path : decoder->path,
+                      decoder->chunks.error);
 }
 
 bool otf2_decoder_close(struct otf2_decoder *decoder)
@@ -333,7 +329,18 @@ bool otf2_decoder_close(struct otf2_decoder *decoder)
     g_array_unref(decoder->array);
     g_array_unref(decoder->attributes);
     g_free(decoder->path);
+    g_free(decoder->failed_path);
     return !decoder->chunks.damaged && !errno_is_shortage(decoder->chunks.error);
+}
+
+bool otf2_decoder_close_helper(struct otf2_decoder *decoder, struct otf2_decoder *helper)
+{
+    if (errno_is_shortage(helper->chunks.error) && !errno_is_shortage(decoder->chunks.error)) {
+        decoder->chunks.error = helper->chunks.error;
+        decoder->chunks.at.ended = true;
+        decoder->failed_path = g_strdup(helper->failed_path ? helper->failed_path : helper->path);
+    }
+    return otf2_decoder_close(helper);
 }
 
 int64_t otf2_count_records(const struct otf2_anchor *anchor, enum otf2_content content)

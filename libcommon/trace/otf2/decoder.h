@@ -21,6 +21,7 @@ struct otf2_decoder {
     size_t segment;                /* of its clock */
     bool wants_attributes;         /* set this after opening; else records have none */
     char *path;
+    char *failed_path;          /* of a shortage in a decoder that worked for this one, or NULL */
     GArray *array, *attributes; /* hold those of the last record */
 };
 
@@ -49,3 +50,7 @@ int64_t otf2_count_records(const struct otf2_anchor *anchor, enum otf2_content c
 
 /* Returns whether all that was read was sound.  */
 bool otf2_decoder_close(struct otf2_decoder *decoder);
+
+/* The same for a HELPER that read for DECODER, whose records end if the helper's did for a
+ * shortage.  */
+bool otf2_decoder_close_helper(struct otf2_decoder *decoder, struct otf2_decoder *helper);

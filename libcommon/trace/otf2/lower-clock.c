@@ -9,16 +9,15 @@
 #define FIRST_INVALID_TIME (UINT64_C(15) << 60)
 
 /* The first valid time stamp of the cursor's location, or 0.  */
-static uint64_t first_valid_time(const struct otf2_cursor *cursor)
+static uint64_t first_valid_time(struct otf2_cursor *cursor)
 {
     struct otf2_decoder decoder;
-    otf2_decoder_open(&decoder, &cursor->trace->anchor,
-                      (struct otf2_file){cursor->decoder.path, .content = CONTENT_EVENTS});
+    cursor_open_helper(cursor, cursor->common.stream, &decoder);
     struct otf2_record record = {.time = FIRST_INVALID_TIME};
     while (record.time >= FIRST_INVALID_TIME)
         if (!otf2_decoder_next(&decoder, &record))
             record.time = 0;
-    otf2_decoder_close(&decoder);
+    otf2_decoder_close_helper(&cursor->decoder, &decoder);
     return record.time;
 }
 

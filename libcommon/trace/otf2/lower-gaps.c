@@ -24,15 +24,14 @@ static void follow(struct stretch *stretch, struct otf2_decoder *decoder, struct
 }
 
 /* The stretch that starts with the cursor's last record FIRST, or with NULL the file's first.  */
-static void read_stretch(struct stretch *stretch, const struct otf2_cursor *cursor,
+static void read_stretch(struct stretch *stretch, struct otf2_cursor *cursor,
                          const struct otf2_record *first)
 {
     const struct otf2_chunks *chunks = &cursor->decoder.chunks;
     g_array_set_size(stretch->left, 0);
     g_array_set_size(stretch->entered, 0);
     struct otf2_decoder decoder;
-    otf2_decoder_open(&decoder, &cursor->trace->anchor,
-                      (struct otf2_file){cursor->decoder.path, .content = CONTENT_EVENTS});
+    cursor_open_helper(cursor, cursor->common.stream, &decoder);
     struct otf2_record record;
     if (first) {
         otf2_chunks_seek(&decoder.chunks, otf2_chunks_offset(chunks, chunks->next));
@@ -41,7 +40,7 @@ static void read_stretch(struct stretch *stretch, const struct otf2_cursor *curs
     } else if (otf2_decoder_next(&decoder, &record) && record.number == 1) {
         follow(stretch, &decoder, record);
     }
-    otf2_decoder_close(&decoder);
+    otf2_decoder_close_helper(&cursor->decoder, &decoder);
 }
 
 /* The callers of REGION on STACK, or none if it is not there.  */

@@ -137,18 +137,21 @@ static void add_definition(struct otf2_record_trace *trace, const struct otf2_re
 }
 
 /* Damage is left to the cursors of these files.  */
-static void add_defined_in(struct otf2_record_trace *trace, enum otf2_content content)
+static bool add_defined_in(struct otf2_record_trace *trace, enum otf2_content content,
+                           GError **error)
 {
     struct otf2_decoder decoder;
     otf2_decoder_open_global(&decoder, &trace->archive->anchor, content, NULL);
     for (struct otf2_record record; otf2_decoder_next(&decoder, &record);)
         add_definition(trace, &record);
+    bool done = otf2_decoder_check(&decoder, error);
     otf2_decoder_close(&decoder);
+    return done;
 }
 
-static void add_definitions(struct otf2_record_trace *trace)
+/* They come first, so that their indexes are their definitions.  */
+static void add_processes(struct otf2_record_trace *trace)
 {
-    /* The processes come first, so that their indexes are their definitions.  */
     const struct definitions *definitions = trace->archive->common.definitions;
     for (uint32_t i = 0; i < definitions->process_count; i++) {
         const struct process *process = &definitions->processes[i];
@@ -160,8 +163,6 @@ static void add_definitions(struct otf2_record_trace *trace)
         idmap_set(&trace->definition_of[OF_LOCATION], process->native_id, i);
         record_trace_define(&trace->common, definition);
     }
-    add_defined_in(trace, CONTENT_DEFINITIONS);
-    add_defined_in(trace, CONTENT_MARKERS);
 }
 
 static void add_file(struct otf2_record_trace *trace, char *path, enum record_section section,
@@ -192,7 +193,7 @@ static void add_files(struct otf2_record_trace *trace)
     }
 }
 
-static void describe_trace(struct record_trace *common)
+static bool describe_trace(struct record_trace *common, GError **error)
 {
     struct otf2_record_trace *trace = (struct otf2_record_trace *)common;
     trace->archive = (const struct otf2_trace *)common->source;
@@ -202,7 +203,9 @@ static void describe_trace(struct record_trace *common)
     common->has_definitions = g_file_test(common->definitions_path, G_FILE_TEST_EXISTS);
     describe_kinds(trace);
     add_files(trace);
-    add_definitions(trace);
+    add_processes(trace);
+    return add_defined_in(trace, CONTENT_DEFINITIONS, error) &&
+           add_defined_in(trace, CONTENT_MARKERS, error);
 }
 
 /* A global file stands beside the anchor, and a location's in the directory of that name.  */
