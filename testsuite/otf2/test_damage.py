@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from support import mktrace, profile, run
-from support.tiny_archive import (OTF2, SMALLEST_CHUNK, call, clock, communicator, group, mapping,
-                                  ranks, region, tables, write_archive)
+from support.tiny_archive import (OTF2, SMALLEST_CHUNK, call, clock, communicator, group,
+                                  location, mapping, ranks, region, tables, write_archive)
 
 pytestmark = pytest.mark.optimised
 PROGRAM = [*ranks([0, 1]), region(0, "main"), region(1, "f")]
@@ -318,6 +318,24 @@ def test_no_peer_is_guessed_without_the_local_definitions_of_score_p(lost, peers
     assert [row["peer"] for row in saved["messages"]] == peers
     assert [row["file"] for row in saved["diagnostics"] if "Score-P always" in row["text"]] == [
         f"archive/run/{rank}.def" for rank in lost]
+
+
+@pytest.mark.parametrize("ahead, begin", [(10**9, 1010), (-990, 1000), (500, 1010), (3, 1008)])
+def test_lost_clock_offsets_do_not_stretch_the_run(ahead, begin):
+    """The run is from 1000 to 71010. Rank 1 starts at 1005, its thread 2 later, and both have a
+    clock that is AHEAD. The rank fills several chunks."""
+    start = 1005 + ahead
+    ticks = [record for time in range(start, start + 70000, 2)
+             for record in call(1, time, time + 2)]
+    anchor = write_archive(
+        [*PROGRAM, location(2, 1, "thread")],
+        {0: call(0, 1000, 71010), 1: ticks, 2: call(0, start + 2, start + 9)},
+        local={0: []}, span=[clock(1000, 70010)], creator="Score-P 8.0")
+    saved = tables(anchor, status=2)
+    assert [(row["first"], row["last"]) for row in saved["lifetimes"]] == [
+        (1000, 71010), (begin, begin + 70000), (begin + 2, begin + 9)]
+    assert any("lost its clock offsets" in row["text"]
+               for row in saved["diagnostics"]) == (begin != start)
 
 
 def test_no_peer_is_guessed_from_cut_local_definitions():

@@ -87,6 +87,15 @@ void otf2_chunks_seek(struct otf2_chunks *chunks, uint64_t offset)
     chunks->next = chunks->end = memset(chunks->window, 0, OTF2_PADDING);
 }
 
+void otf2_chunks_skip_to_last(struct otf2_chunks *chunks)
+{
+    uint64_t size = chunks->file.chunk_size;
+    if (!size || chunks->size <= size)
+        return;
+    otf2_chunks_seek(chunks, (chunks->size - 1) / size * size);
+    chunks->at = (struct otf2_place){.ended = chunks->at.ended};
+}
+
 /* Adds to the unread part of the window, which may move.  Returns whether there was more.  */
 static bool read_more(struct otf2_chunks *chunks)
 {

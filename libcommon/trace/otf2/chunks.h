@@ -108,5 +108,8 @@ static inline uint64_t otf2_chunks_offset(const struct otf2_chunks *chunks, cons
 /* Goes to an OFFSET that chunks->next once had.  The caller restores chunks->at.  */
 void otf2_chunks_seek(struct otf2_chunks *chunks, uint64_t offset);
 
+/* Goes to the last chunk, if the anchor gives its size.  The rest of the file counts as a gap.  */
+void otf2_chunks_skip_to_last(struct otf2_chunks *chunks);
+
 /* Gives up the descriptor until it is needed again.  */
 void otf2_chunks_rest(struct otf2_chunks *chunks);

@@ -86,6 +86,7 @@ static struct cursor *open_cursor(const struct trace *common, uint32_t stream,
                       (struct otf2_file){common->streams[stream].path, CONTENT_EVENTS,
                                          .buffer_size = reading->buffer_size,
                                          .diagnostics = reading->diagnostics});
+    lower_replace_lost_offsets(cursor, stream);
     return &cursor->common;
 }
 

@@ -197,6 +197,9 @@ static inline void lower_record(struct otf2_cursor *cursor, const struct otf2_re
 /* Lowers records while the batch has room, up to the first that is out of the ordinary.  */
 void lower_fast(struct otf2_cursor *cursor);
 
+/* If the location of STREAM has lost its clock offsets, gives it one that fits the clock record. */
+void lower_replace_lost_offsets(struct otf2_cursor *cursor, uint32_t stream);
+
 /* Sets cursor->at.time for a record that claims TIME.  */
 void lower_time(struct otf2_cursor *cursor, uint64_t time);
 

@@ -53,6 +53,13 @@ bool otf2_location_add(struct otf2_location *location, const struct otf2_record 
            add_offset(location, arguments[0].number, arguments[1].number);
 }
 
+void otf2_location_shift(struct otf2_location *location, uint64_t offset)
+{
+    location->offset_count = 0;
+    add_offset(location, 0, offset);
+    add_offset(location, 1, offset);
+}
+
 void otf2_location_clear(struct otf2_location *location)
 {
     for (size_t i = 0; i < MAPPED_FAMILIES; i++)

@@ -34,6 +34,8 @@ struct otf2_location {
 /* Takes in RECORD, if it is a mapping table or a clock offset.  Returns false if it contradicts an
    earlier one, which then holds.  */
 bool otf2_location_add(struct otf2_location *location, const struct otf2_record *record);
+/* Has OFFSET added to all times, in place of any offsets so far.  */
+void otf2_location_shift(struct otf2_location *location, uint64_t offset);
 void otf2_location_clear(struct otf2_location *location);
 
 /* Whether the table for the ids of FAMILY may be among what is lost.  */

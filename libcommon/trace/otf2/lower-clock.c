@@ -21,6 +21,50 @@ static uint64_t first_valid_time(struct otf2_cursor *cursor)
     return record.time;
 }
 
+/* The offset that the first time of STREAM has, changed by as little as brings all its times into
+ * SPAN.  */
+static uint64_t fit_offset(struct otf2_cursor *cursor, uint32_t stream,
+                           const struct declared_span *span)
+{
+    struct otf2_decoder decoder;
+    cursor_open_helper(cursor, stream, &decoder);
+    struct otf2_record record;
+    uint64_t first = span->offset, last = first, offset = 0;
+    if (otf2_decoder_next(&decoder, &record) && record.time < FIRST_INVALID_TIME) {
+        first = last = record.time;
+        offset = record.time - record.frame.time;
+        otf2_chunks_skip_to_last(&decoder.chunks);
+        while (otf2_decoder_next(&decoder, &record))
+            last = record.time < FIRST_INVALID_TIME ? MAX(last, record.time) : last;
+    }
+    otf2_decoder_close_helper(&cursor->decoder, &decoder);
+    uint64_t end = add_saturating(span->offset, span->length);
+    if (first < span->offset)
+        return offset + (span->offset - first);
+    return offset - MIN(last - MIN(last, end), first - span->offset);
+}
+
+/* The clocks of two nodes may be days apart, which would pass for the run time.  */
+void lower_replace_lost_offsets(struct otf2_cursor *cursor, uint32_t stream)
+{
+    const struct definitions *definitions = cursor->lookup->definitions;
+    struct otf2_location *location = &cursor->decoder.location;
+    if (!location->incomplete || location->offset_count >= 2 ||
+        !cursor->trace->anchor.needs_local_definitions || !definitions->declared_span.file)
+        return;
+    /* A thread has the clock of its rank.  */
+    uint32_t of_rank = definitions->processes[cursor->rank].stream;
+    uint64_t offset =
+        fit_offset(cursor, of_rank == NO_INDEX ? stream : of_rank, &definitions->declared_span);
+    if (!offset)
+        return;
+    otf2_location_shift(location, offset);
+    diagnostics_add(
+        cursor->reading->diagnostics, SEVERITY_DAMAGE, cursor_trace_place(cursor),
+        _("a location has lost its clock offsets; moved its events into the time that the "
+          "clock record gives for the run, so waits between processes may be wrong"));
+}
+
 /* Returns the time to use for a record that claims TIME.  */
 static uint64_t check_time(struct otf2_cursor *cursor, uint64_t time)
 {
