@@ -256,7 +256,7 @@ def test_a_newer_format_is_refused_by_name():
     assert "was written by OTF2 9.1.0" in message and only_our_messages(message)
 
 
-@pytest.mark.parametrize("size", [0, 5, 12, 30, 50])
+@pytest.mark.parametrize("size", [5, 12, 30, 50])
 def test_a_cut_anchor(size):
     anchor = write_archive(PROGRAM, {0: (), 1: ()})
     anchor.write_bytes(anchor.read_bytes()[:size])
@@ -279,6 +279,41 @@ def test_a_run_that_was_killed_before_it_wrote_its_anchor(name):
     assert result.functions == {("Process 0", "main"): (1, 0.009, 0.009),
                                 ("Process 1", "f"): (1, 0.004, 0.004)}
     assert "run.otf2: is missing" in result.stderr
+
+
+def test_an_empty_anchor_is_like_a_missing_one():
+    anchor = write_archive(PROGRAM, {0: call(0, 0, 9), 1: call(1, 0, 4)})
+    anchor.write_bytes(b"")
+    result = profile(anchor, status=2)
+    assert result.functions == {("Process 0", "main"): (1, 0.009, 0.009),
+                                ("Process 1", "f"): (1, 0.004, 0.004)}
+    assert "run.otf2: is empty" in result.stderr
+    dump = run("otfdump", anchor, status=2).stdout
+    anchor.unlink()
+    assert dump == run("otfdump", anchor, status=2).stdout
+
+
+def test_an_empty_anchor_alone_is_refused():
+    Path("run.otf2").touch()
+    assert "run.otf2: is not the anchor" in run("otfprofile", "run.otf2", status=1).stderr
+
+
+def test_a_big_endian_anchor():
+    anchor = write_archive(PROGRAM, {0: call(0, 0, 9), 1: ()}, creator="me",
+                           event_chunk=2 * SMALLEST_CHUNK)
+    dump = run("otfdump", "-D", anchor).stdout
+    assert f"event-chunk-size={2 * SMALLEST_CHUNK} " in dump and "locations=2 " in dump
+    # Chunk sizes, storage and counts; three texts; no property, the id, snapshots and thumbnails.
+    fields = "2Q2B2Q5sIQ2I"
+    data = bytearray(anchor.read_bytes())
+    data[1] = 0x23
+    struct.pack_into(f">{fields}", data, 12, *struct.unpack_from(f"={fields}", data, 12))
+    anchor.write_bytes(data)
+    reader = OTF2.Reader_Open(str(anchor))
+    assert OTF2.Reader_GetChunkSize(reader) == (2 * SMALLEST_CHUNK, SMALLEST_CHUNK)
+    assert f"trace-id={OTF2.Reader_GetTraceId(reader)} " in dump
+    OTF2.Reader_Close(reader)
+    assert run("otfdump", "-D", anchor).stdout == dump
 
 
 def test_only_the_files_of_events():

@@ -118,6 +118,8 @@ bool otf2_anchor_read(struct otf2_anchor *anchor, const char *path, GError **err
     close(descriptor);
     if (size < 0)
         return fail_errno(error, path, number);
+    if (!size)
+        return fail(error, _("%s: is not the anchor file of an OTF2 archive"), path);
     g_array_append_vals(anchor->bytes, contents, (guint)size);
     g_array_set_size(anchor->bytes, (guint)size + OTF2_PADDING);
     return parse(anchor, error);

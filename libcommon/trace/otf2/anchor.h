@@ -27,7 +27,7 @@ void otf2_anchor_clear(struct otf2_anchor *anchor);
 /* NULL if there is no such property.  */
 const char *otf2_anchor_property(const struct otf2_anchor *anchor, const char *name);
 
-/* Whether there is no anchor file, as after a run that was killed.  */
+/* Whether the anchor file is absent or empty, as after a run that was killed.  */
 static inline bool otf2_anchor_is_missing(const struct otf2_anchor *anchor)
 {
     return !anchor->bytes->len;

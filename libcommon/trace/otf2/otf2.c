@@ -199,11 +199,20 @@ static void clear_trace(struct trace *common)
     otf2_anchor_clear(&trace->anchor);
 }
 
+/* A full disk, or a kill at the very end, leaves an empty anchor beside the events.  */
+static bool is_left_empty(const char *path)
+{
+    g_autofree char *directory = otf2_global_path(path, "");
+    return size_of(path) == 0 && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+           g_file_test(directory, G_FILE_TEST_IS_DIR);
+}
+
 static struct trace *open_trace(const char *path, GError **error)
 {
     struct otf2_anchor anchor;
     struct stat status;
-    bool missing = lstat(path, &status) != 0 && errno == ENOENT;
+    bool empty = is_left_empty(path);
+    bool missing = empty || (lstat(path, &status) != 0 && errno == ENOENT);
     if (!otf2_anchor_read(&anchor, path, missing ? NULL : error) && !missing) {
         otf2_anchor_clear(&anchor);
         return NULL;
@@ -211,9 +220,11 @@ static struct trace *open_trace(const char *path, GError **error)
     struct otf2_trace *trace = new_trace();
     trace->anchor = anchor;
     if (missing)
-        diagnostics_add(trace->common.diagnostics, SEVERITY_DAMAGE, (struct place){path, 0},
-                        _("is missing, as it is after a run that was killed; using the files that "
-                          "are there"));
+        diagnostics_add(
+            trace->common.diagnostics, SEVERITY_DAMAGE, (struct place){path, 0},
+            empty ? _("is empty, as it is after a run that was killed; using the other files")
+                  : _("is missing, as it is after a run that was killed; using the files that "
+                      "are there"));
     shrinking_read(&trace->shrinking, &trace->anchor, trace->common.diagnostics);
     if (!catalog_read(&trace->catalog, &trace->anchor, trace->common.diagnostics, error)) {
         trace_close(&trace->common);

@@ -180,7 +180,8 @@ static void add_files(struct otf2_record_trace *trace)
 {
     const char *anchor = trace->archive->anchor.path;
     const struct definitions *definitions = trace->archive->common.definitions;
-    add_file(trace, g_strdup(anchor), SECTION_MASTER, NO_INDEX);
+    if (!otf2_anchor_is_missing(&trace->archive->anchor))
+        add_file(trace, g_strdup(anchor), SECTION_MASTER, NO_INDEX);
     add_file(trace, otf2_global_path(anchor, ".def"), SECTION_DEFINITIONS, NO_INDEX);
     add_file(trace, otf2_global_path(anchor, ".marker"), SECTION_MARKERS, NO_INDEX);
     for (uint32_t i = 0; i < definitions->process_count; i++) {
