@@ -33,6 +33,9 @@ void program_start(const char *argv0)
     /* Reaching the limit on file size is then a failed write like any other.  */
     (void)signal(SIGXFSZ, SIG_IGN);
     g_log_set_handler("GLib", PROGRAM_FATAL_LEVELS, program_end_fatally, NULL);
+    /* GLib sets up a lock with its first error.  ThreadSanitizer takes that for a race, unless it
+       happens before there are threads.  */
+    g_error_free(g_error_new_literal(G_FILE_ERROR, 0, ""));
 }
 
 void program_complain(const char *format, ...)

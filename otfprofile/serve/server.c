@@ -91,9 +91,6 @@ struct server *server_new(uint16_t port, GError **error)
     server->token = g_steal_pointer(&token);
     pthread_mutex_init(&server->lock, NULL);
     pthread_cond_init(&server->changed, NULL);
-    /* GLib sets up a lock with its first error.  ThreadSanitizer takes that for a race, unless it
-       happens before there are threads.  */
-    g_error_free(g_error_new_literal(G_FILE_ERROR, 0, ""));
     return server;
 }
 
