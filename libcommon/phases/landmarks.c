@@ -9,9 +9,14 @@ struct sighting {
     uint64_t *times;
 };
 
+struct watched_row {
+    uint64_t path;
+    struct sighting *first, *end; /* those with its path are among these */
+};
+
 struct landmark_watch {
     const struct phase_search *search;
-    GArray *paths;              /* uint64_t, by row */
+    GArray *rows;               /* struct watched_row */
     struct sighting *sightings; /* by loop, then landmark */
     size_t count;
 };
@@ -20,7 +25,7 @@ struct landmark_watch *landmark_watch_new(const struct phase_search *search)
 {
     struct landmark_watch *watch = g_new(struct landmark_watch, 1);
     size_t count = (size_t)search->loop_count * LANDMARKS;
-    *watch = (struct landmark_watch){search, g_array_new(FALSE, FALSE, sizeof(uint64_t)),
+    *watch = (struct landmark_watch){search, g_array_new(FALSE, FALSE, sizeof(struct watched_row)),
                                      g_new(struct sighting, count), count};
     for (size_t i = 0; i < count; i++) {
         const struct outline_loop *loop = &search->loops[i / LANDMARKS];
@@ -41,14 +46,19 @@ bool landmark_watch_add_row(struct landmark_watch *watch, const struct track *tr
 {
     const struct function *function = &track->definitions->functions[track->rows[row].function];
     uint32_t parent = track->rows[row].parent;
-    uint64_t caller = parent == NO_INDEX ? 0 : g_array_index(watch->paths, uint64_t, parent);
+    uint64_t caller =
+        parent == NO_INDEX ? 0 : g_array_index(watch->rows, struct watched_row, parent).path;
     uint64_t path = outline_is_step(watch->search->step, function) ? PATH_OF_STEP
                                                                    : outline_path(caller, function);
-    g_array_append_val(watch->paths, path);
-    for (size_t i = 0; i < watch->count; i++)
-        if (watch->sightings[i].path == path)
-            return true;
-    return false;
+    struct watched_row added = {.path = path};
+    for (struct sighting *each = watch->sightings; each < watch->sightings + watch->count; each++) {
+        if (each->path != path)
+            continue;
+        added.first = added.first ? added.first : each;
+        added.end = each + 1;
+    }
+    g_array_append_val(watch->rows, added);
+    return added.first;
 }
 
 static void sight(struct sighting *sighting, uint64_t time)
@@ -61,14 +71,14 @@ static void sight(struct sighting *sighting, uint64_t time)
 
 void landmark_watch_see(struct landmark_watch *watch, const struct event *event, uint64_t previous)
 {
-    uint64_t path = g_array_index(watch->paths, uint64_t, event->ref);
+    const struct watched_row row = g_array_index(watch->rows, struct watched_row, event->ref);
     bool leaves = event->kind == EVENT_LEAVE;
-    for (struct sighting *each = watch->sightings; each < watch->sightings + watch->count; each++) {
-        if (each->path != path)
+    for (struct sighting *each = row.first; each != row.end; each++) {
+        if (each->path != row.path)
             continue;
         bool outermost = leaves ? --each->open == 0 : each->open++ == 0;
         if (outermost && leaves == (each->landmark == LANDMARK_END))
-            sight(each, leaves || path == PATH_OF_STEP ? event->time : previous);
+            sight(each, leaves || row.path == PATH_OF_STEP ? event->time : previous);
     }
 }
 
@@ -109,7 +119,7 @@ struct rows landmark_watch_finish(struct landmark_watch *watch)
     for (size_t i = 0; i < watch->count; i++)
         g_free(watch->sightings[i].times);
     g_free(watch->sightings);
-    g_array_unref(watch->paths);
+    g_array_unref(watch->rows);
     g_free(watch);
     return found ? (struct rows){g_steal_pointer(&times), search->cut_count} : (struct rows){0};
 }

@@ -131,28 +131,33 @@ static void begin(void *data, const struct track *track, const void *settings)
 /* Moves the ticks of the slots to the current segment, part and bin.  */
 static void flush(struct state *state)
 {
-    uint32_t parts = search_part_count(state->search);
-    for (uint32_t i = 0; i < state->touched_count; i++) {
-        uint32_t index = g_array_index(state->touched_slots, uint32_t, i);
-        struct slot *slot = &g_array_index(state->slots, struct slot, index);
+    size_t parts = search_part_count(state->search);
+    const uint32_t *touched = (const uint32_t *)(void *)state->touched_slots->data;
+    struct slot *slots = (struct slot *)(void *)state->slots->data;
+    uint64_t *bin = state->bins->ticks[state->bin], useful = 0;
+    uint64_t *part = &g_array_index(state->part_ticks, uint64_t, state->part);
+    for (const uint32_t *end = touched + state->touched_count; touched < end; touched++) {
+        struct slot *slot = &slots[*touched];
         uint64_t ticks = slot->ticks;
         slot->ticks = 0;
         if (slot->activity == ACTIVITIES || state->finalised)
             continue;
-        if (state->in_runtime && index == state->forking_slot && slot->activity == ACTIVITY_WORK) {
-            state->bins->ticks[state->bin][ACTIVITY_OTHER] += ticks;
+        if (state->in_runtime && *touched == state->forking_slot &&
+            slot->activity == ACTIVITY_WORK) {
+            bin[ACTIVITY_OTHER] += ticks;
             continue;
         }
-        state->bins->ticks[state->bin][slot->activity] += ticks;
-        g_array_index(state->part_ticks, uint64_t, (size_t)index * parts + state->part) += ticks;
-        state->segments[state->segment].useful += activity_is_useful(slot->activity) ? ticks : 0;
-        uint32_t work = g_array_index(state->details, struct slot_detail, index).work;
+        bin[slot->activity] += ticks;
+        part[*touched * parts] += ticks;
+        useful += activity_is_useful(slot->activity) ? ticks : 0;
+        uint32_t work = g_array_index(state->details, struct slot_detail, *touched).work;
         if (work == NO_INDEX || state->part % 2 == 0)
             continue;
         if (!g_array_index(state->works, struct work, work).ticks)
             g_array_index(state->touched_works, uint32_t, state->touched_work_count++) = work;
         g_array_index(state->works, struct work, work).ticks += ticks;
     }
+    state->segments[state->segment].useful += useful;
     state->touched_count = 0;
 }
 
@@ -186,7 +191,7 @@ static void end_segment(struct state *state)
     g_array_set_size(state->cells, 0);
 }
 
-static void run_until(struct state *state, uint64_t time)
+static inline void run_until(struct state *state, uint64_t time)
 {
     struct slot *slot = &g_array_index(state->slots, struct slot, state->top);
     if (state->last >= time)
@@ -229,8 +234,8 @@ static void pass_milestone(struct state *state, const struct track *track,
 }
 
 /* The hot loop.  Returns END, or the first call past the next edge or of a watched row.  */
-static const struct event *follow_calls(struct state *state, const struct event *event,
-                                        const struct event *end)
+static inline const struct event *follow_calls(struct state *state, const struct event *event,
+                                               const struct event *end)
 {
     struct slot *slots = (struct slot *)(void *)state->slots->data;
     uint32_t *touched = (uint32_t *)(void *)state->touched_slots->data;
@@ -263,15 +268,14 @@ static void follow_events(struct state *state, const struct track *track, const 
     const struct event *after_fork = state->follows_fork ? event : NULL;
     state->follows_fork &= event == end;
     for (; (event = follow_calls(state, event, end)) < end; event++) {
-        struct slot *slot = &g_array_index(state->slots, struct slot, event->ref + 1);
-        bool is_watched = slot->is_watched;
-        if (is_watched && !slot->is_milestone)
+        const struct slot *slot = &g_array_index(state->slots, struct slot, event->ref + 1);
+        if (slot->is_watched && !slot->is_milestone)
             landmark_watch_see(state->watch, event,
                                event == after_fork ? state->last_call : state->last);
-        pass_edges(state, event->time);
-        slot->is_watched = false;
-        follow_calls(state, event, event + 1);
-        slot->is_watched = is_watched;
+        if (state->next_edge < event->time)
+            pass_edges(state, event->time);
+        run_until(state, event->time);
+        state->top = event->kind == EVENT_LEAVE ? slot->caller : event->ref + 1;
         if (slot->is_milestone)
             pass_milestone(state, track, event);
     }

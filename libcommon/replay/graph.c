@@ -153,7 +153,7 @@ static void load_cut(struct merge *merge)
 
 /* Adds what comes before a pause from BEGIN to UNTIL.  What falls within it does not wait for its
    end, so it takes place at its begin.  */
-static void add_before(struct merge *merge, uint64_t begin, uint64_t until)
+static inline void add_before(struct merge *merge, uint64_t begin, uint64_t until)
 {
     uint64_t last = until > begin && until < UINT64_MAX ? until - 1 : until;
     for (;;) {
@@ -161,7 +161,8 @@ static void add_before(struct merge *merge, uint64_t begin, uint64_t until)
         bool has_cut = merge->cut < merge->segments->cut_count && merge->cut_time <= last;
         struct node node = {.kind = NODE_CUT, .until = merge->cut_time};
         if (has_point && (!has_cut || merge->point->time < merge->cut_time)) {
-            node = (struct node){.until = merge->point->time, .meeting = merge->point->meeting};
+            node = (struct node){.until = merge->point->time,
+                                 .meeting = merge->point->meeting & MEETING_MASK};
             merge->point++;
         } else if (has_cut) {
             merge->cut++;
@@ -184,7 +185,15 @@ static void add_wait(const struct builder *builder, struct merge *merge,
     /* A call with several dependencies ends after all of them.  */
     if (until > begin || dependency->begin == begin)
         add_before(merge, begin, until);
-    *merge->next++ = (struct node){begin, until, meeting, overshoot & ((1U << OVERSHOOT_BITS) - 1),
+    const struct node *last = merge->next - 1;
+    bool arrives = last->kind == NODE_ARRIVAL && last->meeting == meeting && last->time == begin &&
+                   last->until == begin;
+    merge->next -= arrives;
+    *merge->next++ = (struct node){begin,
+                                   until,
+                                   meeting & MEETING_MASK,
+                                   arrives,
+                                   overshoot & ((1U << OVERSHOOT_BITS) - 1),
                                    (NODE_WAIT + dependency->pattern) & 31U};
     merge->now = until;
 }

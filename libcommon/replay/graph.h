@@ -14,12 +14,14 @@ enum node_kind {
 };
 
 enum {
-    OVERSHOOT_BITS = 27
+    OVERSHOOT_BITS = 27,
+    MEETING_MASK = INT32_MAX
 };
 
 struct node {
     uint64_t time, until;
-    uint32_t meeting;
+    uint32_t meeting : 31;
+    uint32_t arrives : 1; /* it waits for a meeting at which it arrives itself, at "time" */
     /* By how much the meeting was complete only after the call had returned, if clocks are off.  */
     uint32_t overshoot : OVERSHOOT_BITS;
     uint32_t kind : 32 - OVERSHOOT_BITS;

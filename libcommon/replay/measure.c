@@ -63,7 +63,7 @@ static inline void charge(struct state *state, uint64_t time)
     state->since = time;
 }
 
-static void pass_node(struct state *state)
+G_ALWAYS_INLINE static inline void pass_node(struct state *state)
 {
     const struct node *node = state->node;
     charge(state, state->node_time);
@@ -79,9 +79,9 @@ static void pass_node(struct state *state)
     state->node_time = state->node ? recorded(state, state->node->time) : UINT64_MAX;
 }
 
-static inline void change_mask(struct state *state, uint64_t time, uint64_t mask)
+G_ALWAYS_INLINE static inline void change_mask(struct state *state, uint64_t time, uint64_t mask)
 {
-    while (state->node && state->node_time <= time)
+    while (state->node_time <= time && state->node)
         pass_node(state);
     charge(state, time);
     state->mask = mask;
@@ -94,12 +94,12 @@ static void consume(void *data, const struct track *track, const struct slice *s
     /* The files may have changed since the first scan.  */
     if (track->row_count >= state->masks->count)
         return;
-    state->last = slice->events[slice->event_count - 1].time;
-    for (const struct event *event = slice->events; event < slice->events + slice->event_count;
-         event++) {
+    const struct event *end = slice->events + slice->event_count;
+    state->last = end[-1].time;
+    for (const struct event *event = slice->events; event < end; event++) {
         if (event->kind > EVENT_RESUME)
             continue;
-        uint64_t mask = masks[event->ref + 1].of[event->kind == EVENT_LEAVE];
+        uint64_t mask = masks[(size_t)event->ref + 1].of[event->kind == EVENT_LEAVE];
         if (state->mask & TARGET_GAP && event->kind != EVENT_LEAVE)
             state->mask |= masks[event->ref + 1].before;
         else if (mask == state->mask && !(mask & TARGET_GAP))

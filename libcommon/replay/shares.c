@@ -9,21 +9,6 @@ struct survey {
     double worst[REPLAY_MOST_TARGETS];
 };
 
-uint64_t segment_work(const struct node *nodes, uint32_t node, const struct work *work,
-                      const struct work *end, double *ticks, uint32_t *last)
-{
-    uint64_t found = 0;
-    while (nodes[node].kind != NODE_CUT && nodes[node].kind != NODE_END)
-        node++;
-    for (; work != end && work->node <= node; work++) {
-        uint64_t bit = UINT64_C(1) << work->target;
-        ticks[work->target] = (found & bit ? ticks[work->target] : 0) + work->ticks;
-        found |= bit;
-    }
-    *last = node;
-    return found;
-}
-
 static void add_process(struct survey *survey, uint32_t process)
 {
     const struct vector *all = &survey->graph->work[process];
@@ -31,10 +16,10 @@ static void add_process(struct survey *survey, uint32_t process)
     double ticks[REPLAY_MOST_TARGETS];
     if (!all->count)
         return;
-    const struct work *work = all->data, *end = work + all->count;
-    uint32_t last = 0;
-    for (size_t segment = 0; work != end; segment++) {
-        uint64_t found = segment_work(nodes, last + 1, work, end, ticks, &last);
+    const struct work *work = all->data;
+    struct segment_scan scan = {nodes, 0, work, work + all->count};
+    for (size_t segment = 0; scan.work != scan.end; segment++) {
+        uint64_t found = segment_work(&scan, ticks);
         survey->called[process] |= found;
         for (found &= survey->balanced; found; found &= found - 1) {
             int target = __builtin_ctzll(found);
@@ -47,8 +32,6 @@ static void add_process(struct survey *survey, uint32_t process)
                 share->busiest = process;
             }
         }
-        while (work != end && work->node <= last)
-            work++;
     }
 }
 
@@ -97,16 +80,14 @@ static void add_piece(struct sharing *sharing, struct share *share, uint64_t tim
     *VECTOR_ADD(&sharing->pieces, struct piece) = (struct piece){time, done + ticks / share->most};
 }
 
-/* The part of WORK, on PROCESS, that counts for the place of its target.  */
-static double weigh(struct survey *survey, uint32_t process, size_t segment,
-                    const struct work *work, uint64_t time)
+/* The part of WORK that counts for the place of its target.  If that is balanced, WORK must be of
+ * the busiest process.  */
+static double weigh(struct survey *survey, size_t segment, const struct work *work, uint64_t time)
 {
     struct sharing *sharing = &survey->sharings[work->target];
     if (!sharing->shares.count)
         return work->ticks;
     struct share *share = &VECTOR_AT(&sharing->shares, struct share, segment);
-    if (share->busiest != process)
-        return 0;
     if (share->present < sharing->takers)
         add_piece(sharing, share, time, work->ticks);
     return work->ticks * (1 - share->ticks / sharing->takers / share->most);
@@ -116,16 +97,20 @@ static void place_process(struct survey *survey, uint32_t process)
 {
     struct replay *replay = survey->replay;
     const struct node *nodes = survey->graph->nodes[process].data, *node = nodes;
-
+    const struct lifetime *life = profile_lifetime(replay->profile, process);
+    double *sums = &replay->ticks[(size_t)process * replay->targets.count];
     size_t segment = 0;
     VECTOR_FOR_EACH (const struct work, work, &survey->graph->work[process]) {
         for (; node < nodes + work->node; node++)
             segment += node->kind == NODE_CUT;
+        sums[work->target] += work->ticks;
+        const struct sharing *sharing = &survey->sharings[work->target];
+        if (sharing->shares.count &&
+            VECTOR_AT(&sharing->shares, struct share, segment).busiest != process)
+            continue;
         /* A thread's first and last node lie beyond its life.  */
-        const struct lifetime *life = profile_lifetime(replay->profile, process);
         uint64_t begin = MAX(graph_work_begin(node), life->first);
-        replay->ticks[(size_t)process * replay->targets.count + work->target] += work->ticks;
-        double ticks = weigh(survey, process, segment, work, begin);
+        double ticks = weigh(survey, segment, work, begin);
         if (ticks <= 0)
             continue;
         uint64_t end = MAX(begin, MIN(node->time, life->last));

@@ -30,8 +30,28 @@ struct sharing {
 void sharings_find(struct sharing *sharings, const struct graph *graph, struct replay *replay);
 void sharings_clear(struct sharing *sharings, unsigned count);
 
-/* Adds up in TICKS, by target, the work from WORK up to END that is in the segment which holds
-   NODE.  Returns the bits of the targets that it has added to, and sets *LAST to the segment's last
-   node.  */
-uint64_t segment_work(const struct node *nodes, uint32_t node, const struct work *work,
-                      const struct work *end, double *ticks, uint32_t *last);
+/* Goes through the segments of one process.  */
+struct segment_scan {
+    const struct node *nodes;
+    uint32_t node; /* the last before the next segment */
+    const struct work *work, *end;
+};
+
+/* Adds up the work of the next segment in TICKS, by target.  Returns the bits of the targets that
+ * it has set.  */
+static inline uint64_t segment_work(struct segment_scan *scan, double *ticks)
+{
+    uint64_t found = 0;
+    uint32_t node = scan->node + 1;
+    const struct work *work = scan->work;
+    while (scan->nodes[node].kind != NODE_CUT && scan->nodes[node].kind != NODE_END)
+        node++;
+    for (; work != scan->end && work->node <= node; work++) {
+        uint64_t bit = UINT64_C(1) << work->target;
+        ticks[work->target] = (found & bit ? ticks[work->target] : 0) + work->ticks;
+        found |= bit;
+    }
+    scan->node = node;
+    scan->work = work;
+    return found;
+}

@@ -6,7 +6,7 @@
 
 enum {
     /* Scenarios are padded to whole blocks, so that the loops over them become vector code.  */
-    BLOCK = 4,
+    BLOCK = 2,
     /* A process yields after so many nodes, or its meetings would pile up.  */
     TURN = 512,
 };
@@ -19,7 +19,7 @@ struct gift {
 };
 
 struct runner {
-    const struct node *nodes;
+    struct node *nodes;
     const struct work *work, *work_end;
     uint32_t node;
     uint32_t next_waiter; /* at the same meeting */
@@ -45,8 +45,9 @@ struct walk {
     uint64_t origin;
     /* The scenarios of each target, as a list.  */
     uint32_t first_of[REPLAY_MOST_TARGETS], *next_of;
-    bool balances;
-    uint32_t freed; /* the patterns in which some scenario does not wait */
+    uint64_t balanced; /* a bit for each target */
+    /* By pattern and scenario: what is added to the awaited time; -INFINITY if nobody waits.  */
+    double *releases;
     struct vector slots;
     uint32_t free_slot;
     uint32_t *ready; /* a ring of processes */
@@ -70,7 +71,7 @@ static struct slot *slot_at(const struct walk *walk, uint32_t index)
     return (void *)((char *)walk->slots.data + index * walk->slot_size);
 }
 
-static struct slot *open_meeting(struct walk *walk, struct meeting *meeting)
+static inline struct slot *open_meeting(struct walk *walk, struct meeting *meeting)
 {
     if (meeting->slot != NO_INDEX)
         return slot_at(walk, meeting->slot);
@@ -83,28 +84,27 @@ static struct slot *open_meeting(struct walk *walk, struct meeting *meeting)
     }
     struct slot *slot = slot_at(walk, meeting->slot);
     slot->link = NO_INDEX;
-    for (size_t i = 0; i < walk->width; i += BLOCK)
-        for (size_t j = 0; j < BLOCK; j++)
-            slot->times[i + j] = -INFINITY;
+    for (size_t i = 0; i < walk->width; i++)
+        slot->times[i] = -INFINITY;
     return slot;
 }
 
-/* INTO becomes the later of INTO + OWN and FROM + OTHER.  */
-static void take_later(double *restrict into, double own, const double *restrict from, double other,
-                       size_t width)
+/* INTO becomes the later of itself and FROM + OFFSET.  */
+static inline void take_later(double *restrict into, const double *restrict from, double offset,
+                              size_t width)
 {
-    for (size_t i = 0; i < width; i += BLOCK)
-        for (size_t j = 0; j < BLOCK; j++) {
-            double a = into[i + j] + own, b = from[i + j] + other;
-            into[i + j] = a > b ? a : b;
-        }
+    for (size_t i = 0; i < width / BLOCK * BLOCK; i++) {
+        double other = from[i] + offset;
+        into[i] = into[i] > other ? into[i] : other;
+    }
 }
 
-static void arrive(struct walk *walk, const struct runner *runner, const struct node *node)
+static inline void arrive(struct walk *walk, const struct runner *runner, const struct node *node,
+                          uint64_t time)
 {
     struct meeting *meeting = &walk->meetings[node->meeting];
     struct slot *slot = open_meeting(walk, meeting);
-    take_later(slot->times, 0, runner->shifts, since_origin(walk, node->until), walk->width);
+    take_later(slot->times, runner->shifts, since_origin(walk, time), walk->width);
     if (--meeting->arrivals)
         return;
     for (uint32_t waiter = slot->link; waiter != NO_INDEX;
@@ -112,43 +112,51 @@ static void arrive(struct walk *walk, const struct runner *runner, const struct 
         make_ready(walk, waiter);
 }
 
+/* The process goes on at the later of its own arrival and the awaited time.  */
+static inline void take_awaited(double *restrict shifts, double waited,
+                                const double *restrict times, double offset,
+                                const double *restrict releases, size_t width)
+{
+    for (size_t i = 0; i < width / BLOCK * BLOCK; i++) {
+        double own = shifts[i] - waited, awaited = times[i] + offset + releases[i];
+        shifts[i] = own > awaited ? own : awaited;
+    }
+}
+
 static void end_wait(struct walk *walk, struct runner *runner, const struct node *node)
 {
     struct meeting *meeting = &walk->meetings[node->meeting];
     struct slot *slot = slot_at(walk, meeting->slot);
-    const struct replay *replay = walk->replay;
-    double waited = (double)(node->until - node->time);
-    double offset = -since_origin(walk, node->until) - node->overshoot;
-    unsigned pattern = node->kind - (unsigned)NODE_WAIT;
-    if (walk->freed >> pattern & 1) {
-        for (unsigned i = 0; i < replay->scenario_count; i++) {
-            double own = runner->shifts[i] - waited, other = slot->times[i] + offset;
-            runner->shifts[i] =
-                replay->scenarios[i].patterns >> pattern & 1 ? own : MAX(own, other);
-        }
-    } else {
-        take_later(runner->shifts, -waited, slot->times, offset, walk->width);
-    }
+    take_awaited(runner->shifts, (double)(node->until - node->time), slot->times,
+                 -since_origin(walk, node->until) - node->overshoot,
+                 &walk->releases[(node->kind - (size_t)NODE_WAIT) * walk->width], walk->width);
     if (--meeting->waiters == 0) {
         slot->link = walk->free_slot;
         walk->free_slot = meeting->slot;
     }
 }
 
-static void plan_balance(const struct walk *walk, uint32_t process, unsigned scenario, double own)
+static void plan_balance(const struct walk *walk, uint32_t process, unsigned target, double own)
 {
     struct runner *runner = &walk->runners[process];
-    const struct sharing *sharing = &walk->sharings[walk->replay->scenarios[scenario].target];
+    const struct sharing *sharing = &walk->sharings[target];
     const struct share *share = &VECTOR_AT(&sharing->shares, struct share, runner->segment);
-    bool may_grow =
-        walk->replay->scenarios[scenario].kind == SCENARIO_BALANCE || sharing->is_serial;
-    double mean = share->ticks / sharing->takers;
-    if (own > 0) {
-        runner->rates[scenario] = may_grow || own > mean ? mean / own - 1 : 0;
-    } else if (may_grow && share->piece_count && sharing->takes[process]) {
-        const struct piece *first = &VECTOR_AT(&sharing->pieces, struct piece, share->first_piece);
-        runner->gifts[runner->gift_count++] =
-            (struct gift){scenario, first, first + share->piece_count, mean, 0};
+    if (own <= 0 && !(share->piece_count && sharing->takes[process]))
+        return;
+    double mean = share->ticks / sharing->takers, rate = own > 0 ? mean / own - 1 : 0;
+    for (uint32_t i = walk->first_of[target]; i != NO_INDEX; i = walk->next_of[i]) {
+        enum scenario_kind kind = walk->replay->scenarios[i].kind;
+        bool may_grow = kind == SCENARIO_BALANCE || sharing->is_serial;
+        if (kind == SCENARIO_SCALE)
+            continue;
+        if (own > 0) {
+            runner->rates[i] = may_grow || own > mean ? rate : 0;
+        } else if (may_grow) {
+            const struct piece *first =
+                &VECTOR_AT(&sharing->pieces, struct piece, share->first_piece);
+            runner->gifts[runner->gift_count++] =
+                (struct gift){i, first, first + share->piece_count, mean, 0};
+        }
     }
 }
 
@@ -156,15 +164,12 @@ static void begin_segment(const struct walk *walk, uint32_t process)
 {
     struct runner *runner = &walk->runners[process];
     double ticks[REPLAY_MOST_TARGETS];
-    uint32_t last = 0;
-    uint64_t found =
-        segment_work(runner->nodes, runner->node + 1, runner->work, runner->work_end, ticks, &last);
+    struct segment_scan scan = {runner->nodes, runner->node, runner->work, runner->work_end};
+    uint64_t found = segment_work(&scan, ticks);
     runner->gift_count = 0;
-    for (unsigned i = 0; i < walk->replay->scenario_count; i++) {
-        const struct scenario *scenario = &walk->replay->scenarios[i];
-        if (scenario->kind == SCENARIO_BALANCE || scenario->kind == SCENARIO_CUT)
-            plan_balance(walk, process, i,
-                         found >> scenario->target & 1 ? ticks[scenario->target] : 0);
+    for (uint64_t left = walk->balanced; left; left &= left - 1) {
+        unsigned target = (unsigned)__builtin_ctzll(left);
+        plan_balance(walk, process, target, found >> target & 1 ? ticks[target] : 0);
     }
 }
 
@@ -187,13 +192,15 @@ static void do_gifts(struct runner *runner, uint64_t time)
     }
 }
 
-static void do_work(const struct walk *walk, struct runner *runner, const struct node *node)
+static void do_work(const struct walk *walk, struct runner *runner)
 {
-    for (; runner->work != runner->work_end && runner->work->node == runner->node; runner->work++)
-        for (uint32_t i = walk->first_of[runner->work->target]; i != NO_INDEX; i = walk->next_of[i])
-            runner->shifts[i] += runner->rates[i] * runner->work->ticks;
-    if (runner->gift_count)
-        do_gifts(runner, node->kind == NODE_CUT ? UINT64_MAX : node->until);
+    const struct work *work = runner->work;
+    for (; work != runner->work_end && work->node == runner->node; work++) {
+        double ticks = work->ticks;
+        for (uint32_t i = walk->first_of[work->target]; i != NO_INDEX; i = walk->next_of[i])
+            runner->shifts[i] += runner->rates[i] * ticks;
+    }
+    runner->work = work;
 }
 
 static bool must_wait(struct walk *walk, uint32_t process, const struct node *node)
@@ -212,17 +219,25 @@ static void take_turn(struct walk *walk, uint32_t process)
 {
     struct runner *runner = &walk->runners[process];
     for (unsigned step = 0; step < TURN; step++, runner->node++) {
-        const struct node *node = &runner->nodes[runner->node];
-        do_work(walk, runner, node);
+        struct node *node = &runner->nodes[runner->node];
+        do_work(walk, runner);
+        if (node->arrives) {
+            if (runner->gift_count)
+                do_gifts(runner, node->time);
+            arrive(walk, runner, node, node->time);
+            node->arrives = false;
+        }
+        if (runner->gift_count)
+            do_gifts(runner, node->kind == NODE_CUT ? UINT64_MAX : node->until);
         if (node->kind >= NODE_WAIT) {
             if (must_wait(walk, process, node))
                 return;
             end_wait(walk, runner, node);
         } else if (node->kind == NODE_ARRIVAL) {
-            arrive(walk, runner, node);
+            arrive(walk, runner, node, node->until);
         } else if (node->kind == NODE_END) {
             return;
-        } else if (walk->balances) {
+        } else if (walk->balanced) {
             runner->segment += node->kind == NODE_CUT;
             begin_segment(walk, process);
         }
@@ -258,10 +273,11 @@ static void list_scenarios(struct walk *walk)
         walk->first_of[target] = NO_INDEX;
     for (unsigned i = 0; i < walk->replay->scenario_count; i++) {
         const struct scenario *scenario = &walk->replay->scenarios[i];
-        walk->freed |= scenario->patterns;
+        for (uint32_t left = scenario->patterns; left; left &= left - 1)
+            walk->releases[(size_t)__builtin_ctz(left) * walk->width + i] = -INFINITY;
         if (scenario->kind == SCENARIO_FREE)
             continue;
-        walk->balances |= scenario->kind != SCENARIO_SCALE;
+        walk->balanced |= (uint64_t)(scenario->kind != SCENARIO_SCALE) << scenario->target;
         walk->next_of[i] = walk->first_of[scenario->target];
         walk->first_of[scenario->target] = i;
     }
@@ -310,7 +326,7 @@ static void sum_up(const struct walk *walk)
         uint64_t ticks = end_of(replay, process);
         replay->run_ticks = MAX(replay->run_ticks, ticks);
         if (ticks)
-            take_later(longest, 0, walk->runners[process].shifts, (double)ticks, walk->width);
+            take_later(longest, walk->runners[process].shifts, (double)ticks, walk->width);
     }
     for (unsigned i = 0; i < replay->scenario_count; i++)
         replay->scenarios[i].saving = (double)replay->run_ticks - longest[i];
@@ -322,6 +338,7 @@ void walk_graph(struct graph *graph, const struct sharing *sharings, struct repl
     g_autofree struct runner *runners = g_new0(struct runner, graph->process_count);
     g_autofree uint32_t *next_of = g_new(uint32_t, width);
     g_autofree uint32_t *ready = g_new(uint32_t, graph->process_count);
+    g_autofree double *releases = g_new0(double, (WAIT_IDLE + 1) * width);
     struct walk walk = {.replay = replay,
                         .sharings = sharings,
                         .meetings = graph->meetings.data,
@@ -330,6 +347,7 @@ void walk_graph(struct graph *graph, const struct sharing *sharings, struct repl
                         .slot_size = sizeof(struct slot) + width * sizeof(double),
                         .origin = replay->profile->begin,
                         .next_of = next_of,
+                        .releases = releases,
                         .slots.store = replay->waiting->store,
                         .free_slot = NO_INDEX,
                         .ready = ready,
