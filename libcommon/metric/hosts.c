@@ -59,11 +59,12 @@ static void begin(void *data, const struct track *track, const void *settings)
                 (struct boundary[]){{period->begin, period, true}, {period->end, period, false}},
                 2);
     }
-    g_array_sort(state->boundaries, compare_boundaries);
+    if (state->devices->len > 1)
+        g_array_sort(state->boundaries, compare_boundaries);
     g_array_sort(state->devices, compare_indexes);
 }
 
-static void charge(struct state *state, const struct track *track, uint64_t until)
+static inline void charge(struct state *state, const struct track *track, uint64_t until)
 {
     uint64_t ticks = track_clip(track, state->now, until);
     state->now = MAX(state->now, until);
@@ -114,7 +115,8 @@ static void consume(void *data, const struct track *track, const struct slice *s
     for (const struct event *event = slice->events; event < end; event++) {
         if (event->kind > EVENT_RESUME)
             continue;
-        pass_time(state, track, event->time);
+        if (event->time > state->now)
+            pass_time(state, track, event->time);
         state->top = (event->kind == EVENT_LEAVE ? track->rows[event->ref].parent : event->ref) + 1;
     }
 }
