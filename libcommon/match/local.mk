@@ -1,4 +1,5 @@
 libcommon_a_SOURCES += \
+	%D%/backwards.c \
 	%D%/causes.c \
 	%D%/clock-evidence.c \
 	%D%/clock-evidence.h \

@@ -167,6 +167,10 @@ static void end_worker(struct matching *worker)
         worker->check->counts[i] = add_saturating(worker->check->counts[i], worker->checked[i]);
     if (worker->evidence)
         clock_evidence_merge(worker->check->evidence, worker->evidence);
+    if (!match->group_members.data) {
+        match->group_members = worker->group_members;
+        return;
+    }
     vector_append(&match->group_members, worker->group_members.data, worker->group_members.count,
                   sizeof(struct group_member));
     vector_clear(&worker->group_members);

@@ -34,7 +34,9 @@ struct past {
 
 static void remember(struct past *past, const struct meeting *meeting)
 {
-    uint32_t item = idmap_get(&past->items, meeting->with);
+    uint32_t item = recency_newest(&past->recent);
+    if (item == NO_INDEX || VECTOR_AT(&past->communicators, uint32_t, item) != meeting->with)
+        item = idmap_get(&past->items, meeting->with);
     if (item != NO_INDEX) {
         recency_touch(&past->recent, item, meeting->time);
     } else {
@@ -43,28 +45,33 @@ static void remember(struct past *past, const struct meeting *meeting)
     }
 }
 
+/* One that the process waits for.  */
+struct partner {
+    uint64_t latest; /* the end of the last such wait; 0 at first */
+    bool shares_rank;
+};
+
 /* No more communicators than this are searched for one wait, which keeps the time linear.  An
    earlier meeting serves as well, only with more noise.  */
 enum {
     MOST_RECALLED = 64
 };
 
-static uint64_t last_meeting(const struct match *match, const struct past *past, uint32_t process,
-                             uint32_t cause, uint64_t since)
+static uint64_t last_meeting(const struct match *match, const struct past *past, uint32_t cause,
+                             const struct partner *partner)
 {
     uint32_t item = recency_newest(&past->recent);
     for (unsigned step = 0; item != NO_INDEX && step < MOST_RECALLED; step++) {
         const struct recency_link *link = recency_link(&past->recent, item);
         uint32_t with = VECTOR_AT(&past->communicators, uint32_t, item);
-        if (link->stamp <= since)
+        if (link->stamp <= partner->latest)
             break;
-        if (with == MEETING_OF_THREADS ? definitions_rank_of(match->definitions, process) ==
-                                             definitions_rank_of(match->definitions, cause)
+        if (with == MEETING_OF_THREADS ? partner->shares_rank
                                        : members_include(&match->traits.members, with, cause))
             return link->stamp;
         item = link->older;
     }
-    return since;
+    return partner->latest;
 }
 
 void meetings_recall(const struct match *match, uint32_t process, struct vector *meetings,
@@ -72,20 +79,23 @@ void meetings_recall(const struct match *match, uint32_t process, struct vector 
 {
     vector_sort(meetings, sizeof(struct meeting), meeting_precedes);
     struct past past = {0};
-    struct keyed_rows partners = {0}; /* uint64_t: when the process last stopped waiting for it */
+    struct keyed_rows partners = {0};
     size_t seen = 0;
     VECTOR_FOR_EACH (struct wait, wait, waits) {
-        wait->met = wait->begin;
-        if (!compares(wait->pattern) && wait->pattern != WAIT_IDLE)
+        enum wait_pattern pattern = pattern_of_wait(wait);
+        if (!compares(pattern) && pattern != WAIT_IDLE)
             continue;
         for (; seen < meetings->count &&
                VECTOR_AT(meetings, struct meeting, seen).time <= wait->begin;
              seen++)
             remember(&past, &VECTOR_AT(meetings, struct meeting, seen));
-        uint64_t *latest = keyed_rows_get(&partners, wait->cause, sizeof *latest);
-        if (compares(wait->pattern))
-            wait->met = last_meeting(match, &past, process, wait->cause, *latest);
-        *latest = wait->end;
+        struct partner *partner = keyed_rows_get(&partners, wait->cause, sizeof *partner);
+        if (!partner->latest)
+            partner->shares_rank = definitions_rank_of(match->definitions, process) ==
+                                   definitions_rank_of(match->definitions, wait->cause);
+        if (compares(pattern))
+            wait->met = last_meeting(match, &past, wait->cause, partner);
+        partner->latest = wait->end;
     }
     g_free(keyed_rows_take(&partners).data);
     vector_clear(&past.recent.links);
@@ -103,6 +113,8 @@ static bool take_notices(void *data, size_t process, G_GNUC_UNUSED unsigned work
 {
     const struct exchange *exchange = data;
     struct vector *notices = &exchange->notices[process];
+    if (!notices->count)
+        return true;
     vector_sort(notices, sizeof(struct meeting), meeting_precedes);
     const struct meeting *list = notices->data;
     struct idmap latest = {0}; /* by process: the index of its notice */
@@ -126,7 +138,7 @@ void meetings_exchange(const struct wait_search *search)
     struct exchange exchange = {search, vectors_new(match->store, processes)};
     for (uint32_t process = 0; process < processes; process++)
         VECTOR_FOR_EACH (struct wait, wait, &search->waits[process])
-            if (is_told(wait->pattern))
+            if (is_told(pattern_of_wait(wait)))
                 *VECTOR_ADD(&exchange.notices[wait->cause], struct meeting) =
                     (struct meeting){wait->end, process};
     transfer_vectors(match->scan->ranks, exchange.notices, processes, sizeof(struct meeting),

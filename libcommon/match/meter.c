@@ -9,6 +9,7 @@ struct narrow_share {
 
 struct account {
     double weights[SUMS];
+    int64_t open;   /* the sum of the counts of its spans */
     uint64_t round; /* of its last settlement */
     uint32_t delay;
     bool is_late;         /* the process is the delay's cause */
@@ -18,6 +19,9 @@ struct account {
 void meter_init(struct meter *meter, struct store *store, bool has_totals)
 {
     *meter = (struct meter){.round = 1, .store = store, .has_totals = has_totals};
+    /* It never runs, so its stamp ends every search of the list.  */
+    *VECTOR_ADD(&meter->slots, struct slot) = (struct slot){0};
+    recency_add(&meter->recent, 0);
 }
 
 void meter_clear(struct meter *meter)
@@ -57,16 +61,10 @@ uint32_t meter_add_slot(struct meter *meter, struct slot slot)
     return recency_add(&meter->recent, meter->round++);
 }
 
-static void open_shares(const struct meter *meter, struct slot *slot)
+void meter_open_shares(const struct meter *meter, struct slot *slot)
 {
     while (slot->shares.count < meter->accounts.count)
         *VECTOR_ADD(&slot->shares, struct share) = (struct share){.settled = slot->ticks};
-}
-
-void meter_touch(struct meter *meter, uint32_t slot)
-{
-    recency_touch(&meter->recent, slot, meter->round);
-    open_shares(meter, &VECTOR_AT(&meter->slots, struct slot, slot));
 }
 
 static uint32_t open_account(struct meter *meter, uint32_t delay, bool is_late,
@@ -88,7 +86,8 @@ static uint32_t open_account(struct meter *meter, uint32_t delay, bool is_late,
     return code;
 }
 
-static inline void settle(struct share *share, const double *weights, uint64_t ticks)
+static inline void settle(struct share *restrict share, const double *restrict weights,
+                          uint64_t ticks)
 {
     double passed = (double)(ticks - share->settled);
     for (size_t i = 0; i < SUMS; i++)
@@ -96,19 +95,22 @@ static inline void settle(struct share *share, const double *weights, uint64_t t
     share->settled = ticks;
 }
 
-static void settle_slots(const struct meter *meter, const struct account *account, uint32_t index)
+/* Without WEIGHTS, the time only passes.  It is inlined, since that is so for half of all calls. */
+G_ALWAYS_INLINE static inline void settle_slots(const struct meter *meter, uint32_t index,
+                                                uint64_t round, const double *restrict weights)
 {
-    double weights[SUMS];
-    memcpy(weights, account->weights, sizeof weights);
-    for (uint32_t item = recency_newest(&meter->recent); item != NO_INDEX;) {
-        const struct recency_link *link = recency_link(&meter->recent, item);
-        if (link->stamp <= account->round)
-            break;
-        const struct slot *slot = &VECTOR_AT(&meter->slots, struct slot, item);
+    const struct recency_link *links = meter->recent.links.data;
+    const struct slot *slots = meter->slots.data;
+    for (uint32_t item = meter->recent.newest; links[item].stamp > round;
+         item = links[item].older) {
         /* One that is new may not have run yet.  */
-        if (index < slot->shares.count)
-            settle(&VECTOR_AT(&slot->shares, struct share, index), weights, slot->ticks);
-        item = link->older;
+        if (G_UNLIKELY(index >= slots[item].shares.count))
+            continue;
+        struct share *share = &VECTOR_AT(&slots[item].shares, struct share, index);
+        if (weights)
+            settle(share, weights, slots[item].ticks);
+        else
+            share->settled = slots[item].ticks;
     }
 }
 
@@ -120,20 +122,28 @@ void meter_weigh(struct meter *meter, uint32_t delay, int64_t count, const struc
         code = open_account(meter, delay, count > 0, narrow);
     struct account *account =
         &VECTOR_AT(code % 2 ? &meter->narrow : &meter->accounts, struct account, code / 2);
-    if (code % 2 == 0)
-        settle_slots(meter, account, code / 2);
-    VECTOR_FOR_EACH (struct narrow_share, share, &account->shares)
-        settle(&share->share, account->weights, VECTOR_AT(&meter->totals, uint64_t, share->total));
+    if (G_UNLIKELY(code % 2)) {
+        VECTOR_FOR_EACH (struct narrow_share, share, &account->shares)
+            settle(&share->share, account->weights,
+                   VECTOR_AT(&meter->totals, uint64_t, share->total));
+    } else if (account->open) {
+        settle_slots(meter, code / 2, account->round, account->weights);
+    } else {
+        settle_slots(meter, code / 2, account->round, NULL);
+    }
     account->round = meter->round++;
 
     double *own = account->weights, sign = count > 0 ? 1 : -1;
-    own[SUM_TICKS] += (double)count;
+    account->open += count;
+    /* With no span open, no error of rounding may stay.  */
+    if (!account->open) {
+        memset(own, 0, sizeof account->weights);
+        return;
+    }
+    own[SUM_TICKS] = (double)account->open;
     own[SUM_DIRECT] += sign * weights->direct;
     own[SUM_INDIRECT] += sign * weights->indirect;
     own[SUM_IDLE] += sign * weights->idle;
-    /* With no span open, no error of rounding may stay.  */
-    if (own[SUM_TICKS] == 0)
-        memset(own, 0, sizeof account->weights);
 }
 
 static int128 scaled(double sum)

@@ -59,16 +59,20 @@ struct meter {
 void meter_init(struct meter *meter, struct store *store, bool has_totals);
 void meter_clear(struct meter *meter);
 
-/* Takes the path, function, row and "is_waiting" of SLOT, and returns its index.  */
+/* Takes the path, function, row and "is_waiting" of SLOT, and returns its index.  The first is 1.
+ */
 uint32_t meter_add_slot(struct meter *meter, struct slot slot);
 
-void meter_touch(struct meter *meter, uint32_t slot);
+void meter_open_shares(const struct meter *meter, struct slot *slot);
 
 static inline struct slot *meter_run(struct meter *meter, uint32_t index, uint64_t ticks)
 {
     struct slot *slot = &VECTOR_AT(&meter->slots, struct slot, index);
-    if (recency_link(&meter->recent, index)->stamp != meter->round)
-        meter_touch(meter, index);
+    if (recency_link(&meter->recent, index)->stamp != meter->round) {
+        recency_touch(&meter->recent, index, meter->round);
+        if (G_UNLIKELY(slot->shares.count < meter->accounts.count))
+            meter_open_shares(meter, slot);
+    }
     slot->ticks += ticks;
     if (G_UNLIKELY(meter->has_totals))
         VECTOR_AT(&meter->totals, uint64_t, slot->total) += ticks;

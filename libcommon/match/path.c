@@ -44,25 +44,29 @@ static void add_leg(const struct wait_search *search, uint32_t process, uint64_t
         observer->critical(observer->data, process, begin, end);
 }
 
-/* Every step uses up a wait, so the walk ends even where wrong clocks make waits circular.  */
-void path_find(const struct wait_search *search)
+struct path_walk path_begin(const struct wait_search *search)
 {
     uint32_t process = last_to_finish(search);
-    if (process == NO_INDEX)
-        return;
+    return (struct path_walk){search, process, process == NO_INDEX ? 0 : work_end(search, process)};
+}
+
+/* Every step uses up a wait, so the walk ends even where wrong clocks make waits circular.  */
+void path_continue(struct path_walk *walk, const struct vector *waits, uint64_t limit)
+{
+    const struct wait_search *search = walk->search;
     g_autofree size_t *passed = g_new0(size_t, search->match->definitions->process_count);
-    uint64_t time = work_end(search, process), begin = work_begin(search, process);
-    while (passed[process] < search->waits[process].count) {
-        const struct vector *waits = &search->waits[process];
-        const struct wait *wait = &VECTOR_AT(waits, struct wait, waits->count - ++passed[process]);
-        if (wait->end > time)
-            continue;
-        if (wait->end <= begin)
-            break;
-        add_leg(search, process, wait->end, time);
-        time = wait->end;
-        process = wait->cause;
-        begin = work_begin(search, process);
+    while (walk->process != NO_INDEX) {
+        uint32_t process = walk->process;
+        const struct wait *list = waits[process].data;
+        size_t left = waits[process].count - passed[process];
+        while (left && list[left - 1].end > walk->time)
+            left--;
+        uint64_t end = left ? list[left - 1].end : 0, begin = work_begin(search, process);
+        if (limit && end <= limit)
+            return;
+        add_leg(search, process, MAX(begin, end), walk->time);
+        passed[process] = waits[process].count - left + 1;
+        walk->process = end > begin ? list[left - 1].cause : NO_INDEX;
+        walk->time = end;
     }
-    add_leg(search, process, begin, time);
 }

@@ -13,7 +13,9 @@ enum {
     /* Up to so many waits are compared site by site.  */
     FEW_WAITS = 16,
     /* A new span is merged with any equal one among so many of the latest.  */
-    RECENT_SPANS = 4
+    RECENT_SPANS = 4,
+    /* So many waits ahead are fetched into the cache.  */
+    LOOKAHEAD = 6
 };
 
 /* Ticks of waiting and of idling.  */
@@ -29,8 +31,9 @@ struct position {
     uint32_t dependents; /* how many of the due waits are for this process */
 };
 
-struct heap_entry {
-    uint64_t end;
+/* The next wait of a process.  */
+struct contender {
+    uint64_t end; /* 0 if it has none */
     uint32_t process;
 };
 
@@ -42,10 +45,15 @@ struct delay_state {
 
 struct propagation {
     struct wait_search *search;
+    const struct vector *waits; /* by process: those of the round */
+    uint32_t processes;
     struct position *cursors;
-    struct heap_entry *heap; /* the processes with waits left, the latest end first */
-    size_t heap_size;
-    struct idmap indexes; /* of the delays, by late process and site */
+    uint32_t *due;
+    /* A tournament for the latest end: entry N has the winner of 2N and 2N + 1, and the processes
+       come last.  The first of two wins a tie, so no order depends on the rounds.  */
+    struct contender *tree;
+    struct idmap indexes;       /* of the delays, by late process and site */
+    struct delay_total *totals; /* the search's delays */
     struct delay_state *states;
     uint128 handed; /* of the waits' own ticks */
 };
@@ -61,12 +69,9 @@ static uint64_t ticks_since(const struct wait *wait, uint64_t time)
     return wait->end - MAX(wait->begin, time);
 }
 
-static struct range range_since(const struct vector *waits, size_t count, uint64_t time)
+/* The first of COUNT waits in LIST that ends after TIME, as the last one does.  */
+static struct wait *first_since(struct wait *list, size_t count, uint64_t time)
 {
-    struct wait *list = waits->data;
-    if (!count || list[count - 1].end <= time)
-        return (struct range){0};
-    /* Most ranges are short.  */
     size_t high = count - 1, step = 1;
     for (; step <= high && list[high - step].end > time; step *= 2)
         high -= step;
@@ -77,7 +82,17 @@ static struct range range_since(const struct vector *waits, size_t count, uint64
         else
             low = middle + 1;
     }
-    struct wait *first = list + high, *last = list + count - 1;
+    return list + high;
+}
+
+static inline struct range range_since(const struct vector *waits, size_t count, uint64_t time)
+{
+    struct wait *list = waits->data;
+    if (!count || list[count - 1].end <= time)
+        return (struct range){0};
+    struct wait *last = list + count - 1, *first = last;
+    if (count > 1 && last[-1].end > time)
+        first = first_since(list, count - 1, time);
     return (struct range){first, last + 1, time,
                           last->earlier_ticks + (last->end - last->begin) - first->earlier_ticks -
                               (MAX(first->begin, time) - first->begin)};
@@ -102,11 +117,11 @@ static uint32_t delay_of(const struct propagation *propagation, const struct wai
 
 static struct delay_total *total_at(const struct propagation *propagation, uint32_t delay)
 {
-    return &g_array_index(propagation->search->delays, struct delay_total, delay);
+    return &propagation->totals[delay];
 }
 
-static void vote(const struct propagation *propagation, const struct wait *earlier, uint32_t effect,
-                 double ticks)
+static inline void vote(const struct propagation *propagation, const struct wait *earlier,
+                        uint32_t effect, double ticks)
 {
     uint32_t index = delay_of(propagation, earlier);
     struct delay *delay = &total_at(propagation, index)->delay;
@@ -126,13 +141,20 @@ static uint64_t ticks_at_site(struct range range, uint32_t site)
     return ticks;
 }
 
+static void hand_to_one(const struct propagation *propagation, const struct vector *waits,
+                        struct wait *wait, struct cost cost, uint32_t delay)
+{
+    add_rate(waits, wait, wait + 1, cost, 1 / (double)(wait->end - wait->begin));
+    vote(propagation, wait, delay, cost.indirect);
+}
+
 /* Waiting that the other process had at the same site made neither of them late.  */
 static void hand_to_few(const struct propagation *propagation, const struct vector *waits,
                         struct range late, struct range early, struct cost cost, uint32_t delay)
 {
     double excesses[FEW_WAITS], all = 0;
     size_t count = (size_t)(late.end - late.first);
-    bool by_site = count > 1 && early.ticks && early.end - early.first <= FEW_WAITS;
+    bool by_site = early.ticks && early.end - early.first <= FEW_WAITS;
     for (size_t i = 0; i < count; i++) {
         excesses[i] = (double)ticks_since(&late.first[i], late.since);
         if (by_site) {
@@ -186,7 +208,7 @@ static void charge(struct propagation *propagation, uint32_t process)
 {
     const struct wait_search *search = propagation->search;
     struct position *cursor = &propagation->cursors[process];
-    struct wait *wait = &VECTOR_AT(&search->waits[process], struct wait, --cursor->left);
+    struct wait *wait = &VECTOR_AT(&propagation->waits[process], struct wait, --cursor->left);
     cursor->rate.indirect += wait->indirect_step;
     cursor->rate.idle += wait->idle_step;
     /* By the tick of this wait, its own included.  */
@@ -194,14 +216,16 @@ static void charge(struct propagation *propagation, uint32_t process)
     struct cost rate = {MAX(cursor->rate.indirect, 0),
                         MAX(cursor->rate.idle, 0) + (wait->site == SITE_IDLE_THREAD)};
 
-    const struct vector *earlier = &search->waits[wait->cause];
+    const struct vector *earlier = &propagation->waits[wait->cause];
     struct range late = range_since(earlier, propagation->cursors[wait->cause].left, wait->met);
-    struct range early = range_since(&search->waits[process], cursor->left, wait->met);
+    struct range early = range_since(&propagation->waits[process], cursor->left, wait->met);
     uint64_t ticks = wait->end - wait->begin;
     uint64_t handed = MIN(ticks, late.ticks - MIN(late.ticks, early.ticks)), kept = ticks - handed;
     uint32_t delay = delay_of(propagation, wait);
     struct cost cost = {(direct + rate.indirect) * (double)handed, rate.idle * (double)handed};
-    if (handed && late.end - late.first <= FEW_WAITS)
+    if (handed && late.end - late.first == 1)
+        hand_to_one(propagation, earlier, late.first, cost, delay);
+    else if (handed && late.end - late.first <= FEW_WAITS)
         hand_to_few(propagation, earlier, late, early, cost, delay);
     else if (handed)
         hand_to_many(propagation, earlier, late, cost, delay);
@@ -231,69 +255,77 @@ static void charge(struct propagation *propagation, uint32_t process)
 
 static const struct wait *next_wait(const struct propagation *propagation, uint32_t process)
 {
-    return &VECTOR_AT(&propagation->search->waits[process], struct wait,
+    return &VECTOR_AT(&propagation->waits[process], struct wait,
                       propagation->cursors[process].left - 1);
 }
 
-static void heap_push(struct propagation *propagation, uint32_t process)
+/* Enters the last of the first COUNT waits of PROCESS.  */
+static inline void contend(const struct propagation *propagation, uint32_t process, size_t count)
 {
-    if (!propagation->cursors[process].left)
-        return;
-    struct heap_entry entry = {next_wait(propagation, process)->end, process};
-    size_t at = propagation->heap_size++;
-    for (; at && propagation->heap[(at - 1) / 2].end < entry.end; at = (at - 1) / 2)
-        propagation->heap[at] = propagation->heap[(at - 1) / 2];
-    propagation->heap[at] = entry;
-}
-
-static uint32_t heap_pop(struct propagation *propagation)
-{
-    struct heap_entry *heap = propagation->heap, last = heap[--propagation->heap_size];
-    uint32_t top = heap->process;
-    size_t at = 0;
-    for (size_t child = 1; child < propagation->heap_size; at = child, child = 2 * at + 1) {
-        child += child + 1 < propagation->heap_size && heap[child + 1].end > heap[child].end;
-        if (heap[child].end <= last.end)
-            break;
-        heap[at] = heap[child];
+    const struct wait *list = propagation->waits[process].data;
+    struct contender *tree = propagation->tree, best = {count ? list[count - 1].end : 0, process};
+    size_t at = (size_t)propagation->processes + process;
+    if (count > LOOKAHEAD)
+        __builtin_prefetch(&list[count - LOOKAHEAD]);
+    for (; at > 1; at /= 2) {
+        tree[at] = best;
+        struct contender other = tree[at ^ 1];
+        if (other.end > best.end || (other.end == best.end && at % 2))
+            best = other;
     }
-    heap[at] = last;
-    return top;
+    tree[at] = best;
 }
 
-/* Charges the due wait of PROCESS, and then those that only it held back.  */
-static void charge_chain(struct propagation *propagation, uint32_t process)
+/* Charges the due wait of PROCESS, and then those that only it held back.  Returns how many they
+ * are.  */
+static size_t charge_chain(struct propagation *propagation, uint32_t process)
 {
     struct position *cursors = propagation->cursors;
+    size_t count = 0;
     do {
+        count++;
         uint32_t cause = next_wait(propagation, process)->cause;
         charge(propagation, process);
         cursors[process].is_due = false;
-        heap_push(propagation, process);
         cursors[cause].dependents--;
         process = cause;
     } while (cursors[process].is_due && !cursors[process].dependents);
+    return count;
 }
 
 /* Of the waits that end at the same time, one may be for a process that has another of them.  That
    must come first, unless wrong clocks make them circular.  */
-static void charge_all(struct propagation *propagation, uint32_t *due)
+static void charge_all(struct propagation *propagation, uint64_t limit)
 {
+    uint32_t *due = propagation->due;
     struct position *cursors = propagation->cursors;
-    while (propagation->heap_size) {
+    const struct contender *winner = &propagation->tree[1];
+    while (winner->end > limit) {
         size_t count = 0;
-        for (uint64_t time = propagation->heap->end;
-             propagation->heap_size && propagation->heap->end == time; count++) {
-            due[count] = heap_pop(propagation);
-            cursors[due[count]].is_due = true;
-            cursors[next_wait(propagation, due[count])->cause].dependents++;
+        for (uint64_t time = winner->end; winner->end == time; count++) {
+            uint32_t process = due[count] = winner->process;
+            cursors[process].is_due = true;
+            cursors[next_wait(propagation, process)->cause].dependents++;
+            contend(propagation, process, cursors[process].left - 1);
         }
-        for (size_t i = 0; i < count; i++)
-            if (cursors[due[i]].is_due && !cursors[due[i]].dependents)
-                charge_chain(propagation, due[i]);
-        for (size_t i = 0; i < count; i++)
-            if (cursors[due[i]].is_due)
-                charge_chain(propagation, due[i]);
+        size_t left = count;
+        for (size_t i = 0; left; i++) {
+            uint32_t process = due[i < count ? i : i - count];
+            if (cursors[process].is_due && (i >= count || !cursors[process].dependents))
+                left -= charge_chain(propagation, process);
+        }
+    }
+}
+
+static void add_delays(struct keyed_rows *delays, const struct process_table *awaited)
+{
+    for (uint32_t process = 0; process < awaited->process_count; process++) {
+        FOR_EACH_ROW (struct awaited_row, row, awaited, process) {
+            struct delay_total *total =
+                keyed_rows_get(delays, idmap_pair(row->process, row->site), sizeof *total);
+            total->delay = (struct delay){total->delay.ticks + row->ticks, row->process, row->site,
+                                          .effect = NO_INDEX};
+        }
     }
 }
 
@@ -301,21 +333,10 @@ static void list_delays(struct propagation *propagation)
 {
     struct wait_search *search = propagation->search;
     struct keyed_rows delays = {0};
-    for (uint32_t process = 0; process < search->match->definitions->process_count; process++) {
-        uint64_t ticks = 0;
-        VECTOR_FOR_EACH (struct wait, wait, &search->waits[process]) {
-            struct delay_total *total =
-                keyed_rows_get(&delays, idmap_pair(wait->cause, wait->site), sizeof *total);
-            total->delay.process = wait->cause;
-            total->delay.site = wait->site;
-            total->delay.effect = NO_INDEX;
-            total->delay.ticks += wait->end - wait->begin;
-            wait->earlier_ticks = ticks;
-            wait->indirect_step = wait->idle_step = 0;
-            ticks += wait->end - wait->begin;
-        }
-    }
+    add_delays(&delays, &search->waiting->awaited);
+    add_delays(&delays, &search->idling);
     search->delays = keyed_rows_take_array(&delays, sizeof(struct delay_total));
+    propagation->totals = (void *)search->delays->data;
     for (guint i = 0; i < search->delays->len; i++) {
         const struct delay *delay = &total_at(propagation, i)->delay;
         idmap_set(&propagation->indexes, idmap_pair(delay->process, delay->site), i);
@@ -345,21 +366,39 @@ static void round_costs(const struct propagation *propagation)
     }
 }
 
-void waits_propagate(struct wait_search *search)
+struct propagation *propagation_new(struct wait_search *search)
 {
     uint32_t processes = search->match->definitions->process_count;
-    g_autofree struct position *cursors = g_new0(struct position, processes);
-    g_autofree struct heap_entry *heap = g_new(struct heap_entry, processes);
-    g_autofree uint32_t *due = g_new(uint32_t, processes);
-    struct propagation propagation = {search, cursors, heap, .heap_size = 0};
-    list_delays(&propagation);
-    propagation.states = g_new0(struct delay_state, search->delays->len);
-    for (uint32_t process = 0; process < processes; process++) {
-        cursors[process].left = search->waits[process].count;
-        heap_push(&propagation, process);
+    struct propagation *propagation = g_new(struct propagation, 1);
+    *propagation =
+        (struct propagation){.search = search,
+                             .processes = processes,
+                             .cursors = g_new0(struct position, processes),
+                             .due = g_new(uint32_t, processes),
+                             .tree = g_new0(struct contender, 2 * (size_t)processes + 2)};
+    list_delays(propagation);
+    propagation->states = g_new0(struct delay_state, search->delays->len);
+    return propagation;
+}
+
+void propagation_continue(struct propagation *propagation, const struct vector *waits,
+                          uint64_t limit)
+{
+    propagation->waits = waits;
+    for (uint32_t process = 0; process < propagation->processes; process++) {
+        propagation->cursors[process].left = waits[process].count;
+        contend(propagation, process, waits[process].count);
     }
-    charge_all(&propagation, due);
-    round_costs(&propagation);
-    g_free(propagation.states);
-    idmap_clear(&propagation.indexes);
+    charge_all(propagation, limit);
+}
+
+void propagation_finish(struct propagation *propagation)
+{
+    round_costs(propagation);
+    idmap_clear(&propagation->indexes);
+    g_free(propagation->states);
+    g_free(propagation->tree);
+    g_free(propagation->due);
+    g_free(propagation->cursors);
+    g_free(propagation);
 }

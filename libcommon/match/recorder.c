@@ -66,28 +66,9 @@ static void begin(void *state, const struct track *track, const void *settings)
     }
 }
 
-const struct track *recorder_track(const struct recorder *recorder)
-{
-    return recorder->track;
-}
-
-uint64_t recorder_entered(const struct recorder *recorder, uint32_t row)
-{
-    return recorder_row(recorder, row)->entered;
-}
-
 static struct call *call_at(const struct recorder *recorder, uint32_t index)
 {
     return &VECTOR_AT(&recorder->recording->calls, struct call, index);
-}
-
-uint32_t recorder_add_call(struct recorder *recorder, uint32_t row, uint64_t begin, uint64_t end)
-{
-    struct vector *calls = &recorder->recording->calls;
-    *VECTOR_ADD(calls, struct call) = (struct call){.begin = begin, .end = end, .row = row};
-    if (row != NO_INDEX)
-        recorder_row(recorder, row)->has_call = true;
-    return (uint32_t)calls->count - 1;
 }
 
 uint32_t recorder_add_absence(struct recorder *recorder, uint64_t begin, uint64_t end)
@@ -117,19 +98,9 @@ uint32_t recorder_open_call(struct recorder *recorder, uint32_t row)
     return state->open_call;
 }
 
-void recorder_skip(struct recorder *recorder, uint32_t row, uint64_t begin, uint64_t end)
-{
-    call_at(recorder, recorder_add_call(recorder, row, begin, end))->is_skipped = true;
-}
-
 void recorder_skip_open_call(struct recorder *recorder, uint32_t row)
 {
     call_at(recorder, recorder_open_call(recorder, row))->is_skipped = true;
-}
-
-bool recorder_has_call(const struct recorder *recorder, uint32_t row)
-{
-    return recorder_row(recorder, row)->has_call;
 }
 
 static uint32_t add_queue(struct recorder *recorder, struct channel channel, uint64_t hash)
@@ -147,44 +118,49 @@ static uint32_t add_queue(struct recorder *recorder, struct channel channel, uin
     return (uint32_t)queues->count - 1;
 }
 
-static inline uint32_t find_queue(struct recorder *recorder, struct channel channel)
+static inline bool is_same_channel(struct channel a, struct channel b)
+{
+    return a.key == b.key && a.communicator == b.communicator && a.source == b.source &&
+           a.kind == b.kind && a.side == b.side;
+}
+
+G_NO_INLINE static uint32_t find_queue(struct recorder *recorder, struct channel channel)
 {
     const struct queue *queues = recorder->recording->queues.data;
-    for (uint64_t hash = channel_hash(channel);; hash++) {
+    uint64_t rest =
+        idmap_pair(channel.communicator,
+                   (uint32_t)channel.side << 16 | (uint32_t)channel.kind << 8 | channel.source);
+    for (uint64_t hash = idmap_hash(channel.key) + rest;; hash++) {
         uint32_t index = idmap_get(&recorder->queues, hash);
         if (G_UNLIKELY(index == NO_INDEX))
             return add_queue(recorder, channel, hash);
-        if (G_LIKELY(memcmp(&queues[index].channel, &channel, sizeof channel) == 0))
+        if (G_LIKELY(is_same_channel(queues[index].channel, channel)))
             return index;
     }
 }
 
-uint32_t recorder_reserve(struct recorder *recorder, struct arrival arrival)
+void recorder_grow(struct recorder *recorder)
 {
-    *VECTOR_ADD(&recorder->arrivals, struct arrival) = arrival;
-    *VECTOR_ADD(&recorder->queue_of, uint32_t) = NO_INDEX;
-    if (recorder->match->options->for_records)
+    size_t capacity = recorder->arrivals.capacity * 3 / 2 + 4;
+    vector_reserve(&recorder->arrivals, capacity, sizeof(struct arrival));
+    vector_reserve(&recorder->queue_of, capacity, sizeof(uint32_t));
+}
+
+G_NO_INLINE static void note_origin(struct recorder *recorder, uint32_t index)
+{
+    while (recorder->origins.count <= index)
         VECTOR_ADD(&recorder->origins, struct origin)->line = 0;
-    return (uint32_t)recorder->arrivals.count - 1;
+    VECTOR_AT(&recorder->origins, struct origin, index).line = recorder->line;
 }
 
 void recorder_move(struct recorder *recorder, uint32_t index, struct channel channel)
 {
-    VECTOR_AT(&recorder->queue_of, uint32_t, index) = find_queue(recorder, channel);
-    if (recorder->origins.count)
-        VECTOR_AT(&recorder->origins, struct origin, index).line = recorder->line;
-}
-
-uint32_t recorder_add(struct recorder *recorder, struct channel channel, struct arrival arrival)
-{
-    uint32_t index = recorder_reserve(recorder, arrival);
-    recorder_move(recorder, index, channel);
-    return index;
-}
-
-struct arrival *recorder_arrival(struct recorder *recorder, uint32_t index)
-{
-    return &VECTOR_AT(&recorder->arrivals, struct arrival, index);
+    struct latest_queue *latest = &recorder->latest[channel.source];
+    if (!latest->queue || !is_same_channel(latest->channel, channel))
+        *latest = (struct latest_queue){channel, find_queue(recorder, channel) + 1};
+    VECTOR_AT(&recorder->queue_of, uint32_t, index) = latest->queue - 1;
+    if (G_UNLIKELY(recorder->match->options->for_records))
+        note_origin(recorder, index);
 }
 
 void recorder_add_request(struct recorder *recorder, enum request_kind kind, uint64_t id,
@@ -206,27 +182,37 @@ void recorder_add_open_requests(struct recorder *recorder, enum request_kind kin
     }
 }
 
+static enum construct construct_of(const struct track_row *row, const struct function *function)
+{
+    bool is_own = row->role == function->role || row->role == ROLE_DEVICE_WAIT;
+    return is_own ? function->construct : CONSTRUCT_NONE;
+}
+
 static void add_row(struct recorder *recorder, uint32_t row)
 {
     const struct track *track = recorder->track;
-    *VECTOR_ADD(&recorder->rows, struct recorder_row) = (struct recorder_row){
-        .open_call = NO_INDEX,
-        .mpi = mpi_call_of(&track->definitions->functions[track->rows[row].function],
-                           track->rows[row].role)};
-    for (unsigned id = 0; id < SOURCE_COUNT; id++)
-        if (recorder->states[id] && sources[id]->watches &&
-            sources[id]->watches(recorder->states[id], recorder, row))
-            recorder_row(recorder, row)->watchers |= (uint16_t)(1U << id);
+    const struct function *function = &track->definitions->functions[track->rows[row].function];
+    struct recorder_row *added = VECTOR_ADD(&recorder->rows, struct recorder_row);
+    *added = (struct recorder_row){.open_call = NO_INDEX,
+                                   .construct = (uint8_t)construct_of(&track->rows[row], function),
+                                   .mpi = mpi_call_of(function, track->rows[row].role)};
+    for (unsigned id = 0; id < SOURCE_COUNT; id++) {
+        const struct source *source = sources[id];
+        if (!recorder->states[id] || !source->watches ||
+            !source->watches(recorder->states[id], recorder, row))
+            continue;
+        added->watchers[0] |= (uint16_t)((source->enter != NULL) << id);
+        added->watchers[1] |= (uint16_t)((source->leave != NULL) << id);
+    }
 }
 
-static void tell_watchers(struct recorder *recorder, unsigned watchers, const struct event *event)
+static inline void tell_watchers(struct recorder *recorder, const struct recorder_row *row,
+                                 const struct event *event, bool leaves)
 {
-    for (; watchers; watchers &= watchers - 1) {
+    for (unsigned watchers = row->watchers[leaves]; watchers; watchers &= watchers - 1) {
         unsigned id = (unsigned)__builtin_ctz(watchers);
-        void (*tell)(void *, struct recorder *, uint32_t, uint64_t) =
-            event->kind == EVENT_LEAVE ? sources[id]->leave : sources[id]->enter;
-        if (tell)
-            tell(recorder->states[id], recorder, event->ref, event->time);
+        (leaves ? sources[id]->leave : sources[id]->enter)(recorder->states[id], recorder,
+                                                           event->ref, event->time);
     }
 }
 
@@ -245,8 +231,7 @@ static void consume(void *state, const struct track *track, const struct slice *
     for (const struct event *event = slice->events; event < end; event++) {
         if (event->kind == EVENT_LEAVE) {
             struct recorder_row *row = &rows[event->ref];
-            if (row->watchers)
-                tell_watchers(recorder, row->watchers, event);
+            tell_watchers(recorder, row, event, true);
             if (row->open_call != NO_INDEX) {
                 struct call *call = call_at(recorder, row->open_call);
                 call->end = MIN(call->end, event->time);
@@ -257,8 +242,7 @@ static void consume(void *state, const struct track *track, const struct slice *
             row->open_call = NO_INDEX;
             row->has_call = false;
             recorder->entered_row = event->ref;
-            if (row->watchers)
-                tell_watchers(recorder, row->watchers, event);
+            tell_watchers(recorder, row, event, false);
         } else if (event->kind == EVENT_OPERATION) {
             const struct operation *operation = &slice->operations[event->ref];
             recorder->line = slice->first_line + event->line;

@@ -74,52 +74,8 @@ struct arrival {
     uint8_t kind;    /* the source's own */
 };
 
-/* Recording.  */
-
+/* For recording, see match/recorder.h.  */
 struct recorder;
-
-const struct track *recorder_track(const struct recorder *recorder);
-
-/* When the latest call of ROW was entered.  */
-uint64_t recorder_entered(const struct recorder *recorder, uint32_t row);
-
-/* Adds the time from BEGIN to END as one that may be spent waiting, and returns its index.  It is
-   charged the longest wait of the arrivals that name it.  ROW may be NO_INDEX for WAIT_IDLE, and
-   BEGIN 0 for "since the rank began to work".  */
-uint32_t recorder_add_call(struct recorder *recorder, uint32_t row, uint64_t begin, uint64_t end);
-
-/* The same for WAIT_IDLE that costs nothing, as that of a device or of a thread before it exists.
- */
-uint32_t recorder_add_absence(struct recorder *recorder, uint64_t begin, uint64_t end);
-
-/* The same for a worker that is idle from BEGIN until its cause arrives, and never goes on.  */
-uint32_t recorder_add_retirement(struct recorder *recorder, uint64_t begin);
-
-/* The same for the whole of the open call of ROW, which need not have been left yet.  Asking again
-   within one call gives the same index.  */
-uint32_t recorder_open_call(struct recorder *recorder, uint32_t row);
-
-/* Adds ARRIVAL to CHANNEL, and returns its index.  */
-uint32_t recorder_add(struct recorder *recorder, struct channel channel, struct arrival arrival);
-
-/* Valid until the next is added.  */
-struct arrival *recorder_arrival(struct recorder *recorder, uint32_t index);
-
-/* Keeps the place of an arrival whose channel is not known yet.  It is dropped unless moved.  */
-uint32_t recorder_reserve(struct recorder *recorder, struct arrival arrival);
-void recorder_move(struct recorder *recorder, uint32_t index, struct channel channel);
-
-/* Counts a call of ROW that may have waited for someone whom the trace does not name.  */
-void recorder_skip(struct recorder *recorder, uint32_t row, uint64_t begin, uint64_t end);
-
-/* The same for a CALL that was added.  */
-void recorder_skip_call(struct recorder *recorder, uint32_t call);
-
-/* The same for the open call of ROW, beyond any wait that is found in it.  */
-void recorder_skip_open_call(struct recorder *recorder, uint32_t row);
-
-/* Whether any source has added or skipped time in the latest call of ROW.  */
-bool recorder_has_call(const struct recorder *recorder, uint32_t row);
 
 /* Matching.  */
 

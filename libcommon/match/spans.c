@@ -7,7 +7,7 @@
 #include "metric/sharing.h"
 
 enum {
-    SLOT_STARTUP, /* never reported */
+    SLOT_STARTUP = 1, /* never reported */
     /* An account is narrow if the late process has so many times fewer functions than the waiting
        one has call paths, of which there must be more than a few.  */
     NARROW_FACTOR = 4,
@@ -26,7 +26,7 @@ struct ledger {
 /* The first of these stands for the time outside any call; the others follow the track's rows.  */
 struct row_slots {
     uint32_t slots[2]; /* at work, and waiting; the latter is NO_INDEX until it is needed */
-    uint32_t caller;
+    uint32_t after[2]; /* the one of these that runs after an enter, and after a leave */
 };
 
 /* Where a span or the comparison for a wait begins.  */
@@ -52,7 +52,7 @@ struct reader {
     size_t row_count; /* in the first scan */
     struct meter meter;
     struct vector rows;
-    uint32_t row, slot; /* those that are running */
+    uint32_t row; /* the one of those that is running */
     uint64_t clock;
     bool is_waiting, is_critical;
 
@@ -61,7 +61,6 @@ struct reader {
     size_t next_start, next_wait, spans_left, legs_left;
     uint64_t times[TURNS]; /* UINT64_MAX after the last */
     uint64_t due_time;
-    enum turn due;
 };
 
 static inline bool start_precedes(const void *a, const void *b)
@@ -69,56 +68,71 @@ static inline bool start_precedes(const void *a, const void *b)
     return ((const struct start *)a)->time < ((const struct start *)b)->time;
 }
 
+/* Those of the spans ascend nearly, and so do those of the waits.  Merging the two as they come
+   leaves little to sort.  */
 static void list_starts(struct reader *reader)
 {
-    vector_reserve(&reader->starts, reader->waits->count + reader->spans->count,
-                   sizeof(struct start));
-    for (size_t i = reader->spans->count; i-- > 0;)
-        *VECTOR_ADD(&reader->starts, struct start) =
-            (struct start){VECTOR_AT(reader->spans, struct span, i).from, (uint32_t)i, true};
-    for (size_t i = 0; i < reader->waits->count; i++) {
+    const struct span *spans = reader->spans->data;
+    size_t left = reader->spans->count;
+    vector_reserve(&reader->starts, reader->waits->count + left, sizeof(struct start));
+    struct start *starts = reader->starts.data;
+    size_t count = 0;
+    for (uint32_t i = 0; i < reader->waits->count; i++) {
         const struct wait *wait = &VECTOR_AT(reader->waits, struct wait, i);
-        if (wait->met < wait->begin)
-            *VECTOR_ADD(&reader->starts, struct start) =
-                (struct start){wait->met, (uint32_t)i, false};
+        if (wait->met >= wait->begin)
+            continue;
+        for (; left && spans[left - 1].from <= wait->met; left--)
+            starts[count++] = (struct start){spans[left - 1].from, (uint32_t)left - 1, true};
+        starts[count++] = (struct start){wait->met, i, false};
     }
+    for (; left; left--)
+        starts[count++] = (struct start){spans[left - 1].from, (uint32_t)left - 1, true};
+    reader->starts.count = count;
     vector_sort(&reader->starts, sizeof(struct start), start_precedes);
 }
 
-static bool is_left(const struct reader *reader, enum turn turn)
+/* So that no turn that is left can pass for none.  */
+static inline void set_turn(struct reader *reader, enum turn turn, uint64_t time)
 {
-    const bool left[TURNS] = {reader->next_start < reader->starts.count, reader->spans_left,
-                              reader->next_wait < reader->waits->count, reader->legs_left};
-    return left[turn];
+    reader->times[turn] = MIN(time, UINT64_MAX - 1);
 }
 
-static inline void find_time(struct reader *reader, enum turn turn)
+static inline void find_start(struct reader *reader)
 {
-    uint64_t *time = &reader->times[turn];
-    if (!is_left(reader, turn)) {
-        *time = UINT64_MAX;
-    } else if (turn == TURN_START) {
-        *time = VECTOR_AT(&reader->starts, struct start, reader->next_start).time;
-    } else if (turn == TURN_SPAN_END) {
-        *time = VECTOR_AT(reader->spans, struct span, reader->spans_left - 1).to;
-    } else if (turn == TURN_WAIT) {
-        const struct wait *wait = &VECTOR_AT(reader->waits, struct wait, reader->next_wait);
-        *time = reader->is_waiting ? wait->end : wait->begin;
-    } else {
-        const struct leg *leg = &VECTOR_AT(reader->legs, struct leg, reader->legs_left - 1);
-        *time = reader->is_critical ? leg->end : leg->begin;
-    }
-    /* So that no turn that is left can pass for none.  */
-    *time -= *time == UINT64_MAX && is_left(reader, turn);
+    reader->times[TURN_START] = UINT64_MAX;
+    if (reader->next_start < reader->starts.count)
+        set_turn(reader, TURN_START,
+                 VECTOR_AT(&reader->starts, struct start, reader->next_start).time);
 }
 
-static inline void find_due(struct reader *reader)
+static inline void find_span_end(struct reader *reader)
 {
-    reader->due = TURN_START;
-    for (enum turn turn = TURN_START + 1; turn < TURNS; turn++)
-        if (reader->times[turn] < reader->times[reader->due])
-            reader->due = turn;
-    reader->due_time = reader->times[reader->due];
+    reader->times[TURN_SPAN_END] = UINT64_MAX;
+    if (reader->spans_left)
+        set_turn(reader, TURN_SPAN_END,
+                 VECTOR_AT(reader->spans, struct span, reader->spans_left - 1).to);
+}
+
+static inline void find_wait(struct reader *reader)
+{
+    reader->times[TURN_WAIT] = UINT64_MAX;
+    if (reader->next_wait < reader->waits->count)
+        set_turn(reader, TURN_WAIT, VECTOR_AT(reader->waits, struct wait, reader->next_wait).begin);
+}
+
+static inline void find_leg(struct reader *reader)
+{
+    reader->times[TURN_LEG] = UINT64_MAX;
+    if (reader->legs_left)
+        set_turn(reader, TURN_LEG,
+                 VECTOR_AT(reader->legs, struct leg, reader->legs_left - 1).begin);
+}
+
+static inline uint64_t find_due(struct reader *reader)
+{
+    const uint64_t *times = reader->times;
+    return reader->due_time = MIN(MIN(times[TURN_START], times[TURN_SPAN_END]),
+                                  MIN(times[TURN_WAIT], times[TURN_LEG]));
 }
 
 static uint32_t add_waiting_slot(struct reader *reader, struct row_slots *row)
@@ -129,14 +143,6 @@ static uint32_t add_waiting_slot(struct reader *reader, struct row_slots *row)
                                                             .function = at_work->function,
                                                             .row = at_work->row,
                                                             .is_waiting = true});
-}
-
-static inline void choose_slot(struct reader *reader)
-{
-    struct row_slots *row = &VECTOR_AT(&reader->rows, struct row_slots, reader->row);
-    reader->slot = row->slots[reader->is_waiting];
-    if (G_UNLIKELY(reader->slot == NO_INDEX))
-        reader->slot = add_waiting_slot(reader, row);
 }
 
 static void begin(void *state, const struct track *track, const void *settings)
@@ -159,8 +165,10 @@ static void begin(void *state, const struct track *track, const void *settings)
     list_starts(reader);
     reader->spans_left = reader->spans->count;
     reader->legs_left = reader->legs->count;
-    for (enum turn turn = 0; turn < TURNS; turn++)
-        find_time(reader, turn);
+    find_start(reader);
+    find_span_end(reader);
+    find_wait(reader);
+    find_leg(reader);
     find_due(reader);
     reader->clock = clocks_correct(reader->clocks, process, life->work_begin);
     /* A thread may be sent to work before its first event.  */
@@ -172,15 +180,15 @@ static void begin(void *state, const struct track *track, const void *settings)
     meter_add_slot(meter, (struct slot){.function = CAUSE_UNEXPLAINED});
     uint32_t outside = meter_add_slot(
         meter, (struct slot){.path = NO_INDEX, .function = NO_INDEX, .row = NO_INDEX});
-    *VECTOR_ADD(&reader->rows, struct row_slots) = (struct row_slots){{outside, NO_INDEX}, 0};
-    choose_slot(reader);
+    *VECTOR_ADD(&reader->rows, struct row_slots) = (struct row_slots){{outside, NO_INDEX}, {0, 0}};
 }
 
 static void add_row(struct reader *reader, const struct track_row *row)
 {
-    struct row_slots slots = {{SLOT_STARTUP, SLOT_STARTUP}, row->parent + 1};
+    struct row_slots slots = {{SLOT_STARTUP, SLOT_STARTUP},
+                              {(uint32_t)reader->rows.count, row->parent + 1}};
     if (row->role != ROLE_STARTUP) {
-        uint32_t caller = VECTOR_AT(&reader->rows, struct row_slots, slots.caller).slots[0];
+        uint32_t caller = VECTOR_AT(&reader->rows, struct row_slots, row->parent + 1).slots[0];
         uint64_t above = VECTOR_AT(&reader->meter.slots, struct slot, caller).path;
         slots.slots[0] = meter_add_slot(
             &reader->meter, (struct slot){.path = idmap_hash(idmap_hash(above) + row->function + 1),
@@ -191,16 +199,22 @@ static void add_row(struct reader *reader, const struct track_row *row)
     *VECTOR_ADD(&reader->rows, struct row_slots) = slots;
 }
 
-static inline void run_until(struct reader *reader, uint64_t time)
+G_ALWAYS_INLINE static inline void run_until(struct reader *reader, uint64_t time)
 {
     if (time <= reader->clock)
         return;
-    struct slot *slot = meter_run(&reader->meter, reader->slot, time - reader->clock);
-    slot->critical_ticks += reader->is_critical ? time - reader->clock : 0;
+    uint64_t ticks = time - reader->clock;
     reader->clock = time;
+    struct row_slots *row = &VECTOR_AT(&reader->rows, struct row_slots, reader->row);
+    uint32_t index = row->slots[reader->is_waiting];
+    if (G_UNLIKELY(index == NO_INDEX))
+        index = add_waiting_slot(reader, row);
+    struct slot *slot = meter_run(&reader->meter, index, ticks);
+    if (reader->is_critical)
+        slot->critical_ticks += ticks;
 }
 
-static void weigh_wait(struct reader *reader, const struct wait *wait, int64_t count)
+static inline void weigh_wait(struct reader *reader, const struct wait *wait, int64_t count)
 {
     const struct function_list *list =
         reader->meter.has_totals ? &reader->ledger->lists[wait->cause] : NULL;
@@ -209,45 +223,61 @@ static void weigh_wait(struct reader *reader, const struct wait *wait, int64_t c
     meter_weigh(&reader->meter, wait->delay, count, &wait->weights, list);
 }
 
-static void weigh_span(struct reader *reader, size_t index, int64_t sign)
+static inline void weigh_span(struct reader *reader, size_t index, int64_t sign)
 {
     const struct span *span = &VECTOR_AT(reader->spans, struct span, index);
     meter_weigh(&reader->meter, span->delay, sign * span->count, &span->weights, NULL);
 }
 
-static inline void take_turn(struct reader *reader)
+G_ALWAYS_INLINE static inline void take_start(struct reader *reader)
 {
-    if (reader->due == TURN_START) {
-        struct start start = VECTOR_AT(&reader->starts, struct start, reader->next_start++);
-        if (start.is_span)
-            weigh_span(reader, start.index, 1);
-        else
-            weigh_wait(reader, &VECTOR_AT(reader->waits, struct wait, start.index), -1);
-        find_time(reader, TURN_START);
-    } else if (reader->due == TURN_SPAN_END) {
-        weigh_span(reader, --reader->spans_left, -1);
-        find_time(reader, TURN_SPAN_END);
-    } else if (reader->due == TURN_WAIT) {
-        const struct wait *wait = &VECTOR_AT(reader->waits, struct wait, reader->next_wait);
-        if (!reader->is_waiting && wait->met < wait->begin)
-            weigh_wait(reader, wait, 1);
-        reader->next_wait += reader->is_waiting;
-        reader->is_waiting = !reader->is_waiting;
-        choose_slot(reader);
-        find_time(reader, TURN_WAIT);
-    } else {
-        reader->legs_left -= reader->is_critical;
-        reader->is_critical = !reader->is_critical;
-        find_time(reader, TURN_LEG);
+    struct start start = VECTOR_AT(&reader->starts, struct start, reader->next_start++);
+    if (start.is_span)
+        weigh_span(reader, start.index, 1);
+    else
+        weigh_wait(reader, &VECTOR_AT(reader->waits, struct wait, start.index), -1);
+    find_start(reader);
+}
+
+G_ALWAYS_INLINE static inline void take_wait(struct reader *reader)
+{
+    reader->is_waiting = !reader->is_waiting;
+    if (!reader->is_waiting) {
+        reader->next_wait++;
+        find_wait(reader);
+        return;
     }
+    const struct wait *wait = &VECTOR_AT(reader->waits, struct wait, reader->next_wait);
+    if (wait->met < wait->begin)
+        weigh_wait(reader, wait, 1);
+    set_turn(reader, TURN_WAIT, wait->end);
+}
+
+static void take_leg(struct reader *reader)
+{
+    reader->is_critical = !reader->is_critical;
+    if (reader->is_critical)
+        set_turn(reader, TURN_LEG, VECTOR_AT(reader->legs, struct leg, --reader->legs_left).end);
+    else
+        find_leg(reader);
 }
 
 /* Takes the turns up to LIMIT.  The clock goes no further than TIME.  */
-static void take_turns(struct reader *reader, uint64_t time, uint64_t limit)
+G_ALWAYS_INLINE static inline void take_turns(struct reader *reader, uint64_t time, uint64_t limit)
 {
-    for (; reader->due_time <= MIN(limit, UINT64_MAX - 1); find_due(reader)) {
-        run_until(reader, MIN(reader->due_time, time));
-        take_turn(reader);
+    limit = MIN(limit, UINT64_MAX - 1);
+    for (uint64_t due = reader->due_time; due <= limit; due = find_due(reader)) {
+        run_until(reader, MIN(due, time));
+        if (due == reader->times[TURN_START]) {
+            take_start(reader);
+        } else if (due == reader->times[TURN_SPAN_END]) {
+            weigh_span(reader, --reader->spans_left, -1);
+            find_span_end(reader);
+        } else if (due == reader->times[TURN_WAIT]) {
+            take_wait(reader);
+        } else {
+            take_leg(reader);
+        }
     }
 }
 
@@ -259,16 +289,18 @@ static void consume(void *state, const struct track *track, const struct slice *
     while (reader->rows.count <= track->row_count)
         add_row(reader, &track->rows[reader->rows.count - 1]);
     const struct row_slots *rows = reader->rows.data;
+    const bool corrects = clocks_are_corrected(reader->clocks);
     const struct event *end = slice->events + slice->event_count;
     for (const struct event *event = slice->events; event < end; event++) {
         if (event->kind > EVENT_RESUME)
             continue;
-        uint64_t time = clocks_correct(reader->clocks, reader->process, event->time);
+        uint64_t time = G_UNLIKELY(corrects)
+                            ? clocks_correct(reader->clocks, reader->process, event->time)
+                            : event->time;
         if (G_UNLIKELY(time >= reader->due_time))
             take_turns(reader, time, time);
         run_until(reader, time);
-        reader->row = event->kind == EVENT_LEAVE ? rows[event->ref + 1].caller : event->ref + 1;
-        choose_slot(reader);
+        reader->row = rows[event->ref + 1].after[event->kind == EVENT_LEAVE];
     }
 }
 

@@ -17,6 +17,9 @@ enum {
     TINY_BLOCK = 2 << 10,
     /* These may use more of the heap: most are short-lived, and a system call costs more.  */
     SMALL_BLOCK = 256 << 10,
+    /* So many of the larger blocks are kept when they are freed, for the next that is wanted.
+       Faults on new pages would take a tenth of the analysis's time.  */
+    SPARE_BLOCKS = 3,
     HUGE_PAGE = 2 << 20,
     SEGMENT_SIZE = 64 << 20,
     /* A block in the file can grow by this factor before it must be copied.  */
@@ -44,8 +47,9 @@ struct store {
     size_t page_size;
     atomic_uint_fast64_t on_heap;
 
-    pthread_mutex_t lock; /* for the rest */
-    int file, failure;    /* the first errno */
+    pthread_mutex_t lock;                /* for the rest */
+    struct header *spares[SPARE_BLOCKS]; /* on the heap, and counted there; or NULL */
+    int file, failure;                   /* the first errno */
     off_t file_size;
     GQueue segments; /* the last is being filled */
     pthread_t watcher;
@@ -72,6 +76,8 @@ void store_free(struct store *store)
         pthread_join(store->watcher, NULL);
     if (store->file >= 0)
         close(store->file);
+    for (size_t i = 0; i < SPARE_BLOCKS; i++)
+        g_free(store->spares[i]);
     pthread_mutex_destroy(&store->lock);
     g_free(store);
 }
@@ -193,12 +199,50 @@ static struct header *new_in_file(struct store *store, size_t size, bool will_gr
 
 /* The following take the lock if they need it.  */
 
+static size_t size_of(const struct header *header)
+{
+    return header ? header->size : 0;
+}
+
+static void free_on_heap(struct store *store, struct header *header)
+{
+    atomic_fetch_sub(&store->on_heap, size_of(header));
+    g_free(header);
+}
+
+/* Returns the smallest of HEADER and the spare blocks, and keeps the others.  */
+static struct header *keep_spare(struct store *store, struct header *header)
+{
+    pthread_mutex_lock(&store->lock);
+    for (size_t i = 0; i < SPARE_BLOCKS; i++) {
+        struct header *spare = store->spares[i];
+        if (size_of(spare) < size_of(header)) {
+            store->spares[i] = header;
+            header = spare;
+        }
+    }
+    pthread_mutex_unlock(&store->lock);
+    return header;
+}
+
+/* The smallest spare block of at least SIZE bytes, or else the largest.  NULL if there is none.  */
+static struct header *take_spare(struct store *store, size_t size)
+{
+    pthread_mutex_lock(&store->lock);
+    struct header **best = store->spares;
+    for (struct header **each = best + 1; each < store->spares + SPARE_BLOCKS; each++)
+        if (size_of(*each) < size_of(*best) ? size_of(*each) >= size : size_of(*best) < size)
+            best = each;
+    struct header *spare = g_steal_pointer(best);
+    pthread_mutex_unlock(&store->lock);
+    return spare;
+}
+
 static void release(struct store *store, struct header *header)
 {
     struct segment *segment = header->segment;
     if (!segment) {
-        atomic_fetch_sub(&store->on_heap, header->size);
-        g_free(header);
+        free_on_heap(store, header->size > SMALL_BLOCK ? keep_spare(store, header) : header);
         return;
     }
     /* Where this fails, the disk space comes back only at the end.  */
@@ -233,7 +277,7 @@ static bool fits_on_heap(struct store *store, size_t old_size, size_t size)
 
 static struct header *resize_on_heap(struct store *store, struct header *header, size_t size)
 {
-    atomic_fetch_add(&store->on_heap, size - (header ? header->size : 0));
+    atomic_fetch_add(&store->on_heap, size - size_of(header));
     header = g_realloc(header, size);
     *header = (struct header){.size = size};
     /* Faults on small pages would take a quarter of the analysis's time.  */
@@ -243,21 +287,43 @@ static struct header *resize_on_heap(struct store *store, struct header *header,
     return header;
 }
 
+/* A block that grows keeps all of a spare one.  */
+static struct header *new_block(struct store *store, size_t size, bool will_grow)
+{
+    struct header *new = size > SMALL_BLOCK ? take_spare(store, size) : NULL;
+    if (will_grow && size <= size_of(new))
+        return new;
+    if (fits_on_heap(store, size_of(new), size))
+        return resize_on_heap(store, new, size);
+    free_on_heap(store, new);
+    pthread_mutex_lock(&store->lock);
+    new = new_in_file(store, size, will_grow);
+    pthread_mutex_unlock(&store->lock);
+    return new ? new : resize_on_heap(store, NULL, size);
+}
+
+/* NULL if a new block is needed.  */
+static struct header *resize_block(struct store *store, struct header *header, size_t used,
+                                   size_t size)
+{
+    if (header->segment)
+        return resize_in_file(store, header, size) ? header : NULL;
+    if (used + sizeof *header < size && size <= header->size)
+        return header;
+    bool becomes_large = header->size <= SMALL_BLOCK && size > SMALL_BLOCK;
+    return !becomes_large && fits_on_heap(store, header->size, size)
+               ? resize_on_heap(store, header, size)
+               : NULL;
+}
+
 void *store_resize(struct store *store, void *block, size_t used, size_t size)
 {
     struct header *old = block ? (struct header *)block - 1 : NULL, *new = NULL;
     if (size) {
         size += sizeof *old;
-        bool in_file = old && old->segment;
-        if (in_file && resize_in_file(store, old, size))
-            return block;
-        if (!in_file && fits_on_heap(store, old ? old->size : 0, size))
-            return resize_on_heap(store, old, size) + 1;
-        pthread_mutex_lock(&store->lock);
-        new = new_in_file(store, size, old);
-        pthread_mutex_unlock(&store->lock);
-        if (!new)
-            new = resize_on_heap(store, NULL, size);
+        if (old && (new = resize_block(store, old, used, size)))
+            return new + 1;
+        new = new_block(store, size, old);
         if (old)
             memcpy(new + 1, block, used);
     }

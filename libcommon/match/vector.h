@@ -26,7 +26,14 @@ static inline void *vector_extend(struct vector *vector, size_t count, size_t si
 
 void vector_append(struct vector *vector, const void *elements, size_t count, size_t size);
 
-#define VECTOR_ADD(vector, type) ((type *)vector_extend(vector, 1, sizeof(type)))
+static inline void *vector_add(struct vector *vector, size_t size)
+{
+    if (G_UNLIKELY(vector->count == vector->capacity))
+        vector_reserve(vector, vector->capacity * 3 / 2 + 4, size);
+    return (char *)vector->data + vector->count++ * size;
+}
+
+#define VECTOR_ADD(vector, type) ((type *)vector_add(vector, sizeof(type)))
 #define VECTOR_AT(vector, type, index) (((type *)(vector)->data)[index])
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): TYPE and ITEM are declared, not evaluated.  */

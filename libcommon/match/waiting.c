@@ -63,26 +63,6 @@ static void gather_dependencies(struct match *match, struct dependencies *depend
     vector_sort(&dependencies->members, sizeof(struct group_member), member_precedes);
 }
 
-/* Each wait depends on those after it, so the root goes through them alone.  */
-static bool follow_waits(struct wait_search *search, GError **error)
-{
-    struct match *match = search->match;
-    struct ranks *ranks = match->scan->ranks;
-    uint32_t processes = match->definitions->process_count;
-    meetings_exchange(search);
-    transfer_vectors(ranks, search->waits, processes, sizeof(struct wait), NULL);
-    if (!match_agree(match, error))
-        return false;
-    if (ranks_is_root(ranks)) {
-        path_find(search);
-        waits_propagate(search);
-    }
-    transfer_vectors(ranks, search->waits, processes, sizeof(struct wait), match->readers);
-    transfer_vectors(ranks, search->spans, processes, sizeof(struct span), match->readers);
-    transfer_vectors(ranks, search->legs, processes, sizeof(struct leg), match->readers);
-    return match_agree(match, error);
-}
-
 static bool analyse(struct wait_search *search, struct trace *trace, struct collection *arrivals,
                     GError **error)
 {
@@ -91,7 +71,12 @@ static bool analyse(struct wait_search *search, struct trace *trace, struct coll
     if (!find_waits(search, arrivals, error))
         return false;
     share_table(match->scan->ranks, &waiting->awaited);
-    if (!follow_waits(search, error))
+    share_table(match->scan->ranks, &search->idling);
+    meetings_exchange(search);
+    if (!match_agree(match, error))
+        return false;
+    waits_follow(search);
+    if (!match_agree(match, error))
         return false;
     g_autoptr(GArray) excesses = spans_measure(search, trace, error);
     if (!excesses)
@@ -135,11 +120,13 @@ struct waiting *waiting_analyse(struct profile *profile, struct match *match, st
                                  .waits = vectors_new(match->store, processes),
                                  .spans = vectors_new(match->store, processes),
                                  .legs = vectors_new(match->store, processes)};
+    process_table_init(&search.idling, sizeof(struct awaited_row), processes);
     if (!analyse(&search, trace, arrivals, error))
         g_clear_pointer(&waiting, waiting_free);
     vectors_free(search.waits, processes);
     vectors_free(search.spans, processes);
     vectors_free(search.legs, processes);
+    process_table_clear(&search.idling);
     g_clear_pointer(&search.delays, g_array_unref);
     return waiting;
 }

@@ -23,6 +23,7 @@ struct subject {
     uint32_t process;
     struct recording *recording;
     struct tick_range range;
+    uint64_t work_begin;         /* of its rank */
     struct choice *choices;      /* by call */
     const struct call_row *rows; /* of the whole run */
     uint32_t *inner_rows;        /* by those: the rows of the interval; NULL without one */
@@ -50,10 +51,7 @@ static bool is_dependency(const struct arrival *arrival, const struct call *call
 /* Threads have nothing to do before their rank begins to work, and that is no idling.  */
 static void skip_startup(const struct subject *subject, struct call *call)
 {
-    uint32_t rank = definitions_rank_of(subject->match->definitions, subject->process);
-    uint64_t begin =
-        clocks_correct(&subject->match->clocks, rank, subject->match->work_begins[rank]);
-    call->begin = MAX(call->begin, MIN(begin, call->end));
+    call->begin = MAX(call->begin, MIN(subject->work_begin, call->end));
 }
 
 static void resolve_arrival(const struct subject *subject, const struct arrival *arrival,
@@ -103,6 +101,8 @@ static void resolve_arrivals(struct subject *subject)
     struct vector *dependencies = search->waiting && search->waiting->dependencies.of
                                       ? &search->waiting->dependencies.of[subject->process]
                                       : NULL;
+    if (dependencies)
+        vector_reserve(dependencies, subject->recording->calls.count, sizeof(struct dependency));
     VECTOR_FOR_EACH (struct queue, queue, &subject->recording->queues) {
         uint32_t with = queue->channel.communicator;
         if (with == NO_INDEX && !sources[queue->channel.source]->spans_ranks)
@@ -214,112 +214,135 @@ static struct rows total_unsearched(const struct subject *subject)
     return keyed_rows_take(&sums);
 }
 
-static inline bool wait_precedes(const void *a, const void *b)
+/* A call with a wait.  */
+struct candidate {
+    uint64_t begin;
+    uint32_t call;
+};
+
+static inline bool candidate_precedes(const void *a, const void *b)
 {
-    return ((const struct wait *)a)->begin < ((const struct wait *)b)->begin;
+    return ((const struct candidate *)a)->begin < ((const struct candidate *)b)->begin;
 }
 
-static void list_waits(const struct subject *subject, struct vector *waits)
+static void list_candidates(const struct subject *subject, struct vector *candidates)
 {
     const struct vector *calls = &subject->recording->calls;
+    candidates->count = 0;
+    struct candidate *list = vector_extend(candidates, calls->count, sizeof *list);
     size_t count = 0;
-    for (size_t i = 0; i < calls->count; i++)
+    for (uint32_t i = 0; i < calls->count; i++) {
+        list[count] = (struct candidate){VECTOR_AT(calls, struct call, i).begin, i};
         count += subject->choices[i].end != 0;
-    vector_reserve(waits, count, sizeof(struct wait));
-    for (size_t i = 0; i < calls->count; i++) {
-        const struct call *call = &VECTOR_AT(calls, struct call, i);
-        const struct choice *choice = &subject->choices[i];
-        if (choice->end)
-            *VECTOR_ADD(waits, struct wait) =
-                (struct wait){.begin = call->begin,
-                              .end = choice->end,
-                              .cause = choice->cause,
-                              .site = call->is_absence ? SITE_ABSENT : SITE_IDLE_THREAD,
-                              .row = call->row,
-                              .pattern = choice->pattern};
     }
-    vector_sort(waits, sizeof(struct wait), wait_precedes);
+    candidates->count = count;
+    vector_sort(candidates, sizeof *list, candidate_precedes);
 }
 
-static void observe(const struct subject *subject, const struct wait *wait)
+static void observe(const struct subject *subject, struct wait_state wait)
 {
     const struct match_observer *observer = &subject->match->options->observer;
     pthread_mutex_lock(&subject->match->lock);
-    observer->wait(observer->data, &(struct wait_state){subject->process, wait->cause,
-                                                        wait->pattern, wait->begin, wait->end});
+    observer->wait(observer->data, &wait);
     pthread_mutex_unlock(&subject->match->lock);
 }
 
-/* Keeps what is in the interval.  Where calls nest, no moment counts twice.  */
-static void clip_waits(const struct subject *subject, struct vector *waits)
+/* The sums of one process's waits.  */
+struct totals {
+    struct keyed_rows rows, awaited, idling;
+    uint64_t ticks, doubtful;
+};
+
+static inline void count_wait(const struct subject *subject, struct totals *totals,
+                              const struct wait *wait, uint32_t row, enum wait_pattern pattern)
 {
-    struct wait *kept = waits->data;
-    uint64_t reached = 0;
-    VECTOR_FOR_EACH (struct wait, wait, waits) {
-        wait->begin = MAX(wait->begin, reached);
-        reached = MAX(reached, wait->end);
-        uint64_t begin = MAX(wait->begin, subject->range.from);
-        uint64_t end = MIN(wait->end, subject->range.to);
-        bool is_idle = wait->pattern == WAIT_IDLE;
-        if (begin >= end || (!is_idle && inner_row(subject, wait->row) == NO_INDEX))
-            continue;
-        if (!is_idle && subject->match->options->observer.wait)
-            observe(subject, wait);
-        if (!is_idle)
-            wait->site = site_of(subject->rows[wait->row].function, wait->pattern);
-        wait->row = inner_row(subject, wait->row);
-        wait->begin = begin;
-        wait->end = end;
-        if (kept != wait)
-            *kept = *wait;
-        kept++;
+    const uint64_t *violations = subject->match->violations;
+    uint64_t ticks = wait->end - wait->begin;
+    totals->ticks += ticks;
+    if (pattern != WAIT_IDLE) {
+        struct wait_row *sum = keyed_rows_get(&totals->rows, idmap_pair(row, pattern), sizeof *sum);
+        *sum = (struct wait_row){row, pattern, sum->count + 1, sum->ticks + ticks};
+        totals->doubtful += MIN(ticks, MAX(violations[subject->process], violations[wait->cause]));
     }
-    waits->count = kept ? (size_t)(kept - (struct wait *)waits->data) : 0;
+    struct awaited_row *sum =
+        keyed_rows_get(pattern == WAIT_IDLE ? &totals->idling : &totals->awaited,
+                       idmap_pair(wait->cause, wait->site), sizeof *sum);
+    *sum = (struct awaited_row){wait->cause, wait->site, sum->ticks + ticks};
 }
 
-static void total_waits(const struct subject *subject, const struct vector *waits)
+/* Keeps what is in the interval.  Where calls nest, no moment counts twice.  */
+static void list_waits(const struct subject *subject, const struct vector *candidates,
+                       struct vector *waits, struct totals *totals)
+{
+    vector_reserve(waits, candidates->count, sizeof(struct wait));
+    uint64_t reached = 0;
+    VECTOR_FOR_EACH (const struct candidate, candidate, candidates) {
+        const struct call *call =
+            &VECTOR_AT(&subject->recording->calls, struct call, candidate->call);
+        const struct choice *choice = &subject->choices[candidate->call];
+        uint64_t whole_begin = MAX(call->begin, reached);
+        reached = MAX(reached, choice->end);
+        uint64_t begin = MAX(whole_begin, subject->range.from);
+        uint64_t end = MIN(choice->end, subject->range.to);
+        uint32_t row = inner_row(subject, call->row),
+                 site = call->is_absence ? SITE_ABSENT : SITE_IDLE_THREAD;
+        if (begin >= end || (choice->pattern != WAIT_IDLE && row == NO_INDEX))
+            continue;
+        if (choice->pattern != WAIT_IDLE) {
+            site = site_of(subject->rows[call->row].function, choice->pattern);
+            if (subject->match->options->observer.wait)
+                observe(subject, (struct wait_state){subject->process, choice->cause,
+                                                     choice->pattern, whole_begin, choice->end});
+        }
+        struct wait *wait = &VECTOR_AT(waits, struct wait, waits->count++);
+        *wait = (struct wait){.begin = begin,
+                              .end = end,
+                              .met = begin,
+                              .cause = choice->cause,
+                              .site = site,
+                              .earlier_ticks = totals->ticks};
+        count_wait(subject, totals, wait, row, choice->pattern);
+    }
+}
+
+static void keep_totals(const struct subject *subject, struct totals *totals)
 {
     const struct wait_search *search = subject->search;
-    const uint64_t *violations = subject->match->violations;
-    struct keyed_rows rows = {0}, awaited = {0};
-    uint64_t doubtful = 0;
-    VECTOR_FOR_EACH (struct wait, wait, waits) {
-        uint64_t ticks = wait->end - wait->begin;
-        if (wait->pattern == WAIT_IDLE)
-            continue;
-        struct wait_row *row =
-            keyed_rows_get(&rows, idmap_pair(wait->row, wait->pattern), sizeof *row);
-        *row = (struct wait_row){wait->row, wait->pattern, row->count + 1, row->ticks + ticks};
-        doubtful += MIN(ticks, MAX(violations[subject->process], violations[wait->cause]));
-        if (search->waiting) {
-            struct awaited_row *sum =
-                keyed_rows_get(&awaited, idmap_pair(wait->cause, wait->site), sizeof *sum);
-            *sum = (struct awaited_row){wait->cause, wait->site, sum->ticks + ticks};
-        }
+    struct rows awaited = keyed_rows_take(&totals->awaited),
+                idling = keyed_rows_take(&totals->idling);
+    search->profile->waits.of[subject->process] = keyed_rows_take(&totals->rows);
+    __atomic_fetch_add(&subject->match->counts[COUNT_DOUBTFUL_TICKS], totals->doubtful,
+                       __ATOMIC_RELAXED);
+    if (search->waiting) {
+        search->waiting->awaited.of[subject->process] = awaited;
+        search->idling.of[subject->process] = idling;
+    } else {
+        g_free(awaited.data);
+        g_free(idling.data);
     }
-    search->profile->waits.of[subject->process] = keyed_rows_take(&rows);
-    if (search->waiting)
-        search->waiting->awaited.of[subject->process] = keyed_rows_take(&awaited);
-    __atomic_fetch_add(&subject->match->counts[COUNT_DOUBTFUL_TICKS], doubtful, __ATOMIC_RELAXED);
 }
 
 struct resolving {
     const struct wait_search *search;
-    struct vector *choices; /* by worker */
+    struct vector *choices, *candidates; /* by worker */
     struct idmap anchors;
 };
 
 static bool resolve_process(void *data, size_t job, unsigned worker, G_GNUC_UNUSED GError **error)
 {
-    const struct wait_search *search = ((const struct resolving *)data)->search;
-    struct vector *choices = &((const struct resolving *)data)->choices[worker];
+    const struct resolving *resolving = data;
+    const struct wait_search *search = resolving->search;
+    struct vector *choices = &resolving->choices[worker],
+                  *candidates = &resolving->candidates[worker];
     struct match *match = search->match;
-    uint32_t process = (uint32_t)job;
+    uint32_t process = (uint32_t)job, rank = definitions_rank_of(match->definitions, process);
     struct subject subject = {.search = search,
                               .match = match,
                               .process = process,
                               .recording = match->recordings[process],
                               .range = match_range(match, process),
+                              .work_begin =
+                                  clocks_correct(&match->clocks, rank, match->work_begins[rank]),
                               .rows = search->profile->calls.of[process].data,
                               .meetings = {.store = match->store}};
     if (!subject.recording || store_has_failed(match->store))
@@ -328,8 +351,7 @@ static bool resolve_process(void *data, size_t job, unsigned worker, G_GNUC_UNUS
         subject.rows = match->whole.calls.of[process].data;
         subject.inner_rows =
             find_inner_rows(match->whole.calls.of[process], search->profile->calls.of[process],
-                            &((const struct resolving *)data)->anchors,
-                            definitions_rank_of(match->definitions, process));
+                            &resolving->anchors, rank);
     }
     size_t calls = subject.recording->calls.count;
     choices->count = 0;
@@ -340,10 +362,11 @@ static bool resolve_process(void *data, size_t job, unsigned worker, G_GNUC_UNUS
     vector_clear(&subject.recording->arrivals);
     search->profile->unsearched.of[process] = total_unsearched(&subject);
     struct vector *waits = &search->waits[process];
-    list_waits(&subject, waits);
+    struct totals totals = {0};
+    list_candidates(&subject, candidates);
+    list_waits(&subject, candidates, waits, &totals);
     recording_clear(subject.recording);
-    clip_waits(&subject, waits);
-    total_waits(&subject, waits);
+    keep_totals(&subject, &totals);
     if (search->waiting)
         meetings_recall(match, process, &subject.meetings, waits);
     else
@@ -357,10 +380,12 @@ void waits_find(struct wait_search *search)
 {
     const struct match *match = search->match;
     unsigned workers = MAX(match->scan->jobs, 1);
-    struct resolving resolving = {search, vectors_new(match->store, workers), {0}};
+    struct resolving resolving = {
+        search, vectors_new(match->store, workers), vectors_new(match->store, workers), {0}};
     if (match->has_interval && forks_are_possible(match->definitions))
         resolving.anchors = find_inner_anchors(search);
     workers_run(workers, match->definitions->process_count, resolve_process, &resolving, NULL);
     vectors_free(resolving.choices, workers);
+    vectors_free(resolving.candidates, workers);
     idmap_clear(&resolving.anchors);
 }

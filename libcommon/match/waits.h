@@ -25,12 +25,8 @@ struct wait {
     uint64_t met;
     uint32_t cause, site;
     union {
-        struct { /* at first */
-            uint32_t row;
-            enum wait_pattern pattern;
-        };
-        struct { /* on the root, until it is charged: see propagation.c */
-            uint64_t earlier_ticks;
+        struct {                    /* until it is charged: see propagation.c */
+            uint64_t earlier_ticks; /* of the process's waits before it */
             double indirect_step, idle_step;
         };
         struct { /* from then on */
@@ -39,6 +35,11 @@ struct wait {
         };
     };
 };
+
+static inline enum wait_pattern pattern_of_wait(const struct wait *wait)
+{
+    return site_is_idle(wait->site) ? WAIT_IDLE : site_pattern(wait->site);
+}
 
 /* The time of a late process that COUNT waits of one delay are compared with.  */
 struct span {
@@ -72,11 +73,12 @@ struct delay_total {
 struct wait_search {
     struct match *match;
     struct profile *profile;
-    struct waiting *waiting; /* NULL if only the profile's waits are wanted */
-    struct vector *waits;    /* struct wait */
-    struct vector *spans;    /* struct span; they descend by their ends */
-    struct vector *legs;     /* struct leg; they descend */
-    GArray *delays;          /* on the root: struct delay_total, by process and site */
+    struct waiting *waiting;     /* NULL if only the profile's waits are wanted */
+    struct vector *waits;        /* struct wait */
+    struct vector *spans;        /* struct span; they descend by their ends */
+    struct vector *legs;         /* struct leg; they descend */
+    struct process_table idling; /* struct awaited_row, for the sites of idling */
+    GArray *delays;              /* on the root: struct delay_total, by process and site */
 };
 
 /* Uses up the recordings.  Fills the waits of the search and of its profile, and the awaited rows
@@ -91,9 +93,27 @@ void meetings_recall(const struct match *match, uint32_t process, struct vector 
 /* Raises "met" to the latest end of a wait of the cause for the process.  */
 void meetings_exchange(const struct wait_search *search);
 
-/* The next two run on the root, with all the waits.  */
-void path_find(const struct wait_search *search);
-void waits_propagate(struct wait_search *search);
+/* Charges every wait, and fills the spans, the legs and the delays.  */
+void waits_follow(struct wait_search *search);
+
+/* The root does that with the functions below.  It goes on through the waits that end after LIMIT,
+   until that is 0.  WAITS are by process: those, and the earlier ones that they refer to.  */
+
+/* Where the critical path stands.  */
+struct path_walk {
+    const struct wait_search *search;
+    uint32_t process; /* NO_INDEX at its start */
+    uint64_t time;
+};
+
+struct path_walk path_begin(const struct wait_search *search);
+void path_continue(struct path_walk *walk, const struct vector *waits, uint64_t limit);
+
+struct propagation *propagation_new(struct wait_search *search);
+void propagation_continue(struct propagation *propagation, const struct vector *waits,
+                          uint64_t limit);
+/* Frees PROPAGATION.  */
+void propagation_finish(struct propagation *propagation);
 
 /* How much longer the late process of a delay spent on a call path than those that waited.  */
 struct excess {

@@ -32,7 +32,7 @@ struct state {
     uint64_t since;
 };
 
-static bool is_meeting(const struct recorder *recorder, uint32_t row)
+static inline bool is_meeting(const struct recorder *recorder, uint32_t row)
 {
     enum construct construct = recorder_construct(recorder, row);
     return construct == CONSTRUCT_BARRIER || construct == CONSTRUCT_PTHREAD_BARRIER ||
@@ -62,7 +62,7 @@ static struct frame *top_frame(const struct state *state)
     return &VECTOR_AT(&state->frames, struct frame, state->frames.count - 1);
 }
 
-static void end_stretch(struct state *state, struct recorder *recorder, uint64_t time)
+static inline void end_stretch(struct state *state, struct recorder *recorder, uint64_t time)
 {
     if (state->row != NO_INDEX && time > state->since)
         *VECTOR_ADD(&state->stretches, uint32_t) =
