@@ -44,6 +44,14 @@ bool trace_is_file_name(const char *path)
     return main_file || has_any_suffix(name, others);
 }
 
+/* PATH as it was typed, unless it does not end with the directory's name, as "." does not.  */
+static char *name_of_directory(const char *path)
+{
+    return g_str_has_suffix(path, ".") || g_str_has_suffix(path, "/")
+               ? g_canonicalize_filename(path, NULL)
+               : g_strdup(path);
+}
+
 /* If PATH is the directory that holds the streams of a trace, returns that trace's main file.  */
 static char *main_file_beside(const char *path)
 {
@@ -51,7 +59,7 @@ static char *main_file_beside(const char *path)
     for (const char *entry; listing && (entry = g_dir_read_name(listing));) {
         for (const struct trace_format *const *format = formats; *format; format++) {
             if ((*format)->inner_suffix && g_str_has_suffix(entry, (*format)->inner_suffix)) {
-                g_autofree char *stem = g_canonicalize_filename(path, NULL);
+                g_autofree char *stem = name_of_directory(path);
                 return g_strconcat(stem, (*format)->suffix, NULL);
             }
         }

@@ -278,7 +278,7 @@ def test_a_run_that_was_killed_before_it_wrote_its_anchor(name):
     result = profile(name, status=2)
     assert result.functions == {("Process 0", "main"): (1, 0.009, 0.009),
                                 ("Process 1", "f"): (1, 0.004, 0.004)}
-    assert "run.otf2: is missing" in result.stderr
+    assert " archive/run.otf2: is missing" in result.stderr
 
 
 def test_an_empty_anchor_is_like_a_missing_one():
@@ -322,6 +322,7 @@ def test_only_the_files_of_events():
     saved = tables("archive", status=2)
     assert [row["inclusive"] for row in saved["calls"]] == [9, 4]
     assert saved["trace"][0]["resolution_assumed"]
+    assert any("need not share a clock" in row["text"] for row in saved["diagnostics"])
 
 
 @pytest.mark.parametrize("name", ["1.evt", "copy.evt"])

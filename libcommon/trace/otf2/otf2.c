@@ -164,6 +164,11 @@ static void check_local_definitions(struct otf2_trace *trace)
         if (size < 0 && stream->size > EMPTY_FILE_SIZE)
             g_ptr_array_add(absent, g_steal_pointer(&path));
     }
+    if (trace->catalog.damaged && !trace->catalog.ticks_per_second && absent->len > 1)
+        diagnostics_add(
+            trace->common.diagnostics, SEVERITY_DAMAGE, (struct place){trace->catalog.path, 0},
+            _("without any definitions, the locations need not share a clock or the ids of "
+              "functions; the run time and the sums over processes may be wrong"));
     bool promised = trace->anchor.needs_local_definitions;
     for (guint i = 0; promised && i < absent->len; i++)
         diagnostics_add(
