@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include "trace/locate.h"
 #include "trace/shrinker.h"
 #include "util/error.h"
@@ -108,6 +110,12 @@ bool shrink_keeps_time(const struct shrink_job *job, uint64_t time)
     return !job->cutter || cut_keeps_time(cutter_cut(job->cutter), time);
 }
 
+uint64_t shrink_file_size(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
+}
+
 /* Makes the staging of JOB, with what it would replace.  */
 static bool claim(struct shrink_job *job, const char *stem, GError **error)
 {
@@ -153,11 +161,13 @@ static bool make_until_it_fits(struct shrink_job *job, struct shrink_result *res
     result->error = cutter_error(job->cutter);
     result->min_duration = cutter_cut(job->cutter)->min_duration;
     result->thins_operations = cutter_cut(job->cutter)->thins_operations;
-    if (job->lost_summaries)
-        diagnostics_add(job->request->cutting->diagnostics, SEVERITY_NOTE,
-                        (struct place){job->trace->definitions->path, 0},
-                        _("its files of snapshots or statistics would not fit the cut events; left "
-                          "them out"));
+    struct place place = {job->trace->definitions->path, 0};
+    if (job->lost_snapshots)
+        diagnostics_add(job->request->cutting->diagnostics, SEVERITY_NOTE, place,
+                        _("its snapshots would take too much of the budget; left them out"));
+    if (job->lost_statistics)
+        diagnostics_add(job->request->cutting->diagnostics, SEVERITY_NOTE, place,
+                        _("its statistics count calls that are now gone; left them out"));
     return true;
 }
 

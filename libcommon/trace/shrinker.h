@@ -12,8 +12,8 @@ struct shrink_job {
     const struct shrink_request *request;
     struct outputs *outputs;
     struct staging *staging;
-    struct cutter *cutter; /* NULL unless the events are cut */
-    bool lost_summaries;   /* a format sets it if it leaves out snapshots or statistics */
+    struct cutter *cutter;                /* NULL unless the events are cut */
+    bool lost_snapshots, lost_statistics; /* a format sets these if it leaves out such files */
 };
 
 struct shrinker {
@@ -30,6 +30,9 @@ char *shrink_cut_note(const struct shrink_job *job);
 
 /* Whether a marker or snapshot at TIME stays.  */
 bool shrink_keeps_time(const struct shrink_job *job, uint64_t time);
+
+/* 0 if there is no such file.  */
+uint64_t shrink_file_size(const char *path);
 
 /* Whether the shrunk trace has the records of PROCESS, or of any process in STREAM.  */
 bool shrink_keeps_process(const struct trace *trace, const struct shrink_plan *plan,

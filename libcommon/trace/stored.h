@@ -26,6 +26,9 @@ enum stored_kind {
     STORED_TASK_SWITCH,
     STORED_PAUSE, /* the tracer stops recording, or flushes its buffer */
     STORED_NO_OP, /* made up, to show that the process is alive */
+    /* Only in a draft: a call stops or goes on with its task.  */
+    STORED_SUSPEND,
+    STORED_RESUME,
 };
 
 /* What a writer needs.  Without bytes, it encodes an enter, leave, sample or no-op itself.  */
@@ -34,8 +37,10 @@ struct stored_record {
     uint64_t value; /* of a sample without bytes */
     uint32_t size;  /* of the bytes, which include attributes and key-values, but no time */
     uint32_t process;
-    uint32_t id;    /* of the function or counter in this stream; NO_INDEX: the innermost call */
-    uint32_t index; /* the same in the definitions, or NO_INDEX */
+    uint32_t id; /* of the function or counter in this stream; NO_INDEX: the innermost call */
+    /* The same in the definitions, or NO_INDEX.  Of a message, a digest that a snapshot's record
+       of it shares.  */
+    uint32_t index;
     enum stored_kind kind;
 };
 
@@ -78,6 +83,9 @@ struct stored_item {
     bool is_request;            /* another thread of the rank may complete it */
     bool cancels;               /* the operation, which then has no partner */
     struct channel_key channel; /* one of the parts has it */
+    /* Of a snapshot: the kind and time of the event that it repeats.  */
+    enum stored_kind repeats;
+    uint64_t since;
 };
 
 /* A function or counter of the stream.  */
@@ -104,6 +112,9 @@ struct stored_writer {
     uint64_t count; /* of the records */
 };
 
+typedef void stored_write(struct stored_writer *writer, const struct stored_record *record,
+                          const uint8_t *bytes);
+
 struct stored_format {
     bool samples_lead; /* a call's first samples stand before its enter, and not after it */
 
@@ -115,8 +126,7 @@ struct stored_format {
 
     /* Writes to OUT what takes the place of STREAM.  Failures are left in OUT's error flag.  */
     struct stored_writer *(*create)(const struct trace *trace, uint32_t stream, FILE *out);
-    void (*write)(struct stored_writer *writer, const struct stored_record *record,
-                  const uint8_t *bytes);
+    stored_write *write;
     /* TIME is for a stream without records, if the format needs one.  Frees WRITER.  */
     void (*finish)(struct stored_writer *writer, uint64_t time);
 };

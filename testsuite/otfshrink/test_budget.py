@@ -57,6 +57,15 @@ def test_a_poor_guess_of_the_size_does_not_end_the_search():
         assert size >= 0.9 * max(other for other in found.values() if other <= budget)
 
 
+@pytest.mark.parametrize("budget, thins", [(300_000, True), (700_000, False)])
+def test_a_search_that_is_aimed_by_samples(budget, thins):
+    """Of 430,000 records in 770 kB, the messages and their calls take about two thirds."""
+    trace = generated("otf", "-p", 4, "-n", 5400, "-w", "halo")
+    told = shrink(trace, "-o", "cut", "--max-size", budget).stdout
+    assert ("and so are their messages" in told) == thins
+    assert 0.9 * budget < size_of(Path("cut.otf")) <= budget
+
+
 def test_a_trace_that_fits_loses_nothing():
     trace = sample("recorded/vt-io-rusage")
     assert "To fit" not in shrink(trace, "-o", "cut", "--max-size", "1MB").stdout

@@ -251,6 +251,46 @@ def test_kernels_that_overlap():
         (150, "ENTER"), (190, "ENTER"), (200, "LEAVE"), (500, "LEAVE")]
 
 
+def interleaved_tasks(seed, switch):
+    """One thread, which goes from any task to any other. Task 0 is the implicit one."""
+    chance = random.Random(seed)
+    events, stacks, task = [(0, "Enter", 0)], {task: [] for task in range(4)}, 0
+    for time in range(10, 990, 10):
+        if chance.random() < 0.4:
+            task = chance.choice([other for other in stacks if other != task])
+            events.append((time, *switch(task)))
+        elif stacks[task] and chance.random() < 0.5:
+            events.append((time, "Leave", stacks[task].pop()))
+        elif task:
+            stacks[task].append(chance.randrange(1, 5))
+            events.append((time, "Enter", stacks[task][-1]))
+    for task in 1, 2, 3, 0:
+        events += [(990, *switch(task)), *((990, "Leave", each) for each in stacks[task][::-1])]
+    return [*events, (1000, "Leave", 0)]
+
+
+@needs_otf2
+@pytest.mark.parametrize("seed", range(3))
+def test_suspended_tasks_keep_their_times(seed):
+    from support import tiny_archive as otf2
+    events = interleaved_tasks(seed, lambda task: ("ThreadTaskSwitch", otf2.WORLD, 0, task)
+                               if seed else ("OmpTaskSwitch", task))
+    trace = otf2.write_archive(
+        [*otf2.ranks([0]), *(otf2.region(number, f"f{number}") for number in range(5))],
+        {0: events})
+    assert records(cut(trace, "--time", "0:", name="part")) == records(trace)
+    parts = "0.205:0.405", "0.555:0.805"
+    wanted = Counter()
+    for part in parts:
+        assert "times is 0.0 %" in shrink(trace, "-o", "part", "--time", part).stdout
+        assert times("part", "--strict") == times(trace, "--time", part)
+        kinds = Counter(each.kind for each in records(Path("part.otf2")))
+        assert kinds["ENTER"] == kinds["LEAVE"]
+        wanted.update({key: own for key, (own, _) in times(trace, "--time", part).items()})
+    both = times(cut(trace, *(f"--time={part}" for part in parts), name="part"), "--strict")
+    assert {key: both[key][0] for key in wanted} == pytest.approx(dict(wanted))
+
+
 def test_markers_and_statistics():
     trace = copy_trace("recorded/vt-user-markers")
     marks = re.findall(r"^MS.*T([0-9a-f]+)P", Path(
@@ -261,8 +301,9 @@ def test_markers_and_statistics():
     statistics = sample("recorded/vt-ring-stat-trace")
     assert profile(cut(statistics, "--time", "0:"), "--stat").functions == profile(
         statistics, "--stat").functions
-    assert "left them out" in shrink(statistics, "-o", "cut", "--min-duration", "1ms").stderr
-    assert not list(Path().glob("cut.*.stats*"))
+    for options in ("--min-duration", "1ms"), ("--time", "1ms:"):
+        assert "left them out" in shrink(statistics, "-o", "cut", *options).stderr
+        assert not list(Path().glob("cut.*.stats*"))
 
 
 @needs_otf2

@@ -34,7 +34,7 @@ def records(main: Path) -> list[Record]:
     if main.suffix == ".otf2":
         strict = ["-Werror"] if main.stem == "cut" else []
         found = re.findall(r"^([A-Z_0-9]+) +(\d+) +(\d+) *(.*(?:\n +ADDITIONAL.*)?)$",
-                           otf2_print(main, *strict), re.M)
+                           otf2_print(main, *strict).split("=== Snapshots")[0], re.M)
         return sorted((Record(int(location), int(time), kind, text)
                        for kind, location, time, text in found), key=lambda record: record.process)
     result, time, process = [], 0, 0
@@ -57,7 +57,7 @@ def calls(events: list[Record]) -> list[Call]:
     for record in events:
         stack = stacks[record.process]
         if record.kind in ("E", "ENTER"):
-            name = re.findall(r'Region: "(.*?)" <|^([0-9a-f]+)', record.text)[0]
+            name = re.findall(r'Region: "(.*?)" <|^(?:Region: )?([0-9a-f]+)', record.text)[0]
             stack.append(Call(record.process, "".join(name), record.time, 0, False))
         elif record.kind in ("L", "LEAVE"):
             result.append(stack.pop()._replace(end=record.time))

@@ -9,10 +9,14 @@ enum {
 #define FULL 0.97
 /* Until a try has fitted, the aim leaves room for a miss.  */
 #define FIRST_AIM 0.99
+/* One try gives only the mean size of a record, and further ones tend to take less.  */
+#define SECOND_AIM 1.02
 /* A result below the first part of the budget is no answer while the next is expected below the
    second: the guess may be that far off.  */
 #define LOOSE 0.9
 #define DOUBTFUL 3
+/* No sample is this far off.  */
+#define HOPELESS 1.5
 
 /* The records that stay or go by whether the threshold is above LEVEL.  */
 static uint64_t count_at(const struct histogram *histogram, unsigned level, bool keeps_operations)
@@ -89,7 +93,10 @@ unsigned budget_choose(const struct budget *budget)
     unsigned level = budget->enough ? budget->enough : highest;
     if (budget->attempts >= MOST_GUESSES)
         return lowest_alike(budget, (budget->too_low + 1 + level) / 2);
-    double aim = (budget->enough ? 1 : FIRST_AIM) * (double)budget->bytes;
+    double aim = (!budget->enough         ? FIRST_AIM
+                  : budget->attempts == 1 ? SECOND_AIM
+                                          : 1) *
+                 (double)budget->bytes;
     double records = (double)histogram_count(budget->histogram,
                                              (struct threshold){level, budget->keeps_operations});
     bool has_room = budget->enough && budget->last.level == budget->enough &&
@@ -104,13 +111,32 @@ unsigned budget_choose(const struct budget *budget)
     return lowest_alike(budget, level);
 }
 
-void budget_learn(struct budget *budget, unsigned level, uint64_t size)
+void budget_foresee(struct budget *budget, unsigned level, double size)
 {
     struct threshold threshold = {level, budget->keeps_operations};
     budget->previous = budget->last;
-    budget->last = (struct attempt){level, (double)histogram_count(budget->histogram, threshold),
-                                    (double)size};
-    budget->attempts++;
+    budget->last =
+        (struct attempt){level, (double)histogram_count(budget->histogram, threshold), size};
+}
+
+bool budget_is_hopeless(const struct budget *budget)
+{
+    return budget->last.level == lowest_alike(budget, highest_level(budget->histogram)) &&
+           budget->last.size > HOPELESS * (double)budget->bytes;
+}
+
+void budget_give_up_operations(struct budget *budget)
+{
+    *budget = (struct budget){budget->bytes, budget->last.size / MAX(budget->last.records, 1),
+                              budget->histogram, .keeps_operations = false};
+}
+
+void budget_learn(struct budget *budget, unsigned level, uint64_t size)
+{
+    /* A sample lacks the definitions, so it gives no slope with a try.  */
+    if (!budget->attempts++)
+        budget->last.level = LEVEL_NEVER;
+    budget_foresee(budget, level, (double)size);
     if (size <= budget->bytes) {
         budget->enough = level;
         return;

@@ -31,5 +31,15 @@ unsigned histogram_level_for(const struct histogram *histogram, double records);
    nothing fits.  */
 unsigned budget_choose(const struct budget *budget);
 
+/* A sample says that a try at LEVEL would give SIZE bytes.  This guides the first try, and rules
+   nothing out.  */
+void budget_foresee(struct budget *budget, unsigned level, double size);
+
+/* Whether the last sample was of the highest level, and still far too large.  */
+bool budget_is_hopeless(const struct budget *budget);
+
+/* Starts the search again, now with the operations of short calls gone too.  */
+void budget_give_up_operations(struct budget *budget);
+
 /* The try at LEVEL gave SIZE bytes.  */
 void budget_learn(struct budget *budget, unsigned level, uint64_t size);

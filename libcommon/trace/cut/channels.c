@@ -51,7 +51,7 @@ void key_numbering_clear(struct key_numbering *numbering)
     idmap_clear(&numbering->numbers);
 }
 
-struct survey_reader survey_read(struct spool_extent surveyed)
+struct survey_reader survey_read(struct spool_range surveyed)
 {
     return (struct survey_reader){spool_read(surveyed),
                                   .counts = g_array_new(FALSE, TRUE, sizeof(uint32_t))};
@@ -186,7 +186,7 @@ static void add_operation(struct settling *settling, const struct surveyed_opera
     }
 }
 
-int channels_settle(struct channels *channels, const struct spool_extent *streams, size_t count,
+int channels_settle(struct channels *channels, const struct spool_range *streams, size_t count,
                     unsigned floor)
 {
     g_autofree guint *latest = g_new0(guint, channels->list->len);

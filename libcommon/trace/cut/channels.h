@@ -23,7 +23,7 @@ struct survey_reader {
     uint64_t key; /* of that: idmap_pair of its channel, and its number there */
 };
 
-struct survey_reader survey_read(struct spool_extent surveyed);
+struct survey_reader survey_read(struct spool_range surveyed);
 bool survey_next(struct survey_reader *reader);
 
 /* Returns the errno of a failure, or 0.  */
@@ -39,7 +39,7 @@ uint32_t channels_join(struct channels *channels, const struct channel_key *key,
 
 /* Reads the surveyed operations of all COUNT streams.  Only levels from FLOOR up are passed on to
    partners.  Returns an errno, or 0.  */
-int channels_settle(struct channels *channels, const struct spool_extent *streams, size_t count,
+int channels_settle(struct channels *channels, const struct spool_range *streams, size_t count,
                     unsigned floor);
 
 /* After that: the level of the last operation of READER for all who take part, or LEVEL_NEVER.  */

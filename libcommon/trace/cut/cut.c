@@ -56,6 +56,12 @@ bool cut_keeps_time(const struct cut *cut, uint64_t time)
     return index < cut_window_count(cut) && time >= cut_window_at(cut, index)->from;
 }
 
+bool cut_keeps_operations(const struct cut *cut)
+{
+    const struct cut_window *first = cut_window_at(cut, 0);
+    return !cut->thins_operations && first->from <= cut->origin && first->to == UINT64_MAX;
+}
+
 void cut_join_windows(struct cut *cut)
 {
     struct cut_window *windows = (struct cut_window *)cut->windows->data;

@@ -40,6 +40,9 @@ uint64_t cut_next_end(const struct cut *cut, uint64_t time);
 
 bool cut_keeps_time(const struct cut *cut, uint64_t time);
 
+/* Whether every message, collective and other operation stays.  */
+bool cut_keeps_operations(const struct cut *cut);
+
 /* Makes windows that touch one, whatever their weights.  */
 void cut_join_windows(struct cut *cut);
 

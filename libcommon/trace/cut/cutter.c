@@ -7,6 +7,7 @@
 #include "trace/cut/budget.h"
 #include "trace/cut/draft.h"
 #include "trace/cut/pass.h"
+#include "trace/cut/probe.h"
 #include "trace/shrinker.h"
 #include "trace/tracers.h"
 #include "util/error.h"
@@ -16,13 +17,16 @@
 enum {
     /* A worker has two spools and a stream open.  */
     WORKER_DESCRIPTORS = 3,
-    OTHER_DESCRIPTORS = 12
+    OTHER_DESCRIPTORS = 12,
+    MOST_PROBES = 3
 };
 
 /* What a record of the result costs, against one of the input: the time stamps of those that stay
    lie farther apart, and compress less well.  The draft allows for much less.  */
 #define LIKELY_COST 1.25
 #define LEAST_COST 0.3
+/* Snapshots only repeat events, so they may take no more of a budget that is too small for all.  */
+#define SHARE_OF_SNAPSHOTS 0.1
 
 struct worker {
     struct reading reading;
@@ -30,12 +34,12 @@ struct worker {
     struct histogram histogram;
     uint64_t *before, *after; /* exclusive ticks, by function */
     uint64_t records;
+    struct probe probe;
 };
 
 struct cut_stream {
     uint32_t index;
     GArray *last_samples;
-    struct spool_extent draft;
 };
 
 struct cutter {
@@ -48,8 +52,9 @@ struct cutter {
     uint64_t input_bytes;
 
     struct cut_stream *streams; /* those that are kept, the largest first */
-    struct spool_extent *surveyed;
+    struct spool_range *surveyed;
     uint32_t stream_count;
+    struct spool_range *drafts; /* by the trace's streams */
     struct worker *workers;
     unsigned worker_count;
 
@@ -92,7 +97,8 @@ static void choose_streams(struct cutter *cutter, const struct shrink_plan *plan
     g_array_sort_with_data(streams, compare_sizes, trace->streams);
     cutter->stream_count = streams->len;
     cutter->streams = (struct cut_stream *)g_array_free(streams, FALSE);
-    cutter->surveyed = g_new0(struct spool_extent, cutter->stream_count);
+    cutter->surveyed = g_new0(struct spool_range, cutter->stream_count);
+    cutter->drafts = g_new0(struct spool_range, trace->stream_count);
     cutter->counts = g_new0(uint64_t, trace->stream_count);
 }
 
@@ -137,6 +143,7 @@ void cutter_free(struct cutter *cutter)
     g_free(cutter->workers);
     g_free(cutter->streams);
     g_free(cutter->surveyed);
+    g_free(cutter->drafts);
     g_free(cutter->counts);
     g_free(cutter->kept);
     g_free(cutter);
@@ -178,7 +185,7 @@ static bool survey_stream(void *data, size_t job, unsigned number, GError **erro
     bool done = pass_run(
         &pass, cutter->streams[job].index,
         operations_for_survey(cutter->channels, cutter->handovers, spool, (uint32_t)job), error);
-    cutter->surveyed[job] = (struct spool_extent){spool, begin, spool->size};
+    cutter->surveyed[job] = (struct spool_range){spool, begin, spool->size};
     return done && check_spool(cutter, spool->error, error);
 }
 
@@ -191,7 +198,8 @@ static bool draft_stream(void *data, size_t job, unsigned number, GError **error
     uint64_t begin = pass.draft->size;
     bool done = pass_run(&pass, cutter->streams[job].index,
                          operations_from_survey(cutter->channels, cutter->surveyed[job]), error);
-    cutter->streams[job].draft = (struct spool_extent){pass.draft, begin, pass.draft->size};
+    cutter->drafts[cutter->streams[job].index] =
+        (struct spool_range){pass.draft, begin, pass.draft->size};
     return done && check_spool(cutter, pass.draft->error, error);
 }
 
@@ -314,6 +322,47 @@ static bool read_trace(struct cutter *cutter, GError **error)
     return true;
 }
 
+static bool probe_stream(void *data, size_t job, unsigned number, GError **error)
+{
+    struct cutter *cutter = data;
+    const struct cut_stream *stream = &cutter->streams[job];
+    struct probed_stream probed = {cutter->trace, stream->index, job,
+                                   cutter->drafts[stream->index]};
+    return check_spool(cutter, probe_add(&cutter->workers[number].probe, probed, cutter->threshold),
+                       error);
+}
+
+/* Tells the budget what the prepared try would give.  */
+static bool foresee(struct cutter *cutter, GError **error)
+{
+    bool done =
+        workers_run(cutter->worker_count, cutter->stream_count, probe_stream, cutter, error);
+    struct probe all = {0};
+    for (unsigned i = 0; i < cutter->worker_count; i++)
+        probe_merge(&all, &cutter->workers[i].probe);
+    budget_foresee(&cutter->budget, cutter->threshold.level, probe_size(&all));
+    return done;
+}
+
+/* Compressing takes most of the time of a try, so a large one is aimed with samples.  */
+static bool prepare_first_try(struct cutter *cutter, GError **error)
+{
+    struct budget *budget = &cutter->budget;
+    for (unsigned probes = 0;; probes++) {
+        struct threshold threshold = {budget_choose(budget), budget->keeps_operations};
+        if (!prepare_try(cutter, threshold, error))
+            return false;
+        if (probes == MOST_PROBES || threshold.level == budget->last.level ||
+            threshold.level == budget->previous.level ||
+            histogram_count(&cutter->histogram, threshold) < PROBE_FEWEST_RECORDS)
+            return true;
+        if (!foresee(cutter, error))
+            return false;
+        if (budget->keeps_operations && budget_is_hopeless(budget))
+            budget_give_up_operations(budget);
+    }
+}
+
 struct cutter *cutter_new(const struct trace *trace, const struct shrink_plan *plan,
                           const struct cut_request *request, const char *directory, GError **error)
 {
@@ -327,11 +376,9 @@ struct cutter *cutter_new(const struct trace *trace, const struct shrink_plan *p
     cut_join_windows(cutter->joined);
     choose_streams(cutter, plan);
     hire_workers(cutter);
-    bool done = read_trace(cutter, error);
-    struct threshold first = cutter->floor;
-    if (done && request->max_size)
-        first.level = budget_choose(&cutter->budget);
-    if (!done || !prepare_try(cutter, first, error))
+    if (!read_trace(cutter, error) ||
+        !(request->max_size ? prepare_first_try(cutter, error)
+                            : prepare_try(cutter, cutter->floor, error)))
         g_clear_pointer(&cutter, cutter_free);
     return cutter;
 }
@@ -347,9 +394,9 @@ static bool write_stream(void *data, size_t job, unsigned number, GError **error
     if (!out)
         return fail_errno(error, name, errno);
     const struct stored_format *format = stored_format_of(cutter->trace);
-    struct draft_output output = {format, format->create(cutter->trace, stream->index, out),
+    struct draft_output output = {format->write, format->create(cutter->trace, stream->index, out),
                                   cutter->threshold, cutter->workers[number].after};
-    int failure = draft_write(stream->draft, &output);
+    int failure = draft_write(cutter->drafts[stream->index], &output);
     cutter->counts[stream->index] = output.writer->count;
     format->finish(output.writer, MAX(cut_window_at(cutter->cut, 0)->from, cutter->cut->origin));
     return outputs_close_stream(out, name, error) && check_spool(cutter, failure, error);
@@ -391,8 +438,7 @@ bool cutter_judge(struct cutter *cutter, uint64_t size, bool *fits, GError **err
     unsigned level = budget_choose(budget);
     *fits = size <= budget->bytes && level == cutter->threshold.level;
     if (!level && budget->keeps_operations) {
-        *budget = (struct budget){budget->bytes, budget->last.size / MAX(budget->last.records, 1),
-                                  budget->histogram, .keeps_operations = false};
+        budget_give_up_operations(budget);
         level = budget_choose(budget);
     }
     if (!level)
@@ -410,10 +456,29 @@ uint64_t cutter_count_records(const struct cutter *cutter, uint32_t stream)
     return cutter->counts[stream];
 }
 
-bool cutter_keeps_all_calls(const struct cutter *cutter)
+bool cutter_keeps_statistics(const struct cutter *cutter)
 {
     return cutter->threshold.level == LEVEL_LOWEST &&
-           !cutter->histogram.counts[RECORDS_OF_CALLS][LEVEL_NEVER];
+           !cutter->histogram.counts[RECORDS_OF_CALLS][LEVEL_NEVER] &&
+           cut_window_count(cutter->joined) == 1 &&
+           cut_window_at(cutter->joined, 0)->from <= cutter->joined->origin;
+}
+
+bool cutter_keeps_snapshots(const struct cutter *cutter, uint64_t bytes)
+{
+    return cutter->threshold.level == LEVEL_LOWEST ||
+           (cutter->threshold.keeps_operations &&
+            (double)bytes <= SHARE_OF_SNAPSHOTS * (double)cutter->request->max_size);
+}
+
+bool cutter_sift_snapshots(const struct cutter *cutter, uint32_t stream, GArray *records,
+                           GError **error)
+{
+    struct cut *joined = cut_copy(cutter->cut);
+    cut_join_windows(joined);
+    int number = snapshots_sift(records, joined, cutter->drafts[stream], cutter->threshold);
+    cut_free(joined);
+    return check_spool(cutter, number, error);
 }
 
 double cutter_error(const struct cutter *cutter)

@@ -5,6 +5,7 @@
    another, until the result fits the budget.  */
 #pragma once
 
+#include "trace/cut/snapshots.h"
 #include "trace/shrink.h"
 #include "trace/staging.h"
 
@@ -26,5 +27,14 @@ bool cutter_judge(struct cutter *cutter, uint64_t size, bool *fits, GError **err
 /* These describe the last try.  */
 const struct cut *cutter_cut(const struct cutter *cutter);
 uint64_t cutter_count_records(const struct cutter *cutter, uint32_t stream);
-bool cutter_keeps_all_calls(const struct cutter *cutter); /* in the windows */
-double cutter_error(const struct cutter *cutter);         /* as in struct shrink_result */
+double cutter_error(const struct cutter *cutter); /* as in struct shrink_result */
+
+/* A tracer's statistics add up from the start of the run, so nothing before them may be gone.  */
+bool cutter_keeps_statistics(const struct cutter *cutter);
+
+/* Whether there is room for snapshots that take BYTES in the input.  */
+bool cutter_keeps_snapshots(const struct cutter *cutter, uint64_t bytes);
+
+/* As snapshots_sift, for the RECORDS of STREAM's snapshots.  */
+bool cutter_sift_snapshots(const struct cutter *cutter, uint32_t stream, GArray *records,
+                           GError **error);

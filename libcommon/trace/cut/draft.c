@@ -48,11 +48,10 @@ static void follow_call(struct writing *writing, const struct stored_record *rec
     if (innermost != NO_INDEX)
         writing->output->exclusive[innermost] += record->time - calls->time;
     calls->time = record->time;
-    if (record->kind == STORED_ENTER)
+    if (record->kind == STORED_ENTER || record->kind == STORED_RESUME)
         g_array_append_vals(calls->functions, &record->index, 1);
     else if (depth)
         g_array_set_size(calls->functions, depth - 1);
-    writing->last_call = *record;
 }
 
 static bool coincide(const struct stored_record *a, const struct stored_record *b)
@@ -73,8 +72,8 @@ static void write_waiting(struct writing *writing)
     struct stored_record sample;
     for (size_t at = 0; at < waiting->len; at += sizeof sample + sample.size) {
         memcpy(&sample, waiting->data + at, sizeof sample);
-        writing->output->format->write(writing->output->writer, &sample,
-                                       waiting->data + at + sizeof sample);
+        writing->output->write(writing->output->writer, &sample,
+                               waiting->data + at + sizeof sample);
     }
     g_byte_array_set_size(writing->waiting, 0);
 }
@@ -104,12 +103,16 @@ static void write_entry(struct writing *writing, const struct draft_entry *entry
     /* A later sample must not overtake those that wait.  */
     if ((is_call || is_sample) && waits_for(writing, record))
         write_waiting(writing);
-    if (is_call)
+    bool is_of_task = record->kind == STORED_SUSPEND || record->kind == STORED_RESUME;
+    if (output->exclusive && (is_call || is_of_task))
         follow_call(writing, record);
-    output->format->write(output->writer, record, bytes);
+    if (is_call)
+        writing->last_call = *record;
+    if (!is_of_task)
+        output->write(output->writer, record, bytes);
 }
 
-int draft_write(struct spool_extent draft, const struct draft_output *output)
+int draft_write(struct spool_range draft, const struct draft_output *output)
 {
     g_autoptr(GArray) processes = g_array_new(FALSE, FALSE, sizeof(struct written_calls));
     g_autoptr(GByteArray) waiting = g_byte_array_new();

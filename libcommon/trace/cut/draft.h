@@ -22,12 +22,12 @@ uint64_t draft_add(struct spool *spool, struct draft_rank rank, const struct sto
 void draft_set_rank(struct spool *spool, uint64_t offset, struct draft_rank rank);
 
 struct draft_output {
-    const struct stored_format *format;
+    stored_write *write;
     struct stored_writer *writer;
     struct threshold threshold;
-    uint64_t *exclusive; /* by function: it gains the ticks in what is written */
+    uint64_t *exclusive; /* by function: it gains the ticks in what is written.  May be NULL */
 };
 
 /* Writes the records of DRAFT that the threshold keeps.  A sample also stays with an enter or leave
    of the same time.  Returns an errno, or 0.  */
-int draft_write(struct spool_extent draft, const struct draft_output *output);
+int draft_write(struct spool_range draft, const struct draft_output *output);

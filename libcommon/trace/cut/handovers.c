@@ -97,7 +97,7 @@ static void set_level(const struct request_half *half, unsigned level)
 }
 
 int handovers_settle(const struct handovers *handovers, const struct channels *channels,
-                     const struct spool_extent *streams, size_t count)
+                     const struct spool_range *streams, size_t count)
 {
     int failure = 0;
     for (uint32_t i = 0; handovers->followers.count && i < count && !failure; i++) {

@@ -29,4 +29,4 @@ void handovers_join(struct handovers *handovers);
 /* After channels_settle: gives the other half the level that was settled.  Returns an errno, or 0.
  */
 int handovers_settle(const struct handovers *handovers, const struct channels *channels,
-                     const struct spool_extent *streams, size_t count);
+                     const struct spool_range *streams, size_t count);

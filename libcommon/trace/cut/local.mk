@@ -16,7 +16,12 @@ libcommon_a_SOURCES += \
 	%D%/operations.h \
 	%D%/pass.c \
 	%D%/pass.h \
+	%D%/probe.c \
+	%D%/probe.h \
+	%D%/snapshots.c \
+	%D%/snapshots.h \
 	%D%/spool.c \
 	%D%/spool.h \
 	%D%/stack.c \
-	%D%/stack.h
+	%D%/stack.h \
+	%D%/tasks.c

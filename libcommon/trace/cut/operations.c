@@ -12,7 +12,7 @@ struct operations operations_for_survey(struct channels *channels, struct handov
                                .requester = NO_INDEX};
 }
 
-struct operations operations_from_survey(struct channels *channels, struct spool_extent surveyed)
+struct operations operations_from_survey(struct channels *channels, struct spool_range surveyed)
 {
     return (struct operations){.channels = channels, .surveyed = survey_read(surveyed)};
 }

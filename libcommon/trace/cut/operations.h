@@ -24,7 +24,7 @@ struct operations {
 
 struct operations operations_for_survey(struct channels *channels, struct handovers *handovers,
                                         struct spool *spool, uint32_t stream);
-struct operations operations_from_survey(struct channels *channels, struct spool_extent surveyed);
+struct operations operations_from_survey(struct channels *channels, struct spool_range surveyed);
 
 /* Returns the errno of a failed read, or 0.  */
 int operations_clear(struct operations *operations);

@@ -212,7 +212,7 @@ static void take_item(struct stream_pass *run, const struct stored_item *item)
         take_operation(run, item);
         break;
     case STORED_SNAPSHOT:
-        if (!pass_ignores(run->pass, item->record.index))
+        if (item->repeats != STORED_ENTER || !pass_ignores(run->pass, item->record.index))
             stack_draft(run->stack, (struct draft_rank){LEVEL_LOWEST, false}, item, true);
         break;
     case STORED_PAUSE:

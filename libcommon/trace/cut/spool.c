@@ -87,9 +87,11 @@ void spool_set(struct spool *spool, uint64_t offset, const void *bytes, size_t s
         write_at(spool, offset, bytes, size);
 }
 
-static void refill(struct spool_reader *reader, size_t size)
+bool spool_refill(struct spool_reader *reader, size_t size)
 {
-    struct spool_extent *rest = &reader->rest;
+    if (reader->error)
+        return false;
+    struct spool_range *rest = &reader->rest;
     size_t left = reader->filled - reader->next;
     if (reader->capacity < size) {
         reader->capacity = MAX(size, BUFFER_SIZE);
@@ -101,16 +103,7 @@ static void refill(struct spool_reader *reader, size_t size)
     rest->begin += count;
     reader->next = 0;
     reader->filled = reader->error ? 0 : left + count;
-}
-
-const uint8_t *spool_take(struct spool_reader *reader, size_t size)
-{
-    if (reader->filled - reader->next < size && !reader->error)
-        refill(reader, size);
-    if (reader->filled - reader->next < size)
-        return NULL;
-    reader->next += size;
-    return reader->buffer + reader->next - size;
+    return reader->filled >= size;
 }
 
 int spool_stop_reading(struct spool_reader *reader)

@@ -17,24 +17,12 @@ struct call_stack *stack_new(struct stream_state *stream, uint32_t process)
     return stack;
 }
 
-static struct frame_details *details_of(const struct call_frame *frame)
-{
-    return frame->flags & FRAME_HAS_DETAILS ? frame->details : NULL;
-}
-
-/* STORED_OTHER for the bottom of the stack.  */
-static enum stored_kind kind_of(const struct call_frame *frame)
-{
-    if (!(frame->flags & FRAME_IS_NO_CALL))
-        return STORED_ENTER;
-    return details_of(frame) ? frame->details->opening.kind : STORED_OTHER;
-}
-
 void stack_free(struct call_stack *stack)
 {
     for (uint32_t i = 1; i <= stack->depth; i++)
-        g_free(details_of(&stack->frames[i]));
+        g_free(frame_details(&stack->frames[i]));
     g_free(stack->frames);
+    g_clear_pointer(&stack->suspended, g_hash_table_unref);
     g_array_unref(stack->tickets);
     g_free(stack);
 }
@@ -52,9 +40,8 @@ static bool is_ignored(const struct pass *pass, const struct call_frame *frame)
     return !(frame->flags & FRAME_IS_NO_CALL) && pass_ignores(pass, frame->name.index);
 }
 
-static struct stored_record record_of(const struct call_stack *stack,
-                                      const struct call_frame *frame, enum stored_kind kind,
-                                      uint64_t time)
+struct stored_record stack_record_of(const struct call_stack *stack, const struct call_frame *frame,
+                                     enum stored_kind kind, uint64_t time)
 {
     return (struct stored_record){time, 0, 0, stack->process, frame->name.id, frame->name.index,
                                   kind};
@@ -64,8 +51,8 @@ static void draft_enter(struct call_stack *stack, struct call_frame *frame)
 {
     const struct stream_state *stream = stack->stream;
     struct spool *draft = stream->pass->draft;
-    const struct frame_details *details = details_of(frame);
-    struct stored_record enter = record_of(stack, frame, kind_of(frame), frame->enter);
+    const struct frame_details *details = frame_details(frame);
+    struct stored_record enter = stack_record_of(stack, frame, frame_kind(frame), frame->enter);
     enter.size = details ? details->opening.size : 0;
     bool is_led = stream->pass->format->samples_lead && stream->samples_end == draft->size &&
                   stream->samples_time == frame->enter;
@@ -97,7 +84,7 @@ static void start_holding(struct call_frame *frame)
     frame->ticket_count = 0;
 }
 
-static void hold(struct call_frame *frame, struct draft_rank rank)
+void frame_hold(struct call_frame *frame, struct draft_rank rank)
 {
     if (!rank.level)
         return;
@@ -126,7 +113,7 @@ void stack_draft(struct call_stack *stack, struct draft_rank rank, const struct 
         return;
     count(pass, rank, 1);
     if (holds)
-        hold(&stack->frames[stack->depth], rank);
+        frame_hold(&stack->frames[stack->depth], rank);
     if (!is_drafted(pass, rank))
         return;
     stack_draft_enters(stack);
@@ -167,7 +154,7 @@ static struct draft_rank rank_call(const struct pass *pass, struct call_frame *f
     if (frame->name.index != NO_INDEX)
         pass->exclusive[frame->name.index] += ticks - MIN(frame->inner, ticks);
     frame[-1].inner += ticks;
-    hold(frame - 1, rank);
+    frame_hold(frame - 1, rank);
     if (is_ignored(pass, frame))
         return (struct draft_rank){0};
     if (ticks >= pass->cut->min_duration)
@@ -191,14 +178,13 @@ static struct draft_rank rank_other(struct stream_state *stream, struct call_fra
         rank.of_operation = rank.level != LEVEL_NEVER;
     }
     frame[-1].inner += frame->inner;
-    hold(frame - 1, held);
-    hold(frame - 1, rank);
+    frame_hold(frame - 1, held);
+    frame_hold(frame - 1, rank);
     return rank;
 }
 
-/* Ends FRAME in the draft with LEAVE, which may be NULL.  Only inside a window.  */
-static void finish(struct call_stack *stack, struct call_frame *frame, uint64_t time,
-                   const struct stored_item *leave)
+void stack_finish(struct call_stack *stack, struct call_frame *frame, uint64_t time,
+                  const struct stored_item *leave)
 {
     struct stream_state *stream = stack->stream;
     const struct pass *pass = stream->pass;
@@ -221,28 +207,33 @@ static void finish(struct call_stack *stack, struct call_frame *frame, uint64_t 
     }
 }
 
-/* The same, with a record that is made up.  */
-static void finish_early(struct call_stack *stack, struct call_frame *frame, uint64_t time)
+void stack_finish_early(struct call_stack *stack, struct call_frame *frame, uint64_t time)
 {
-    const struct frame_details *details = details_of(frame);
+    const struct frame_details *details = frame_details(frame);
     struct stored_item leave = {
-        .record = record_of(stack, frame,
-                            frame->flags & FRAME_IS_NO_CALL ? STORED_OTHER : STORED_LEAVE, time)};
-    if (details) {
+        .record = stack_record_of(
+            stack, frame, frame->flags & FRAME_IS_NO_CALL ? STORED_OTHER : STORED_LEAVE, time)};
+    /* A task ends with a switch to the one that it interrupted.  */
+    const struct call_frame *outer =
+        frame_kind(frame) == STORED_TASK_SWITCH ? frame_task(frame - 1) : NULL;
+    if (outer) {
+        leave.record.size = outer->details->opening.size;
+        leave.bytes = outer->details->bytes;
+    } else if (details) {
         leave.record.size = details->closing_size;
         leave.bytes = details->bytes + details->opening.size;
     }
-    finish(stack, frame, time, &leave);
+    stack_finish(stack, frame, time, &leave);
 }
 
-static void remove_frame(struct call_stack *stack, struct call_frame *frame)
+void stack_remove_frame(struct call_stack *stack, struct call_frame *frame)
 {
-    g_free(details_of(frame));
+    g_free(frame_details(frame));
     memmove(frame, frame + 1, (size_t)(stack->frames + stack->depth - frame) * sizeof *frame);
     stack->depth--;
 }
 
-static struct frame_details *push_frame(struct call_stack *stack, const struct stored_item *item)
+struct frame_details *stack_push_frame(struct call_stack *stack, const struct stored_item *item)
 {
     struct frame_details *details =
         g_malloc(sizeof *details + item->record.size + item->closing_size);
@@ -261,13 +252,13 @@ static struct frame_details *push_frame(struct call_stack *stack, const struct s
 
 void stack_push(struct call_stack *stack, const struct stored_item *item)
 {
-    struct frame_details *details = push_frame(stack, item);
+    struct frame_details *details = stack_push_frame(stack, item);
     if (item->record.kind == STORED_ENTER)
         return;
     /* A fork and its team are one operation.  */
     const struct call_frame *outer = &stack->frames[stack->depth - 1];
     struct operations *operations = &stack->stream->operations;
-    details->ticket = item->record.kind == STORED_TEAM_BEGIN && kind_of(outer) == STORED_FORK
+    details->ticket = item->record.kind == STORED_TEAM_BEGIN && frame_kind(outer) == STORED_FORK
                           ? outer->details->ticket
                           : operations_ticket(operations, item);
     operations_tell(operations, details->ticket, (struct operation_news){item, .outside = 1});
@@ -281,7 +272,7 @@ static struct call_frame *find_frame(const struct call_stack *stack,
                             : record->kind == STORED_JOIN ? STORED_FORK
                                                           : STORED_TEAM_BEGIN;
     for (struct call_frame *frame = stack->frames + stack->depth; frame > stack->frames; frame--)
-        if (kind_of(frame) == kind &&
+        if (frame_kind(frame) == kind &&
             (record->id == NO_INDEX || frame->name.index == record->index))
             return frame;
     return NULL;
@@ -300,15 +291,15 @@ static void warn_of_nesting(const struct call_stack *stack)
 static void end_innermost(struct call_stack *stack, uint64_t time)
 {
     if (stack->stream->inside)
-        finish_early(stack, &stack->frames[stack->depth], time);
-    remove_frame(stack, &stack->frames[stack->depth]);
+        stack_finish_early(stack, &stack->frames[stack->depth], time);
+    stack_remove_frame(stack, &stack->frames[stack->depth]);
 }
 
 /* These two follow metric/walker-leaves.c, so that the profile stays the same.  */
 static void mend_stray(struct call_stack *stack, uint64_t time)
 {
     warn_of_nesting(stack);
-    if (kind_of(&stack->frames[stack->depth]) != STORED_ENTER)
+    if (frame_kind(&stack->frames[stack->depth]) != STORED_ENTER)
         return;
     if (stack->renames || stack->stream->pass->renames_calls)
         end_innermost(stack, time);
@@ -320,12 +311,12 @@ void stack_settle_doubt(struct call_stack *stack, const struct stored_record *ne
 {
     const struct call_frame *top = &stack->frames[stack->depth];
     stack->in_doubt = false;
-    if (kind_of(top) != STORED_ENTER)
+    if (frame_kind(top) != STORED_ENTER)
         return;
     /* The innermost call has ended if it is entered again, or if its caller is left.  */
     bool same = next->index == top->name.index;
     stack->renames = next->kind == STORED_ENTER ? same
-                                                : !same && kind_of(top - 1) == STORED_ENTER &&
+                                                : !same && frame_kind(top - 1) == STORED_ENTER &&
                                                       next->index == top[-1].name.index;
     if (stack->renames)
         end_innermost(stack, now);
@@ -347,44 +338,13 @@ void stack_pop(struct call_stack *stack, const struct stored_item *item)
         return;
     }
     while (mends && frame < stack->frames + stack->depth &&
-           kind_of(&stack->frames[stack->depth]) == STORED_ENTER) {
+           frame_kind(&stack->frames[stack->depth]) == STORED_ENTER) {
         warn_of_nesting(stack);
         end_innermost(stack, record->time);
     }
     if (stack->stream->inside)
-        finish(stack, frame, record->time, item);
-    remove_frame(stack, frame);
-}
-
-/* The frame of the task that runs, or NULL for the implicit one.  */
-static const struct call_frame *running_task(const struct call_stack *stack)
-{
-    const struct call_frame *frame = stack->frames + stack->depth;
-    while (kind_of(frame) == STORED_ENTER)
-        frame--;
-    return kind_of(frame) == STORED_TASK_SWITCH ? frame : NULL;
-}
-
-void stack_switch_task(struct call_stack *stack, const struct stored_item *item)
-{
-    stack->has_tasks = true;
-    struct call_frame *top = &stack->frames[stack->depth];
-    if (kind_of(top) == STORED_TASK_SWITCH) {
-        if (stack->stream->inside)
-            finish(stack, top, item->record.time, NULL);
-        remove_frame(stack, top);
-    }
-    const struct call_frame *outer = running_task(stack);
-    if (!item->closing_size || (outer && outer->details->task == item->match)) {
-        stack_draft(stack, (struct draft_rank){LEVEL_ALWAYS, false}, item, true);
-        return;
-    }
-    struct stored_item nested = *item;
-    if (outer) {
-        nested.closing = outer->details->bytes;
-        nested.closing_size = outer->details->opening.size;
-    }
-    push_frame(stack, &nested);
+        stack_finish(stack, frame, record->time, item);
+    stack_remove_frame(stack, frame);
 }
 
 void stack_enter_window(struct call_stack *stack, uint64_t time)
@@ -397,9 +357,10 @@ void stack_enter_window(struct call_stack *stack, uint64_t time)
 
 void stack_leave_window(struct call_stack *stack, uint64_t time)
 {
+    stack_leave_suspended(stack, time);
     uint32_t depth = stack->depth;
     for (; stack->depth; stack->depth--) {
-        finish_early(stack, &stack->frames[stack->depth], time);
+        stack_finish_early(stack, &stack->frames[stack->depth], time);
         stack->frames[stack->depth].flags &= ~(unsigned)(FRAME_DRAFTED | FRAME_HOLDS);
     }
     stack->depth = depth;
@@ -411,11 +372,11 @@ void stack_end(struct call_stack *stack, uint64_t time)
         struct call_frame *top = &stack->frames[stack->depth];
         /* Another thread may go on with a task's calls.  */
         if (stack->has_tasks) {
-            finish(stack, top, time, NULL);
-            remove_frame(stack, top);
+            stack_finish(stack, top, time, NULL);
+            stack_remove_frame(stack, top);
             continue;
         }
-        if (kind_of(top) == STORED_ENTER)
+        if (frame_kind(top) == STORED_ENTER)
             warn_of_nesting(stack);
         end_innermost(stack, time);
     }

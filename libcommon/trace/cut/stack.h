@@ -37,6 +37,27 @@ struct call_frame {
     struct frame_details *details;
 };
 
+static inline struct frame_details *frame_details(const struct call_frame *frame)
+{
+    return frame->flags & FRAME_HAS_DETAILS ? frame->details : NULL;
+}
+
+/* STORED_OTHER for the bottom of the stack.  */
+static inline enum stored_kind frame_kind(const struct call_frame *frame)
+{
+    if (!(frame->flags & FRAME_IS_NO_CALL))
+        return STORED_ENTER;
+    return frame_details(frame) ? frame->details->opening.kind : STORED_OTHER;
+}
+
+/* The nearest task at or below FRAME in the same team, or NULL for the implicit one.  */
+static inline struct call_frame *frame_task(struct call_frame *frame)
+{
+    while (frame_kind(frame) == STORED_ENTER)
+        frame--;
+    return frame_kind(frame) == STORED_TASK_SWITCH ? frame : NULL;
+}
+
 /* What all processes of the stream share.  */
 struct stream_state {
     const struct pass *pass;
@@ -56,6 +77,7 @@ struct call_stack {
     bool renames;    /* a leave may name another function than its enter */
     bool in_doubt;   /* the last leave matched no call, and may be a first sign of that */
     bool has_tasks;  /* their calls need not nest on the thread */
+    GHashTable *suspended; /* the tasks whose calls are open but not on the stack; may be NULL */
 };
 
 struct call_stack *stack_new(struct stream_state *stream, uint32_t process);
@@ -90,3 +112,23 @@ void stack_leave_window(struct call_stack *stack, uint64_t time);
 
 /* Ends what is still open at TIME, the end of the stream.  */
 void stack_end(struct call_stack *stack, uint64_t time);
+
+/* The rest is between stack.c and tasks.c.  */
+
+struct stored_record stack_record_of(const struct call_stack *stack, const struct call_frame *frame,
+                                     enum stored_kind kind, uint64_t time);
+
+/* FRAME stays at least as long as a record of RANK.  */
+void frame_hold(struct call_frame *frame, struct draft_rank rank);
+
+struct frame_details *stack_push_frame(struct call_stack *stack, const struct stored_item *item);
+void stack_remove_frame(struct call_stack *stack, struct call_frame *frame);
+
+/* Ends FRAME in the draft with LEAVE, which may be NULL; or with a record that is made up.  Only
+   inside a window.  */
+void stack_finish(struct call_stack *stack, struct call_frame *frame, uint64_t time,
+                  const struct stored_item *leave);
+void stack_finish_early(struct call_stack *stack, struct call_frame *frame, uint64_t time);
+
+/* Switches to each task that was suspended in the window which ends at TIME, to leave its calls. */
+void stack_leave_suspended(struct call_stack *stack, uint64_t time);

@@ -37,6 +37,7 @@ libcommon_a_SOURCES += \
 	%D%/rewrite-file.c \
 	%D%/rewrite-file.h \
 	%D%/rewrite-markers.c \
+	%D%/rewrite-snapshots.c \
 	%D%/rewrite.h \
 	%D%/shrink.c \
 	%D%/source.c \

@@ -116,12 +116,15 @@ static bool keeps_substitutes(struct rewriter *rewriter, struct parsed_record *p
     return true;
 }
 
-/* It tells where a snapshot is.  */
+/* It tells when there is a snapshot, a summary or a snapshot among the events.  */
 static bool keeps_sample_point(struct rewriter *rewriter, struct parsed_record *parsed)
 {
     const struct shrink_job *job = rewriter->job;
+    const bool lost[] = {job->lost_snapshots, job->lost_statistics,
+                         job->cutter && !cutter_keeps_snapshots(job->cutter, UINT64_MAX)};
+    uint64_t kind = parsed->line.values[1].number;
     return shrink_keeps_time(job, parsed->line.values[0].number) &&
-           (!job->cutter || cutter_keeps_all_calls(job->cutter));
+           !(kind < G_N_ELEMENTS(lost) && lost[kind]);
 }
 
 /* The new id is a digest, so that the same input gives the same bytes.  */

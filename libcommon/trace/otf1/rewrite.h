@@ -8,3 +8,6 @@
 bool rewrite_definitions(const struct shrink_job *job, GError **error);
 
 bool rewrite_markers(const struct shrink_job *job, GError **error);
+
+/* The files of snapshots and statistics of a trace that is cut.  */
+bool rewrite_snapshots(struct shrink_job *job, GError **error);

@@ -123,59 +123,12 @@ static bool write_master(const struct otf1_trace *trace, const struct shrink_pla
     return out && staging_close(staging, out, error);
 }
 
-static char *tail_of(const struct otf1_trace *trace, uint32_t stream, enum file_kind kind)
-{
-    g_autofree char *path = layout_path(&trace->layout, files_of(trace, stream), kind);
-    return g_strdup(path + strlen(trace->layout.stem));
-}
-
-/* Keeps the snapshots or summaries of STREAM that lie in the windows.  */
-static bool cut_beside_events(const struct shrink_job *job, uint32_t stream, enum file_kind kind,
-                              GError **error)
-{
-    g_autofree char *tail = tail_of((const struct otf1_trace *)job->trace, stream, kind);
-    g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(struct missing_id));
-    struct reading reading = {TRACE_DEFAULT_BUFFER, diagnostics_new(), .missing = missing};
-    struct stored_reader *reader = otf1_stored_open(job->trace, stream, kind, &reading);
-    const struct stored_item *item = &reader->item;
-    struct stored_writer *writer = NULL;
-    FILE *out = NULL;
-    bool done = true;
-    while (done && (done = otf1_stored_format.read(reader, error)) && reader->has_item) {
-        if (job->plan->actions[item->record.process] != PROCESS_KEPT ||
-            !shrink_keeps_time(job, item->record.time))
-            continue;
-        if (!out && (out = staging_create(job->staging, tail, error)))
-            writer = otf1_writer_create(job->trace, stream, kind, out);
-        done = writer;
-        if (writer)
-            otf1_writer_write(writer, &item->record, item->bytes);
-    }
-    otf1_stored_format.close(reader);
-    if (writer)
-        otf1_writer_finish(writer, 0);
-    done = done && shrink_check_whole(reading.diagnostics, error) &&
-           (!out || staging_close_stream(job->staging, out, error));
-    diagnostics_free(reading.diagnostics);
-    return done;
-}
-
 static bool cut_streams(struct shrink_job *job, GError **error)
 {
-    const struct otf1_trace *trace = (const struct otf1_trace *)job->trace;
     g_auto(GStrv) tails = g_new0(char *, job->trace->stream_count + 1);
     for (uint32_t i = 0; i < job->trace->stream_count; i++)
-        tails[i] = tail_of(trace, i, FILE_EVENTS);
-    bool done = cutter_write(job->cutter, job->staging, tails, error);
-    job->lost_summaries = false;
-    for (uint32_t i = 0; i < job->trace->stream_count; i++)
-        for (enum file_kind kind = FILE_SNAPSHOTS; done && kind <= FILE_SUMMARIES; kind++) {
-            if (!files_of(trace, i)->forms[kind] || !shrink_keeps_stream(job->trace, job->plan, i))
-                continue;
-            job->lost_summaries = !cutter_keeps_all_calls(job->cutter);
-            done = job->lost_summaries || cut_beside_events(job, i, kind, error);
-        }
-    return done;
+        tails[i] = otf1_tail_of(job->trace, i, FILE_EVENTS);
+    return cutter_write(job->cutter, job->staging, tails, error) && rewrite_snapshots(job, error);
 }
 
 static bool claim(const struct shrink_job *job, GError **error)

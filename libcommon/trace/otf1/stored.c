@@ -1,33 +1,44 @@
 #include "trace/otf1/stored.h"
 
+#include "trace/cut/snapshots.h"
 #include "trace/otf1/lowering.h"
 
 struct otf1_stored_reader {
     struct stored_reader common;
     struct lowering lowering;
     const struct definitions *definitions;
+    const struct cut *cut;
     GString *lines;     /* the key-values that wait for their record, and then that */
     size_t time_digits; /* of the last time line that the general decoder read */
     struct fast_state fast;
 };
 
 struct stored_reader *otf1_stored_open(const struct trace *trace, uint32_t stream,
-                                       enum file_kind kind, struct reading *reading)
+                                       enum file_kind kind, const struct cut *cut,
+                                       struct reading *reading)
 {
     struct otf1_stored_reader *reader = (void *)stored_reader_new(sizeof *reader);
     lowering_open(&reader->lowering, trace, stream, kind, reading);
     reader->definitions = trace->definitions;
+    reader->cut = cut;
     reader->lines = g_string_new(NULL);
     reader->time_digits = 1;
     fast_state_init(&reader->fast);
     return &reader->common;
 }
 
+char *otf1_tail_of(const struct trace *trace, uint32_t stream, enum file_kind kind)
+{
+    const struct layout *layout = &((const struct otf1_trace *)trace)->layout;
+    g_autofree char *path =
+        layout_path(layout, &g_array_index(layout->streams, struct stream_files, stream), kind);
+    return g_strdup(path + strlen(layout->stem));
+}
+
 static struct stored_reader *open_events(const struct trace *trace, uint32_t stream,
                                          const struct cut *cut, struct reading *reading)
 {
-    (void)cut;
-    return otf1_stored_open(trace, stream, FILE_EVENTS, reading);
+    return otf1_stored_open(trace, stream, FILE_EVENTS, cut, reading);
 }
 
 static void close_reader(struct stored_reader *common)
@@ -69,8 +80,24 @@ static void describe_subject(struct otf1_stored_reader *reader, const struct lin
         name_subject(reader, TOKEN_FUNCTION, id);
 }
 
+static void describe_last_sample(struct otf1_stored_reader *reader, const struct line *line)
+{
+    reader->common.item.record.index = index_of(reader, TOKEN_COUNTER, line->values[1].number);
+}
+
+/* A pending send has its tag and its communicator the other way round.  */
+static void digest_send(struct otf1_stored_reader *reader, const struct line *line)
+{
+    bool swaps = line->type == SNAPSHOT_SEND;
+    uint64_t digest = stored_match(line->values[0].number, line->values[2 + swaps].number << 32);
+    reader->common.item.record.index =
+        (uint32_t)stored_match(digest, line->values[3 - swaps].number);
+}
+
 static void describe_message(struct otf1_stored_reader *reader, const struct line *line)
 {
+    if (line->type == OTF1_SEND)
+        digest_send(reader, line);
     reader->common.item.channel = stored_message_channel(
         reader->definitions, reader->lowering.process,
         index_of(reader, TOKEN_PROCESS, line->values[0].number),
@@ -110,8 +137,55 @@ static const struct {
     [OTF1_PUT_REMOTE_END] = {.kind = STORED_OPERATION},
     [OTF1_GET] = {.kind = STORED_OPERATION},
     [OTF1_TRANSFER_END] = {.kind = STORED_OPERATION},
-    [SNAPSHOT_CALL] = {STORED_SNAPSHOT, .describe = describe_subject},
+    [SNAPSHOT_CALL] = {.describe = describe_subject},
+    [SNAPSHOT_SEND] = {.describe = digest_send},
+    [SNAPSHOT_COUNTER] = {.describe = describe_last_sample},
 };
+
+/* The kind of event that a snapshot's record repeats, and the field that has its time.  */
+static const struct {
+    enum stored_kind kind;
+    unsigned field;
+} repetitions[OTF1_KIND_COUNT] = {
+    [SNAPSHOT_CALL] = {STORED_ENTER, 1},
+    [SNAPSHOT_SEND] = {STORED_OPERATION, 1},
+    [SNAPSHOT_FILE] = {STORED_OPERATION, 1},
+    [SNAPSHOT_COLLECTIVE] = {STORED_OPERATION, 0},
+    [SNAPSHOT_FILE_OPERATION] = {STORED_OPERATION, 0},
+    [SNAPSHOT_COUNTER] = {STORED_SAMPLE, 0},
+};
+
+/* The last of LINES is an open call.  In both spellings, its first "O" begins the keyword of its
+   time.  */
+static void set_since(GString *lines, uint64_t since)
+{
+    const char *before = memrchr(lines->str, '\n', lines->len - 1);
+    const char *digits = strchr(before ? before : lines->str, 'O');
+    digits += strspn(digits, "OTIME \t\r");
+    gssize at = digits - lines->str;
+    g_autofree char *text = g_strdup_printf("%" G_GINT64_MODIFIER "x", since);
+    g_string_insert(g_string_erase(lines, at, (gssize)strspn(digits, "0123456789abcdef")), at,
+                    text);
+}
+
+/* Returns false if the record is not true of the windows.  */
+static bool fit_snapshot(struct otf1_stored_reader *reader, const struct line *line)
+{
+    struct stored_item *item = &reader->common.item;
+    bool repeats = repetitions[line->type].kind != STORED_OTHER;
+    uint64_t since =
+        repeats ? line->values[repetitions[line->type].field].number : item->record.time;
+    item->repeats = repeats ? repetitions[line->type].kind : STORED_SNAPSHOT;
+    item->since = snapshots_move(reader->cut, item->repeats, since, item->record.time);
+    if (item->since == UINT64_MAX)
+        return false;
+    if (item->since != since) {
+        set_since(reader->lines, item->since);
+        item->bytes = (const uint8_t *)reader->lines->str;
+        item->record.size = (uint32_t)reader->lines->len;
+    }
+    return line->type != SNAPSHOT_COLLECTIVE_COUNT || cut_keeps_operations(reader->cut);
+}
 
 static void make_item(struct otf1_stored_reader *reader, const struct line *line)
 {
@@ -135,7 +209,9 @@ static void make_item(struct otf1_stored_reader *reader, const struct line *line
         item->until = add_saturating(item->record.time, line->values[field].number);
     if (meanings[line->type].describe)
         meanings[line->type].describe(reader, line);
-    reader->common.has_item = true;
+    reader->common.has_item = trait != TRAIT_SNAPSHOT || fit_snapshot(reader, line);
+    if (!reader->common.has_item)
+        g_string_truncate(reader->lines, 0);
 }
 
 /* Takes the record or key-value LINE, which has just been read, and begins at START.  */

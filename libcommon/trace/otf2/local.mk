@@ -52,6 +52,8 @@ libcommon_a_SOURCES += \
 	%D%/shrink-describe.h \
 	%D%/shrink-replace.c \
 	%D%/shrink-replace.h \
+	%D%/shrink-snapshots.c \
+	%D%/shrink-snapshots.h \
 	%D%/shrink-transcribe.c \
 	%D%/shrink-transcribe.h \
 	%D%/shrink.c \

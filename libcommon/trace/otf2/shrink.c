@@ -9,6 +9,7 @@
 #include "trace/otf2/otf2.h"
 #include "trace/otf2/shrink-describe.h"
 #include "trace/otf2/shrink-replace.h"
+#include "trace/otf2/shrink-snapshots.h"
 #include "trace/otf2/shrink-transcribe.h"
 #include "trace/otf2/stored.h"
 #include "util/error.h"
@@ -31,7 +32,7 @@ struct job {
     struct staging *staging;
     const struct otf2_anchor *input;
     OTF2_Archive *output;
-    uint32_t snapshots;
+    uint32_t snapshots; /* how many the output has */
     GBytes *empty;    /* a file without records, which looks the same for every part and location */
     char *last_empty; /* the tail of the last such file that has its own storage */
 };
@@ -50,7 +51,6 @@ static bool open_output(struct job *job, GError **error)
     g_autofree char *directory = g_path_get_dirname(stem);
     g_autofree char *name = g_path_get_basename(stem);
     job->output = otf2_create_archive(directory, name, job->input);
-    OTF2_Archive_SetNumberOfSnapshots(job->output, job->snapshots);
     return check_library(job, error);
 }
 
@@ -103,6 +103,8 @@ static bool stage_part(struct job *job, uint32_t process, enum part part, GError
                staging_take_stream(job->staging, source, tail, error);
     if (part == PART_EVENTS)
         return true;
+    if (part == PART_SNAPSHOTS)
+        return otf2_cut_snapshots(job->common, process, tail, &job->snapshots, error);
     g_autoptr(GBytes) definitions = otf2_write_local_definitions(job->input, source);
     return staging_write_stream(job->staging, definitions, tail, error);
 }
@@ -116,9 +118,24 @@ static bool cut_events(const struct job *job, GError **error)
     return cutter_write(job->common->cutter, job->staging, tails, error);
 }
 
+static bool has_room_for_snapshots(const struct job *job)
+{
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < job->trace->definitions->process_count; i++) {
+        g_autofree char *tail = tail_of(job, i, PART_SNAPSHOTS);
+        g_autofree char *path = otf2_global_path(job->input->path, tail);
+        bytes += job->plan->actions[i] == PROCESS_KEPT ? shrink_file_size(path) : 0;
+    }
+    return cutter_keeps_snapshots(job->common->cutter, bytes);
+}
+
 static bool stage_locations(struct job *job, GError **error)
 {
-    enum part parts = job->snapshots ? PART_COUNT : PART_SNAPSHOTS;
+    struct shrink_job *common = job->common;
+    common->lost_snapshots =
+        common->cutter && job->input->snapshots && !has_room_for_snapshots(job);
+    enum part parts =
+        job->input->snapshots && !common->lost_snapshots ? PART_COUNT : PART_SNAPSHOTS;
     for (uint32_t i = 0; i < job->trace->definitions->process_count; i++)
         for (enum part part = 0; part < parts; part++)
             if (!stage_part(job, i, part, error))
@@ -154,6 +171,7 @@ static bool add_written(struct job *job, const struct otf2_anchor *draft, enum o
 
 static bool close_output(struct job *job, GError **error)
 {
+    OTF2_Archive_SetNumberOfSnapshots(job->output, job->snapshots);
     OTF2_Archive_Close(g_steal_pointer(&job->output));
     g_autofree char *anchor = staging_draft_path(job->staging, ".otf2");
     g_autofree char *path = staging_final_path(job->staging, ".otf2");
@@ -177,8 +195,6 @@ static bool claim(const struct shrink_job *job, GError **error)
 static bool make(struct shrink_job *common, GError **error)
 {
     const struct otf2_anchor *input = &((const struct otf2_trace *)common->trace)->anchor;
-    /* A snapshot names the position of the next event.  */
-    common->lost_summaries = common->cutter && input->snapshots;
     struct job job = {common,       common->trace,
                       common->plan, common->staging,
                       input,        .snapshots = common->cutter ? 0 : (uint32_t)input->snapshots};

@@ -61,17 +61,23 @@ static bool is_big_endian(const char *path)
     return big_endian;
 }
 
-struct stored_writer *otf2_writer_create(const struct trace *trace, uint32_t stream, FILE *out)
+struct stored_writer *otf2_writer_new(const struct otf2_anchor *anchor, bool big_endian, FILE *out)
 {
     struct otf2_writer *writer = g_new(struct otf2_writer, 1);
     *writer = (struct otf2_writer){
         .common.out = out,
-        .chunk_size = ((const struct otf2_trace *)trace)->anchor.event_chunk_size,
-        .big_endian = is_big_endian(trace->streams[stream].path),
+        .chunk_size = anchor->event_chunk_size,
+        .big_endian = big_endian,
         .first = 1,
         .chunk = g_byte_array_set_size(g_byte_array_new(), OTF2_HEADER_SIZE),
     };
     return &writer->common;
+}
+
+struct stored_writer *otf2_writer_create(const struct trace *trace, uint32_t stream, FILE *out)
+{
+    return otf2_writer_new(&((const struct otf2_trace *)trace)->anchor,
+                           is_big_endian(trace->streams[stream].path), out);
 }
 
 static void write_chunk(struct otf2_writer *writer)

@@ -16,6 +16,7 @@ struct otf2_stored_reader {
     struct stored_reader common;
     const struct lookup *lookup;
     const struct cut *cut;
+    bool has_snapshots;
     struct reading *reading;
     struct otf2_decoder decoder;
     uint64_t time, bytes_told;
@@ -35,6 +36,7 @@ static struct stored_reader *open_reader(const struct trace *trace, uint32_t str
     reader->common.process = trace->streams[stream].processes[0];
     reader->lookup = &archive->lookup;
     reader->cut = cut;
+    reader->has_snapshots = archive->anchor.snapshots;
     reader->reading = reading;
     reader->changed = g_byte_array_new();
     otf2_decoder_open(&reader->decoder, &archive->anchor,
@@ -221,6 +223,13 @@ static void describe_switch(struct otf2_stored_reader *reader, const struct otf2
     close_with(reader, *record->frame.record, (uint32_t[]){stored_id(reader, record), rank, 0}, 3);
 }
 
+/* The records of OTF2 1.1 have one number, whose lower half is the generation.  */
+static void describe_old_switch(struct otf2_stored_reader *reader, const struct otf2_record *record)
+{
+    if ((uint32_t)record->arguments[0].number)
+        close_with(reader, *record->frame.record, NULL, 0);
+}
+
 static void describe_flush(struct otf2_stored_reader *reader, const struct otf2_record *record)
 {
     struct stored_item *item = &reader->common.item;
@@ -241,7 +250,7 @@ static void describe_measurement(struct otf2_stored_reader *reader,
         reader->common.item.until = UINT64_MAX;
 }
 
-/* Ids that are counted separately.  */
+/* Ids that are counted separately.  The first two are of MPI.  */
 enum matching {
     MATCH_REQUEST,
     MATCH_COLLECTIVE,
@@ -305,6 +314,7 @@ static const struct meaning {
     [ROW_ThreadTeamBegin] = {STORED_TEAM_BEGIN, .describe = describe_team},
     [ROW_ThreadTeamEnd] = {.kind = STORED_TEAM_END},
     [ROW_ThreadTaskSwitch] = {STORED_TASK_SWITCH, .arguments = "012", .describe = describe_switch},
+    [ROW_OmpTaskSwitch] = {STORED_TASK_SWITCH, .arguments = "0", .describe = describe_old_switch},
     [ROW_ThreadAcquireLock] = {PART(FIRST, LOCK, "012"), NULL},
     [ROW_ThreadReleaseLock] = {PART(LAST, LOCK, "012"), NULL},
     [ROW_OmpAcquireLock] = {PART(FIRST, LOCK, "01"), NULL},
@@ -320,6 +330,14 @@ static const struct meaning {
     [ROW_IoAcquireLock] = {PART(FIRST, IO_LOCK, "0"), NULL},
     [ROW_IoReleaseLock] = {PART(LAST, IO_LOCK, "0"), NULL},
 };
+
+uint32_t otf2_digest_event(enum otf2_row row, const union argument *arguments)
+{
+    uint64_t digest = row;
+    for (size_t i = 0; otf2_kinds[row].parameters[i].name; i++)
+        digest = stored_match(digest, arguments[i].number);
+    return (uint32_t)digest;
+}
 
 static void make_item(struct otf2_stored_reader *reader, const struct otf2_record *record)
 {
@@ -348,6 +366,9 @@ static void make_item(struct otf2_stored_reader *reader, const struct otf2_recor
     };
     for (const char *digit = meaning->arguments; digit && *digit; digit++)
         item->match = stored_match(item->match, record->arguments[*digit - '0'].number);
+    if (reader->has_snapshots && meaning->kind == STORED_OPERATION &&
+        meaning->matching <= MATCH_COLLECTIVE)
+        item->record.index = otf2_digest_event(record->row, record->arguments);
     if (meaning->describe)
         meaning->describe(reader, record);
 }

@@ -13,10 +13,14 @@ enum {
     STORED_TYPE_LEAVE = 13
 };
 
+/* The "index" of a message, request or collective of ROW.  */
+uint32_t otf2_digest_event(enum otf2_row row, const union argument *arguments);
+
 /* Both write at AT, and return the end.  */
 uint8_t *otf2_put_fixed(uint8_t *at, uint64_t number, unsigned size, bool big_endian);
 uint8_t *otf2_put_compressed(uint8_t *at, uint32_t number, bool big_endian);
 
+struct stored_writer *otf2_writer_new(const struct otf2_anchor *anchor, bool big_endian, FILE *out);
 struct stored_writer *otf2_writer_create(const struct trace *trace, uint32_t stream, FILE *out);
 void otf2_writer_write(struct stored_writer *common, const struct stored_record *record,
                        const uint8_t *bytes);
