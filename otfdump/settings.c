@@ -41,17 +41,6 @@ void settings_clear(struct settings *settings)
     idlist_free(settings->ranks);
 }
 
-static void *member(void *settings, const struct option_use *use)
-{
-    return (char *)settings + use->entry->offset;
-}
-
-static bool set_count(void *data, const struct option_use *use, GError **error)
-{
-    unsigned most = use->entry->letter == 'j' ? WORKERS_MOST : INT_MAX;
-    return parse_positive(use->argument, most, member(data, use), error);
-}
-
 static bool set_pick(void *data, const struct option_use *use, GError **error)
 {
     struct settings *settings = data;
@@ -94,12 +83,7 @@ static bool set_table(void *data, const struct option_use *use, GError **error)
 
 static bool set_duration(void *data, const struct option_use *use, GError **error)
 {
-    return parse_duration(use->argument, member(data, use), error);
-}
-
-static bool set_size(void *data, const struct option_use *use, GError **error)
-{
-    return parse_size(use->argument, member(data, use), error);
+    return parse_duration(use->argument, &((struct settings *)data)->min_duration, error);
 }
 
 static bool add_mask(void *data, const struct option_use *use, GError **error)
@@ -115,7 +99,8 @@ static bool add_mask(void *data, const struct option_use *use, GError **error)
 static bool add_pattern(void *data, const struct option_use *use, GError **error)
 {
     (void)error;
-    g_ptr_array_add(*(GPtrArray **)member(data, use), g_utf8_make_valid(use->argument, -1));
+    g_ptr_array_add(G_STRUCT_MEMBER(GPtrArray *, data, use->entry->offset),
+                    g_utf8_make_valid(use->argument, -1));
     return true;
 }
 
@@ -177,11 +162,6 @@ static bool set_time(void *data, const struct option_use *use, GError **error)
         return interval_parse(use->argument, &settings->interval, error);
     return check_ticks(use, error) &&
            parse_pair(use, &settings->ticks.from, &settings->ticks.to, error);
-}
-
-static bool add_ranks(void *data, const struct option_use *use, GError **error)
-{
-    return idlist_parse_ranks(&((struct settings *)data)->ranks, use->argument, error);
 }
 
 static bool add_processes(void *data, const struct option_use *use, GError **error)
@@ -268,7 +248,7 @@ const struct option_entry filter_options[] = {
      0},
     {0, "procs", "ID...", N_("the same, with a word for each id"), add_process_words, 0},
     {0, "ranks", "LIST", N_("only these MPI ranks, from 0, with their threads and devices"),
-     add_ranks, 0},
+     option_ranks, MEMBER(ranks)},
     {0, "records", "N...", N_("only the kinds of record with these numbers in libotf"), add_records,
      0},
     {0, "num", "A B", N_("only the Ath to Bth of the records that the other filters leave"),
@@ -285,9 +265,9 @@ const struct option_entry filter_options[] = {
 
 const struct option_entry timeline_options[] = {
     {0, "min-duration", "TIME", N_("leave out what is shorter than TIME, such as 50us"),
-     set_duration, MEMBER(min_duration)},
+     set_duration, 0},
     {0, "max-size", "SIZE",
-     N_("leave out the shortest calls, so as to write at most SIZE, such as 200M"), set_size,
+     N_("leave out the shortest calls, so as to write at most SIZE, such as 200M"), option_size,
      MEMBER(max_size)},
     {0},
 };
@@ -295,10 +275,10 @@ const struct option_entry timeline_options[] = {
 const struct option_entry general_options[] = {
     {0, "strict", NULL, N_("fail on damage or a warning, also after the end of --time"), option_set,
      MEMBER(strict)},
-    {'j', "jobs", "N", N_("read with N threads (default: one for each CPU, up to 4)"), set_count,
+    {'j', "jobs", "N", N_("read with N threads (default: one for each CPU, up to 4)"), option_jobs,
      MEMBER(jobs)},
     {'f', "files", "N", N_("with --merge: keep at most N trace files open (default: up to 256)"),
-     set_count, MEMBER(max_files)},
+     option_count, MEMBER(max_files)},
     {0, "help", NULL, N_("print this help and exit"), option_set, MEMBER(help)},
     {'V', "version", NULL, N_("print the version and exit"), option_set, MEMBER(version)},
     {0},

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "util/i18n.h"
-#include "util/workers.h"
 
 enum {
     MOST_GROUPS = 16
@@ -32,18 +31,6 @@ void settings_clear(struct settings *settings)
     g_free(settings->prefix);
     idlist_free(settings->processes);
     idlist_free(settings->chosen_ranks);
-}
-
-static bool set_jobs(void *data, const struct option_use *use, GError **error)
-{
-    return parse_positive(use->argument, WORKERS_MOST, &((struct settings *)data)->scan.jobs,
-                          error);
-}
-
-static bool set_files(void *data, const struct option_use *use, GError **error)
-{
-    return parse_positive(use->argument, INT_MAX, &((struct settings *)data)->scan.max_files,
-                          error);
 }
 
 static bool set_groups(void *data, const struct option_use *use, GError **error)
@@ -75,11 +62,6 @@ static bool add_processes(void *data, const struct option_use *use, GError **err
     bool valid = idlist_parse_option(&settings->processes, use->argument, error);
     settings->scan.processes = settings->processes;
     return valid;
-}
-
-static bool add_ranks(void *data, const struct option_use *use, GError **error)
-{
-    return idlist_parse_ranks(&((struct settings *)data)->chosen_ranks, use->argument, error);
 }
 
 static bool set_prefix(void *data, const struct option_use *use, GError **error)
@@ -146,13 +128,15 @@ const struct option_entry input_options[] = {
      N_("only these process ids, such as 1-4,7 (the id is the MPI rank plus one)"), add_processes,
      0},
     {0, "ranks", "LIST", N_("only these MPI ranks, from 0, with their threads and devices"),
-     add_ranks, 0},
+     option_ranks, MEMBER(chosen_ranks)},
     {0, "stat", NULL, N_("read the tracer's own statistics instead of the events"), option_set,
      MEMBER(statistics)},
     {0, "strict", NULL, N_("fail on damage or a warning, and write nothing"), option_set,
      MEMBER(strict)},
-    {'j', "jobs", "N", N_("read with N threads (default: one for each CPU)"), set_jobs, 0},
-    {'f', "files", "N", N_("keep at most N trace files open (default: 50)"), set_files, 0},
+    {'j', "jobs", "N", N_("read with N threads (default: one for each CPU)"), option_jobs,
+     MEMBER(scan.jobs)},
+    {'f', "files", "N", N_("keep at most N trace files open (default: 50)"), option_count,
+     MEMBER(scan.max_files)},
     {'b', "buffer", "BYTES", N_("read this much at a time (default: 1048576)"), set_buffer, 0},
     {0},
 };

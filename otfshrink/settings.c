@@ -58,16 +58,6 @@ static bool take_pattern(void *data, const struct option_use *use, GError **erro
     return *use->argument || fail(error, _("the pattern is empty"));
 }
 
-static bool take_max_size(void *data, const struct option_use *use, GError **error)
-{
-    return parse_size(use->argument, &((struct settings *)data)->max_size, error);
-}
-
-static bool take_jobs(void *data, const struct option_use *use, GError **error)
-{
-    return parse_positive(use->argument, WORKERS_MOST, &((struct settings *)data)->jobs, error);
-}
-
 static bool take_cluster(void *data, const struct option_use *use, GError **error)
 {
     struct settings *settings = data;
@@ -146,12 +136,13 @@ static const struct option_entry cut_options[] = {
      take_pattern, 0},
     {0, "max-size", "SIZE",
      N_("drop the shortest calls, and thin the counters, until the trace fits SIZE, such as 50MB"),
-     take_max_size, 0},
+     option_size, MEMBER(max_size)},
     {0},
 };
 
 static const struct option_entry other_options[] = {
-    {'j', "jobs", "N", N_("cut with N threads (default: one for each CPU)"), take_jobs, 0},
+    {'j', "jobs", "N", N_("cut with N threads (default: one for each CPU)"), option_jobs,
+     MEMBER(jobs)},
     {0, "progress", NULL, N_("show the progress of cutting, as is done on a terminal"), option_set,
      MEMBER(progress)},
     {'q', "quiet", NULL, N_("print neither the progress nor the sizes and the error"), option_set,

@@ -4,7 +4,10 @@
 
 #include "util/error.h"
 #include "util/i18n.h"
+#include "util/idlist.h"
+#include "util/quantity.h"
 #include "util/spelling.h"
+#include "util/workers.h"
 
 /* getopt_long's value for the Nth entry's long name is FIRST_LONG + N.  */
 enum {
@@ -45,6 +48,26 @@ bool option_store(void *settings, const struct option_use *use, GError **error)
     (void)error;
     *(const char **)member(settings, use->entry->offset) = use->argument;
     return true;
+}
+
+bool option_count(void *settings, const struct option_use *use, GError **error)
+{
+    return parse_positive(use->argument, INT_MAX, member(settings, use->entry->offset), error);
+}
+
+bool option_jobs(void *settings, const struct option_use *use, GError **error)
+{
+    return parse_positive(use->argument, WORKERS_MOST, member(settings, use->entry->offset), error);
+}
+
+bool option_size(void *settings, const struct option_use *use, GError **error)
+{
+    return parse_size(use->argument, member(settings, use->entry->offset), error);
+}
+
+bool option_ranks(void *settings, const struct option_use *use, GError **error)
+{
+    return idlist_parse_ranks(member(settings, use->entry->offset), use->argument, error);
 }
 
 static int argument_rule(const struct option_entry *entry)

@@ -39,6 +39,12 @@ bool option_set(void *settings, const struct option_use *use, GError **error);
 bool option_unset(void *settings, const struct option_use *use, GError **error);
 bool option_store(void *settings, const struct option_use *use, GError **error);
 
+/* These parse the argument: into an unsigned from 1, a uint64_t of bytes, or a struct idlist *.  */
+bool option_count(void *settings, const struct option_use *use, GError **error);
+bool option_jobs(void *settings, const struct option_use *use, GError **error);
+bool option_size(void *settings, const struct option_use *use, GError **error);
+bool option_ranks(void *settings, const struct option_use *use, GError **error);
+
 /* Applies the options from left to right, and adds the other words to OPERANDS.  GROUPS ends with
    one without entries.  RELEASED lists the long options of release 0.1.0, with spaces between
    them: their abbreviations keep their meaning, whatever options have come since.  */

@@ -8,7 +8,6 @@
 #include "util/error.h"
 #include "util/i18n.h"
 #include "util/program.h"
-#include "util/quantity.h"
 #include "view/units.h"
 
 #define DEFAULT_THRESHOLD 0.1
@@ -69,11 +68,6 @@ static bool set_shrunk_name(void *data, const struct option_use *use, GError **e
     return *use->argument ? option_store(data, use, error) : fail(error, _("the name is empty"));
 }
 
-static bool set_max_size(void *data, const struct option_use *use, GError **error)
-{
-    return parse_size(use->argument, &((struct state *)data)->max_size, error);
-}
-
 #define MEMBER(name) offsetof(struct state, name)
 
 static const struct option_entry options[] = {
@@ -97,7 +91,7 @@ static const struct option_entry options[] = {
     {0, "max-size", "SIZE",
      N_("with -s, also drop iterations and then short calls, until the trace fits SIZE, such as "
         "50MB"),
-     set_max_size, 0},
+     option_size, MEMBER(max_size)},
     {0},
 };
 
