@@ -231,8 +231,7 @@ static struct profile *read_profile(struct loading *loading, GError **error)
     return profile;
 }
 
-/* Closes FILE.  */
-static struct saved *read_file(FILE *file, GError **error)
+struct saved *saved_read_stream(FILE *file, GError **error)
 {
     struct saved *saved = g_new0(struct saved, 1);
     struct loading loading = {.definitions = saved->definitions = definitions_new()};
@@ -249,14 +248,6 @@ static struct saved *read_file(FILE *file, GError **error)
     return saved;
 }
 
-struct saved *saved_parse(const char *text, size_t size, GError **error)
-{
-    FILE *file = fmemopen((void *)text, size, "r");
-    if (!file)
-        fail(error, "%s", g_strerror(errno));
-    return file ? read_file(file, error) : NULL;
-}
-
 struct saved *saved_read(const char *path, GError **error)
 {
     FILE *file = fopen(path, "re");
@@ -264,7 +255,7 @@ struct saved *saved_read(const char *path, GError **error)
         fail_errno(error, path, errno);
         return NULL;
     }
-    struct saved *saved = read_file(file, error);
+    struct saved *saved = saved_read_stream(file, error);
     g_prefix_error(error, "%s: ", path);
     return saved;
 }

@@ -22,5 +22,5 @@ struct saved {
 };
 
 struct saved *saved_read(const char *path, GError **error);
-struct saved *saved_parse(const char *text, size_t size, GError **error);
+struct saved *saved_read_stream(FILE *file, GError **error); /* closes FILE */
 void saved_free(struct saved *saved);

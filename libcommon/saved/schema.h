@@ -26,7 +26,7 @@ enum table_id {
     SAVED_DIAGNOSTICS,
     SAVED_PATHS,
     SAVED_CALLS,
-    /* The others are per process, and nothing refers to them.  */
+    /* Nothing refers to the others by name.  Raise this count with each new table.  */
     SAVED_TABLES = SAVED_CALLS + 19
 };
 

@@ -21,6 +21,7 @@ struct timeline {
     GArray *markers; /* struct listed_marker */
     uint64_t origin; /* corrected */
     uint64_t minimum;
+    struct label *labels; /* by function, while the tracks are written */
     uint64_t items[ITEM_KINDS], left_out[ITEM_KINDS];
     uint64_t backward_messages; /* even so; they have no arrow */
 

@@ -12,11 +12,6 @@ struct label {
     struct padded_text name, group; /* as members of an event */
 };
 
-struct shared {
-    struct timeline *timeline;
-    struct label *labels; /* by function */
-};
-
 struct open_call {
     uint64_t begin;
     const struct label *label;
@@ -29,7 +24,7 @@ struct held_sample {
 };
 
 struct tracker {
-    struct shared shared;
+    struct timeline *timeline;
     uint32_t process;
     GArray *stack;
     guint depth;
@@ -41,7 +36,7 @@ struct tracker {
 static void begin(void *state, const struct track *track, const void *settings)
 {
     *(struct tracker *)state =
-        (struct tracker){.shared = *(const struct shared *)settings,
+        (struct tracker){.timeline = (struct timeline *)settings,
                          .process = track->process,
                          .stack = g_array_new(FALSE, FALSE, sizeof(struct open_call)),
                          .held = g_array_new(FALSE, FALSE, sizeof(struct held_sample))};
@@ -49,7 +44,7 @@ static void begin(void *state, const struct track *track, const void *settings)
 
 static void write_start(const struct tracker *tracker, const char *head, guint depth)
 {
-    struct timeline *timeline = tracker->shared.timeline;
+    struct timeline *timeline = tracker->timeline;
     const struct open_call *call = &g_array_index(tracker->stack, struct open_call, depth);
     timeline_begin(timeline, head, tracker->process, call->begin);
     buffer_put_padded(&timeline->text, &call->label->group);
@@ -61,12 +56,12 @@ static void enter(struct tracker *tracker, uint32_t function, uint64_t time)
     if (tracker->depth == tracker->stack->len)
         g_array_set_size(tracker->stack, tracker->depth + 1);
     g_array_index(tracker->stack, struct open_call, tracker->depth++) =
-        (struct open_call){time, &tracker->shared.labels[function]};
+        (struct open_call){time, &tracker->timeline->labels[function]};
 }
 
 static void leave(struct tracker *tracker, uint64_t time)
 {
-    struct timeline *timeline = tracker->shared.timeline;
+    struct timeline *timeline = tracker->timeline;
     guint depth = --tracker->depth;
     const struct open_call *call = &g_array_index(tracker->stack, struct open_call, depth);
     if (!timeline_admits(timeline, ITEM_CALL, time - call->begin))
@@ -88,7 +83,7 @@ static void leave(struct tracker *tracker, uint64_t time)
 static void write_sample(const struct tracker *tracker, const struct held_sample *held,
                          uint64_t weight)
 {
-    struct timeline *timeline = tracker->shared.timeline;
+    struct timeline *timeline = tracker->timeline;
     if (!timeline_admits(timeline, ITEM_SAMPLE, weight))
         return;
     const struct counter *counter = &timeline->definitions->counters[held->sample.counter];
@@ -110,7 +105,7 @@ static void write_sample(const struct tracker *tracker, const struct held_sample
 /* A sample weighs as much as the widest cell of time, a power of two, of which it is the last.  */
 static void add_sample(struct tracker *tracker, const struct sample *sample, uint64_t time)
 {
-    const struct counter *counters = tracker->shared.timeline->definitions->counters;
+    const struct counter *counters = tracker->timeline->definitions->counters;
     if (counters[sample->counter].type == COUNTER_REAL && !isfinite(sample->as_real))
         return;
     struct held_sample next = {time, *sample};
@@ -129,7 +124,7 @@ static void add_sample(struct tracker *tracker, const struct sample *sample, uin
 static void consume(void *state, const struct track *track, const struct slice *slice)
 {
     struct tracker *tracker = state;
-    const struct timeline *timeline = tracker->shared.timeline;
+    const struct timeline *timeline = tracker->timeline;
     for (size_t i = 0; i < slice->event_count && !timeline->dump->error; i++) {
         const struct event *event = &slice->events[i];
         uint64_t time = timeline_time(timeline, tracker->process, event->time);
@@ -170,7 +165,7 @@ bool tracks_write(struct timeline *timeline)
         .state_size = sizeof(struct tracker), .begin = begin, .consume = consume, .finish = finish};
     const struct definitions *definitions = timeline->definitions;
     uint32_t count = definitions->function_count;
-    g_autofree struct label *labels = g_new(struct label, count);
+    g_autofree struct label *labels = timeline->labels = g_new(struct label, count);
     struct names *names = names_new(definitions);
     for (uint32_t i = 0; i < count; i++)
         labels[i] = (struct label){
@@ -179,5 +174,5 @@ bool tracks_write(struct timeline *timeline)
                    "")};
     names_free(names);
 
-    return dump_rescan(timeline->dump, &collector, &(struct shared){timeline, labels});
+    return dump_rescan(timeline->dump, &collector, timeline);
 }

@@ -106,13 +106,16 @@ static void put_record(struct buffer *out, const struct style *style, const stru
     buffer_put_padded(out, &outline->opening);
     for (unsigned i = 0; i < outline->count; i++) {
         const struct shown_field *field = &outline->fields[i];
+        const struct value *value = &record->values[field->index];
         if (i)
             buffer_put_char(out, ',');
         buffer_put_padded(out, &field->label);
         if (style->trace->kinds[record->kind].fields[field->index].flags & RECORD_OWN_ID)
-            buffer_put_unsigned(out, record->values[field->index].number);
+            buffer_put_unsigned(out, value->number);
+        else if (value->type == VALUE_NAME)
+            put_name(out, style, value->definition, value->number);
         else
-            style_put_value(out, style, &record->values[field->index], field->is_path);
+            style_put_value(out, style, value, field->is_path);
     }
     buffer_put_char(out, '}');
     if (record->keys.length && style->with_keys) {

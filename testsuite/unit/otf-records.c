@@ -261,7 +261,9 @@ static void compare_file(enum file_kind file, bool *seen)
     guint count = 0;
     for (text_open(&source, path, &reading); text_fill(&source, NULL) == TEXT_READY;) {
         struct line line = {0};
-        line_read(&decoder, &source, &line);
+        const char *end = NULL, *start = text_take_line(&source, &end);
+        line_decode(&decoder, start, end, &line);
+        ck_assert_int_ne(line.kind, LINE_BAD);
         context[line.kind] = line.values[0].number;
         if (line.kind != LINE_RECORD)
             continue;

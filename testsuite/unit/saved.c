@@ -67,10 +67,10 @@ START_TEST(every_cut_is_noticed)
     char *text = save_empty_profile(&size);
     for (size_t length = 1; length < size - 1; length++) {
         g_autoptr(GError) error = NULL;
-        ck_assert_ptr_null(saved_parse(text, length, &error));
+        ck_assert_ptr_null(saved_read_stream(fmemopen(text, length, "r"), &error));
         ck_assert_ptr_nonnull(strstr(error->message, "cut short"));
     }
-    struct saved *saved = saved_parse(text, size, NULL);
+    struct saved *saved = saved_read_stream(fmemopen(text, size, "r"), NULL);
     ck_assert_ptr_nonnull(saved);
     ck_assert_ptr_nonnull(saved->report);
     ck_assert_uint_eq(saved->definitions->ticks_per_second, UINT64_MAX - 1);

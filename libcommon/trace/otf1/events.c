@@ -32,14 +32,14 @@ struct otf1_cursor {
 struct event_record {
     struct otf1_cursor *cursor;
     struct lowering *lowering;
-    const struct field_value *values;
+    const struct line *line;
     struct position at;
     struct batch *batch;
 };
 
 static uint64_t number(const struct event_record *record, size_t field)
 {
-    return record->values[field].number;
+    return record->line->values[field].number;
 }
 
 /* Nothing counts by source line, so one that is not defined is no loss.  */
@@ -219,27 +219,18 @@ static void begin_file_operation(const struct event_record *record)
     begin_operation(record, FAMILY_FILE, number(record, 0), &operation);
 }
 
-static void end_file_operation_at(const struct event_record *record, size_t action_field)
+static void end_file_operation(const struct event_record *record)
 {
     struct operation operation = operation_at(OPERATION_FILE_OTHER, record->at.time);
     if (!end_operation(record, FAMILY_FILE, number(record, 1), &operation))
         text_report(&record->lowering->reader.text, SEVERITY_WARNING,
                     _("this file operation ends but never began; counted it without time"));
-    add_file_action(record, &operation, action_field);
+    add_file_action(record, &operation, record->line->type == OTF1_OLD_FILE_END ? 2 : 3);
 }
 
-static void end_file_operation(const struct event_record *record)
+static void add_transfer(const struct event_record *record)
 {
-    end_file_operation_at(record, 3);
-}
-
-static void end_old_file_operation(const struct event_record *record)
-{
-    end_file_operation_at(record, 2);
-}
-
-static void add_transfer(const struct event_record *record, enum operation_kind kind)
-{
+    enum operation_kind kind = record->line->type == OTF1_GET ? OPERATION_GET : OPERATION_PUT;
     struct operation operation = operation_at(kind, record->at.time);
     operation.peer = lowering_peer(record->lowering, number(record, 1));
     operation.communicator =
@@ -248,16 +239,6 @@ static void add_transfer(const struct event_record *record, enum operation_kind 
     *(kind == OPERATION_PUT ? &operation.sent : &operation.received) = number(record, 4);
     operation.source_line = source_line(record, 5);
     batch_add_operation(record->batch, &record->at, &operation);
-}
-
-static void add_put(const struct event_record *record)
-{
-    add_transfer(record, OPERATION_PUT);
-}
-
-static void add_get(const struct event_record *record)
-{
-    add_transfer(record, OPERATION_GET);
 }
 
 static void add_transfer_end(const struct event_record *record)
@@ -285,10 +266,10 @@ static void (*const handlers[OTF1_KIND_COUNT])(const struct event_record *record
     [OTF1_FILE_BEGIN] = begin_file_operation,
     [OTF1_FILE_END] = end_file_operation,
     [OTF1_OLD_FILE_BEGIN] = begin_file_operation,
-    [OTF1_OLD_FILE_END] = end_old_file_operation,
-    [OTF1_PUT] = add_put,
-    [OTF1_PUT_REMOTE_END] = add_put,
-    [OTF1_GET] = add_get,
+    [OTF1_OLD_FILE_END] = end_file_operation,
+    [OTF1_PUT] = add_transfer,
+    [OTF1_PUT_REMOTE_END] = add_transfer,
+    [OTF1_GET] = add_transfer,
     [OTF1_TRANSFER_END] = add_transfer_end,
     [OTF1_PROCESS_BEGIN] = add_other,
     [OTF1_PROCESS_END] = add_other,
@@ -340,7 +321,7 @@ static void lower_line(struct otf1_cursor *cursor, const struct line *line, stru
     }
     if (handlers[line->type])
         handlers[line->type](
-            &(struct event_record){cursor, lowering, line->values, position(lowering), batch});
+            &(struct event_record){cursor, lowering, line, position(lowering), batch});
     cursor->has_received_time = false;
 }
 

@@ -1,7 +1,5 @@
 #include "trace/otf1/line.h"
 
-#include "util/i18n.h"
-
 /* Every scan here stops at the line's LF, so only that of a string needs the end.  */
 
 enum {
@@ -189,15 +187,6 @@ void line_decode(struct line_decoder *decoder, const char *start, const char *en
     }
     if (!at || skip_blanks(at) != end)
         line->kind = LINE_BAD;
-}
-
-void line_read(struct line_decoder *decoder, struct text *text, struct line *line)
-{
-    const char *end = NULL;
-    const char *start = text_take_line(text, &end);
-    line_decode(decoder, start, end, line);
-    if (line->kind == LINE_BAD)
-        text_report(text, SEVERITY_DAMAGE, _("cannot parse this line; skipped it"));
 }
 
 void line_decoder_clear(struct line_decoder *decoder)

@@ -50,8 +50,5 @@ void line_decoder_clear(struct line_decoder *decoder);
 void line_decode(struct line_decoder *decoder, const char *start, const char *end,
                  struct line *line);
 
-/* Takes and decodes the next line of TEXT, whose block is ready.  A bad one is reported.  */
-void line_read(struct line_decoder *decoder, struct text *text, struct line *line);
-
 /* Stores the list->number members of LIST in MEMBERS.  */
 void value_members(const struct field_value *list, uint32_t *members);

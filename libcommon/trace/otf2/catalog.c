@@ -21,7 +21,7 @@ struct repeat {
     enum otf2_row row;
 };
 
-const struct entry *catalog_find(const struct catalog *catalog, enum family kind, uint64_t id)
+struct entry *catalog_find(const struct catalog *catalog, enum family kind, uint64_t id)
 {
     uint32_t position = catalog_position(catalog, kind, id);
     return position == NO_INDEX ? NULL : catalog_at(catalog, kind, position);
@@ -72,7 +72,7 @@ static bool fill_entry(struct entry *entry, enum otf2_row row, const union argum
         entry->location_group.creator = a[4].id;
         break;
     case ROW_Location:
-        *entry = (struct entry){id, a[1].id, .location = {a[4].id, a[2].id}};
+        *entry = (struct entry){id, a[1].id, .location = {a[4].id, a[2].id, UINT64_MAX}};
         break;
     case ROW_Region:
         *entry =
@@ -174,7 +174,7 @@ static void settle_repeat(const struct loader *loader, struct repeat *repeat, co
                           struct diagnostics *diagnostics)
 {
     const struct catalog *catalog = loader->catalog;
-    struct entry *first = (struct entry *)catalog_find(catalog, repeat->kind, repeat->entry.id);
+    struct entry *first = catalog_find(catalog, repeat->kind, repeat->entry.id);
     /* No result needs a placeholder, so whatever else has its id holds.  */
     bool gives_way = is_placeholder(loader, repeat->kind, first);
     if (gives_way || is_placeholder(loader, repeat->kind, &repeat->entry)) {

@@ -15,6 +15,7 @@ struct entry {
         } location_group;
         struct {
             uint32_t group, type;
+            uint64_t size; /* of its events; UINT64_MAX until the first to open the trace asks */
         } location;
         struct {
             uint32_t canonical_name, file, line, role, paradigm;
@@ -76,8 +77,8 @@ static inline uint32_t catalog_count(const struct catalog *catalog, enum family 
     return catalog->entries[kind]->len;
 }
 
-static inline const struct entry *catalog_at(const struct catalog *catalog, enum family kind,
-                                             uint32_t position)
+static inline struct entry *catalog_at(const struct catalog *catalog, enum family kind,
+                                       uint32_t position)
 {
     return &g_array_index(catalog->entries[kind], struct entry, position);
 }
@@ -93,7 +94,7 @@ static inline uint32_t catalog_position(const struct catalog *catalog, enum fami
     return idmap_get(&catalog->positions[kind], id);
 }
 
-const struct entry *catalog_find(const struct catalog *catalog, enum family kind, uint64_t id);
+struct entry *catalog_find(const struct catalog *catalog, enum family kind, uint64_t id);
 
 /* The class of the metric ID, or NULL.  */
 const struct entry *catalog_metric_class(const struct catalog *catalog, uint64_t id);

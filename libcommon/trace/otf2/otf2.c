@@ -32,13 +32,14 @@ static bool mark_dropped(const struct otf2_trace *trace, struct process *process
     return true;
 }
 
-static uint64_t events_size(struct otf2_trace *trace, uint64_t location, const char *path)
+static uint64_t events_size(const struct otf2_trace *trace, uint64_t location, const char *path)
 {
-    if (idmap_add(&trace->size_places, location, trace->sizes->len)) {
+    uint64_t *size = &catalog_find(&trace->catalog, OF_LOCATION, location)->location.size;
+    if (*size == UINT64_MAX) {
         off_t found = size_of(path);
-        g_array_append_val(trace->sizes, (uint64_t){(uint64_t)MAX(found, 0)});
+        *size = (uint64_t)MAX(found, 0);
     }
-    return g_array_index(trace->sizes, uint64_t, idmap_get(&trace->size_places, location));
+    return *size;
 }
 
 static void list_streams(struct otf2_trace *trace)
@@ -188,7 +189,6 @@ static struct otf2_trace *new_trace(void)
     struct otf2_trace *trace = g_new0(struct otf2_trace, 1);
     trace->common = (struct trace){
         .format = &otf2_format, .diagnostics = diagnostics_new(), .has_events = true};
-    trace->sizes = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     otf2_list_lowerings(trace);
     return trace;
 }
@@ -198,8 +198,6 @@ static void clear_trace(struct trace *common)
     struct otf2_trace *trace = (struct otf2_trace *)common;
     idmap_clear(&trace->lookup.function_of_region);
     catalog_clear(&trace->catalog);
-    g_array_unref(trace->sizes);
-    idmap_clear(&trace->size_places);
     shrinking_clear(&trace->shrinking);
     otf2_anchor_clear(&trace->anchor);
 }
@@ -247,8 +245,6 @@ static struct trace *pack_trace(struct serializer *serializer, const char *path,
 {
     struct otf2_trace *trace = common ? (struct otf2_trace *)common : new_trace();
     otf2_anchor_pack(serializer, &trace->anchor);
-    pack_array(serializer, trace->sizes);
-    pack_idmap(serializer, &trace->size_places);
     shrinking_pack(serializer, &trace->shrinking);
     catalog_pack(serializer, &trace->catalog, path);
     if (serializer_unpacks(serializer))

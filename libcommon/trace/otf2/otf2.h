@@ -14,8 +14,6 @@ struct otf2_trace {
     struct lookup lookup;
     const struct lowering
         *lowerings[2][ROW_COUNT]; /* by reading->calls_only; NULL: it is skipped */
-    GArray *sizes; /* of the event files, which only the first to open the trace asks for */
-    struct idmap size_places; /* by location */
 };
 
 void otf2_list_lowerings(struct otf2_trace *trace);
