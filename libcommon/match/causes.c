@@ -25,7 +25,7 @@ struct sharing {
 
 static uint128 share_next(struct sharing *sharing, uint128 part)
 {
-    if (!part)
+    if (!part || !sharing->all)
         return 0;
     sharing->seen += part;
     uint128 share = portion(sharing->whole, sharing->seen, sharing->all) - sharing->given;

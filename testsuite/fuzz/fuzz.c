@@ -32,9 +32,9 @@ static void remove_directory(const char *path)
         /* Only a temporary file has such a name.  */
         g_assert_true(name[0] != '.');
         g_autofree char *file = g_build_filename(path, name, NULL);
-        g_assert_no_errno(unlink(file));
+        g_assert_true(unlink(file) == 0);
     }
-    g_assert_no_errno(rmdir(path));
+    g_assert_true(rmdir(path) == 0);
 }
 
 bool fuzz_run(const char *text, size_t size)
@@ -44,9 +44,9 @@ bool fuzz_run(const char *text, size_t size)
     g_autofree char *home = g_get_current_dir();
     g_autofree char *scratch = g_dir_make_tmp("otfutils-fuzz-XXXXXX", NULL);
     g_assert_nonnull(scratch);
-    g_assert_no_errno(chdir(scratch));
+    g_assert_true(chdir(scratch) == 0);
     bool accepted = fuzz_target(text, size);
-    g_assert_no_errno(chdir(home));
+    g_assert_true(chdir(home) == 0);
     remove_directory(scratch);
     return accepted;
 }

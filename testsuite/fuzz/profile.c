@@ -27,7 +27,7 @@ static int run(const char *command, const char *text, size_t size)
 {
     g_auto(GStrv) words = bundle_command(command, options, G_N_ELEMENTS(options), text, size);
     int status = command_run(NULL, (int)g_strv_length(words), words);
-    g_assert_cmpint(status, <=, STATUS_DAMAGED);
+    g_assert_true(status <= STATUS_DAMAGED);
     return status;
 }
 
@@ -45,7 +45,7 @@ static void check_other_reading(const char *text, size_t size)
     g_autofree char *first = NULL, *second = NULL;
     g_file_get_contents("result.csv", &first, NULL, NULL);
     g_file_get_contents("other.csv", &second, NULL, NULL);
-    g_assert_cmpstr(first, ==, second);
+    g_assert_true(g_strcmp0(first, second) == 0);
 }
 
 bool fuzz_target(const char *text, size_t size)
