@@ -7,6 +7,9 @@ enum {
     MOST_UNSEARCHED = 20
 };
 
+/* A lag of the clocks is a finding with this part of the run.  */
+#define NOTABLE_SHARE 0.02
+
 /* The calls of one function that were not searched.  */
 struct unsearched {
     uint128 count, ticks;
@@ -109,6 +112,22 @@ static void tell_clocks(const struct analysis *analysis, struct section *section
                             "latency are still inexact."));
 }
 
+static void tell_lags(const struct analysis *analysis, struct section *section)
+{
+    uint64_t ticks = analysis->options->waiting->counts[COUNT_LAGGING_TICKS];
+    uint64_t mean = ticks / MAX(definitions_count_ranks(analysis->definitions), 1);
+    if ((double)mean <= NOTABLE_SHARE * (double)analysis->working.maximum)
+        return;
+    g_autofree char *sentence = g_strdup_printf(
+        _("Some ranks leave each collective later than the others, by a steady amount, so their "
+          "clocks may be ahead. Then %s that count as transfer are waiting, summed over processes. "
+          "To have the clocks corrected, record with two barriers after MPI_Init."),
+        time_of(analysis, ticks).text);
+    report_finding(analysis->report, analysis_seconds(analysis, mean), section->key, "%s",
+                   sentence);
+    section_paragraph(section, "%s", sentence);
+}
+
 void waits_add_trust(const struct analysis *analysis, struct section *section)
 {
     const uint64_t *counts = analysis->options->waiting->counts;
@@ -125,6 +144,7 @@ void waits_add_trust(const struct analysis *analysis, struct section *section)
                             "order of the calls, which all ranks share."));
     tell_clocks(analysis, section);
     section->summary_paragraphs = section->paragraphs->len;
+    tell_lags(analysis, section);
 }
 
 static void add_unsearched(const struct analysis *analysis, struct section *section)

@@ -360,7 +360,9 @@ struct root_causes root_causes_find(const struct profile *profile, const struct 
     losses[LOSS_RUNTIME].total =
         fmax(losses[LOSS_RUNTIME].total, losses[LOSS_RUNTIME].of_ranks / ranks * cores);
     add_overhead(&causes, &losses[LOSS_RUNTIME], ROOT_RUNTIME, cores);
-    add_overhead(&causes, &losses[LOSS_TRANSFER], ROOT_TRANSFER, ranks);
+    /* No network would end what is mostly an error of the clocks.  */
+    if (!waiting || 2 * (double)waiting->counts[COUNT_LAGGING_TICKS] < losses[LOSS_TRANSFER].total)
+        add_overhead(&causes, &losses[LOSS_TRANSFER], ROOT_TRANSFER, ranks);
     add_overhead(&causes, &losses[LOSS_WAITING], ROOT_WAITING, cores);
     if (streams) {
         add_busiest_kernel(&causes, &losses[LOSS_KERNEL], streams);

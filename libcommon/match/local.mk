@@ -7,6 +7,8 @@ libcommon_a_SOURCES += \
 	%D%/clock-fit.h \
 	%D%/clock-graph.c \
 	%D%/clock-graph.h \
+	%D%/clock-lag.c \
+	%D%/clock-lag.h \
 	%D%/clock-search.c \
 	%D%/clock-search.h \
 	%D%/clocks.c \

@@ -32,6 +32,7 @@ enum match_count {
     COUNT_UNKNOWN_COLLECTIVES, /* of a kind that has no pattern; not among the collectives */
     COUNT_INFERRED_THREADS,    /* barriers, locks and joins whose partners no record names */
     COUNT_DOUBTFUL_TICKS,      /* by how much waits may be wrong because effects precede causes */
+    COUNT_LAGGING_TICKS,       /* transfer that is waiting if clocks are ahead: see clock-lag.h */
     MATCH_COUNTS
 };
 

@@ -2,11 +2,13 @@
 
 import math
 import random
+import re
 from collections import Counter
 
 import pytest
 from pytest import approx
 
+from support.explaining import findings
 from support.legacy_csv import profile
 from support.mpi_program import Call, Message, Program, blocking
 from support.paths import sample
@@ -98,6 +100,37 @@ def test_a_trace_without_violations_is_left_as_it_is():
     assert csv.stderr == ""
     assert csv.waits["P3", "MPI_Allreduce", "WAIT_NXN"][1] == approx(
         (waited[3] + 200 * STEPS) / 1000)
+
+
+def ahead(lag):
+    """Rank 2 is always last. Each end of a collective on rank 1 is LAG(step) late."""
+    program, _ = planted("world", random.Random(1))
+    for step, call in enumerate(program.calls[1][1::2]):
+        call.end += lag(step)
+    return program.write("otf")
+
+
+@pytest.mark.parametrize("option", ["--waits", "--explain"])
+def test_a_clock_that_breaks_no_order_is_suspected(option):
+    program, _ = planted("world", random.Random(1))
+    for rank in 1, 3, 4:
+        for call in program.calls[rank]:
+            call.begin, call.end = call.begin + EXTRA // 2, call.end + EXTRA // 2
+    found = findings(program.write("otf"), option)
+    assert found[0].startswith("Load imbalance in work: P2")
+    seconds = re.search(r"clocks may be ahead\. Then ([\d,]+) s that count", found[1])[1]
+    assert int(seconds.replace(",", "")) == approx(3 * STEPS * EXTRA / 2 / 1000, rel=0.02)
+    assert "ideal network" not in " ".join(found)
+
+
+def test_ranks_that_leave_late_by_chance_have_no_suspect_clock():
+    dice = random.Random(2)
+    trace = ahead(lambda step: dice.randrange(EXTRA // 4, 9 * EXTRA // 10))
+    assert "clock" not in " ".join(findings(trace, "--explain"))
+    trace = ahead(lambda step: 3 * EXTRA // 4 * (step % 10 < 7))
+    assert "clock" not in " ".join(findings(trace, "--explain"))
+    trace = ahead(lambda step: 3 * EXTRA // 4)
+    assert "clocks may be ahead" in findings(trace, "--explain")[1]
 
 
 def test_what_remains_is_stated():

@@ -1,5 +1,6 @@
 /* Says whom each member of a collective waits for.  */
 #include "match/clock-evidence.h"
+#include "match/clock-lag.h"
 #include "match/matching.h"
 #include "match/sources/collectives.h"
 #include "match/sources/mpi-calls.h"
@@ -17,6 +18,7 @@ struct instance {
     struct channel channel;
     uint32_t members;       /* how many there should be; 0 if the trace does not say */
     struct idmap positions; /* by endpoint: its rank in the communicator; made when needed */
+    struct clock_lags lags;
 
     struct part *parts, *spare; /* of those that carry bytes */
     size_t count, present;
@@ -76,14 +78,19 @@ static const struct part *needed_by(const struct instance *instance, const struc
     }
 }
 
+/* A non-blocking one ends whenever its process asks.  */
+static bool ends_together(const struct instance *instance)
+{
+    return instance->parts->arrival->kind == SHAPE_ALL &&
+           (instance->channel.kind == CHANNEL_BLOCKING ||
+            instance->channel.kind == CHANNEL_INFERRED);
+}
+
 static void check_instance(const struct instance *instance)
 {
     struct matching *matching = instance->matching;
     const struct part *first = instance->parts;
-    /* A non-blocking one ends whenever its process asks.  */
-    bool aligns =
-        matching->evidence && first->arrival->kind == SHAPE_ALL &&
-        (instance->channel.kind == CHANNEL_BLOCKING || instance->channel.kind == CHANNEL_INFERRED);
+    bool aligns = matching->evidence && ends_together(instance);
     for (const struct part *part = first; part < first + instance->count; part++) {
         const struct part *needed = needed_by(instance, part);
         struct moment end = {part->arrival->stamp, part->process};
@@ -199,6 +206,17 @@ static void answer_part(const struct instance *instance, const struct part *part
     wait_for(part, cause);
 }
 
+static void note_lags(struct instance *instance)
+{
+    uint64_t duration = instance->first_end - instance->latest->time;
+    instance->lags.collectives++;
+    for (const struct part *part = instance->parts; part < instance->parts + instance->count;
+         part++)
+        if (clock_lag_stands_out(part->end - instance->first_end, duration))
+            clock_lags_add(&instance->lags, part->endpoint, part->end - instance->first_end,
+                           arrival_is_inside(part->arrival));
+}
+
 static void answer_instance(struct instance *instance)
 {
     unsigned shape = instance->parts->arrival->kind;
@@ -207,6 +225,8 @@ static void answer_instance(struct instance *instance)
         instance->matching->match->options->keeps_dependencies)
         add_group(instance, last, shape == SHAPE_REDUCE ? instance->root : NULL);
     bool all_inside = instance->latest && instance->latest->time <= instance->first_end;
+    if (all_inside && ends_together(instance))
+        note_lags(instance);
     bool is_blocking = instance->channel.kind != CHANNEL_NONBLOCKING &&
                        instance->channel.kind != CHANNEL_INFERRED_NONBLOCKING;
     bool met =
@@ -338,4 +358,6 @@ void match_collectives(struct matching *matching, const struct queue *queues, si
         for (; index < fewest; index++)
             match_instance(&instance, members, left, index);
     idmap_clear(&instance.positions);
+    if (instance.lags.members.rows)
+        matching->counts[COUNT_LAGGING_TICKS] += clock_lags_take(&instance.lags);
 }
