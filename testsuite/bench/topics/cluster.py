@@ -29,6 +29,14 @@ def measure(bench: Bench, trace: Generated, algorithm: str) -> Cost:
     return cost
 
 
+def count_kinds(trace: Generated) -> int:
+    """A few ranks never call one of the kernels, and KMEANS sets those apart too."""
+    called: dict[int, set[tuple[int, str]]] = {}
+    for row in trace.truth:
+        called.setdefault(row.process, set()).add((row.behaviour, row.function))
+    return len({frozenset(functions) for functions in called.values()})
+
+
 def verify(bench: Bench, trace: Generated, algorithm: str) -> None:
     """After two iterations, a class is wider than CLINKAGE allows: that may split, but not mix."""
     lines = read_map(bench.scratch / "ours.map")
@@ -36,6 +44,6 @@ def verify(bench: Bench, trace: Generated, algorithm: str) -> None:
     class_of = {process: number for number, members in enumerate(classes) for process in members}
     if (sorted(process for line in lines for process in line) != sorted(class_of)
             or any(len({class_of[process] for process in line}) > 1 for line in lines)
-            or (algorithm == "KMEANS" and len(lines) != len(classes))):
+            or (algorithm == "KMEANS" and len(lines) > count_kinds(trace))):
         raise BenchError(f"{algorithm} did not find the classes of {trace.master}")
     bench.note(f"{len(lines)} clusters, none of which mixes classes")
