@@ -20,7 +20,8 @@ enum {
     /* So many of the larger blocks are kept when they are freed, for the next that is wanted.
        Faults on new pages would take a tenth of the analysis's time.  */
     SPARE_BLOCKS = 3,
-    HUGE_PAGE = 2 << 20,
+    /* Smaller blocks mostly get pages that were freed a moment ago, and those are cheaper.  */
+    LEAST_FOR_HUGE_PAGES = 16 << 20,
     SEGMENT_SIZE = 64 << 20,
     /* A block in the file can grow by this factor before it must be copied.  */
     HEADROOM = 4,
@@ -282,7 +283,7 @@ static struct header *resize_on_heap(struct store *store, struct header *header,
     *header = (struct header){.size = size};
     /* Faults on small pages would take a quarter of the analysis's time.  */
     size_t into_page = (uintptr_t)header % store->page_size;
-    if (size >= 2 * (size_t)HUGE_PAGE)
+    if (size >= LEAST_FOR_HUGE_PAGES)
         (void)madvise((char *)header - into_page, size + into_page, MADV_HUGEPAGE);
     return header;
 }

@@ -205,7 +205,9 @@ static void consume(void *data, const struct track *track, const struct slice *s
     for (const struct event *event = slice->events; event < end; event++) {
         if (event->time != state->now) {
             end_time_stamp(state);
-            event = skip_idle(event, end, innermost_marked_row(state));
+            /* Many tracers sample at every call.  */
+            if (event->kind != EVENT_SAMPLE && end - event > 1 && event[1].kind != EVENT_SAMPLE)
+                event = skip_idle(event, end, innermost_marked_row(state));
             state->now = event->time;
         }
         if (event->kind <= EVENT_RESUME)

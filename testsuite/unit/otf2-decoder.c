@@ -98,6 +98,10 @@ static void flatten_batch(GArray *numbers, const struct batch *batch)
             const struct operation *operation = &batch->operations[event->ref];
             fields[3] = idmap_pair(operation->kind, operation->peer);
             fields[4] = operation->begin;
+            const uint64_t more[] = {
+                operation->sent, operation->received, operation->request,     operation->subject,
+                operation->tag,  operation->flags,    operation->communicator};
+            g_array_append_vals(numbers, more, G_N_ELEMENTS(more));
         }
         g_array_append_vals(numbers, fields, G_N_ELEMENTS(fields));
     }

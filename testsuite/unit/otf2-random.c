@@ -84,6 +84,8 @@ static void draw_argument(struct source *source, const struct parameter *paramet
         argument->number = draw_typed(source, argument[-1].number);
     } else if (parameter->form == FORM_HIDDEN) {
         argument->number = below(source, 8) ? below(source, 4) : below(source, MOST_ITEMS);
+    } else if (parameter->form == FORM_RANK && below(source, 2)) {
+        argument->number = below(source, 4);
     } else if (parameter->encoding == ENCODING_COMPOUND) {
         draw_arrays(source, parameter, argument);
     } else {
@@ -130,12 +132,24 @@ G_STATIC_ASSERT(G_N_ELEMENTS(event_rows) == 79);
 /* All kinds take turns, between records for the fast path.  */
 static void write_events(struct source *source, OTF2_EvtWriter *writer, unsigned count)
 {
-    static const enum otf2_row common[] = {ROW_Enter, ROW_Leave, ROW_Metric};
+    static const enum otf2_row common[] = {ROW_Enter,
+                                           ROW_Leave,
+                                           ROW_Metric,
+                                           ROW_Enter,
+                                           ROW_Leave,
+                                           ROW_Metric,
+                                           ROW_MpiSend,
+                                           ROW_MpiIsend,
+                                           ROW_MpiRecv,
+                                           ROW_MpiIrecv,
+                                           ROW_MpiCollectiveBegin,
+                                           ROW_MpiCollectiveEnd};
     OTF2_AttributeList *attributes = OTF2_AttributeList_New();
     for (unsigned i = 0, turn = 0; i < count; i++) {
         source->time += i == count / 2 ? OTF2_USUAL_STEP : below(source, 3) * below(source, 100);
-        struct otf2_record record = draw_record(source, below(source, 3) ? common[below(source, 3)]
-                                                                         : event_rows[turn++ % 79]);
+        struct otf2_record record =
+            draw_record(source, below(source, 3) ? common[below(source, G_N_ELEMENTS(common))]
+                                                 : event_rows[turn++ % 79]);
         record.time = source->time;
         for (uint32_t id = below(source, 8) ? 0 : below(source, 5); id; id--) {
             OTF2_Type type = draw_type(source);
@@ -173,7 +187,15 @@ static void write_definitions(struct source *source, OTF2_GlobalDefWriter *write
     static const OTF2_MetricMemberRef members[] = {0, 1, 2};
     OTF2_GlobalDefWriter_WriteClockProperties(writer, 1000, 0, 0, 0);
     OTF2_GlobalDefWriter_WriteLocation(writer, 0, 0, OTF2_LOCATION_TYPE_CPU_THREAD, 0, 0);
+    /* The last rank of each communicator is nobody.  */
+    static const uint64_t ranks[] = {0, 0, 1};
+    OTF2_GlobalDefWriter_WriteGroup(writer, 0, 0, OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_MPI,
+                                    0, 1, ranks);
+    OTF2_GlobalDefWriter_WriteGroup(writer, 1, 0, OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI, 0,
+                                    G_N_ELEMENTS(ranks), ranks);
     for (uint32_t id = 0; id < COMMON_IDS; id++) {
+        if (id % 4)
+            OTF2_GlobalDefWriter_WriteComm(writer, id, 0, 1, OTF2_UNDEFINED_COMM, 0);
         OTF2_GlobalDefWriter_WriteString(writer, id, number_decimal(id).text);
         OTF2_GlobalDefWriter_WriteRegion(writer, id, id, id, id, 0, 0, 0, id, 0, 0);
         OTF2_GlobalDefWriter_WriteMetricMember(writer, id, id, id, 0, 0, metric_types[id % 3], 0, 0,

@@ -34,12 +34,19 @@ struct lowering_state {
 
 enum {
     CACHED_REGIONS = 2048,
+    CACHED_COMMUNICATORS = 16,
     TEAM_CACHE_BITS = 5
 };
 
 /* The function of a region's id as it is stored.  */
 struct cached_region {
     uint32_t id, function;
+};
+
+/* The index and the ranks of a communicator's id as it is stored.  */
+struct cached_communicator {
+    uint32_t id, index;
+    const struct rank_table *ranks; /* NULL in an empty entry */
 };
 
 /* The operation of a fork, join or team record, but for its time.  */
@@ -74,6 +81,7 @@ struct otf2_cursor {
     struct operation blank;
     struct otf2_record record; /* for the fast path */
     struct cached_region regions[CACHED_REGIONS];
+    struct cached_communicator communicators[CACHED_COMMUNICATORS];
     struct cached_team_record team_records[1 << TEAM_CACHE_BITS];
 };
 
@@ -196,6 +204,10 @@ static inline void lower_record(struct otf2_cursor *cursor, const struct otf2_re
 
 /* Lowers records while the batch has room, up to the first that is out of the ordinary.  */
 void lower_fast(struct otf2_cursor *cursor);
+
+/* Turns EVENT, which is the EVENT_OTHER of the little-endian RECORD, into its operation if it has
+   one.  Returns false, and changes nothing, unless that is an ordinary record of MPI.  */
+bool lower_fast_mpi(struct otf2_cursor *cursor, const uint8_t *record, struct event *event);
 
 /* If the location of STREAM has lost its clock offsets, gives it one that fits the clock record. */
 void lower_replace_lost_offsets(struct otf2_cursor *cursor, uint32_t stream);

@@ -28,6 +28,7 @@ libcommon_a_SOURCES += \
 	%D%/lower-calls.c \
 	%D%/lower-clock.c \
 	%D%/lower-communication.c \
+	%D%/lower-fast-mpi.c \
 	%D%/lower-fast.c \
 	%D%/lower-gaps.c \
 	%D%/lower-io.c \

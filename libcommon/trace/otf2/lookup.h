@@ -94,6 +94,13 @@ static inline struct metric_layout lookup_metric(const struct lookup *lookup, OT
 /* The index of a collective.  */
 uint32_t lookup_collective(enum collective_family family, OTF2_CollectiveOp operation);
 
+/* Where a collective has no root, some tracers write 0.  */
+static inline bool lookup_has_root(const struct lookup *lookup, uint32_t collective)
+{
+    enum collective_class class = lookup->definitions->collectives[collective].class;
+    return class == COLLECTIVE_ONE_TO_ALL || class == COLLECTIVE_ALL_TO_ONE;
+}
+
 /* NAME, or if that is empty a placeholder such as "function 17", kept with the definitions.  */
 const char *lookup_keep_name(const struct lookup *lookup, const char *name, const char *noun,
                              uint64_t id);

@@ -98,10 +98,7 @@ struct operation *lower_collective(struct otf2_cursor *cursor, enum collective_f
     operation->communicator = communicator;
     operation->sent = ending[1].number;
     operation->received = ending[2].number;
-    /* Where there is no root, some tracers write 0.  */
-    enum collective_class class =
-        cursor->lookup->definitions->collectives[operation->subject].class;
-    if (class != COLLECTIVE_ONE_TO_ALL && class != COLLECTIVE_ALL_TO_ONE)
+    if (!lookup_has_root(cursor->lookup, operation->subject))
         return operation;
     if (root == OTF2_COLLECTIVE_ROOT_SELF)
         operation->peer = cursor->rank;

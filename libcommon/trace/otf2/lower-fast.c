@@ -1,7 +1,8 @@
 /* The fast path.  It takes records straight from the window, for as long as their times and lengths
    are ordinary, and gives the same events as otf2_decoder_next and the lowerings would.  Enters,
-   leaves and metrics, which are nearly all of a large trace, do not even become records.  Forks,
-   joins and team records, which can be most of an OpenMP trace, are lowered once and then copied.
+   leaves, metrics and MPI's records, which are nearly all of a large trace, are lowered from their
+   bytes.  Forks, joins and team records, which can be most of an OpenMP trace, are lowered once and
+   then copied.
 
    The zeros after the window make it safe to look at a record before its end is known.  */
 
@@ -136,6 +137,12 @@ OTF2_INLINE bool take_record(struct otf2_cursor *cursor, struct progress *at, bo
         *at->event++ = (struct event){at->time, cursor->regions[id % CACHED_REGIONS].function,
                                       (uint16_t)(type - TYPE_ENTER), (uint16_t)at->line};
         return true;
+    }
+    if (type - TYPE_SEND <= TYPE_COLLECTIVE_END - TYPE_SEND) {
+        *at->event = (struct event){at->time, NO_INDEX, EVENT_OTHER, (uint16_t)at->line};
+        bool taken = !big_endian && size != OTF2_ESCAPE && lower_fast_mpi(cursor, start, at->event);
+        at->event += taken;
+        return taken;
     }
     if (is_team_record(type, size))
         return copy_team_record(cursor, start, at);
