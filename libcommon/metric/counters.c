@@ -166,9 +166,12 @@ static void add_sample(struct state *state, const struct track *track, const str
 static bool are_idle(const struct event *events, uint32_t marked_row)
 {
     typedef int16_t lanes __attribute__((vector_size(sizeof *events)));
-    const struct event wanted = {.ref = marked_row, .kind = EVENT_SAMPLE};
-    lanes pattern, equal = {0};
-    memcpy(&pattern, &wanted, sizeof pattern);
+    typedef uint32_t words __attribute__((vector_size(sizeof *events)));
+    /* Copying the pattern from a struct event on the stack would stall the CPU.  */
+    G_STATIC_ASSERT(offsetof(struct event, ref) == 8 && offsetof(struct event, kind) == 12);
+    const lanes pattern =
+        (lanes)(words){0, 0, marked_row} | (lanes){0, 0, 0, 0, 0, 0, EVENT_SAMPLE};
+    lanes equal = {0};
 #pragma GCC unroll 16
     for (size_t i = 0; i < SKIPPED_AT_ONCE; i++) {
         lanes event;
