@@ -19,7 +19,8 @@ static double fitted_slope(const double *times, uint32_t count)
 {
     double mean = 0, across = 0, spread = 0, variance = 0;
     for (uint32_t i = 0; i < count; i++)
-        mean += times[i] / count;
+        mean += times[i];
+    mean /= count;
     for (uint32_t i = 0; i < count; i++) {
         double offset = i - (count - 1) / 2.0;
         across += offset * (times[i] - mean);
@@ -38,11 +39,11 @@ static double steady_slope(const double *times, uint32_t count, double *scratch)
     if (count < FEWEST_FOR_TREND)
         return 0;
     for (uint32_t i = 0; i < pairs; i++) {
-        scratch[i] = (times[i + half] - times[i]) / half;
+        scratch[i] = times[i + half] - times[i];
         rising += scratch[i] > 0;
         falling += scratch[i] < 0;
     }
-    return MAX(rising, falling) >= STEADY_SHARE * pairs ? median_of(scratch, pairs)
+    return MAX(rising, falling) >= STEADY_SHARE * pairs ? median_of(scratch, pairs) / half
                                                         : fitted_slope(times, count);
 }
 
