@@ -19,25 +19,24 @@ static void free_subject(void *data)
     g_free(subject);
 }
 
-struct gathering {
+struct builder {
     struct survey *survey;
     const struct collection *timing;
     struct idmap known;   /* the index of each subject */
     uint64_t *long_ticks; /* by function, for the process at hand */
 };
 
-static uint32_t find_subject(struct gathering *gathering, const struct call_row *row,
-                             uint32_t flags)
+static uint32_t find_subject(struct builder *builder, const struct call_row *row, uint32_t flags)
 {
-    bool by_path = ((const struct timing_settings *)gathering->timing->settings)->by_path;
+    bool by_path = ((const struct timing_settings *)builder->timing->settings)->by_path;
     uint64_t key = idmap_pair(flags & CALLS_WAIT, by_path ? row->path : row->function);
-    uint32_t index = idmap_get(&gathering->known, key);
+    uint32_t index = idmap_get(&builder->known, key);
     if (index != NO_INDEX)
         return index;
-    GPtrArray *subjects = gathering->survey->subjects;
+    GPtrArray *subjects = builder->survey->subjects;
     struct subject *subject = g_new(struct subject, 1);
     *subject = (struct subject){.function = row->function, .path = by_path ? row->path : NO_INDEX};
-    idmap_set(&gathering->known, key, subjects->len);
+    idmap_set(&builder->known, key, subjects->len);
     g_ptr_array_add(subjects, subject);
     return subjects->len - 1;
 }
@@ -62,30 +61,30 @@ static void add_kind(struct subject *subject, const struct kind_row *kind)
     g_array_append_vals(irregularity->kinds, kind, 1);
 }
 
-static void add_long_calls(struct gathering *gathering, uint32_t process, uint64_t run_ticks)
+static void add_long_calls(struct builder *builder, uint32_t process, uint64_t run_ticks)
 {
-    const struct process_table *kinds = &gathering->timing->tables[TABLE_KINDS];
-    const struct call_row *rows = gathering->survey->profile->calls.of[process].data;
+    const struct process_table *kinds = &builder->timing->tables[TABLE_KINDS];
+    const struct call_row *rows = builder->survey->profile->calls.of[process].data;
     FOR_EACH_ROW (struct kind_row, kind, kinds, process)
-        gathering->long_ticks[rows[kind->row].function] += kind->long_ticks;
+        builder->long_ticks[rows[kind->row].function] += kind->long_ticks;
     FOR_EACH_ROW (struct kind_row, kind, kinds, process) {
         uint32_t function = rows[kind->row].function;
-        double *share = &gathering->survey->long_shares[function];
-        *share = MAX(*share, (double)gathering->long_ticks[function] / (double)MAX(run_ticks, 1));
-        gathering->long_ticks[function] = 0;
+        double *share = &builder->survey->long_shares[function];
+        *share = MAX(*share, (double)builder->long_ticks[function] / (double)MAX(run_ticks, 1));
+        builder->long_ticks[function] = 0;
     }
 }
 
-static void add_process(struct gathering *gathering, uint32_t process)
+static void add_process(struct builder *builder, uint32_t process)
 {
-    struct survey *survey = gathering->survey;
-    const struct process_table *tables = gathering->timing->tables;
+    struct survey *survey = builder->survey;
+    const struct process_table *tables = builder->timing->tables;
     const struct call_row *rows = survey->profile->calls.of[process].data;
     const uint8_t *packed = tables[TABLE_DISTRIBUTIONS].of[process].data;
     g_autofree uint32_t *subjects = g_new0(uint32_t, tables[TABLE_KINDS].of[process].count);
     uint32_t *next = subjects;
     FOR_EACH_ROW (struct kind_row, kind, &tables[TABLE_KINDS], process) {
-        *next = find_subject(gathering, &rows[kind->row], kind->flags);
+        *next = find_subject(builder, &rows[kind->row], kind->flags);
         struct subject *subject = survey->subjects->pdata[*next++];
         packed = distribution_merge(&subject->durations, packed);
         add_kind(subject, kind);
@@ -97,7 +96,7 @@ static void add_process(struct gathering *gathering, uint32_t process)
         g_array_append_val(survey_subject_of(survey, &call)->irregularity->calls, call);
     }
     const struct lifetime *life = profile_lifetime(survey->profile, process);
-    add_long_calls(gathering, process, life->work_end - life->work_begin);
+    add_long_calls(builder, process, life->work_end - life->work_begin);
     survey->processes++;
     survey->run_ticks = MAX(survey->run_ticks, life->work_end - life->work_begin);
 }
@@ -157,11 +156,11 @@ struct survey *survey_new(const struct profile *profile, const struct collection
                               .long_shares = g_new0(double, profile->definitions->function_count),
                               .worst = g_array_new(FALSE, FALSE, sizeof(struct call))};
     g_autofree uint64_t *long_ticks = g_new0(uint64_t, profile->definitions->function_count);
-    struct gathering gathering = {survey, timing, .long_ticks = long_ticks};
+    struct builder builder = {survey, timing, .long_ticks = long_ticks};
     for (uint32_t process = 0; process < profile->definitions->process_count; process++)
         if (profile->calls.of[process].count)
-            add_process(&gathering, process);
-    idmap_clear(&gathering.known);
+            add_process(&builder, process);
+    idmap_clear(&builder.known);
 
     g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(struct tally));
     for (guint i = 0; i < survey->subjects->len; i++) {

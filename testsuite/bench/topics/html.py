@@ -12,14 +12,14 @@ from ..profiling import our_profile
 
 VIEWS = ["overview", "profile", "profile&mode=process", "profile&mode=balance",
          "profile&mode=tree", "profile&mode=pies", "flame", "timeline", "messages"]
-# Below this, starting the program and writing the page's own script decide the ratio.
-SHORTEST_JUDGED_SECONDS = 0.05
+# Below this, making and writing a page of up to 10 MB decides the ratio.
+SHORTEST_JUDGED_SECONDS = 1
 
 
 def run(bench: Bench) -> None:
     for heading, options in [("8 M events, 16 processes, uncompressed", "-p 16 -n 2500 -z 0"),
-                             ("8 M events, 16 processes, compressed", "-p 16 -n 2500 -z 4"),
-                             ("8 M events, 4,096 processes, compressed", "-p 4096 -n 10")]:
+                             ("100 M events, 16 processes, compressed", "-p 16 -n 31250"),
+                             ("100 M events, 4,096 processes, compressed", "-p 4096 -n 122")]:
         bench.heading(heading)
         trace = bench.generated(options)
         compare(bench, trace.master)

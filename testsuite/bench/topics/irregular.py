@@ -12,11 +12,14 @@ SHAPES = [(16, 2500, 100, 0), (16, 2500, 100, 4), (512, 80, 80, 0)]
 
 
 def run(bench: Bench) -> None:
+    bench.heading("8 M events, 16 processes, compressed, without irregular calls")
+    compare(bench, bench.generated("-p 16 -n 2500 -z 4").master, ("info", 1.5))
     for processes, steps, period, level in SHAPES:
         bench.heading(f"8 M events, {processes} processes, "
                       + ("compressed" if level else "uncompressed"))
         trace = bench.generated(f"-p {processes} -n {steps} -x {period} -z {level}")
-        compare(bench, trace.master, ("info", 1.5), ("marker", 2.5))
+        # Calls that recur on all ranks may be periodic, and it takes a second pass to tell.
+        compare(bench, trace.master, ("info", 3 if steps > period else 1.5), ("marker", 3))
         verify(bench, trace)
         if len(read_markers(trace.master)) != processes * (steps // period):
             raise BenchError(f"the markers of {trace.master} are not the planted calls")

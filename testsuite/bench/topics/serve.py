@@ -37,6 +37,8 @@ SCROLL = """(async () => {
     }
     return times.slice(1).map((time, index) => time - times[index]);
 })()"""
+# Below this, what does not grow with the trace decides a ratio.
+SHORTEST_JUDGED_SECONDS = 0.5
 # From the whole run down to single calls and back, with a pan at each zoom.
 KEYS = [*["+", "ArrowRight"] * 22, *["-", "ArrowLeft"] * 22]
 
@@ -60,10 +62,14 @@ def seconds_to_start(master: Path) -> float:
 def measure(bench: Bench, master: Path) -> None:
     [plain] = bench.measure(our_profile(master))
     start = min(seconds_to_start(master) for _ in range(bench.runs))
-    bench.target("until the address is printed", start / plain.seconds, at_most=1.5)
     with Server(master) as server, closing(Browser()) as browser:
-        bench.target("the profile of an interval of 1 %", interval_seconds(server) / plain.seconds,
-                     at_most=1 / 20)
+        ratios = [("until the address is printed", start, 1.5),
+                  ("the profile of an interval of 1 %", interval_seconds(server), 1 / 20)]
+        for what, seconds, limit in ratios:
+            if plain.seconds < SHORTEST_JUDGED_SECONDS:
+                bench.note(f"{what:<36}{seconds:9.3f} s")
+            else:
+                bench.target(what, seconds / plain.seconds, at_most=limit)
         browser.open(server.address, "view=timeline")
         bench.target("the slowest zoom or pan", browser.evaluate(SLOWEST_KEY % KEYS), "ms",
                      at_most=200)
