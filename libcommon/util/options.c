@@ -171,16 +171,37 @@ static bool reject_unknown(const GArray *known, const char *word, GError **error
     return fail(error, _("unknown or ambiguous option '%s'"), word);
 }
 
+/* Whether TYPED is more likely the long option NAME than a short one with its argument.  "-stmp"
+   and
+   "-ooutput" are the latter.  */
+static bool resembles(const char *typed, const char *name)
+{
+    enum {
+        SHORTEST_PART = 3,
+        SHORTEST_WITH_SLIP = 6
+    };
+    size_t length = strlen(typed);
+    if (length >= SHORTEST_PART && g_str_has_prefix(name, typed))
+        return true;
+    if (strlen(name) > SHORTEST_PART && g_str_has_prefix(typed, name))
+        return true;
+    return length >= SHORTEST_WITH_SLIP && *typed == *name && typed[1] == name[1] &&
+           spelling_nearest(typed, (const char *const[]){name, NULL});
+}
+
 /* getopt would read "-csv" as "-c -s v".  */
 static bool check_dashes(const GArray *known, const char *word, GError **error)
 {
     if (!word || word[0] != '-' || word[1] == '-')
         return true;
     g_autofree char *typed = name_in(word);
-    for (guint i = 0; i < known->len; i++)
-        if (strcmp(typed, g_array_index(known, struct known_option, i).entry->name) == 0)
-            return fail(error, _("'%s' needs two dashes: '--%s'"), word, typed);
-    return true;
+    const char *meant = NULL;
+    for (guint i = 0; i < known->len; i++) {
+        const char *name = g_array_index(known, struct known_option, i).entry->name;
+        if (strcmp(typed, name) == 0 || (!meant && resembles(typed, name)))
+            meant = name;
+    }
+    return !meant || fail(error, _("'%s' needs two dashes: '--%s'"), word, meant);
 }
 
 static bool reject(const GArray *known, int problem, const char *word, GError **error)

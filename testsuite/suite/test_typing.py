@@ -54,6 +54,18 @@ def test_long_option_with_one_dash(program, typed):
     assert f"'-{typed.partition('=')[0]}'" in refusal(program, typed, "-i", TRACE)
 
 
+@pytest.mark.parametrize("typed, meant", [
+    ("-sum", "--summary"), ("-sumary", "--summary"), ("-stats", "--stat"), ("-expl", "--explain")])
+def test_shortened_or_mistyped_long_option_with_one_dash(typed, meant):
+    assert f"'{meant}'" in refusal("otfprofile", typed, "-i", TRACE)
+
+
+@pytest.mark.parametrize("typed, made", [("-stmp", "tmp.otf"), ("-ooutput", "output.csv")])
+def test_short_option_with_its_argument(typed, made):
+    run("otfprofile", "--csv", "--notex", typed, TRACE)
+    assert Path(made).exists()
+
+
 def test_argument_may_look_like_a_long_option():
     run("otfprofile", "--csv", "--notex", "-o", "-csv", TRACE)
     assert Path("-csv.csv").exists()
