@@ -14,6 +14,10 @@ static bool fail_to_find(struct dump *dump, const char *path, const struct recor
     GError **error = &dump->error;
     if (!previous && !next)
         return fail(error, _("%s: has no beads"), path);
+    if (next && dump->settings->pick == PICK_INDEX)
+        return fail(error,
+                    _("%s: bead %" PRIu64 " is among those that are lost; the next is %" PRIu64),
+                    path, picked, next->index);
     if (!previous)
         return fail(error,
                     _("%s: no bead starts at offset %" PRIu64 "; the first is at offset %" PRIu64),

@@ -1,6 +1,8 @@
 /* The collector that hands a process's events to the sources, and keeps what they add.  */
 #include "match/recorder.h"
 
+#include "util/i18n.h"
+
 G_STATIC_ASSERT(SOURCE_COUNT <= 16);
 
 static bool holds_some_ranks(const struct definitions *definitions,
@@ -39,6 +41,7 @@ static void begin(void *state, const struct track *track, const void *settings)
     recorder->track = track;
     recorder->entered_row = NO_INDEX;
     recorder->first = UINT64_MAX;
+    recorder->before_gap = SIZE_MAX;
     recorder->arrivals = recorder->queue_of = recorder->origins = empty;
     recorder->recording = g_new(struct recording, 1);
     *recorder->recording = (struct recording){empty, empty, empty, empty, empty, empty};
@@ -251,8 +254,29 @@ static void consume(void *state, const struct track *track, const struct slice *
                 unsigned id = (unsigned)__builtin_ctz(takers);
                 sources[id]->operation(recorder->states[id], recorder, operation);
             }
+        } else if (event->kind == EVENT_GAP) {
+            recorder->before_gap = MIN(recorder->before_gap, recorder->arrivals.count);
         }
     }
+}
+
+/* Ranks pair by their order, and nobody knows how many arrivals a gap took.  */
+static void drop_after_gap(struct recorder *recorder)
+{
+    const struct queue *queues = recorder->recording->queues.data;
+    bool drops = false;
+    for (size_t i = recorder->before_gap; i < recorder->arrivals.count; i++) {
+        uint32_t queue = VECTOR_AT(&recorder->queue_of, uint32_t, i);
+        if (queue != NO_INDEX && sources[queues[queue].channel.source]->spans_ranks) {
+            recorder_arrival(recorder, (uint32_t)i)->flags |= ARRIVAL_DROPPED;
+            drops = true;
+        }
+    }
+    if (drops)
+        diagnostics_add(recorder->track->diagnostics, SEVERITY_WARNING,
+                        (struct place){recorder->track->file, 0},
+                        _("messages and collectives after lost records cannot be told from those "
+                          "that were lost; left them without partners"));
 }
 
 /* Counts the arrivals of each queue, and makes room for them.  */
@@ -315,6 +339,7 @@ static void finish(void *state, G_GNUC_UNUSED const struct track *track, struct 
             sources[id]->finish(recorder->states[id], recorder);
         g_free(recorder->states[id]);
     }
+    drop_after_gap(recorder);
     if (store_has_failed(recorder->match->store))
         recording_clear(recording);
     else

@@ -32,6 +32,7 @@ struct recorder {
     uint32_t entered_row;                     /* the latest */
     uint64_t first;             /* the time of the first event; UINT64_MAX until then */
     uint64_t line;              /* of the operation in hand */
+    size_t before_gap;          /* how many arrivals precede lost records; else SIZE_MAX */
     bool has_failed;            /* the store has: nothing more is recorded */
     void *states[SOURCE_COUNT]; /* NULL: the source has no use for it */
     uint16_t takers[OPERATION_FILE_OTHER + 1]; /* by kind: the bits of the sources */

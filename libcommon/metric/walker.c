@@ -139,8 +139,8 @@ G_GNUC_NO_INLINE static struct event *follow_calls(struct walker *walker, struct
             if (G_UNLIKELY(concerns_tasks(&walker->tasks, operation)) &&
                 note_tasks(walker, operation))
                 end = event + 1;
-        } else if (event->kind == EVENT_CALL_SITE) {
-            /* It is part of the enter's record.  */
+        } else if (event->kind == EVENT_CALL_SITE || event->kind == EVENT_GAP) {
+            /* These are no records of their own.  */
             walker->tree.lifetime.events--;
         }
     }

@@ -16,6 +16,8 @@ enum event_kind {
     EVENT_SAMPLE,
     /* Any other record: it only shows that the process was alive.  */
     EVENT_OTHER,
+    /* No record: some were lost before the next.  */
+    EVENT_GAP,
     /* "ref" is an index into the batch's operations.  */
     EVENT_OPERATION,
 };

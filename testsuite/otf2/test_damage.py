@@ -122,6 +122,26 @@ def test_reading_goes_on_after_a_lost_chunk(long_file, chunk, change):
     assert "open" not in result.stderr
 
 
+def test_no_message_gets_a_wrong_partner_after_a_lost_chunk():
+    mktrace("-F", "otf2", "-p", 2, "-n", 1500, stem="whole/t")
+    shutil.copytree("whole", "lost")
+    path = Path("lost/t/0.evt")
+    data = path.read_bytes()
+    size, = struct.unpack_from("=Q", Path("lost/t.otf2").read_bytes(), 12)
+    path.write_bytes(data[:size] + bytes(size) + data[2 * size:])
+    whole, lost = (set(run("otfdump", "--table", "messages", name, status=status).stdout.split())
+                   for name, status in (("whole", 0), ("lost", 2)))
+    assert 100 < len(lost) and lost < whole
+    stderr = profile("lost", "--waits", status=2).stderr
+    assert "left them without partners" in stderr and "clocks" not in stderr
+
+
+def test_the_index_of_a_lost_record(long_file):
+    first, last = replace_chunk(long_file, 1, zeroed)
+    assert (f"bead {first + 5} is among those that are lost; the next is {last}"
+            in run("otfdump", "-i", first + 5, long_file, status=1).stderr)
+
+
 def test_a_garbled_record_costs_the_rest_of_its_chunk(long_file):
     data = bytearray(long_file.read_bytes())
     data[HEADER + 100 * ENTER_SIZE] = 0

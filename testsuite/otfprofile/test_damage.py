@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from support import damage, profile, run, sample
+from support.tiny_trace import call, deflate, write_trace
 
 pytestmark = pytest.mark.optimised
 SEEDS = range(12)
@@ -45,3 +46,41 @@ def test_other_streams_keep_their_numbers(kind):
         return [row for row in result.rows("FUNCTION") if row[0] != harmed]
 
     assert others(profile(damage.save(files, "damaged"), status={0, 2})) == others(profile(master))
+
+
+def calls_with(change, compressed):
+    """3,000 calls of one tick. CHANGE gets the lines of the file, six for each call."""
+    events = [event for time in range(1000, 7000, 2) for event in call(1, time, time + 1)]
+    trace = write_trace({1: events}, {1: "f"})
+    path = Path("t.1.events")
+    lines = path.read_bytes().splitlines(keepends=True)
+    change(lines)
+    path.unlink()
+    text = b"".join(lines)
+    Path(f"{path}.z" if compressed else path).write_bytes(deflate(text) if compressed else text)
+    return profile(trace, status=2)
+
+
+def test_garbage_from_corrupt_compressed_data_is_skipped():
+    def garble(lines):
+        lines[6000:6000] = [b"*1E\n", b"3e8\n", b"fffffffffff\n", b"E1\n"] * 50 + [b"L1*\n"]
+
+    result = calls_with(garble, compressed=True)
+    assert result.functions["P1", "f"] == (3000, 3, 3)
+    assert "6001: the compressed data is corrupt" in result.stderr
+
+
+def test_frequent_unknown_records_are_no_garbage():
+    def add_unknown(lines):
+        lines[2::6] = [b"UNKNOWN1\n" + line for line in lines[2::6]]
+
+    assert calls_with(add_unknown, compressed=True).functions["P1", "f"] == (3000, 3, 3)
+
+
+def test_a_stretch_of_zeros_is_named():
+    def zero(lines):
+        lines[6000:6600] = [bytes(4096) + b"\n"]
+
+    result = calls_with(zero, compressed=False)
+    assert result.functions["P1", "f"] == (2900, 2.9, 2.9)
+    assert "6001: zeros have overwritten the 4096 bytes" in result.stderr

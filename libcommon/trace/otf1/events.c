@@ -24,6 +24,7 @@ struct otf1_cursor {
     bool has_received_time; /* from a key-value that waits for its record */
     uint64_t received_time;
     bool ended;
+    bool has_gap;       /* records were lost, and no event says so yet */
     size_t time_digits; /* of the last time line that the general decoder read */
     struct fast_state fast;
 };
@@ -332,6 +333,7 @@ static void read_general(struct otf1_cursor *cursor, struct batch *batch)
     if (cursor->fast.calls_only && skip_record(lowering, batch))
         return;
     struct line line;
+    cursor->has_gap |= reader->text.after_gap;
     if (lowering_read(lowering, &line))
         lower_line(cursor, &line, batch);
     else if (line.kind == LINE_RECORD)
@@ -413,6 +415,10 @@ static bool read_cursor(struct cursor *common, struct batch *batch, GError **err
             if (reader->failed)
                 return false;
             end_stream(cursor, batch);
+        } else if (cursor->has_gap && is_in_context(&cursor->lowering)) {
+            struct position at = position(&cursor->lowering);
+            batch_add(batch, &at, EVENT_GAP, NO_INDEX);
+            cursor->has_gap = false;
         } else if (!stuck && allows_fast_path(&cursor->lowering)) {
             stuck = !read_fast(cursor, batch);
         } else {
@@ -447,6 +453,7 @@ static uint64_t pack_cursor(struct serializer *state, struct cursor *common)
     pack_value(state, &cursor->has_received_time);
     pack_value(state, &cursor->received_time);
     pack_value(state, &cursor->ended);
+    pack_value(state, &cursor->has_gap);
     pending_pack(state, &cursor->pending);
     return text.chunk.offset;
 }

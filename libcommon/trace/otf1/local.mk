@@ -7,6 +7,7 @@ libcommon_a_SOURCES += \
 	%D%/fast.c \
 	%D%/fast.h \
 	%D%/filter.c \
+	%D%/garbage.c \
 	%D%/inflater.h \
 	%D%/layout.c \
 	%D%/layout.h \

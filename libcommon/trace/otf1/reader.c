@@ -43,19 +43,35 @@ void reader_set_odd_time(struct reader *reader, uint64_t time)
     context->time = mends ? context->time : time;
 }
 
+static void report_bad_line(struct reader *reader, const char *end)
+{
+    static const char zeros[16];
+    bool mends = reader->mode == READ_MENDED;
+    if (mends && memmem(reader->start, (size_t)(end - reader->start), zeros, sizeof zeros)) {
+        text_report(&reader->text, SEVERITY_DAMAGE,
+                    _("zeros have overwritten the %s bytes of this line; its records are missing"),
+                    number_decimal((uint64_t)(end - reader->start)).text);
+        reader->text.after_gap = reader->decoder.file == FILE_EVENTS;
+    } else {
+        text_report(&reader->text, SEVERITY_DAMAGE,
+                    mends ? _("cannot parse this line; skipped it") : _("cannot parse this line"));
+    }
+}
+
 void reader_read(struct reader *reader, struct line *line)
 {
     const char *end = NULL;
     reader->start = text_take_line(&reader->text, &end);
     line_decode(&reader->decoder, reader->start, end, line);
-    if (line->kind == LINE_TIME)
+    if (G_UNLIKELY(line->kind == LINE_BAD || reader->context.in_garbage) &&
+        reader_skip_garbage(reader))
+        line->kind = LINE_EMPTY;
+    else if (line->kind == LINE_TIME)
         reader_set_time(reader, line->values[0].number);
     else if (line->kind == LINE_PROCESS)
         reader_set_process(reader, (uint32_t)line->values[0].number);
     else if (line->kind == LINE_BAD)
-        text_report(&reader->text, SEVERITY_DAMAGE,
-                    reader->mode == READ_MENDED ? _("cannot parse this line; skipped it")
-                                                : _("cannot parse this line"));
+        report_bad_line(reader, end);
 }
 
 void reader_report_cut(struct reader *reader)

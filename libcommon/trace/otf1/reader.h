@@ -10,7 +10,9 @@ struct context {
     uint32_t process_id;
     unsigned lines; /* context lines since the last record */
     bool has_time, has_process;
-    bool behind; /* the file's clock is earlier than "time", which is being held */
+    bool behind;               /* the file's clock is earlier than "time", which is being held */
+    bool in_garbage;           /* the last block of text ended so */
+    uint64_t no_garbage_until; /* a line */
 };
 
 enum reader_mode {
@@ -43,6 +45,9 @@ static inline bool reader_has_line(struct reader *reader, GError **error)
 
 /* Decodes that line, and follows it if it is a context line.  Reports a bad one.  */
 void reader_read(struct reader *reader, struct line *line);
+
+/* Passes over the garbage that starts with the last line.  Returns false if there is none.  */
+bool reader_skip_garbage(struct reader *reader);
 
 /* For a short cut that has decoded a context line itself.  */
 void reader_set_odd_time(struct reader *reader, uint64_t time);

@@ -76,6 +76,7 @@ void lower_gap(struct otf2_cursor *cursor, const struct otf2_record *record)
 
     cursor->at.line = record->number;
     lower_time(cursor, record->time);
+    cursor_add(cursor, EVENT_GAP, NO_INDEX);
     read_stretch(&stretch, cursor, record);
     g_array_set_size(
         stack, left->len ? count_callers(stack, g_array_index(left, uint32_t, left->len - 1)) : 0);
