@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/topic.h"
+#include "explain/blind-spots.h"
 #include "metric/thread-use.h"
 
 static void (*const topics[])(const struct analysis *analysis) = {
@@ -126,6 +127,7 @@ struct report *analysis_report(const struct profile *profile, const struct names
         .report = report_new(_("Performance profile"), subject),
         .functions = totals_over_processes(profile, &query),
         .times = g_new0(struct process_time, definitions->process_count),
+        .lacks_names = lacks_names(profile),
     };
     analysis.groups = group_processes(&analysis);
     bool has_mpi = calls_mpi(profile);

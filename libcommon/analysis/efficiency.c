@@ -171,7 +171,8 @@ void topic_efficiency(const struct analysis *analysis)
 {
     struct efficiency run = efficiency_of_run(analysis->profile);
     g_autoptr(GArray) balances = thread_balances(analysis->profile);
-    bool has_run = (run.uses_mpi || run.uses_threads) && !isnan(run.parallel);
+    bool has_run =
+        (run.uses_mpi || run.uses_threads) && !isnan(run.parallel) && !analysis->lacks_names;
     if (!has_run && !balances->len)
         return;
     struct section *section = report_section(analysis->report, "efficiency", _("Efficiency"));

@@ -87,16 +87,31 @@ static void gather_waits(const struct profile *profile, struct io_totals *totals
     }
 }
 
+static bool is_collective_io(const struct function *function)
+{
+    return function_is_mpi_io(function) && strstr(function->name, "_all");
+}
+
 /* Whether the time of I/O may include waiting that was not looked for or could not be found.  */
 static bool may_hide_waits(const struct analysis *analysis, const struct io_totals *totals)
 {
-    for (uint32_t i = 0; !totals->waited && i < analysis->definitions->function_count; i++) {
-        const char *name = analysis->definitions->functions[i].name;
-        if (analysis->functions[i].inclusive.total && g_str_has_prefix(name, "MPI_File_") &&
-            strstr(name, "_all"))
+    for (uint32_t i = 0; !totals->waited && i < analysis->definitions->function_count; i++)
+        if (analysis->functions[i].inclusive.total &&
+            is_collective_io(&analysis->definitions->functions[i]))
             return true;
-    }
     return false;
+}
+
+/* How much longer the processes are in collective file calls than the quickest of them.  */
+static uint128 likely_waiting(const struct analysis *analysis)
+{
+    uint128 ticks = 0;
+    for (uint32_t i = 0; i < analysis->definitions->function_count; i++) {
+        const struct spread *time = &analysis->functions[i].inclusive;
+        if (is_collective_io(&analysis->definitions->functions[i]))
+            ticks += time->sum - (uint128)time->minimum * time->processes;
+    }
+    return ticks;
 }
 
 static void add_actions(const struct analysis *analysis, struct section *section,
@@ -224,9 +239,11 @@ static void find_slow_io(const struct analysis *analysis, const struct io_totals
     ticks -= MIN(totals->waited, ticks);
     double share = analysis_share(analysis, ticks);
     struct finding *finding = NULL;
+    /* Faster I/O would not end the waiting, so that does not count for the finding's rank.  */
     if (share >= NOTABLE_SHARE && may_hide_waits(analysis, totals))
         finding = report_finding(
-            analysis->report, analysis_stake(analysis, ticks), "files",
+            analysis->report,
+            analysis_stake(analysis, ticks - MIN(likely_waiting(analysis), ticks)), "files",
             _("File I/O takes %s of the time, including any waiting for other processes "
               "in collective calls. The run reads %s and writes %s."),
             units_percent(share).text, units_bytes((double)totals->all.read).text,

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/wording.h"
+#include "explain/blind-spots.h"
 #include "explain/explanation.h"
 #include "metric/efficiency.h"
 
@@ -14,6 +15,8 @@
 #define HOT_SHARE 0.1
 /* --explain is suggested if this part of the run is lost.  */
 #define MUCH_SHARE 0.15
+/* Time that was not searched for waits undermines the findings with this part of the run.  */
+#define GRAVE_SHARE 0.25
 
 static const char *section_of(const struct analysis *analysis, const struct root_cause *cause)
 {
@@ -65,6 +68,7 @@ struct outcome {
     const struct root_cause *largest, *hot_spot; /* each may be NULL */
     bool has_faults;
     bool shows_hot_spot;
+    double unsearched; /* the most ticks of one process that may hide waiting */
 };
 
 /* What CAUSE saves of the run, or of the loop if that is more: a real run has more iterations.  */
@@ -110,6 +114,31 @@ static struct outcome add_causes(const struct analysis *analysis, const struct r
     return outcome;
 }
 
+/* Where there is no fault, a lesser share is a finding too, in place of the all-clear.  */
+static void add_unsearched(const struct analysis *analysis, const struct root_causes *causes,
+                           struct outcome *outcome)
+{
+    struct unsearched_time time = unsearched_time_of(analysis->profile);
+    double share = fmin((double)time.most / causes->run_ticks, 1);
+    outcome->unsearched = (double)time.most;
+    if (share < (outcome->has_faults ? 2 * NOTABLE_SHARE : FURTHER_SHARE))
+        return;
+    const char *format =
+        analysis->definitions->functions[time.function].role == ROLE_POLLING
+            ? _("A process spends up to %s of the run polling in calls such as %s, where the trace "
+                "does not say whom it waits for. The time between them counts as work, so it may "
+                "wait much longer.")
+        : lacks_processes(analysis->profile)
+            ? _("A process spends up to %s of the run in calls such as %s, where it may wait for "
+                "processes that were left out. The findings miss any cause that lies on those.")
+            : _("A process spends up to %s of the run in calls such as %s, where the trace does "
+                "not say whom it waits for. That time may be waiting or transfer, and the findings "
+                "may miss its causes.");
+    report_finding(analysis->report, share >= GRAVE_SHARE ? INFINITY : 0, "waits", format,
+                   units_percent(share).text, names_short(analysis->names, time.function))
+        ->worst.function = time.function;
+}
+
 static void add_hot_spot(const struct analysis *analysis, const struct root_causes *causes,
                          struct outcome *outcome)
 {
@@ -135,8 +164,12 @@ static void add_all_clear(const struct analysis *analysis, const struct root_cau
 {
     double lost = causes->lost_ticks / causes->run_ticks, most = lost;
     if (is_replayed)
-        most = outcome->largest ? outcome->largest->saving / causes->run_ticks : 0;
+        most = ((outcome->largest ? fmax(outcome->largest->saving, 0) : 0) + outcome->unsearched) /
+               causes->run_ticks;
     if (outcome->has_faults || analysis->report->findings->len || analysis->profile->from_summaries)
+        return;
+    /* The time between polls counts as work, though it may be waiting.  */
+    if ((double)analysis->roles[ROLE_POLLING].maximum >= FURTHER_SHARE * causes->run_ticks)
         return;
     if (lost <= (is_replayed ? MUCH_SHARE : 2 * NOTABLE_SHARE))
         report_finding(analysis->report, 0, "efficiency",
@@ -160,14 +193,16 @@ static bool has_grave_doubt(const struct report *report)
 }
 
 /* If all findings lie outside the loop, that is what a longer run needs to know.  */
-static void add_clear_loop(const struct analysis *analysis, const struct root_causes *causes)
+static void add_clear_loop(const struct analysis *analysis, const struct root_causes *causes,
+                           const struct outcome *outcome)
 {
     const struct phases *phases = analysis->options->phases;
     const struct phase *loop = phases->main_loop;
     if (!loop || !(loop->parallel_efficiency >= 1 - MUCH_SHARE) || !loop->top_count ||
         has_grave_doubt(analysis->report))
         return;
-    double most = 0;
+    /* The time that was not searched may all be in the loop.  */
+    double most = outcome->unsearched / (double)phases_loop_ticks(phases);
     for (guint i = 0; i < causes->list->len; i++) {
         const struct root_cause *cause = root_cause_at(causes, i);
         double part =
@@ -230,17 +265,26 @@ static void add_verdict(const struct analysis *analysis, const struct root_cause
     double efficiency = efficiency_of_run(analysis->profile).parallel;
     struct quantity run = units_seconds(causes->run_ticks * analysis_seconds(analysis, 1));
     g_autoptr(GString) verdict = g_string_new(NULL);
-    if (!isnan(efficiency) && analysis->working.processes > 1)
+    bool has_startup = analysis->roles[ROLE_STARTUP].total > 0;
+    if (isnan(efficiency) || analysis->working.processes < 2)
+        g_string_printf(verdict,
+                        has_startup ? _("Without start-up this takes %s.") : _("This takes %s."),
+                        run.text);
+    else if (waits_for_devices(causes))
         g_string_printf(
             verdict,
-            waits_for_devices(causes)
+            has_startup
                 ? _("Without start-up this takes %s, and the cores work or wait for their GPU for "
                     "%s of it.")
-                : _("Without start-up this takes %s, and the cores do useful work for "
-                    "%s of it."),
+                : _("This takes %s, and the cores work or wait for their GPU for %s of it."),
             run.text, units_percent(efficiency).text);
     else
-        g_string_printf(verdict, _("Without start-up this takes %s."), run.text);
+        g_string_printf(verdict,
+                        has_startup
+                            ? _("Without start-up this takes %s, and the cores do useful work for "
+                                "%s of it.")
+                            : _("This takes %s, and the cores do useful work for %s of it."),
+                        run.text, units_percent(efficiency).text);
     if (outcome->has_faults && outcome->largest && outcome->largest->is_replayed)
         append_largest_gain(analysis, causes, outcome, verdict);
     report_verdict(analysis->report, "%s", verdict->str);
@@ -256,11 +300,12 @@ void topic_findings(const struct analysis *analysis)
         root_causes_settle(&own);
     }
     const struct root_causes *causes = is_replayed ? &explanation->causes : &own;
-    if (causes->run_ticks > 0) {
+    if (causes->run_ticks > 0 && !analysis->lacks_names) {
         struct outcome outcome = add_causes(analysis, causes);
+        add_unsearched(analysis, causes, &outcome);
         add_all_clear(analysis, causes, &outcome, is_replayed);
         if (is_replayed && outcome.has_faults)
-            add_clear_loop(analysis, causes);
+            add_clear_loop(analysis, causes, &outcome);
         add_hot_spot(analysis, causes, &outcome);
         if (!analysis->profile->from_summaries)
             add_verdict(analysis, causes, &outcome);

@@ -47,10 +47,15 @@ static void add_diagnostics(const struct analysis *analysis)
     if (diagnostics_worst(diagnostics) == SEVERITY_DAMAGE)
         report_finding(analysis->report, INFINITY, NULL, "%s",
                        _("The trace is damaged: the figures cover only what could be read."));
+    if (analysis->lacks_names)
+        report_finding(
+            analysis->report, INFINITY, NULL, "%s",
+            _("The trace lacks the names of functions, so MPI and start-up cannot be told "
+              "from work. Times and shares include them, and no cause of lost time can be named."));
     if (analysis->definitions->resolution_assumed)
         report_finding(analysis->report, INFINITY, NULL, "%s",
-                       _("The trace does not say how fast its clock ticks: the shares are right, "
-                         "but all times and rates may be off by one factor."));
+                       _("The trace does not say how fast its clock ticks, so all times and rates "
+                         "may be off by one factor."));
 }
 
 static void add_extent(const struct analysis *analysis)

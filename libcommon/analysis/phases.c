@@ -165,6 +165,8 @@ static void add_phases(const struct analysis *analysis, struct section *section)
             table_blank(table);
         table_text(table,
                    phase->function == NO_INDEX ? NULL : work_name(analysis, phase->function));
+        if (analysis->lacks_names)
+            continue;
         table_number(table, phase->parallel_efficiency);
         table_number(table, phase->load_balance);
         table_number(table, phase->communication_efficiency);
@@ -217,7 +219,7 @@ static void add_iterations(const struct analysis *analysis, struct section *sect
         table_row(table);
         table_integer(table, first + 1);
         table_number(table, ticks / count / (double)analysis->definitions->ticks_per_second);
-        table_number(table, useful / ticks);
+        table_number(table, analysis->lacks_names ? NAN : useful / ticks);
     }
 }
 

@@ -31,6 +31,7 @@ struct analysis {
     struct spread roles[ROLE_COUNT];
     /* Its total is what shares divide by, and its maximum is the length of the run proper.  */
     struct spread working;
+    bool lacks_names; /* useful time is then not known: see explain/blind-spots.h */
 };
 
 void topic_run(const struct analysis *analysis);

@@ -1,6 +1,7 @@
 /* How much waiting was found, beside what was not searched, guessed or corrected.  */
 #include "analysis/ranking.h"
 #include "analysis/waits.h"
+#include "explain/blind-spots.h"
 
 enum {
     MOST_NAMED = 3,
@@ -61,6 +62,10 @@ static void tell_totals(const struct analysis *analysis, struct section *section
                                names_short(analysis->names, top.indexes[i]));
     g_string_append(names, top.omitted ? ", ..." : "");
     struct quantity rest = time_of(analysis, totals[profile->definitions->function_count].ticks);
+    const char *reason = lacks_processes(profile)
+                             /* TRANSLATORS: Why some calls were not searched for waits.  */
+                             ? _("they may need processes that were left out")
+                             : _("the trace does not say whom they need");
     if (!top.count && !waited)
         section_paragraph(section, "%s",
                           _("No process was found to wait for another in a recorded call."));
@@ -69,17 +74,16 @@ static void tell_totals(const struct analysis *analysis, struct section *section
                           time_of(analysis, waited).text);
     else if (!waited)
         section_paragraph(section,
-                          /* TRANSLATORS: A time, and a list of functions.  */
+                          /* TRANSLATORS: A time, a list of functions, and a reason.  */
                           _("No waits were found, but %s in calls that may wait were not searched "
-                            "(%s): the trace does not say whom they need."),
-                          rest.text, names->str);
+                            "(%s): %s."),
+                          rest.text, names->str, reason);
     else
         section_paragraph(section,
-                          /* TRANSLATORS: Two times, and a list of functions.  */
+                          /* TRANSLATORS: Two times, a list of functions, and a reason.  */
                           _("Summed over processes, the waits take %s. Another %s in calls that "
-                            "may wait were not searched (%s): the trace does not say whom they "
-                            "need."),
-                          time_of(analysis, waited).text, rest.text, names->str);
+                            "may wait were not searched (%s): %s."),
+                          time_of(analysis, waited).text, rest.text, names->str, reason);
 }
 
 static void tell_clocks(const struct analysis *analysis, struct section *section)
@@ -154,8 +158,12 @@ static void add_unsearched(const struct analysis *analysis, struct section *sect
     if (!top.count)
         return;
     struct table *table = section_table(section, "unsearched", _("Not searched for waits"));
-    table->caption = _("These calls may have waited, but the trace does not say for whom. A wait "
-                       "that was found in one is not counted again.");
+    table->caption =
+        lacks_processes(analysis->profile)
+            ? _("These calls may have waited, perhaps for processes that were left out. A wait "
+                "that was found in one is not counted again.")
+            : _("These calls may have waited, but the trace does not say for whom. A wait "
+                "that was found in one is not counted again.");
     table->omitted_rows = top.omitted;
     table_column(table, "function", _("Function"), KIND_NAME);
     table_column(table, "time", _("Time"), KIND_SECONDS);

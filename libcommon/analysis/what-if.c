@@ -3,22 +3,18 @@
 
 #include "analysis/ranking.h"
 #include "analysis/wording.h"
+#include "explain/blind-spots.h"
 #include "explain/explanation.h"
 
-/* Waiting that was not searched gets a remark, or undermines the findings, with this part of the
-   run.  */
+/* Time that was not searched for waits gets a remark with this part of the run.  */
 #define NOTABLE_SHARE 0.02
-#define GRAVE_SHARE 0.25
 
-/* A doubt that is GRAVE is also the first finding.  The summary has the others from the waits, but
-   repeats them beside predictions.  */
-static void add_doubt(const struct analysis *analysis, struct section *section, bool is_grave,
+/* The summary has this doubt from the waits, but repeats it beside predictions.  */
+static void add_doubt(const struct analysis *analysis, struct section *section,
                       const char *sentence)
 {
     section_paragraph(section, "%s", sentence);
-    if (is_grave && analysis->options->explanation->causes.list)
-        report_finding(analysis->report, INFINITY, section->key, "%s", sentence);
-    else if (analysis->options->explanation->asked)
+    if (analysis->options->explanation->asked)
         section->summary_paragraphs = section->paragraphs->len;
 }
 
@@ -26,7 +22,7 @@ static void add_doubts(const struct analysis *analysis, struct section *section)
 {
     const struct explanation *explanation = analysis->options->explanation;
     const struct assumptions *assumptions = &explanation->assumptions;
-    double unsearched = (double)assumptions->unsearched_ticks / (double)explanation->run_ticks;
+    struct unsearched_time unsearched = unsearched_time_of(analysis->profile);
     if (assumptions->master != NO_INDEX)
         section_paragraph(section,
                           _("%s seems to be a master that serves its workers as they come, with "
@@ -46,16 +42,15 @@ static void add_doubts(const struct analysis *analysis, struct section *section)
                              assumptions->cycles),
                           units_count(assumptions->cycles).text);
     section->summary_paragraphs = section->paragraphs->len;
-    if (unsearched >= NOTABLE_SHARE) {
-        g_autofree char *sentence =
-            g_strdup_printf(_("A process spends up to %s of the run in calls such as %s, where the "
-                              "trace does not say whom it waits for. That waiting cannot be told "
-                              "from transfer, and its causes are missing here."),
-                            units_percent(fmin(unsearched, 1)).text,
-                            names_short(analysis->names, assumptions->unsearched_function));
-        add_doubt(analysis, section, unsearched >= GRAVE_SHARE, sentence);
+    if ((double)unsearched.most >= NOTABLE_SHARE * (double)explanation->run_ticks &&
+        unsearched.most) {
+        g_autofree char *sentence = g_strdup_printf(
+            _("The replay cannot follow the waiting in calls that were not searched, such as %s. A "
+              "change may therefore gain more or less than predicted."),
+            names_short(analysis->names, unsearched.function));
+        add_doubt(analysis, section, sentence);
     } else if (assumptions->lacks_partners) {
-        add_doubt(analysis, section, false,
+        add_doubt(analysis, section,
                   _("Some communication has no partner in what was read. The replay cannot shorten "
                     "the waiting there."));
     }
@@ -134,7 +129,7 @@ void topic_what_if(const struct analysis *analysis)
                         "assumes that messages match and locks are taken in the recorded order, "
                         "that all other work and each transfer take as long as before, and that "
                         "moving work costs nothing."));
-    if (explanation->causes.list)
+    if (explanation->causes.list && explanation->causes.list->len)
         add_causes(analysis, section);
     if (explanation->asked)
         add_changes(analysis, section);

@@ -447,6 +447,19 @@ static void add_sentence(GString *text, const char *sentence)
         g_string_append_printf(text, "%s%s", text->len ? " " : "", sentence);
 }
 
+/* Work that nobody waits for can still decide when the last process ends.  */
+static bool only_ends_late(const struct wording *wording)
+{
+    const struct root_cause *cause = wording->cause;
+    const struct profile *profile = wording->analysis->profile;
+    if (cause->kind != ROOT_WORK || !cause->is_replayed || cause->usage.reach == REACH_ONE_THREAD)
+        return false;
+    for (uint32_t process = 0; process < profile->definitions->process_count; process++)
+        if (profile->waits.of[process].count || profile->unsearched.of[process].count)
+            return false;
+    return true;
+}
+
 static void compose(const struct wording *wording, GString *text)
 {
     const struct root_cause *cause = wording->cause;
@@ -461,6 +474,8 @@ static void compose(const struct wording *wording, GString *text)
         2 * cause->waited >= cause->saving)
         add_sentence(text, phrase(wording, _("The others wait for it in %s."),
                                   function_name(wording, cause->waiting_function)));
+    else if (only_ends_late(wording))
+        add_sentence(text, _("The others do not wait for it, but end earlier."));
     if (saving && cause->saving >= wording->causes->run_ticks / 1000)
         add_sentence(text, phrase(wording, _(saving), describe_phase(wording, amount)));
     add_sentence(text, form->advise   ? form->advise(wording)

@@ -65,27 +65,6 @@ static uint32_t find_master(const struct replay *replay)
     return NO_INDEX;
 }
 
-static void add_unsearched(struct assumptions *assumptions, const struct profile *profile,
-                           uint32_t process)
-{
-    const struct call_row *calls = profile->calls.of[process].data;
-    uint64_t ticks = 0, most = 0;
-    uint32_t function = NO_INDEX;
-    FOR_EACH_ROW (struct unsearched_row, row, &profile->unsearched, process) {
-        if (profile->paths[calls[row->row].path].role == ROLE_STARTUP)
-            continue;
-        ticks = add_saturating(ticks, row->ticks);
-        if (row->ticks > most) {
-            most = row->ticks;
-            function = calls[row->row].function;
-        }
-    }
-    if (ticks > assumptions->unsearched_ticks) {
-        assumptions->unsearched_ticks = ticks;
-        assumptions->unsearched_function = function;
-    }
-}
-
 struct assumptions assumptions_check(const struct replay *replay)
 {
     const struct profile *profile = replay->profile;
@@ -95,13 +74,10 @@ struct assumptions assumptions_check(const struct replay *replay)
                                           counts[COUNT_LEFT_OUT] || counts[COUNT_PARTIAL] ||
                                           counts[COUNT_DISCORDANT] || counts[COUNT_LONE_RECEIVES] ||
                                           counts[COUNT_OPEN_POSTS],
-                                      .cycles = replay->cycles,
-                                      .unsearched_function = NO_INDEX};
+                                      .cycles = replay->cycles};
     for (uint32_t path = 0; path < profile->path_count; path++)
         assumptions.has_tasks |=
             profile->definitions->functions[profile->paths[path].function].construct ==
             CONSTRUCT_TASK;
-    for (uint32_t process = 0; process < profile->definitions->process_count; process++)
-        add_unsearched(&assumptions, profile, process);
     return assumptions;
 }

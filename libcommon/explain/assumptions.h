@@ -9,10 +9,6 @@ struct assumptions {
     bool has_tasks;
     bool lacks_partners; /* some were not read, or their records could not be matched */
     uint64_t cycles;     /* see struct replay */
-    /* Calls that may wait for somebody whom the trace does not name: the most that one process
-       spends in them, and its costliest such function.  */
-    uint64_t unsearched_ticks;
-    uint32_t unsearched_function;
 };
 
 struct assumptions assumptions_check(const struct replay *replay);

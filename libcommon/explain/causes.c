@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "explain/blind-spots.h"
 #include "explain/usage.h"
 #include "explain/what-if.h"
 #include "metric/efficiency.h"
@@ -13,6 +14,8 @@ enum {
 
 /* A further kernel is a cause if it takes this part of the first one's time.  */
 #define KERNEL_SHARE 0.25
+/* An estimate takes the place of what the waits show only with this part of the run.  */
+#define HIDDEN_SHARE 0.05
 
 struct root_cause root_cause_of(enum root_kind kind, uint32_t function)
 {
@@ -38,6 +41,15 @@ void root_cause_compare(struct root_cause *cause, const struct definitions *defi
     if (cause->slow_count < LISTED_PROCESSES)
         cause->slow[cause->slow_count] = process;
     cause->slow_count++;
+}
+
+void root_cause_admit_hidden(struct root_cause *cause, double run_ticks)
+{
+    if (cause->hidden_saving <
+        fmax(2 * fmax(cause->saving, cause->delay), HIDDEN_SHARE * run_ticks))
+        return;
+    cause->saving = cause->hidden_saving;
+    cause->is_replayed = false;
 }
 
 /* Some of the time of each call path, summed over processes.  */
@@ -132,7 +144,7 @@ static enum loss loss_of(const struct profile *profile, uint32_t path)
     case ROLE_MPI:
         return change_is_transfer(profile, path) ? LOSS_WAITING : LOSSES;
     case ROLE_POLLING:
-        return LOSS_WAITING;
+        return profile->has_waits ? LOSSES : LOSS_WAITING;
     case ROLE_THREAD_WAIT:
         return construct == CONSTRUCT_CRITICAL || construct == CONSTRUCT_LOCK ? LOSS_LOCK_WAIT
                : construct == CONSTRUCT_THREAD_JOIN                           ? LOSSES
@@ -155,9 +167,10 @@ static bool is_in_critical(const struct profile *profile, uint32_t path)
     return false;
 }
 
-/* With waits, the rest of a call is transfer, or the overhead of the threads' runtime.  */
+/* With waits, the rest of a call is transfer, or the overhead of the threads' runtime.  What it
+   holds of the UNSEARCHED time in MPI is neither, and is taken off that.  */
 static void add_call(struct losses *losses, const struct call_row *call, uint64_t waited,
-                     uint64_t locked)
+                     uint64_t locked, uint64_t *unsearched)
 {
     const struct profile *profile = losses->profile;
     enum role role = profile->paths[call->path].role;
@@ -166,13 +179,25 @@ static void add_call(struct losses *losses, const struct call_row *call, uint64_
     if (role == ROLE_WORK)
         losses_add(&losses[LOSS_LOCKED], call->path,
                    is_in_critical(profile, call->path) ? ticks : (double)locked);
-    if (loss == LOSS_WAITING && profile->has_waits && role != ROLE_POLLING) {
-        ticks = (double)MIN(waited, call->exclusive);
+    if (loss == LOSS_WAITING && profile->has_waits) {
+        uint64_t rest = call->exclusive - MIN(waited, call->exclusive);
+        uint64_t unknown = MIN(*unsearched, rest);
+        *unsearched -= unknown;
+        ticks = (double)(call->exclusive - rest);
         losses_add(&losses[role == ROLE_MPI ? LOSS_TRANSFER : LOSS_RUNTIME], call->path,
-                   (double)call->exclusive - ticks);
+                   (double)(rest - unknown));
     }
     if (loss != LOSSES)
         losses_add(&losses[loss], call->path, ticks);
+}
+
+/* What MPI calls itself is part of the outer call.  */
+static size_t outer_mpi_row(const struct profile *profile, const struct call_row *calls, size_t row)
+{
+    while (calls[row].parent != NO_INDEX &&
+           profile->paths[calls[calls[row].parent].path].role == ROLE_MPI)
+        row = calls[row].parent;
+    return row;
 }
 
 static void add_core(struct losses *losses, const struct cores *cores, uint32_t process)
@@ -181,10 +206,14 @@ static void add_core(struct losses *losses, const struct cores *cores, uint32_t 
     const struct call_row *calls = profile->calls.of[process].data;
     size_t count = profile->calls.of[process].count;
     g_autofree uint64_t *waited = g_new0(uint64_t, count), *locked = g_new0(uint64_t, count);
+    g_autofree uint64_t *unsearched = g_new0(uint64_t, count);
     FOR_EACH_ROW (struct wait_row, row, &profile->waits, process)
         waited[row->row] += row->ticks;
     FOR_EACH_ROW (struct unsearched_row, row, &profile->unsearched, process)
-        waited[row->row] += profile->paths[calls[row->row].path].role == ROLE_MPI ? 0 : row->ticks;
+        if (profile->paths[calls[row->row].path].role == ROLE_MPI)
+            unsearched[outer_mpi_row(profile, calls, row->row)] += row->ticks;
+        else
+            waited[row->row] += row->ticks;
     FOR_EACH_ROW (struct thread_row, row, &profile->thread_rows, process) {
         locked[row->row] = row->locked;
         losses_add(&losses[LOSS_RUNTIME], calls[row->row].path, (double)row->runtime);
@@ -196,7 +225,8 @@ static void add_core(struct losses *losses, const struct cores *cores, uint32_t 
     losses_add(&losses[LOSS_RUNTIME], profile->path_count,
                (double)(runtime - MIN(runtime, in_calls)));
     for (size_t row = 0; row < count; row++)
-        add_call(losses, &calls[row], waited[row], locked[row]);
+        add_call(losses, &calls[row], waited[row], locked[row],
+                 &unsearched[outer_mpi_row(profile, calls, row)]);
     usage_visit(profile, cores, process, add_work, &losses[LOSS_WORK]);
 }
 
@@ -296,6 +326,16 @@ static void add_overhead(struct root_causes *causes, struct losses *losses, enum
     add_cause(causes, cause, losses->total / count);
 }
 
+static void add_transfer(struct root_causes *causes, struct losses *losses, uint32_t ranks)
+{
+    if (losses->total <= 0)
+        return;
+    add_overhead(causes, losses, ROOT_TRANSFER, ranks);
+    if (losses->profile->ideal_ticks)
+        root_cause_at(causes, causes->list->len - 1)->saving =
+            causes->run_ticks - (double)losses->profile->ideal_ticks;
+}
+
 /* A trace of kernels may have little of the host, or nothing.  Returns how many streams run
    kernels, if one does so for longer than any rank is traced; else 0.  */
 static uint32_t streams_beyond_host(const struct profile *profile, const struct efficiency *run)
@@ -327,6 +367,8 @@ struct root_causes root_causes_find(const struct profile *profile, const struct 
     struct efficiency run = efficiency_of_run(profile);
     struct root_causes causes = {.list = g_array_new(FALSE, FALSE, sizeof(struct root_cause)),
                                  .run_ticks = (double)run.run_ticks};
+    if (lacks_names(profile))
+        return causes;
     struct losses losses[LOSSES];
     for (size_t i = 0; i < LOSSES; i++)
         losses[i] = losses_new(profile);
@@ -348,7 +390,7 @@ struct root_causes root_causes_find(const struct profile *profile, const struct 
         causes.run_ticks - (losses[LOSS_WORK].total + losses[LOSS_DEVICE_WAIT].total) / cores, 0);
     causes.waiting_ticks = fmax(causes.run_ticks - losses[LOSS_WORK].most, 0);
 
-    root_causes_add_work(&causes, profile, waiting, for_replay);
+    root_causes_add_work(&causes, profile, waiting, for_replay, run.uses_mpi);
 
     add_thread_lock(&causes, losses);
     if (waiting)
@@ -362,7 +404,7 @@ struct root_causes root_causes_find(const struct profile *profile, const struct 
     add_overhead(&causes, &losses[LOSS_RUNTIME], ROOT_RUNTIME, cores);
     /* No network would end what is mostly an error of the clocks.  */
     if (!waiting || 2 * (double)waiting->counts[COUNT_LAGGING_TICKS] < losses[LOSS_TRANSFER].total)
-        add_overhead(&causes, &losses[LOSS_TRANSFER], ROOT_TRANSFER, ranks);
+        add_transfer(&causes, &losses[LOSS_TRANSFER], ranks);
     add_overhead(&causes, &losses[LOSS_WAITING], ROOT_WAITING, cores);
     if (streams) {
         add_busiest_kernel(&causes, &losses[LOSS_KERNEL], streams);

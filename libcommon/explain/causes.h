@@ -10,7 +10,7 @@ enum root_kind {
     ROOT_KERNEL,   /* the host waits for it */
     ROOT_COPY,     /* the host waits for its device for longer than the kernels take */
     ROOT_RUNTIME,  /* forking, joining and the like */
-    ROOT_TRANSFER, /* the time in MPI that is not waiting */
+    ROOT_TRANSFER, /* the time in MPI that was searched, and is not waiting */
     ROOT_WAITING,  /* what the others leave unexplained; without waits, all time in MPI */
     ROOT_HOT_SPOT, /* no fault: the costliest function */
     ROOT_KINDS
@@ -57,6 +57,8 @@ struct root_cause {
     uint32_t waiting_function; /* in which it makes others wait most, or NO_INDEX */
     double waited;             /* all that waiting, summed over processes */
     double saving;             /* an estimate, unless it was replayed */
+    double delay;              /* the run time that the waiting found for it comes to */
+    double hidden_saving; /* the profile's estimate, as far as unsearched calls could hold it */
     bool is_replayed;
     double balanced_saving; /* if its work is only moved to the others */
     struct target_place place;
@@ -72,7 +74,8 @@ struct root_causes {
     double waiting_ticks; /* the most that no waiting at all could save */
 };
 
-/* WAITING may be NULL.  FOR_REPLAY adds candidates that only a replay can judge.  */
+/* WAITING may be NULL.  FOR_REPLAY adds candidates that only a replay can judge.  There are no
+ * causes if the functions lack names.  */
 struct root_causes root_causes_find(const struct profile *profile, const struct waiting *waiting,
                                     bool for_replay);
 
@@ -91,10 +94,13 @@ struct root_cause root_cause_of(enum root_kind kind, uint32_t function);
 
 /* The rest is private to explain/.  */
 
+/* Takes the hidden saving, if the waits that were found miss most of it.  */
+void root_cause_admit_hidden(struct root_cause *cause, double run_ticks);
+
 /* Lists PROCESS, which spends TICKS in CAUSE, if it is slow.  The usage must be set.  */
 void root_cause_compare(struct root_cause *cause, const struct definitions *definitions,
                         uint32_t process, double ticks);
 
 /* Adds the causes of the kind ROOT_WORK, and sets the owners.  */
 void root_causes_add_work(struct root_causes *causes, const struct profile *profile,
-                          const struct waiting *waiting, bool for_replay);
+                          const struct waiting *waiting, bool for_replay, bool uses_mpi);

@@ -123,6 +123,7 @@ static void take_cause(struct root_causes *causes, struct root_cause *cause,
     cause->balanced_saving = scenario[1].saving * useful;
     cause->moves =
         cause->usage.reach == REACH_ALL && 2 * usage_excess(&cause->usage) < cause->place.ticks;
+    root_cause_admit_hidden(cause, causes->run_ticks);
 }
 
 static void take_results(struct explanation *explanation, const struct plan *plan)

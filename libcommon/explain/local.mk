@@ -1,6 +1,8 @@
 libcommon_a_SOURCES += \
 	%D%/assumptions.c \
 	%D%/assumptions.h \
+	%D%/blind-spots.c \
+	%D%/blind-spots.h \
 	%D%/causes.c \
 	%D%/causes.h \
 	%D%/explanation.c \

@@ -70,8 +70,7 @@ bool change_is_transfer(const struct profile *profile, uint32_t path)
         return false;
     while (paths[path].parent != NO_INDEX && paths[paths[path].parent].role == ROLE_MPI)
         path = paths[path].parent;
-    return g_ascii_strncasecmp(profile->definitions->functions[paths[path].function].name,
-                               "MPI_File_", strlen("MPI_File_")) != 0;
+    return !function_is_mpi_io(&profile->definitions->functions[paths[path].function]);
 }
 
 static void mark_calls(struct change *change, const struct profile *profile, uint64_t *masks,

@@ -3,6 +3,7 @@
    add up.  */
 #include <math.h>
 
+#include "explain/blind-spots.h"
 #include "explain/usage.h"
 
 enum {
@@ -27,6 +28,7 @@ struct search {
     struct usage *usages; /* by place, as are the next two */
     double *delays;       /* the run time that the waiting for it comes to */
     double *weights;
+    double unsearched; /* the run time that waiting which was not found may come to */
 };
 
 /* The pattern in which others wait for COST, or WAIT_IDLE.  */
@@ -55,14 +57,23 @@ static double run_ticks_of(const struct search *search, const struct delay_cost 
 }
 
 /* Idle workers have no delay costs, so serial code always counts by its time.  */
+static bool goes_by_delay(const struct search *search, const struct usage *usage)
+{
+    return search->waiting && !search->for_replay && usage->reach != REACH_ONE_THREAD;
+}
+
+static double bound_delay(const struct usage *usage, double delay)
+{
+    return fmin(delay, usage->reach == REACH_ALL ? usage->ticks : (double)usage->most);
+}
+
 static double weigh(const struct search *search, const struct usage *usage, double delay)
 {
     if (!usage->callers)
         return 0;
-    delay = fmin(delay, usage->reach == REACH_ALL ? usage->ticks : (double)usage->most);
-    if (search->waiting && !search->for_replay && usage->reach != REACH_ONE_THREAD)
-        return delay;
-    return fmax(delay, usage_excess(usage));
+    double excess = usage_excess(usage);
+    return fmax(bound_delay(usage, delay),
+                goes_by_delay(search, usage) ? fmin(excess, search->unsearched) : excess);
 }
 
 static void weigh_places(struct search *search)
@@ -214,7 +225,7 @@ static void add_groups(const struct search *search, enum reach reach)
         struct root_cause group = root_cause_of(ROOT_WORK, place_function(profile, named));
         group.path = named;
         g_array_append_val(search->causes->list, group);
-        for (uint32_t path = top; path < profile->paths[top].end; path++)
+        for (uint32_t path = named; path < profile->paths[named].end; path++)
             if (is_free(search, path) && search->usages[path].reach == reach)
                 search->causes->owners[path] = cause;
         sums[top] = 0;
@@ -257,6 +268,7 @@ static void weigh_causes(const struct search *search)
     for (guint i = 0; i < causes->list->len; i++) {
         struct root_cause *cause = root_cause_at(causes, i);
         cause->usage = usages[i];
+        cause->delay = bound_delay(&usages[i], sums[i].delay);
         cause->saving = weigh(search, &usages[i], sums[i].delay);
         cause->with_callees = sums[i].own_ticks < DOMINANT_SHARE * sums[i].ticks;
         if (!cause->with_callees || sums[i].chief < CHIEF_SHARE * cause->saving)
@@ -312,8 +324,17 @@ static void add_own_work(void *data, uint32_t place, uint64_t ticks)
     }
 }
 
+/* How much of the excess of CAUSE the others may wait for unseen: they are then longer in calls
+   that were not searched than its busiest process is.  */
+static double hidden_delay(const struct search *search, const struct root_cause *cause)
+{
+    uint32_t rank = definitions_rank_of(search->profile->definitions, cause->usage.busiest);
+    return fmin(usage_excess(&cause->usage),
+                search->unsearched - unsearched_time_of_process(search->profile, rank).total);
+}
+
 /* Lists the slow processes.  Where the busiest has that much less other work in the same caller,
-   nobody need wait for it, so without waits that part is taken off.  */
+   nobody need wait for it, so an estimate from the profile leaves that part out.  */
 static void compare_processes(const struct search *search)
 {
     struct root_causes *causes = search->causes;
@@ -331,10 +352,16 @@ static void compare_processes(const struct search *search)
             root_cause_compare(cause, search->profile->definitions, process, own.ticks[i]);
         }
     }
-    for (guint i = 0; i < causes->list->len && !search->waiting; i++) {
+    for (guint i = 0; i < causes->list->len; i++) {
         struct root_cause *cause = root_cause_at(causes, i);
         double above = busiest[i] - all[i] / MAX(present[i], cause->usage.takers);
-        cause->saving = fmin(cause->saving, fmax(above, 0));
+        cause->hidden_saving = fmin(above, hidden_delay(search, cause));
+        if (!search->waiting) {
+            cause->saving = fmin(cause->saving, fmax(above, 0));
+        } else if (goes_by_delay(search, &cause->usage)) {
+            cause->saving = cause->delay;
+            root_cause_admit_hidden(cause, causes->run_ticks);
+        }
     }
 }
 
@@ -361,17 +388,32 @@ static void add_waiting(const struct search *search)
     }
 }
 
+/* Between processes whose communication was not traced, the time outside calls may be waiting.  */
+static void ignore_untraced(const struct search *search)
+{
+    for (uint32_t place = 0; place < place_count(search->profile); place++)
+        if (place_function(search->profile, place) == NO_INDEX) {
+            search->usages[place] = (struct usage){0};
+            search->weights[place] = 0;
+        }
+}
+
 void root_causes_add_work(struct root_causes *causes, const struct profile *profile,
-                          const struct waiting *waiting, bool for_replay)
+                          const struct waiting *waiting, bool for_replay, bool uses_mpi)
 {
     size_t count = place_count(profile);
     g_autofree double *delays = g_new0(double, count), *weights = g_new0(double, count);
     g_autofree uint32_t *keys = g_new(uint32_t, count);
-    struct search search = {causes, profile, waiting, for_replay, NULL, delays, weights};
+    struct search search = {causes, profile, waiting, for_replay, NULL, delays, weights, 0};
     causes->owners = memset(g_new(uint32_t, count), 0xff, count * sizeof(uint32_t));
     if (causes->cores.count < 2 || causes->run_ticks <= 0)
         return;
+    /* No change to the processes that were read ends their waiting for the others.  */
+    if (!lacks_processes(profile))
+        search.unsearched = unsearched_time_of(profile).total / MAX(causes->cores.ranks, 1);
     weigh_places(&search);
+    if (!uses_mpi && causes->cores.count == causes->cores.ranks)
+        ignore_untraced(&search);
     g_autofree struct usage *by_function = usage_by_function(&search, keys);
     add_serial_calls(&search, by_function);
     add_functions(&search, keys);

@@ -14,6 +14,12 @@ struct dependency {
     bool on_group;       /* the cause is only the last of a group that is awaited as a whole */
 };
 
+/* Time in MPI that was not searched for waits has a dependency on nobody.  */
+static inline bool dependency_is_unsearched(const struct dependency *dependency)
+{
+    return dependency->cause == NO_INDEX;
+}
+
 /* One arrival in a group.  The last arrival names the group.  */
 struct group_member {
     uint64_t last_time, time;

@@ -111,9 +111,16 @@ void match_diagnose(const struct match *match, struct profile *profile)
                            "threads; inferred whom they wait for from the times of their calls",
                            counts[COUNT_INFERRED_THREADS]),
                         number_decimal(counts[COUNT_INFERRED_THREADS]).text);
-    if (counts[COUNT_PARTIAL])
-        diagnostics_add(profile->diagnostics, lacks_ranks(match) ? SEVERITY_NOTE : SEVERITY_WARNING,
-                        trace,
+    if (counts[COUNT_PARTIAL] && lacks_ranks(match))
+        diagnostics_add(profile->diagnostics, SEVERITY_NOTE, trace,
+                        P_("%s collective call lacks the records of some members, as processes "
+                           "were left out; counted only the wait for the others",
+                           "%s collective calls lack the records of some members, as processes "
+                           "were left out; counted only the waits for the others",
+                           counts[COUNT_PARTIAL]),
+                        number_decimal(counts[COUNT_PARTIAL]).text);
+    else if (counts[COUNT_PARTIAL])
+        diagnostics_add(profile->diagnostics, SEVERITY_WARNING, trace,
                         P_("%s collective call lacks the records of some members; counted only the "
                            "wait for the others",
                            "%s collective calls lack the records of some members; counted only the "

@@ -92,7 +92,32 @@ static void resolve_arrival(const struct subject *subject, const struct arrival 
 
 static inline bool dependency_precedes(const void *a, const void *b)
 {
-    return ((const struct dependency *)a)->begin < ((const struct dependency *)b)->begin;
+    const struct dependency *first = a, *second = b;
+    return first->begin != second->begin
+               ? first->begin < second->begin
+               : dependency_is_unsearched(first) < dependency_is_unsearched(second);
+}
+
+static inline bool is_unsearched(const struct call *call, const struct choice *choice)
+{
+    return !(choice->is_searched || call->is_searched) || choice->is_skipped || call->is_skipped;
+}
+
+/* File I/O is left out, since it is no transfer, and a change may make it faster.  */
+static void add_unsearched_dependencies(const struct subject *subject, struct vector *dependencies)
+{
+    for (size_t i = 0; i < subject->recording->calls.count; i++) {
+        const struct call *call = &VECTOR_AT(&subject->recording->calls, struct call, i);
+        uint64_t begin = MAX(call->begin, subject->choices[i].end);
+        if (!is_unsearched(call, &subject->choices[i]) || begin >= call->end ||
+            call->row == NO_INDEX)
+            continue;
+        const struct function *function =
+            &subject->match->definitions->functions[subject->rows[call->row].function];
+        if (function->role == ROLE_MPI && !function_is_mpi_io(function))
+            *VECTOR_ADD(dependencies, struct dependency) = (struct dependency){
+                begin, call->end, call->end, call->row, NO_INDEX, WAIT_IDLE, false};
+    }
 }
 
 static void resolve_arrivals(struct subject *subject)
@@ -117,8 +142,10 @@ static void resolve_arrivals(struct subject *subject)
         }
         messages_add_durations(search->profile, subject->recording, queue);
     }
-    if (dependencies)
-        vector_sort(dependencies, sizeof(struct dependency), dependency_precedes);
+    if (!dependencies)
+        return;
+    add_unsearched_dependencies(subject, dependencies);
+    vector_sort(dependencies, sizeof(struct dependency), dependency_precedes);
 }
 
 /* The rows of an interval are those of the whole run that reach into it, in another order. ANCHORS,
@@ -198,7 +225,7 @@ static struct rows total_unsearched(const struct subject *subject)
     for (size_t i = 0; i < subject->recording->calls.count; i++) {
         const struct call *call = &VECTOR_AT(&subject->recording->calls, struct call, i);
         const struct choice *choice = &subject->choices[i];
-        if ((choice->is_searched || call->is_searched) && !choice->is_skipped && !call->is_skipped)
+        if (!is_unsearched(call, choice))
             continue;
         uint64_t begin = MAX(MAX(call->begin, choice->end), subject->range.from);
         uint64_t end = MIN(call->end, subject->range.to);

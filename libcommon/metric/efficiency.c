@@ -12,11 +12,6 @@ static double ratio(double part, double whole)
     return whole > 0 ? fmin(part / whole, 1) : NAN;
 }
 
-static bool is_mpi_io(const struct function *function)
-{
-    return g_ascii_strncasecmp(function->name, "MPI_File_", strlen("MPI_File_")) == 0;
-}
-
 /* The time in MPI that an ideal network would not take: what is neither waiting nor I/O.  */
 static uint64_t transfer_ticks(const struct profile *profile, uint32_t process,
                                const struct lifetime *life)
@@ -28,7 +23,7 @@ static uint64_t transfer_ticks(const struct profile *profile, uint32_t process,
             kept = add_saturating(kept, wait->ticks);
     FOR_EACH_ROW (struct call_row, call, &profile->calls, process)
         if (profile->paths[call->path].role == ROLE_MPI &&
-            is_mpi_io(&profile->definitions->functions[call->function]))
+            function_is_mpi_io(&profile->definitions->functions[call->function]))
             kept = add_saturating(kept, call->inclusive);
     return in_mpi - MIN(kept, in_mpi);
 }
@@ -41,7 +36,7 @@ static uint64_t unsearched_ticks(const struct profile *profile, uint32_t process
     FOR_EACH_ROW (struct unsearched_row, row, &profile->unsearched, process) {
         enum role role = profile->paths[calls[row->row].path].role;
         if ((role == ROLE_MPI || role == ROLE_POLLING) &&
-            !is_mpi_io(&profile->definitions->functions[calls[row->row].function]))
+            !function_is_mpi_io(&profile->definitions->functions[calls[row->row].function]))
             ticks = add_saturating(ticks, row->ticks);
     }
     return ticks;

@@ -125,7 +125,8 @@ static void add_meetings(struct builder *builder, uint32_t process)
     uint32_t *meeting =
         vector_extend(&builder->meetings_of[process], dependencies->count, sizeof *meeting);
     VECTOR_FOR_EACH (const struct dependency, each, dependencies) {
-        bool counts = each->end > span.from && each->begin < span.to &&
+        bool counts = !dependency_is_unsearched(each) && each->end > span.from &&
+                      each->begin < span.to &&
                       (each->time <= each->end || !((each->time - each->end) >> OVERSHOOT_BITS));
         *meeting = counts ? meeting_of(builder, each) : NO_INDEX;
         if (counts)
@@ -198,6 +199,16 @@ static void add_wait(const struct builder *builder, struct merge *merge,
     merge->now = until;
 }
 
+static void add_pause(struct merge *merge, const struct dependency *dependency, uint64_t end)
+{
+    uint64_t begin = MAX(dependency->begin, merge->now), until = MIN(dependency->end, end);
+    if (begin >= until)
+        return;
+    add_before(merge, begin, until);
+    *merge->next++ = (struct node){.time = begin, .until = until, .kind = NODE_PAUSE};
+    merge->now = until;
+}
+
 static bool is_earlier(const void *a, const void *b)
 {
     return ((const struct point *)a)->time < ((const struct point *)b)->time;
@@ -224,6 +235,8 @@ static void add_nodes(struct builder *builder, uint32_t process)
     VECTOR_FOR_EACH (const struct dependency, dependency, dependencies)
         if (*meeting++ != NO_INDEX)
             add_wait(builder, &merge, dependency, meeting[-1], span.to);
+        else if (dependency_is_unsearched(dependency))
+            add_pause(&merge, dependency, span.to);
     uint64_t end = MAX(span.to, merge.now);
     add_before(&merge, end, UINT64_MAX);
     *merge.next++ = (struct node){.time = end, .until = UINT64_MAX, .kind = NODE_END};

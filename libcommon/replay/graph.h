@@ -10,7 +10,8 @@ enum node_kind {
     /* From here on, the process does no work from "time" to "until".  */
     NODE_BEGIN,
     NODE_END,
-    NODE_WAIT, /* for a meeting; plus the enum wait_pattern */
+    NODE_PAUSE, /* it may have waited, but for whom is not known: this keeps its length */
+    NODE_WAIT,  /* for a meeting; plus the enum wait_pattern */
 };
 
 enum {

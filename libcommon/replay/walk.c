@@ -237,7 +237,7 @@ static void take_turn(struct walk *walk, uint32_t process)
             arrive(walk, runner, node, node->until);
         } else if (node->kind == NODE_END) {
             return;
-        } else if (walk->balanced) {
+        } else if (walk->balanced && node->kind != NODE_PAUSE) {
             runner->segment += node->kind == NODE_CUT;
             begin_segment(walk, process);
         }

@@ -72,3 +72,11 @@ bool definitions_is_warning(const char *comment)
     static const char prefix[] = "Warning:";
     return g_ascii_strncasecmp(comment + strspn(comment, " \t"), prefix, sizeof prefix - 1) == 0;
 }
+
+bool function_has_name(const struct function *function)
+{
+    if (!g_str_has_prefix(function->name, "function "))
+        return true;
+    g_autofree char *placeholder = g_strdup_printf("function %u", function->id);
+    return !g_str_equal(function->name, placeholder);
+}

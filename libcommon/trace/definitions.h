@@ -215,6 +215,14 @@ uint32_t definitions_rank_of(const struct definitions *definitions, uint32_t pro
 /* Whether the tracer left COMMENT to warn that the trace is incomplete or wrong.  */
 bool definitions_is_warning(const char *comment);
 
+static inline bool function_is_mpi_io(const struct function *function)
+{
+    return g_ascii_strncasecmp(function->name, "MPI_File_", sizeof "MPI_File_" - 1) == 0;
+}
+
+/* False if the trace gives it no name, so that it is called after its id.  */
+bool function_has_name(const struct function *function);
+
 static inline double definitions_seconds(const struct definitions *definitions, uint128 ticks)
 {
     return (double)ticks / (double)definitions->ticks_per_second;

@@ -21,9 +21,8 @@ bool filter_can_name(const struct filter_syntax *syntax, const struct definition
                      uint32_t function)
 {
     /* The tracer does not know a function by our placeholder.  */
-    const struct function *subject = &definitions->functions[function];
-    g_autofree char *placeholder = g_strdup_printf("function %u", subject->id);
-    return strcmp(subject->name, placeholder) != 0 && syntax->can_name(definitions, function);
+    return function_has_name(&definitions->functions[function]) &&
+           syntax->can_name(definitions, function);
 }
 
 static struct name_set name_set_new(void)

@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from support.explaining import findings, report
+from support.explaining import findings, paragraphs, predict, report
 from support.generator import TICKS_PER_SECOND, mktrace
 from support.needs import needs_latex, needs_otf2
 from support.paths import sample
 from support.programs import run
 from support.step_program import Simulation
+from support.tiny_trace import call, write_trace
 
 
 @needs_otf2
@@ -147,6 +148,101 @@ def test_no_all_clear_on_waiting_that_cannot_be_replayed():
     found = findings(simulation.program.write("otf"), "--explain")
     assert "MPI_Test" in found[0] and "does not say whom" in found[0]
     assert "nothing worth" not in " ".join(found)
+
+
+@pytest.mark.parametrize("options", [["--explain"], ["--waits"], []])
+def test_no_all_clear_on_sparse_polling(options):
+    """P2 waits 90 ms of each 100, but is in MPI_Iprobe for only 9 of them."""
+    simulation = Simulation(2)
+    for _ in range(5):
+        simulation.work(1, "f", 100)
+        simulation.work(2, "f", 10)
+        for _ in range(9):
+            simulation.now[2] += 9
+            simulation.work(2, "MPI_Iprobe", 1)
+    text = " ".join(findings(simulation.program.write("otf"), *options))
+    assert "nothing worth" not in text
+    assert not options or "9.0 % of the run polling in calls such as MPI_Iprobe" in text
+
+
+@pytest.mark.parametrize("options", [["--explain"], ["--what-if", "ideal-network"], ["--waits"]])
+def test_waiting_for_a_rank_that_was_left_out_is_no_transfer(options):
+    """P1 and P2 wait 90 ms of each 102 for P3. The transfer after that cannot be told from it."""
+    simulation = Simulation(3).run([("work", "f"), ("MPI_Allreduce", 0)], 5,
+                                   lambda _, __, process: 100 if process == 3 else 10)
+    trace = simulation.program.write("otf")
+    options = [*options, "--processes", "1-2"]
+    found = findings(trace, *options)
+    assert "90.2 % of the run" in found[0] and "were left out" in found[0]
+    assert "Transfers" not in " ".join(found)
+    assert "need processes that were left out" in paragraphs(trace, "waits", *options)
+    assert predict(trace, "ideal-network", options=("--processes", "1-2")) == approx([0.51, 0.51])
+
+
+def test_an_ideal_network_ends_only_the_searched_part_of_a_function():
+    """Of MPI_Recv, 10 ms a step are transfer, and 50 ms have no record."""
+    simulation = Simulation(2, latency=10)
+    for _ in range(5):
+        simulation.receive(2, 1, simulation.send(1, 2))
+        for process in 1, 2:
+            simulation.work(process, "MPI_Recv", 50)
+            simulation.work(process, "f", 40)
+    trace = simulation.program.write("otf")
+    assert predict(trace, "ideal-network") == approx([0.5, 0.45])
+    assert "overhead take a process 50.0 ms" in findings(trace, "--explain")[1]
+
+
+@pytest.mark.parametrize("options", [["--explain"], ["--waits"]])
+def test_the_estimate_stands_where_the_waiting_was_not_searched(options):
+    """P2 is 300 ms above the mean in setup, and the others wait in MPI_Comm_split."""
+    simulation = Simulation(4)
+    for process in range(1, 5):
+        simulation.work(process, "setup", 500 if process == 2 else 100)
+        simulation.work(process, "MPI_Comm_split", 1 if process == 2 else 401)
+        simulation.work(process, "f", 499)
+    doubt, cause, *rest = findings(simulation.program.write("otf"), *options)
+    assert "MPI_Comm_split" in doubt and "Transfers" not in " ".join(rest)
+    assert "in setup" in cause and "Estimated saving: 300 ms (30.0 %)" in cause
+
+
+def test_no_verdict_on_functions_without_names():
+    trace = write_trace({1: call(7, 0, 900), 2: call(7, 0, 100)}, {})
+    found = report(trace, "--explain")
+    assert not found.get("verdict")
+    assert [each["sentence"].split(",")[0] for each in found["findings"]] == [
+        "The trace lacks the names of functions"]
+
+
+def test_a_small_imbalance_does_not_take_in_other_functions():
+    """The excess of f is 1.5 % of the run, too little for a candidate of its own."""
+    def calls(ticks):
+        steps = [call(3, begin, begin + 201, call(4, begin, begin + ticks),
+                      call(5, begin + ticks, begin + 201)) for begin in range(48_000, 50_010, 201)]
+        return call(1, 0, 50_010, call(2, 0, 48_000), *steps)
+
+    trace = write_trace({1: calls(200), 2: calls(50)},
+                        {1: "main", 2: "setup", 3: "step", 4: "f", 5: "MPI_Allreduce"})
+    first = findings(trace, "--explain", "--step", "step")[0]
+    assert "in f (in main > step): P1 (id 1) takes 2.00 s, against a mean of 1.25 s" in first
+
+
+def test_an_imbalance_that_only_ends_late():
+    trace = write_trace({1: call(1, 0, 900), 2: call(1, 0, 100)}, {1: "f"})
+    found = report(trace, "--explain")
+    assert found["verdict"].startswith("This takes 900 ms")
+    assert "do not wait for it, but end earlier. Saving: 400 ms" in found["findings"][0]["sentence"]
+
+
+@pytest.mark.parametrize("options", [["--explain"], []])
+def test_untraced_time_is_no_imbalance_if_mpi_was_not_traced(options):
+    trace = write_trace({process: call(1, 0, 10) + call(1, begin, begin + 10)
+                         for process, begin in {1: 20, 2: 900}.items()}, {1: "open"})
+    assert "imbalance in" not in " ".join(findings(trace, *options))
+
+
+@needs_otf2
+def test_waiting_in_collective_io_does_not_outrank_its_cause():
+    assert "imbalance in compute" in findings(sample("recorded/sp-io"))[0]
 
 
 @needs_otf2
