@@ -19,6 +19,8 @@ libotfdisplay_a_SOURCES = \
 	%D%/compare/gate.c \
 	%D%/compare/model.c \
 	%D%/compare/model.h \
+	%D%/compare/parts.c \
+	%D%/compare/parts.h \
 	%D%/compare/predict.c \
 	%D%/compare/references.c \
 	%D%/compare/references.h \

@@ -14,6 +14,7 @@ struct job {
     bool wants_phases, wants_waits, wants_dependencies;
     bool writes_phases;         /* in the CSV, which changes only with their own options */
     const char *step;           /* the argument of --step, or NULL */
+    const char *part;           /* --phase or --iterations, as in struct profile; or NULL */
     struct match_options match; /* for the waits */
     /* The first line on stdout is a server's address, and there may be no file to write.  */
     bool serves;

@@ -31,6 +31,9 @@ struct profile {
     uint64_t begin, end; /* the time stamps that the profile covers */
     /* The time stamp at which reading stopped, since the interval ends there; 0 if it did not.  */
     uint64_t read_until;
+    /* Of a profile that is saved: the options that chose its time, such as "--iterations 1:10";
+       NULL for the whole run.  It is not the profile's to free.  */
+    const char *part;
 
     struct call_path *paths;
     uint32_t path_count;

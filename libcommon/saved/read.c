@@ -231,6 +231,16 @@ static struct profile *read_profile(struct loading *loading, GError **error)
     return profile;
 }
 
+/* Release 0.1.0 tells of --time only in its report.  */
+static bool tells_of_interval(const struct node *report)
+{
+    const struct node *facts = node_member(report, "facts");
+    FOR_EACH_ELEMENT (fact, facts)
+        if (g_strcmp0(node_text(node_member(fact, "key")), "interval") == 0)
+            return true;
+    return false;
+}
+
 struct saved *saved_read_stream(FILE *file, GError **error)
 {
     struct saved *saved = g_new0(struct saved, 1);
@@ -239,8 +249,11 @@ struct saved *saved_read_stream(FILE *file, GError **error)
     (void)fclose(file);
     saved->profile = parsed ? read_profile(&loading, error) : NULL;
     if (saved->profile) {
-        saved->report = saved_read_report(node_member(loading.document.root, "report"));
+        const struct node *report = node_member(loading.document.root, "report");
+        saved->report = saved_read_report(report);
         saved->is_first_release = !node_text(node_member(loading.document.root, "writer"));
+        if (saved->is_first_release && tells_of_interval(report))
+            saved->profile->part = "--time";
     } else {
         g_clear_pointer(&saved, saved_free);
     }

@@ -54,6 +54,7 @@ const struct table_schema saved_tables[SAVED_TABLES] = {
         {FIELD(profile, begin, UINT64)},
         {FIELD(profile, end, UINT64)},
         {FIELD(profile, read_until, UINT64), .added = true},
+        {FIELD(profile, part, STRING), .optional = true, .added = true},
         {FIELD(definitions, cut, STRING),
          .in_definitions = true, .optional = true, .added = true},
         {FIELD(definitions, shrunk_from, UINT32), .in_definitions = true},

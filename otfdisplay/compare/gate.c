@@ -3,6 +3,7 @@
 
 #include "otfdisplay/compare/condition.h"
 #include "otfdisplay/compare/figures.h"
+#include "otfdisplay/compare/parts.h"
 #include "otfdisplay/compare/references.h"
 #include "otfdisplay/views/columns.h"
 #include "otfdisplay/views/naming.h"
@@ -344,6 +345,7 @@ bool view_fail_if(struct session *session, char **arguments, GError **error)
     OUTPUT(output, session);
     gate.section = report_section(output.report, "fail-if", "");
     note_damage(&gate);
+    parts_note(gate.listing.catalog, gate.section);
     if (gate.condition.metric.measure == MEASURE_WAIT)
         for (unsigned side = 0; side < gate.listing.side_count; side++)
             note_unknown_waits(&gate, &gate.listing.catalog->members[side]);

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "otfdisplay/compare/model.h"
+#include "otfdisplay/compare/parts.h"
 #include "otfdisplay/compare/run.h"
 #include "otfdisplay/views/output.h"
 #include "otfdisplay/views/views.h"
@@ -180,7 +181,8 @@ bool view_predict(struct session *session, char **arguments, GError **error)
                     arguments[0]);
     LISTING(listing);
     RUNS(runs);
-    if (!runs_read(&runs, &listing, session, NEED_CALLS, error) || !runs_check_times(&runs, error))
+    if (!runs_read(&runs, &listing, session, NEED_CALLS, error) ||
+        !parts_check_alike(listing.catalog, error) || !runs_check_times(&runs, error))
         return false;
     runs_sort(&runs, FIGURE_RANKS);
     g_autofree double *ranks = g_new0(double, runs.count);

@@ -1,5 +1,6 @@
 #include "otfdisplay/compare/references.h"
 
+#include "otfdisplay/compare/parts.h"
 #include "util/error.h"
 #include "util/i18n.h"
 
@@ -43,11 +44,6 @@ static char *selected_ranks(const struct member *member)
 static bool check_against(const struct session *session, const struct member *member,
                           const struct member *other, GError **error)
 {
-    if (member->profile->definitions->cut && !other->profile->definitions->cut)
-        return fail(error,
-                    _("%s: was cut by otfshrink, and would pass for a faster run than %s; cut "
-                      "both alike, or name the whole trace"),
-                    member->input->name, other->input->name);
     g_autofree char *own = selected_ranks(member), *others = selected_ranks(other);
     return !is_partial(session, member) ||
            (strcmp(own, others) == 0 && (session_selects(session) || is_partial(session, other))) ||
@@ -64,7 +60,7 @@ bool references_check_coverage(const struct session *session, GError **error)
         if (!check_against(session, &members[i], members, error) ||
             !check_against(session, members, &members[i], error))
             return false;
-    return true;
+    return parts_check_alike(session->catalog, error);
 }
 
 double references_time_noise(const struct settings *settings)

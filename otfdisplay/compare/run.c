@@ -4,6 +4,7 @@
 
 #include "metric/efficiency.h"
 #include "metric/thread-use.h"
+#include "otfdisplay/compare/parts.h"
 #include "otfdisplay/views/naming.h"
 #include "otfdisplay/views/output.h"
 #include "util/error.h"
@@ -393,13 +394,9 @@ void runs_note_gaps(const struct runs *runs, struct section *section)
                               _("How the threads of %s were used is not recorded, so it has no "
                                 "efficiencies."),
                               run->label);
-        if (profile->definitions->cut)
-            section_paragraph(section,
-                              _("%s was cut by otfshrink, so its figures are not those of the "
-                                "whole run."),
-                              run->label);
         if (diagnostics_worst(profile->diagnostics) == SEVERITY_DAMAGE)
             section_paragraph(section, _("%s is damaged, so its figures may be too low."),
                               run->label);
     }
+    parts_note(runs->listing->catalog, section);
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "otfdisplay/compare/figures.h"
+#include "otfdisplay/compare/parts.h"
 #include "otfdisplay/views/output.h"
 #include "otfdisplay/views/views.h"
 #include "util/error.h"
@@ -372,7 +373,8 @@ bool view_scaling(struct session *session, char **arguments, GError **error)
 {
     LISTING(listing);
     RUNS(runs);
-    if (!runs_read(&runs, &listing, session, NEED_REPORT, error) || !runs_check_times(&runs, error))
+    if (!runs_read(&runs, &listing, session, NEED_REPORT, error) ||
+        !parts_check_alike(listing.catalog, error) || !runs_check_times(&runs, error))
         return false;
     runs_sort(&runs, FIGURE_CORES);
     struct study study = {.runs = &runs, .first = runs.of, .last = &runs.of[runs.count - 1]};

@@ -35,6 +35,20 @@ static const struct option_entry options[] = {
     {0},
 };
 
+/* One spelling for each choice.  */
+static const char *spell(const struct phase_choice *choice, const char *step)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (choice->by_phase)
+        g_string_printf(text, "--phase %s", phase_kind_key(choice->kind));
+    else
+        g_string_printf(text, "--iterations %u:%.0u", MAX(choice->first, 1), choice->last);
+    g_string_ascii_down(text);
+    if (step)
+        g_string_append_printf(text, " --step %s", step);
+    return g_intern_string(text->str);
+}
+
 static bool check(void *data, GError **error)
 {
     const struct state *state = data;
@@ -63,6 +77,7 @@ static bool prepare(void *data, struct collection *collection, GError **error)
     if (!phase_choice_apply(&state->choice, job->trace, step, &job->settings.scan, error))
         return false;
     job->settings.analysis.time_narrowed = true;
+    job->part = spell(&state->choice, job->step);
     job_end_phase(job, _("Finding the phases"));
     return true;
 }

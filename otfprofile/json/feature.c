@@ -34,6 +34,14 @@ static bool after_scan(void *data, struct collection *collection, GError **error
     return true;
 }
 
+static const char *spell_interval(const struct interval *interval)
+{
+    double from = interval->has_from ? interval->from : 0;
+    g_autofree char *text = g_strdup_printf("--time %s:%s", number_real(from).text,
+                                            interval->has_to ? number_real(interval->to).text : "");
+    return from > 0 || interval->has_to ? g_intern_string(text) : NULL;
+}
+
 static bool write_profile(void *data, GError **error)
 {
     struct state *state = data;
@@ -43,6 +51,7 @@ static bool write_profile(void *data, GError **error)
     FILE *out = job_create(job, "json", error);
     if (!out)
         return false;
+    job->profile->part = job->part ? job->part : spell_interval(&job->settings.scan.interval);
     saved_write(out, job->profile, job->names, job->data_report);
     return outputs_close(job->outputs, out, error);
 }

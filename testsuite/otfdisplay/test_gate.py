@@ -104,6 +104,60 @@ def test_a_cut_run_is_refused_beside_a_whole_one():
         for inputs in (whole, cut), (cut, whole):
             assert "was cut by otfshrink" in refusal("-fail-if", "runtime>10%", *inputs)
     assert offenders("-fail-if", "percall>10%", "cut-a", "cut-b") == ["f"]
+    assert "does less but takes no longer" in display("-fail-if", "runtime>10%", "cut-a", "cut-b")
+
+
+VERDICTS = ["-fail-if", "runtime>10%"], ["-changes"], ["-scaling"], ["-predict", 8]
+
+
+@pytest.mark.parametrize("options", [
+    ["--time", ":40ms"], ["--time", "10ms:65ms"], ["--time", ":65ms", "--weight", 2],
+    ["--time", ":65ms", "--min-duration", "5ms"], ["--time", ":65ms", "--ignore", "f"],
+    ["--min-duration", "5ms"]])
+def test_unlike_cuts_are_refused(options):
+    run("otfshrink", "-i", flat_run("a", {"f": [10] * 10}), "-o", "cut-a", "--time", ":65ms")
+    run("otfshrink", "-i", flat_run("b", {"f": [13] * 10}), "-o", "cut-b", *options)
+    for view in VERDICTS:
+        assert "does not keep the same time and calls" in refusal(*view, "cut-a", "cut-b")
+
+
+def test_cuts_are_compared_in_seconds():
+    for stem, rate, length in ("a", 10_007, 100), ("b", 20_011, 260):
+        run("otfshrink", "-i", flat_run(stem, {"f": [length] * 10}, rate), "-o", f"cut-{stem}",
+            "--time", "13ms:", "--min-duration", "1ms")
+    assert offenders("-fail-if", "e.time>10%", "cut-a", "cut-b") == ["f"]
+    run("otfshrink", "-i", "a", "-o", "all", "--max-size", "1MB")
+    assert offenders("-fail-if", "e.time>10%", "all", "b") == ["f"]
+
+
+def test_a_saved_part_is_compared_only_with_the_same_part():
+    whole, slower = (stepped_run(stem, [{"f": length}] * 2, 20)
+                     for stem, length in (("a", 10), ("b", 13)))
+    first_ten = save(whole, "ten", "--iterations", ":10")
+    for options in ["--iterations", "1:5"], ["--time", "0:0.6"], ["--phase", "loop"]:
+        part = save(slower, "part", *options)
+        for view in VERDICTS:
+            for inputs in (whole, part), (part, save(whole)), (first_ten, part):
+                assert "holds only a part of its run (--" in refusal(*view, *inputs)
+    text = display("-fail-if", "runtime>10%", first_ten,
+                   save(slower, "part", "--iterations", "1:10"), status=3)
+    assert "+30.0 %" in text and "(--iterations 1:10)" in text and "no longer" not in text
+    assert offenders("-fail-if", "percall>10%", save(whole, "early", "--time", ":630ms"),
+                     save(slower, "part", "--time", "0:0.63")) == ["f"]
+    display("-fail-if", "runtime>10%", whole, save(slower, "all", "--time", "0:"), status=3)
+
+
+def test_a_part_that_the_first_release_saved():
+    whole = flat_run("a", {"f": [10] * 10})
+    part = save(whole, "part", "--time", ":50ms")
+    saved = json.loads(part.read_text())
+    del saved["writer"]
+    place = saved["trace"]["columns"].index("part")
+    del saved["trace"]["columns"][place], saved["trace"]["rows"][0][place]
+    old = part.with_stem("old")
+    old.write_text(json.dumps(saved))
+    assert "holds only a part of its run" in refusal("-fail-if", "runtime>10%", whole, old)
+    display("-fail-if", "runtime>10%", old, part)
 
 
 def test_a_verdict_on_a_damaged_run_says_so():

@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <inttypes.h>
+#include <math.h>
 
 #include "util/i18n.h"
 
@@ -185,6 +186,37 @@ bool cut_has_weights(const struct cut *cut)
         if (cut_window_at(cut, i)->weight != 1)
             return true;
     return false;
+}
+
+/* Each may have been rounded by a tick.  */
+static bool same_seconds(uint64_t a, uint64_t a_rate, uint64_t b, uint64_t b_rate)
+{
+    if (!a || !b || a == UINT64_MAX || b == UINT64_MAX || a_rate == b_rate)
+        return a == b;
+    return fabs((double)a / (double)a_rate - (double)b / (double)b_rate) <=
+           1 / (double)a_rate + 1 / (double)b_rate;
+}
+
+static uint64_t since_origin(const struct cut *cut, uint64_t time)
+{
+    return time == UINT64_MAX ? time : time - MIN(time, cut->origin);
+}
+
+bool cut_equal(const struct cut *a, uint64_t a_rate, const struct cut *b, uint64_t b_rate)
+{
+    bool equal = cut_window_count(a) == cut_window_count(b) &&
+                 same_seconds(a->min_duration, a_rate, b->min_duration, b_rate) &&
+                 a->thins_counters == b->thins_counters &&
+                 a->thins_operations == b->thins_operations && a->ignored->len == b->ignored->len;
+    for (guint i = 0; equal && i < cut_window_count(a); i++) {
+        const struct cut_window *x = cut_window_at(a, i), *y = cut_window_at(b, i);
+        equal = x->weight == y->weight &&
+                same_seconds(since_origin(a, x->from), a_rate, since_origin(b, y->from), b_rate) &&
+                same_seconds(since_origin(a, x->to), a_rate, since_origin(b, y->to), b_rate);
+    }
+    for (guint i = 0; equal && i < a->ignored->len; i++)
+        equal = g_ptr_array_find_with_equal_func(b->ignored, a->ignored->pdata[i], g_str_equal, NULL);
+    return equal;
 }
 
 /* As options take it, so that it can be typed back.  */

@@ -58,6 +58,10 @@ struct cut *cut_combine(const struct cut *earlier, const struct cut *later);
 /* Whether some window stands for more time than its own.  */
 bool cut_has_weights(const struct cut *cut);
 
+/* Whether the cuts of two runs, whose clocks tick at these rates, keep the same seconds with the
+   same weights, and the same calls.  */
+bool cut_equal(const struct cut *a, uint64_t a_rate, const struct cut *b, uint64_t b_rate);
+
 /* Adds notes that say what CUT took out of the trace of DEFINITIONS.  */
 void cut_describe(const struct cut *cut, const struct definitions *definitions,
                   struct diagnostics *diagnostics);
