@@ -76,7 +76,7 @@ static bool has_name(const struct definitions *definitions, const struct names *
            g_pattern_match_simple(pattern, names_short(names, function));
 }
 
-/* Adds to CUT those PATTERNS that match a function.  */
+/* Adds to CUT those PATTERNS that match a function other than start-up.  */
 static bool *find_ignored(struct cut *cut, const struct definitions *definitions,
                           const GPtrArray *patterns)
 {
@@ -85,13 +85,22 @@ static bool *find_ignored(struct cut *cut, const struct definitions *definitions
     bool *ignored = g_new0(bool, definitions->function_count + 1);
     struct names *names = names_new(definitions);
     for (guint i = 0; i < patterns->len; i++) {
-        bool matches = false;
-        for (uint32_t function = 0; function < definitions->function_count; function++)
-            if (has_name(definitions, names, function, patterns->pdata[i]))
+        bool matches = false, spares = false;
+        for (uint32_t function = 0; function < definitions->function_count; function++) {
+            if (!has_name(definitions, names, function, patterns->pdata[i]))
+                continue;
+            if (cut_is_startup(&definitions->functions[function]))
+                spares = true;
+            else
                 matches = ignored[function] = true;
+        }
+        if (spares)
+            program_complain(_("%s: kept the start-up that --ignore '%s' matches, since its time "
+                               "would count as work"),
+                             definitions->path, (const char *)patterns->pdata[i]);
         if (matches)
             g_ptr_array_add(cut->ignored, g_strdup(patterns->pdata[i]));
-        else
+        else if (!spares)
             program_complain(_("%s: no function matches --ignore '%s'"), definitions->path,
                              (const char *)patterns->pdata[i]);
     }

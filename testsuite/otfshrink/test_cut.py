@@ -215,6 +215,23 @@ def test_ignored_calls_go_but_not_what_is_in_them():
     assert "the calls of 'A::get' are gone" in profile("cut").stderr
 
 
+@pytest.mark.parametrize("options, error", [
+    (["--ignore", "MPI_*"], 20), (["--min-duration", "10s"], 80)])
+def test_start_up_stays(options, error):
+    """Of the 100 ms after start-up, MPI_Barrier has 10 and f has 30."""
+    trace = write_trace(
+        {1: call(1, 0, 1000, call(2, 0, 800, call(4, 100, 700)), call(4, 810, 820),
+                 call(5, 820, 850), call(6, 850, 850), call(3, 900, 1000))},
+        {1: "main", 2: "MPI_Init", 3: "MPI_Finalize", 4: "MPI_Barrier", 5: "f",
+         6: "MPI_Initialized"})
+    done = shrink(trace, "-o", "cut", *options)
+    assert f"times is {error}.0 %" in done.stdout
+    assert ("kept the start-up" in done.stderr) == ("--ignore" in options)
+    kept = profile("cut", "--strict").functions
+    assert kept["P1", "MPI_Init"] == (1, 0.8, 0.8) and kept["P1", "MPI_Finalize"] == (1, 0.1, 0.1)
+    assert ("P1", "MPI_Initialized") not in kept
+
+
 def test_a_stream_with_several_processes_stays_in_order():
     trace = sample("cases/shared-stream")
     result = cut(trace, "--time", "0.15:0.5", "--min-duration", "1ms")
@@ -291,6 +308,25 @@ def test_suspended_tasks_keep_their_times(seed):
     assert {key: both[key][0] for key in wanted} == pytest.approx(dict(wanted))
 
 
+@needs_otf2
+@pytest.mark.parametrize("options, error", [
+    (["--ignore", "A"], 60), (["--ignore", "main"], 60), (["--ignore", "B"], 20),
+    (["--min-duration", "150ms"], 20), (["--time", "0.3:0.8", "--ignore", "A"], 80)])
+def test_the_error_where_a_task_runs_outside_any_call(options, error):
+    """Task 2 interrupts A from 200 to 600. So main has 600 ms, A has 300 and B has 100."""
+    from support import tiny_archive as otf2
+
+    def switch(time, task):
+        return time, "ThreadTaskSwitch", otf2.WORLD, 0, task
+
+    trace = otf2.write_archive(
+        [*otf2.ranks([0]), *(otf2.region(*each) for each in enumerate(["main", "A", "B"]))],
+        {0: otf2.call(0, 0, 1000, switch(100, 1),
+                      *otf2.call(1, 100, 800, switch(200, 2), *otf2.call(2, 400, 500),
+                                 switch(600, 1)), switch(800, 0))})
+    assert f"times is {error}.0 %" in shrink(trace, "-o", "part", *options).stdout
+
+
 def test_markers_and_statistics():
     trace = copy_trace("recorded/vt-user-markers")
     marks = re.findall(r"^MS.*T([0-9a-f]+)P", Path(
@@ -301,7 +337,7 @@ def test_markers_and_statistics():
     statistics = sample("recorded/vt-ring-stat-trace")
     assert profile(cut(statistics, "--time", "0:"), "--stat").functions == profile(
         statistics, "--stat").functions
-    for options in ("--min-duration", "1ms"), ("--time", "1ms:"):
+    for options in ("--min-duration", "1ms"), ("--time", "1ms:"), ("--time", ":0.1"):
         assert "left them out" in shrink(statistics, "-o", "cut", *options).stderr
         assert not list(Path().glob("cut.*.stats*"))
 

@@ -63,6 +63,14 @@ bool cut_keeps_operations(const struct cut *cut)
     return !cut->thins_operations && first->from <= cut->origin && first->to == UINT64_MAX;
 }
 
+bool cut_is_startup(const struct function *function)
+{
+    /* A library may ask MPI_Initialized at each of its calls.  */
+    return function->role == ROLE_STARTUP &&
+           (function->milestone != MILESTONE_NONE ||
+            g_ascii_strncasecmp(function->name, "MPI_", strlen("MPI_")) != 0);
+}
+
 void cut_join_windows(struct cut *cut)
 {
     struct cut_window *windows = (struct cut_window *)cut->windows->data;
@@ -215,7 +223,8 @@ bool cut_equal(const struct cut *a, uint64_t a_rate, const struct cut *b, uint64
                 same_seconds(since_origin(a, x->to), a_rate, since_origin(b, y->to), b_rate);
     }
     for (guint i = 0; equal && i < a->ignored->len; i++)
-        equal = g_ptr_array_find_with_equal_func(b->ignored, a->ignored->pdata[i], g_str_equal, NULL);
+        equal =
+            g_ptr_array_find_with_equal_func(b->ignored, a->ignored->pdata[i], g_str_equal, NULL);
     return equal;
 }
 

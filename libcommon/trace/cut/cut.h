@@ -43,6 +43,9 @@ bool cut_keeps_time(const struct cut *cut, uint64_t time);
 /* Whether every message, collective and other operation stays.  */
 bool cut_keeps_operations(const struct cut *cut);
 
+/* Whether FUNCTION starts or ends a run.  Its outermost calls stay in any cut.  */
+bool cut_is_startup(const struct function *function);
+
 /* Makes windows that touch one, whatever their weights.  */
 void cut_join_windows(struct cut *cut);
 

@@ -48,6 +48,7 @@ struct cutter {
     const char *directory;
     struct cut *joined; /* the request's, with the windows that touch made one */
     bool *kept;         /* by process */
+    bool *startup;      /* by function */
     bool renames_calls;
     uint64_t input_bytes;
 
@@ -146,6 +147,7 @@ void cutter_free(struct cutter *cutter)
     g_free(cutter->drafts);
     g_free(cutter->counts);
     g_free(cutter->kept);
+    g_free(cutter->startup);
     g_free(cutter);
 }
 
@@ -164,6 +166,7 @@ static struct pass pass_for(const struct cutter *cutter, size_t job, struct work
                          .cut = cutter->joined,
                          .kept = cutter->kept,
                          .ignored = cutter->request->ignored,
+                         .startup = cutter->startup,
                          .renames_calls = cutter->renames_calls,
                          .reading = &worker->reading,
                          .progress = cutter->request->progress,
@@ -374,6 +377,9 @@ struct cutter *cutter_new(const struct trace *trace, const struct shrink_plan *p
     cutter->floor = (struct threshold){LEVEL_LOWEST, true};
     cutter->renames_calls = tracer_has(trace->definitions, HABIT_RENAMED_CALLS);
     cut_join_windows(cutter->joined);
+    cutter->startup = g_new(bool, trace->definitions->function_count);
+    for (uint32_t i = 0; i < trace->definitions->function_count; i++)
+        cutter->startup[i] = cut_is_startup(&trace->definitions->functions[i]);
     choose_streams(cutter, plan);
     hire_workers(cutter);
     if (!read_trace(cutter, error) ||
@@ -395,7 +401,8 @@ static bool write_stream(void *data, size_t job, unsigned number, GError **error
         return fail_errno(error, name, errno);
     const struct stored_format *format = stored_format_of(cutter->trace);
     struct draft_output output = {format->write, format->create(cutter->trace, stream->index, out),
-                                  cutter->threshold, cutter->workers[number].after};
+                                  cutter->threshold, cutter->workers[number].after,
+                                  cutter->startup};
     int failure = draft_write(cutter->drafts[stream->index], &output);
     cutter->counts[stream->index] = output.writer->count;
     format->finish(output.writer, MAX(cut_window_at(cutter->cut, 0)->from, cutter->cut->origin));
@@ -491,8 +498,6 @@ double cutter_error(const struct cutter *cutter)
             before += cutter->workers[i].before[function];
             after += cutter->workers[i].after[function];
         }
-        if (definitions->functions[function].role == ROLE_STARTUP)
-            continue;
         all += before;
         moved += MAX(before, after) - MIN(before, after);
     }

@@ -23,6 +23,7 @@ void draft_set_rank(struct spool *spool, uint64_t offset, struct draft_rank rank
 struct written_calls {
     uint64_t time; /* of the last enter or leave */
     GArray *functions;
+    guint startup_depth; /* of the outermost call of start-up, from 1; else 0 */
 };
 
 struct writing {
@@ -39,19 +40,25 @@ static void follow_call(struct writing *writing, const struct stored_record *rec
     if (place == NO_INDEX) {
         place = writing->processes->len;
         idmap_set(&writing->places, record->process, place);
-        struct written_calls none = {0, g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+        struct written_calls none = {.functions = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
         g_array_append_val(writing->processes, none);
     }
     struct written_calls *calls = &g_array_index(writing->processes, struct written_calls, place);
     guint depth = calls->functions->len;
     uint32_t innermost = depth ? g_array_index(calls->functions, uint32_t, depth - 1) : NO_INDEX;
-    if (innermost != NO_INDEX)
+    if (innermost != NO_INDEX && !calls->startup_depth)
         writing->output->exclusive[innermost] += record->time - calls->time;
     calls->time = record->time;
-    if (record->kind == STORED_ENTER || record->kind == STORED_RESUME)
+    if (record->kind == STORED_ENTER || record->kind == STORED_RESUME) {
         g_array_append_vals(calls->functions, &record->index, 1);
-    else if (depth)
+        if (!calls->startup_depth && record->index != NO_INDEX &&
+            writing->output->startup[record->index])
+            calls->startup_depth = depth + 1;
+    } else if (depth) {
         g_array_set_size(calls->functions, depth - 1);
+        if (calls->startup_depth == depth)
+            calls->startup_depth = 0;
+    }
 }
 
 static bool coincide(const struct stored_record *a, const struct stored_record *b)

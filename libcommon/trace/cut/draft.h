@@ -26,6 +26,7 @@ struct draft_output {
     struct stored_writer *writer;
     struct threshold threshold;
     uint64_t *exclusive; /* by function: it gains the ticks in what is written.  May be NULL */
+    const bool *startup; /* by function, with the former: nothing in these calls counts */
 };
 
 /* Writes the records of DRAFT that the threshold keeps.  A sample also stays with an enter or leave

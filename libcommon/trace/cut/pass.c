@@ -227,7 +227,7 @@ static void take_item(struct stream_pass *run, const struct stored_item *item)
 }
 
 /* The hot loop: enters, and the leaves of calls that leave no trace in the draft.  Returns END, or
-   the first event that needs more.  */
+   the first event that needs more, as all of start-up does.  */
 static const struct event *follow_calls(struct stream_pass *run, const struct event *event,
                                         const struct event *end)
 {
@@ -238,8 +238,12 @@ static const struct event *follow_calls(struct stream_pass *run, const struct ev
     const bool inside = run->shared.inside, *ignored = pass->ignored;
     uint64_t *counts = pass->histogram->counts[RECORDS_OF_CALLS], *exclusive = pass->exclusive;
     struct call_frame *top = run->stack->frames + run->stack->depth;
+    if (top->flags & FRAME_IN_STARTUP)
+        return event;
     for (; event < end && G_LIKELY(event->time < edge); event++) {
         if (event->kind == EVENT_ENTER) {
+            if (G_UNLIKELY(pass_starts_up(pass, names[event->ref].index)))
+                break;
             top++;
             top->enter = event->time;
             top->inner = 0;
@@ -311,6 +315,8 @@ static void take_batch(struct stream_pass *run)
             run->time = stop[-1].time;
         else if (record.kind == STORED_SAMPLE)
             take_sample(run, &record, NULL);
+        else if (record.kind == STORED_ENTER)
+            stack_push_call(run->stack, &record);
         else
             stack_pop(run->stack, &(struct stored_item){.record = record});
         event = MAX(stop, event + 1);

@@ -11,6 +11,7 @@ struct pass {
     const struct cut *cut; /* its windows do not touch */
     const bool *kept;      /* by process */
     const bool *ignored;   /* by function; may be NULL */
+    const bool *startup;   /* by function */
     bool renames_calls;    /* the tracer is known for it */
     struct reading *reading;
     struct progress *progress;
@@ -23,13 +24,18 @@ struct pass {
 
     /* The pass adds to both, for what lies in the windows.  */
     struct histogram *histogram;
-    uint64_t *exclusive; /* ticks, by function */
+    uint64_t *exclusive; /* ticks, by function, without start-up */
     uint64_t *records;   /* and to this for all that it reads */
 };
 
 static inline bool pass_ignores(const struct pass *pass, uint32_t function)
 {
     return pass->ignored && function != NO_INDEX && pass->ignored[function];
+}
+
+static inline bool pass_starts_up(const struct pass *pass, uint32_t function)
+{
+    return function != NO_INDEX && pass->startup[function];
 }
 
 /* Clears OPERATIONS.  */

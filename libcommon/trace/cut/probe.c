@@ -34,8 +34,8 @@ int probe_add(struct probe *probe, struct probed_stream stream, struct threshold
     if (!counter)
         return errno;
     struct sampler sampler = {{counter, 0}, stream, stored_format_of(stream.trace), NULL};
-    int number =
-        draft_write(stream.draft, &(struct draft_output){sample, &sampler.common, threshold, NULL});
+    int number = draft_write(
+        stream.draft, &(struct draft_output){sample, &sampler.common, threshold, NULL, NULL});
     probe->records += sampler.common.count;
     if (sampler.writer) {
         probe->sampled += sampler.writer->count;

@@ -117,8 +117,8 @@ int snapshots_sift(GArray *records, const struct cut *cut, struct spool_range dr
         idmap_set(&sifter.places, key_of(&own->record, own->since), events->len);
         g_array_set_size(events, events->len + 1);
     }
-    int number =
-        draft_write(draft, &(struct draft_output){count_event, &sifter.common, threshold, NULL});
+    int number = draft_write(
+        draft, &(struct draft_output){count_event, &sifter.common, threshold, NULL, NULL});
     place_snapshots(&sifter, UINT64_MAX);
     guint count = 0;
     for (guint i = 0; i < records->len; i++) {

@@ -40,11 +40,46 @@ static bool is_ignored(const struct pass *pass, const struct call_frame *frame)
     return !(frame->flags & FRAME_IS_NO_CALL) && pass_ignores(pass, frame->name.index);
 }
 
+static bool interrupts_task(struct call_frame *frame)
+{
+    return frame_kind(frame) == STORED_TASK_SWITCH && frame_task(frame - 1);
+}
+
+/* The call that gets the time which FRAME does not take, or NULL.  In a profile, a task stands on
+   the call that runs tasks, and not on the task that it interrupts.  */
+static struct call_frame *caller_of(const struct call_stack *stack, struct call_frame *frame)
+{
+    do
+        frame = interrupts_task(frame) ? frame_task(frame - 1) : frame - 1;
+    while (frame > stack->frames && frame->flags & FRAME_IS_NO_CALL);
+    return frame > stack->frames ? frame : NULL;
+}
+
+static void add_time(const struct pass *pass, const struct call_frame *call, uint64_t ticks)
+{
+    if (call && call->name.index != NO_INDEX && !(call->flags & FRAME_IN_STARTUP))
+        pass->exclusive[call->name.index] += ticks;
+}
+
 struct stored_record stack_record_of(const struct call_stack *stack, const struct call_frame *frame,
                                      enum stored_kind kind, uint64_t time)
 {
     return (struct stored_record){time, 0, 0, stack->process, frame->name.id, frame->name.index,
                                   kind};
+}
+
+/* Tells the sums of the result which call runs beneath TASK, from a STORED_RESUME on and until a
+   STORED_SUSPEND.  Neither is written.  */
+static void draft_caller(const struct call_stack *stack, struct call_frame *task,
+                         enum stored_kind kind, uint64_t time)
+{
+    const struct pass *pass = stack->stream->pass;
+    struct call_frame *caller = caller_of(stack, task);
+    while (caller && is_ignored(pass, caller))
+        caller = caller_of(stack, caller);
+    struct stored_record record = stack_record_of(stack, task, kind, time);
+    record.index = caller ? caller->name.index : NO_INDEX;
+    draft_add(pass->draft, (struct draft_rank){LEVEL_ALWAYS, false}, &record, NULL);
 }
 
 static void draft_enter(struct call_stack *stack, struct call_frame *frame)
@@ -62,6 +97,8 @@ static void draft_enter(struct call_stack *stack, struct call_frame *frame)
         frame->origin = stream->samples_begin;
     if (!is_ignored(stream->pass, frame))
         draft_add(draft, (struct draft_rank){0}, &enter, details ? details->bytes : NULL);
+    if (interrupts_task(frame))
+        draft_caller(stack, frame, STORED_RESUME, frame->enter);
 }
 
 void stack_draft_enters(struct call_stack *stack)
@@ -150,9 +187,11 @@ void stack_hold_operation(struct call_stack *stack, uint32_t ticket, uint64_t ti
 static struct draft_rank rank_call(const struct pass *pass, struct call_frame *frame,
                                    uint64_t ticks)
 {
+    /* The time of a dropped MPI_Init would count as work.  */
+    if (frame->flags & FRAME_IN_STARTUP && !(frame[-1].flags & FRAME_IN_STARTUP))
+        frame_hold(frame, (struct draft_rank){LEVEL_ALWAYS, false});
     struct draft_rank rank = frame->flags & FRAME_HOLDS ? frame->held : (struct draft_rank){0};
-    if (frame->name.index != NO_INDEX)
-        pass->exclusive[frame->name.index] += ticks - MIN(frame->inner, ticks);
+    add_time(pass, frame, ticks - MIN(frame->inner, ticks));
     frame[-1].inner += ticks;
     frame_hold(frame - 1, rank);
     if (is_ignored(pass, frame))
@@ -163,9 +202,10 @@ static struct draft_rank rank_call(const struct pass *pass, struct call_frame *f
 }
 
 /* A team has one level on all its threads, whatever each of them holds.  */
-static struct draft_rank rank_other(struct stream_state *stream, struct call_frame *frame,
+static struct draft_rank rank_other(const struct call_stack *stack, struct call_frame *frame,
                                     uint64_t ticks)
 {
+    struct stream_state *stream = stack->stream;
     struct frame_details *details = frame->details;
     struct draft_rank held = frame->flags & FRAME_HOLDS ? frame->held : (struct draft_rank){0};
     struct draft_rank rank = {LEVEL_ALWAYS, false};
@@ -177,7 +217,10 @@ static struct draft_rank rank_other(struct stream_state *stream, struct call_fra
         rank.level = (uint16_t)operations_level(&stream->operations, details->ticket);
         rank.of_operation = rank.level != LEVEL_NEVER;
     }
-    frame[-1].inner += frame->inner;
+    bool interrupts = interrupts_task(frame);
+    if (interrupts)
+        add_time(stream->pass, caller_of(stack, frame), ticks - MIN(frame->inner, ticks));
+    frame[-1].inner += interrupts ? ticks : frame->inner;
     frame_hold(frame - 1, held);
     frame_hold(frame - 1, rank);
     return rank;
@@ -191,12 +234,14 @@ void stack_finish(struct call_stack *stack, struct call_frame *frame, uint64_t t
     for (struct call_frame *above = stack->frames + stack->depth; above >= frame; above--)
         settle_tickets(stack, above, time);
     struct draft_rank rank = frame->flags & FRAME_IS_NO_CALL
-                                 ? rank_other(stream, frame, time - frame->enter)
+                                 ? rank_other(stack, frame, time - frame->enter)
                                  : rank_call(pass, frame, time - frame->enter);
     count(pass, rank, 2);
     if (is_drafted(pass, rank)) {
         stack_draft_enters(stack);
         draft_set_rank(pass->draft, frame->offset, rank);
+        if (interrupts_task(frame))
+            draft_caller(stack, frame, STORED_SUSPEND, time);
         if (leave)
             draft_add(pass->draft, rank, &leave->record, leave->bytes);
         stream->kept_end = pass->draft->size;
@@ -233,6 +278,25 @@ void stack_remove_frame(struct call_stack *stack, struct call_frame *frame)
     stack->depth--;
 }
 
+static struct call_frame *push(struct call_stack *stack, const struct stored_record *record)
+{
+    stack_reserve(stack, 1);
+    struct call_frame *frame = &stack->frames[++stack->depth];
+    *frame = (struct call_frame){.enter = record->time,
+                                 .name = {record->id, record->index},
+                                 .flags = frame[-1].flags & FRAME_IN_STARTUP};
+    if (record->kind != STORED_ENTER)
+        frame->flags |= FRAME_IS_NO_CALL;
+    else if (pass_starts_up(stack->stream->pass, record->index))
+        frame->flags |= FRAME_IN_STARTUP;
+    return frame;
+}
+
+void stack_push_call(struct call_stack *stack, const struct stored_record *enter)
+{
+    push(stack, enter);
+}
+
 struct frame_details *stack_push_frame(struct call_stack *stack, const struct stored_item *item)
 {
     struct frame_details *details =
@@ -241,12 +305,9 @@ struct frame_details *stack_push_frame(struct call_stack *stack, const struct st
     memcpy(details->bytes, item->bytes, item->record.size);
     if (item->closing_size)
         memcpy(details->bytes + item->record.size, item->closing, item->closing_size);
-    stack_reserve(stack, 1);
-    stack->frames[++stack->depth] = (struct call_frame){
-        .enter = item->record.time,
-        .name = {item->record.id, item->record.index},
-        .flags = FRAME_HAS_DETAILS | (item->record.kind == STORED_ENTER ? 0U : FRAME_IS_NO_CALL),
-        .details = details};
+    struct call_frame *frame = push(stack, &item->record);
+    frame->flags |= FRAME_HAS_DETAILS;
+    frame->details = details;
     return details;
 }
 

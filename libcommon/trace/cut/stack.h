@@ -21,7 +21,8 @@ enum frame_flag {
     FRAME_DRAFTED = 1,
     FRAME_HOLDS = 2, /* something that has a level, or an operation in the survey */
     FRAME_HAS_DETAILS = 4,
-    FRAME_IS_NO_CALL = 8, /* but a fork, a team, a task, or the bottom of the stack */
+    FRAME_IS_NO_CALL = 8,  /* but a fork, a team, a task, or the bottom of the stack */
+    FRAME_IN_STARTUP = 16, /* it is a call of start-up, or lies in one */
 };
 
 /* The hot loop sets only the members up to the flags.  The others count if a flag says so.  */
@@ -96,6 +97,9 @@ void stack_draft(struct call_stack *stack, struct draft_rank rank, const struct 
 
 /* In the survey: the operation with TICKET gets the level of the innermost call.  */
 void stack_hold_operation(struct call_stack *stack, uint32_t ticket, uint64_t time);
+
+/* For an enter that has no bytes.  */
+void stack_push_call(struct call_stack *stack, const struct stored_record *enter);
 
 /* ITEM is an enter, a fork or the begin of a team; one that ends these; or a task switch.  */
 void stack_push(struct call_stack *stack, const struct stored_item *item);

@@ -9,9 +9,10 @@ static bool has_file(const struct shrink_job *job, uint32_t stream, enum file_ki
            shrink_keeps_stream(job->trace, job->plan, stream);
 }
 
-/* Adds those of the kept processes and time to RECORDS.  */
+/* Adds those of the kept processes and time to RECORDS.  Sets *SKIPS if there are some of other
+   times.  */
 static bool read_file(const struct shrink_job *job, uint32_t stream, enum file_kind kind,
-                      GArray *records, GError **error)
+                      GArray *records, bool *skips, GError **error)
 {
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(struct missing_id));
     struct reading reading = {TRACE_DEFAULT_BUFFER, diagnostics_new(), .missing = missing};
@@ -22,9 +23,12 @@ static bool read_file(const struct shrink_job *job, uint32_t stream, enum file_k
     while ((done = otf1_stored_format.read(reader, error)) && reader->has_item) {
         struct stored_record record = reader->item.record;
         record.kind = reader->item.repeats;
-        if (job->plan->actions[record.process] == PROCESS_KEPT &&
-            shrink_keeps_time(job, record.time))
+        if (job->plan->actions[record.process] != PROCESS_KEPT)
+            continue;
+        if (shrink_keeps_time(job, record.time))
             snapshots_add(records, record, reader->item.bytes, reader->item.since);
+        else
+            *skips = true;
     }
     otf1_stored_format.close(reader);
     cut_free(joined);
@@ -37,7 +41,8 @@ static bool rewrite_stream(const struct shrink_job *job, uint32_t stream, enum f
                            GError **error)
 {
     g_autoptr(GArray) records = snapshots_new();
-    if (!read_file(job, stream, kind, records, error) ||
+    bool skips = false;
+    if (!read_file(job, stream, kind, records, &skips, error) ||
         (kind == FILE_SNAPSHOTS && !cutter_sift_snapshots(job->cutter, stream, records, error)))
         return false;
     if (!records->len)
@@ -55,14 +60,29 @@ static bool rewrite_stream(const struct shrink_job *job, uint32_t stream, enum f
     return staging_close_stream(job->staging, out, error);
 }
 
+/* Those of some streams alone would pass for the whole trace's.  */
+static bool find_lost_statistics(struct shrink_job *job, GError **error)
+{
+    job->lost_statistics = false;
+    for (uint32_t i = 0; !job->lost_statistics && i < job->trace->stream_count; i++) {
+        if (!has_file(job, i, FILE_SUMMARIES))
+            continue;
+        g_autoptr(GArray) records = snapshots_new();
+        bool skips = !cutter_keeps_statistics(job->cutter);
+        if (!skips && !read_file(job, i, FILE_SUMMARIES, records, &skips, error))
+            return false;
+        job->lost_statistics = skips && !records->len;
+    }
+    return true;
+}
+
 bool rewrite_snapshots(struct shrink_job *job, GError **error)
 {
     const struct layout *layout = &((const struct otf1_trace *)job->trace)->layout;
     uint64_t bytes = 0;
-    job->lost_statistics = false;
+    if (!find_lost_statistics(job, error))
+        return false;
     for (uint32_t i = 0; i < job->trace->stream_count; i++) {
-        job->lost_statistics |=
-            has_file(job, i, FILE_SUMMARIES) && !cutter_keeps_statistics(job->cutter);
         if (!has_file(job, i, FILE_SNAPSHOTS))
             continue;
         g_autofree char *path = layout_path(
