@@ -32,18 +32,20 @@ static void drop_growth(const struct definitions *definitions, struct rows *coun
 }
 
 static void warn_of_falls(const struct trace *trace, uint32_t process,
-                          const struct counter_row *row, struct diagnostics *diagnostics)
+                          const struct counter_row *row, bool part, struct diagnostics *diagnostics)
 {
     const struct definitions *definitions = trace->definitions;
     struct place place = {trace->streams[definitions->processes[process].stream].path, 0};
     for (uint64_t i = 0; i < row->falls; i++)
         diagnostics_add(
-            diagnostics, SEVERITY_WARNING, place,
-            _("the accumulating counter '%s' goes down; counted that as negative growth"),
+            diagnostics, part ? SEVERITY_NOTE : SEVERITY_WARNING, place,
+            part ? _("the counter '%s' claims to accumulate, but goes down; counted that as "
+                     "negative growth, though the whole trace may show it to be a level")
+                 : _("the accumulating counter '%s' goes down; counted that as negative growth"),
             definitions->counters[row->counter].name);
 }
 
-void counters_settle(struct trace *trace, struct process_table *tables,
+void counters_settle(struct trace *trace, struct process_table *tables, bool part,
                      struct diagnostics *diagnostics)
 {
     struct process_table *counters = &tables[TABLE_COUNTERS];
@@ -52,7 +54,7 @@ void counters_settle(struct trace *trace, struct process_table *tables,
         struct counter_row *rows = counters->of[process].data;
         for (size_t i = 0; i < counters->of[process].count; i++) {
             if (trace->definitions->counters[rows[i].counter].accumulates)
-                warn_of_falls(trace, process, &rows[i], diagnostics);
+                warn_of_falls(trace, process, &rows[i], part, diagnostics);
             else
                 rows[i].growth = 0;
         }

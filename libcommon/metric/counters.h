@@ -34,6 +34,7 @@ extern const struct collector counter_collector;
 struct trace;
 
 /* Makes a level of each counter of TRACE that is one on any process, and takes its growth out of
-   the collector's TABLES.  Warns of the other counters that go down.  */
-void counters_settle(struct trace *trace, struct process_table *tables,
+   the collector's TABLES.  Warns of the other counters that go down.  If the samples are only a
+   PART of the run's, those may be levels too, and get a note instead.  */
+void counters_settle(struct trace *trace, struct process_table *tables, bool part,
                      struct diagnostics *diagnostics);

@@ -151,14 +151,16 @@ static void ignore_new_levels(struct process_table *counters)
 }
 
 static struct profile *assemble(struct trace *trace, struct scan_result *result,
-                                struct collection *own, bool is_rescan)
+                                struct collection *own, const struct scan_options *options)
 {
     struct process_table *operations = own[OWN_OPERATIONS].tables;
     struct process_table *counters = own[OWN_COUNTERS].tables;
     struct profile *profile = profile_new(trace->definitions);
-    if (is_rescan)
+    if (options->rescan)
         ignore_new_levels(&counters[TABLE_COUNTERS]);
-    counters_settle(trace, counters, result->diagnostics);
+    bool is_part = options->rescan || options->processes || options->interval.has_from ||
+                   options->interval.has_to || trace->definitions->shrunk_from;
+    counters_settle(trace, counters, is_part, result->diagnostics);
     forks_settle(trace->definitions, &result->calls);
     diagnostics_merge(profile->diagnostics, result->diagnostics);
     g_free(profile->selected);
@@ -205,7 +207,7 @@ struct profile *profile_from_events(struct trace *trace, const struct scan_optio
     struct scan_result result;
     struct profile *profile = NULL;
     if (scan_events(trace, options, all, count, &result, error))
-        profile = assemble(trace, &result, own, options->rescan != NULL);
+        profile = assemble(trace, &result, own, options);
     if (profile && cut)
         weighted_exclude_gaps(cut, &profile->lifetimes);
     cut_free(cut);

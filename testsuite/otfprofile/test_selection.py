@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from support import call, enter, leave, profile, receive, sample, send, write_trace
+from support import call, enter, leave, profile, receive, run, sample, send, write_trace
 from support.reference import reference_rows
 
 
@@ -86,3 +86,14 @@ def test_item_that_matches_nothing_gets_a_warning(trace):
     result = profile(trace, "--processes", "10,77")
     assert list(result.functions) == [("P10", "f")]
     assert "77" in result.stderr
+
+
+def test_a_part_of_a_level_passes_as_the_whole_does():
+    """Up to 0.35 s, the one step down could be a stray sample."""
+    samples = [(100 * at, f"CNT1V{value:x}") for at, value in enumerate([5, 9, 8, 9, 4, 3, 2, 1])]
+    trace = write_trace({1: call(1, 0, 1000, *samples)}, {1: "main"},
+                        definitions=['DCNT1G0NM"power"P0U"W"'])
+    assert "showed it as a level" in profile(trace, "--strict").stderr
+    run("otfshrink", "-i", trace, "-o", "cut", "--time", ":0.35")
+    for part in profile(trace, "--strict", "--time", ":0.35"), profile("cut", "--strict"):
+        assert "may show it to be a level" in part.stderr
