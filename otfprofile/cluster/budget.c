@@ -10,6 +10,17 @@
 #define LOOPS_SHARE 0.8
 /* In the overall error, for which iterations are given up.  */
 #define LEAST_GAIN 0.01
+/* Of the iterations, if they do not fit with all their calls.  */
+#define FIRST_STEP 0.75
+
+struct search {
+    struct job *job;
+    const struct budget_request *request;
+    struct budget_result *result; /* of the last try */
+    struct time_sample best;
+    double least_error;
+    bool has_best; /* the last try was of that sample */
+};
 
 /* Empty for an end of the run.  */
 static struct decimal time_argument(const struct profile *profile, uint64_t time)
@@ -115,12 +126,14 @@ static void describe(const struct trace *shrunk, const struct loss *loss,
 }
 
 /* Makes the trace with SAMPLE, and measures the error on it, as its readers will weigh it.  */
-static bool try_sample(struct job *job, const struct budget_request *request,
-                       const struct time_sample *sample, struct budget_result *result,
+static bool try_sample(const struct search *search, const struct time_sample *sample, bool quiet,
                        GError **error)
 {
+    struct job *job = search->job;
+    const struct budget_request *request = search->request;
+    struct budget_result *result = search->result;
     g_autoptr(GPtrArray) options = make_options(job, request->bytes, sample->windows);
-    if (!shrink_run(job, request->name, (const char *const *)options->pdata, error))
+    if (!shrink_run(job, request->name, (const char *const *)options->pdata, quiet, error))
         return false;
     g_autofree char *path = trace_shrunk_path(job->trace, request->name);
     struct scan_options scan = scan_default_options();
@@ -139,23 +152,58 @@ static bool try_sample(struct job *job, const struct budget_request *request,
     return done;
 }
 
+/* Takes SAMPLE, and tries it in place of the best so far.  Returns whether it keeps all calls.  */
+static bool try_instead(struct search *search, struct time_sample sample)
+{
+    const struct budget_result *result = search->result;
+    /* The note on many windows may not fit where the first sample did.  */
+    bool made = try_sample(search, &sample, true, NULL);
+    bool is_whole = made && !result->lacks_calls;
+    search->has_best =
+        made && result->overall_error < search->least_error + (is_whole ? 1 : -1) * LEAST_GAIN;
+    if (search->has_best)
+        search->least_error = result->overall_error;
+    g_array_unref(search->has_best ? search->best.windows : sample.windows);
+    if (search->has_best)
+        search->best = sample;
+    return is_whole;
+}
+
+/* The size of an iteration is only estimated.  Each try reads the trace, so the steps grow.  */
+static void try_fewer(struct search *search, const struct phases *phases, double share)
+{
+    uint32_t last = search->best.kept;
+    double step = FIRST_STEP;
+    while (share > 0) {
+        share = share * UINT32_MAX < 1 ? 0 : share * step;
+        step *= step;
+        /* Where the short calls hold much of the time, one whole iteration is worth more than
+           several without them.  */
+        if (share == 0 && search->least_error <= LOSS_LARGE_ERROR)
+            return;
+        struct time_sample sample = sample_choose(phases, share);
+        if (sample.kept >= last) {
+            g_array_unref(sample.windows);
+            continue;
+        }
+        last = sample.kept;
+        if (try_instead(search, sample))
+            return;
+    }
+}
+
 bool budget_shrink(struct job *job, const struct budget_request *request,
                    struct budget_result *result, GError **error)
 {
     const struct phases *phases = job->settings.analysis.phases;
     uint64_t kept = request->loss->bytes - request->loss->saved_bytes;
-    struct time_sample few = sample_choose(
-        phases, kept > request->bytes ? LOOPS_SHARE * (double)request->bytes / (double)kept : 1);
-    struct time_sample fewest = sample_choose(phases, 0);
-    bool done = try_sample(job, request, &few, result, error);
-    /* Where the short calls hold much of the time, one whole iteration is worth more than several
-       without them.  */
-    double first_error = result->overall_error;
-    if (done && result->lacks_calls && first_error > LOSS_LARGE_ERROR && fewest.kept < few.kept)
-        done = try_sample(job, request, &fewest, result, error) &&
-               (result->overall_error < first_error - LEAST_GAIN ||
-                try_sample(job, request, &few, result, error));
-    g_array_unref(few.windows);
-    g_array_unref(fewest.windows);
+    double share = kept > request->bytes ? LOOPS_SHARE * (double)request->bytes / (double)kept : 1;
+    struct search search = {job, request, result, sample_choose(phases, share), .has_best = true};
+    bool done = try_sample(&search, &search.best, false, error);
+    search.least_error = result->overall_error;
+    if (done && result->lacks_calls)
+        try_fewer(&search, phases, share);
+    done = done && (search.has_best || try_sample(&search, &search.best, true, error));
+    g_array_unref(search.best.windows);
     return done;
 }

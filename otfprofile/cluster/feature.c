@@ -244,7 +244,7 @@ static bool shrink(void *data, GError **error)
     if (state->max_size)
         return shrink_to_budget(state, error);
     const char *const copying[] = {state->copy ? "--copy" : NULL, NULL};
-    return shrink_run(state->job, state->shrunk_name, copying, error);
+    return shrink_run(state->job, state->shrunk_name, copying, false, error);
 }
 
 static void clear(void *data)

@@ -30,7 +30,8 @@ char *shrink_find_program(const char *own_path, const char *installed_name)
     return path ? path : g_find_program_in_path(installed_name);
 }
 
-bool shrink_run(struct job *job, const char *name, const char *const *options, GError **error)
+bool shrink_run(struct job *job, const char *name, const char *const *options, bool quiet,
+                GError **error)
 {
     g_autofree char *own_path = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *program = shrink_find_program(own_path, OTFSHRINK_INSTALLED_NAME);
@@ -47,7 +48,7 @@ bool shrink_run(struct job *job, const char *name, const char *const *options, G
     job_tell(job, 2, _("Running %s"), command);
 
     int status = 0;
-    if (!outputs_run_program(job->outputs, argv, NULL, NULL, false, &status, error))
+    if (!outputs_run_program(job->outputs, argv, NULL, NULL, quiet, &status, error))
         return false;
     if (WIFSIGNALED(status))
         return fail(error, _("%s: not made, as %s was ended by signal %d"), name, program,

@@ -9,5 +9,6 @@
 char *shrink_find_program(const char *own_path, const char *installed_name);
 
 /* Shrinks the job's trace to NAME by the map that the job has written.  The further OPTIONS of
-   otfshrink end with NULL.  */
-bool shrink_run(struct job *job, const char *name, const char *const *options, GError **error);
+   otfshrink end with NULL.  With QUIET, it prints nothing.  */
+bool shrink_run(struct job *job, const char *name, const char *const *options, bool quiet,
+                GError **error);

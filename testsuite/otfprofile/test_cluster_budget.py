@@ -71,6 +71,17 @@ def test_one_whole_iteration_rather_than_three_without_their_calls():
     assert estimate("small")["cell"] == pytest.approx(2 * 20 * 0.1, rel=0.06)
 
 
+@pytest.mark.parametrize("size", range(9_000, 15_000, 1500))
+def test_fewer_iterations_rather_than_fewer_calls(size):
+    """The set-up takes more of the budget than is allowed for. A step takes less than 1 kB."""
+    step = Call("step", 0, [Call("solve", 50), *[Call("cell", 1)] * 25, Call("MPI_Allreduce", 5)])
+    set_up = [Call(f"read{index}", 1) for index in range(90)]
+    done = shrink(write_calls(*[[*set_up, *[step] * 60]] * 2), size)
+    assert size_of(Path("small.otf")) <= size and "lacks" not in done.stdout
+    kept = profile("small").functions
+    assert kept["P1", "cell"][0] == 25 * kept["P1", "solve"][0] >= 25 * 3
+
+
 @needs_otf2
 def test_the_sample_of_an_archive():
     trace = mktrace("-p", 8, "-k", 2, "-n", 300, "-F", "otf2")
