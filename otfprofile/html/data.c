@@ -33,8 +33,9 @@ static void add_language(struct json *json)
 }
 
 /* What casts doubt on every view.  */
-static void add_doubts(struct json *json, const struct profile *profile)
+static void add_doubts(struct json *json, const struct page *page)
 {
+    const struct profile *profile = page->profile;
     json_begin_array(json, "doubts");
     if (diagnostics_worst(profile->diagnostics) == SEVERITY_DAMAGE)
         json_string(json, NULL, _("The trace is damaged: this shows only what could be read."));
@@ -45,7 +46,18 @@ static void add_doubts(struct json *json, const struct profile *profile)
             units_count(profile->definitions->ticks_per_second).text);
         json_string(json, NULL, text);
     }
+    const struct section *shrunk = report_find_section(page->report, "shrunk");
+    if (shrunk)
+        json_string(json, NULL, shrunk->paragraphs->pdata[0]);
     json_end_array(json);
+}
+
+static bool lacks_processes(const struct profile *profile)
+{
+    for (uint32_t i = 0; i < profile->definitions->process_count; i++)
+        if (!profile->selected[i] && profile->definitions->processes[i].stream != NO_INDEX)
+            return true;
+    return false;
 }
 
 /* The object is left open.  */
@@ -61,7 +73,8 @@ static struct json serialise(const struct page *page, const GArray *members, str
     json_integer(&json, "interval", profile->end - profile->begin);
     json_bool(&json, "fromSummaries", profile->from_summaries);
     json_bool(&json, "served", page->kind != PAGE_FILE);
-    add_doubts(&json, profile);
+    json_bool(&json, "lacksProcesses", lacks_processes(profile));
+    add_doubts(&json, page);
     parts_describe(&json, page, &parts);
     data_add_report(&json, page);
     data_add_calls(&json, page, &parts, detail.calls);

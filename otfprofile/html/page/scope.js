@@ -85,12 +85,16 @@ function processChoice() {
         return !WHOLE_PARTS.some(part => holdsPart(range, part));
     });
     if (absent.length && absent.length === items.length)
-        return refuse(fill(_("None of the chosen processes is in this trace, whose ids are %s."),
+        return refuse(fill(WHOLE.lacksProcesses
+            ? _("None of the chosen processes was read: otfprofile was run for the ids %s only.")
+            : _("None of the chosen processes is in this trace, whose ids are %s."),
             listOfParts(WHOLE_PARTS).replace(/^(.{200}).+/, "$1…")));
+    const lacking = WHOLE.lacksProcesses
+        ? _("No process with the id %s was read. The others are shown.")
+        : _("There is no process with the id %s. The others are shown.");
     return {
         ranges: items.map(parseIds),
-        problem: absent.length
-            ? fill(_("There is no process with the id %s. The others are shown."), absent.join()) : "",
+        problem: absent.length ? fill(lacking, absent.join()) : "",
     };
 }
 

@@ -33,11 +33,13 @@ async function ask(topic, path, query) {
             search.set(name, typeof value === "number" ? value.toFixed(0) : value);
     const {ok, text} = await fetch(`${path}?${search}`, {signal: question.signal})
         .then(async response => ({ok: response.ok, text: await response.text()}))
-        .catch(() => ({ok: false, text: _("it cannot be reached; is otfprofile still running?")}));
+        .catch(() => ({ok: false, text: null}));
     if (question.signal.aborted)
         return new Promise(() => {});
     QUESTIONS.delete(topic);
+    if (text === null)
+        throw new Error(_("The server cannot be reached; is otfprofile still running?"));
     if (!ok)
-        throw new Error(fill(_("No answer from the server: %s"), text.trim()));
+        throw new Error(fill(_("This cannot be shown: %s"), text.trim()));
     return parseData(text);
 }

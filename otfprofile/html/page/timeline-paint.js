@@ -204,6 +204,29 @@ function paintBand(painter, band) {
         paintCurve(painter, curve, band.bottom - Scene.scrolled);
 }
 
+/**
+ * Hatches what otfshrink cut out, which would look like time outside any call.
+ * @param {Painter} painter
+ * @param {Stretch} stretch what the canvas shows
+ * @param {number} top
+ */
+function paintGaps({context, theme}, {from, to}, top) {
+    const {clientWidth: width, clientHeight: height} = context.canvas;
+    const place = (/** @type {number} */ time) => clamp((time - from) / (to - from), 0, 1) * width;
+    const area = new Path2D();
+    for (const gap of TIMELINE.gaps)
+        area.rect(place(gap.from), top, place(gap.to) - place(gap.from), height - top);
+    const lines = new Path2D();
+    for (let x = -height; TIMELINE.gaps.length && x < width; x += 8)
+        lines.addPath(new Path2D(`M${x} 0l${height} ${height}`));
+    context.save();
+    context.clip(area);
+    Object.assign(context, {fillStyle: theme("--card"), strokeStyle: theme("--edge"), lineWidth: 1});
+    context.fill(area);
+    context.stroke(lines);
+    context.restore();
+}
+
 function visibleMarkers() {
     return TIMELINE.markers.filter(({id, time}) => time >= Scene.from && time <= Scene.to &&
         (!id || yOf(id) > 0 && yOf(id) < Scene.height + Scene.rowHeight));

@@ -82,6 +82,7 @@ function paintStrip() {
                 place(column.to) - place(column.from), height);
         }
     }
+    paintGaps(painter, TIMELINE, top);
 }
 
 function paintRuler() {

@@ -80,6 +80,7 @@ function timelineLegend(painted) {
         html("li", {}, html(`span.key.${layer}`), name);
     const series = [...GROUPS, WHOLE.calls.groups.length].filter(own => painted.has(own));
     return furnish(legend([...series.map(seriesEntry), OUTSIDE_CALLS]), {}, [
+        TIMELINE.gaps.length > 0 && key("gaps", _("Cut out by otfshrink")),
         TIMELINE.links && showsLayer("messages") && key("messages", _("Message")),
         TIMELINE.links && showsLayer("waits") &&
             key("waits", _("Wait, with a dashed arrow to its cause")),
@@ -102,6 +103,7 @@ function paintTimeline(resized) {
     const complete = requestTile();
     const painter = painterFor(canvas);
     visibleBands().forEach(band => paintBand(painter, band));
+    paintGaps(painter, Scene, 0);
     const notes = paintLinks(painter);
     paintMarkers(painter);
     paintSelection(painter);

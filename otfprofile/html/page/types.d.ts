@@ -11,6 +11,7 @@ interface Data extends Parted {
     report: RunReport;
     calls: Calls;
     served: boolean; // by otfprofile --serve, which has the rest
+    lacksProcesses: boolean; // some of the trace's were not read
     doubts: string[]; // about the whole trace
     bins: TimeBins | null;
     moments: (Moment | null)[]; // for each finding
@@ -69,6 +70,7 @@ interface Timeline {
     markerCount: number;
     markersDamaged: boolean;
     phases: Phase[] | null;
+    gaps: {from: number, to: number}[]; // what otfshrink cut out
     /** The numbers are those of messages, waits and pieces of the critical path. */
     links: {patterns: string[], counts: number[], kept: number[]} | null;
     tile?: PackedTile; // of the whole run, unless the page is served

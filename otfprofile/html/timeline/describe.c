@@ -1,6 +1,7 @@
 /* What the page knows of the timeline before any tile: rows, counters, markers and phases.  */
 #include "analysis/waits.h"
 #include "otfprofile/html/timeline/timeline.h"
+#include "trace/cut/cut.h"
 
 enum {
     MOST_ITERATIONS = 20000,
@@ -119,6 +120,25 @@ static void add_phases(struct json *json, const struct timeline *timeline)
     json_end_array(json);
 }
 
+/* The stretches that otfshrink cut out between those that it kept.  */
+static void add_gaps(struct json *json, const struct timeline *timeline)
+{
+    const char *note = timeline->profile->definitions->cut;
+    struct cut *cut = note ? cut_parse(note) : NULL;
+    json_begin_array(json, "gaps");
+    for (guint i = 1; cut && i < cut->windows->len; i++) {
+        uint64_t from = cut_window_at(cut, i - 1)->to, to = cut_window_at(cut, i)->from;
+        if (from == to)
+            continue;
+        json_begin_object(json, NULL);
+        add_time(json, "from", timeline, NO_INDEX, from);
+        add_time(json, "to", timeline, NO_INDEX, to);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    cut_free(cut);
+}
+
 static void add_links(struct json *json, const struct links *links)
 {
     if (!links) {
@@ -167,5 +187,6 @@ void timeline_describe(struct json *json, const struct timeline *timeline, const
     add_counters(json, definitions);
     add_markers(json, timeline, most_markers);
     add_phases(json, timeline);
+    add_gaps(json, timeline);
     add_links(json, timeline->links);
 }

@@ -187,6 +187,18 @@ def test_damage_is_noted_in_every_view(browser):
                             browser.one("#doubts")), view
 
 
+def test_a_cut_is_noted_in_every_view(browser):
+    trace = write_trace({1: call(1, 0, 1000, call(2, 100, 900))}, {1: "main", 2: "f"})
+    run("otfshrink", "-i", trace, "-o", "cut", "--time", ":0.3", "--time", "0.7:")
+    browser.open(write_page("cut.otf"))
+    for view in browser.each("nav a", "e.dataset.view")[1:]:
+        browser.go(f"view={view}")
+        assert "The trace was cut to a part of the run." in browser.one("#doubts"), view
+    browser.go("view=timeline")
+    assert browser.evaluate("TIMELINE.gaps") == [{"from": 300, "to": 700}]
+    assert "Cut out by otfshrink" in browser.one("#timeline-legend")
+
+
 def test_all_groups_shares_are_in_sight(browser):
     groups = range(16, 25)
     trace = write_trace({1: [event for f in groups for event in call(f, 100 * f, 100 * f + 50)]},

@@ -388,3 +388,14 @@ def test_every_view_follows_the_interval_and_the_processes(browser):
         assert "no event was read" in browser.one("#scope .problem") and browser.each(".whole")
         browser.click("#scope-clear")
         assert not browser.each(".problem, .whole")
+
+
+@needs_server
+@pytest.mark.parametrize("choice, problem", [
+    ("time=50:60", "This cannot be shown: no event was read in this interval"),
+    ("processes=6", "None of the chosen processes was read: otfprofile was run for the ids 1-4"),
+    ("processes=2,6", "No process with the id 6 was read.")])
+def test_a_choice_of_what_was_not_read(browser, choice, problem):
+    with Server(RING, "--processes", "1-4") as narrowed:
+        browser.open(narrowed.address, f"view=profile&{choice}")
+        assert browser.one("#scope .problem").startswith(problem)
