@@ -291,8 +291,13 @@ static void deliver_overlaps(struct walker *walker, struct batch *batch, const s
         clip(operation, walker->range);
         operation->row = NO_INDEX;
         struct event moved = {time, event->ref, EVENT_OPERATION, event->line};
+        /* Rows are numbered anew in the interval, so collectors must not learn earlier ones.  */
+        uint32_t row_count = walker->tree.track.row_count;
+        if (walker->phase == BEFORE_INTERVAL)
+            walker->tree.track.row_count = 0;
         deliver(walker, &(struct slice){&moved, 1, NULL, batch->operations, event->ref, 1,
                                         batch->first_line});
+        walker->tree.track.row_count = row_count;
     }
 }
 
