@@ -22,6 +22,7 @@ struct job {
 
     /* Each is NULL until its phase.  */
     struct trace *trace;
+    const struct phases *whole_run; /* only with an interval, and if the phases are asked for */
     struct profile *profile;
     struct names *names;
     struct report *report;

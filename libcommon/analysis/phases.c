@@ -33,10 +33,10 @@ static const char *work_name(const struct analysis *analysis, uint32_t function)
 static const char *phase_title(const struct phases *phases, const struct phase *phase)
 {
     static const char *const titles[PHASE_KINDS] = {N_("set-up"), N_("loop"), N_("end")};
-    if (!phases->main_loop)
+    if (!phases_divide_run(phases))
         return _("no loop");
-    return phase->kind == PHASE_SETUP && phase != phases->list ? _("between loops")
-                                                               : _(titles[phase->kind]);
+    return phase->kind == PHASE_SETUP && phase->follows_loop ? _("between loops")
+                                                             : _(titles[phase->kind]);
 }
 
 static char *describe_phase(const struct analysis *analysis, const struct phase *phase)
@@ -46,8 +46,7 @@ static char *describe_phase(const struct analysis *analysis, const struct phase 
     if (phase->kind == PHASE_END)
         return g_strdup_printf(_("%s at the end"), length.text);
     if (phase->kind == PHASE_SETUP)
-        return g_strdup_printf(phase == phases_of(analysis)->list ? _("%s of set-up")
-                                                                  : _("%s between the loops"),
+        return g_strdup_printf(!phase->follows_loop ? _("%s of set-up") : _("%s between the loops"),
                                length.text);
     if (phase->function == NO_INDEX)
         return g_strdup_printf(
@@ -68,8 +67,11 @@ static void add_outline(const struct analysis *analysis, struct section *section
         loops += phases->list[i].kind == PHASE_LOOP;
     if (loops > MOST_OUTLINED) {
         outline = describe_phase(analysis, phases->main_loop);
-        section_paragraph(section, _("The run has %u loops in turn. The longest has %s."), loops,
-                          outline);
+        section_paragraph(section,
+                          phases->scope == PHASES_CLIPPED
+                              ? _("The interval has %u loops in turn. The longest has %s.")
+                              : _("The run has %u loops in turn. The longest has %s."),
+                          loops, outline);
         return;
     }
     for (const struct phase *phase = phases->list; phase < phases->list + phases->count; phase++) {
@@ -80,7 +82,22 @@ static void add_outline(const struct analysis *analysis, struct section *section
         /* TRANSLATORS: Joins phases, as in "11.0 s of set-up, then 15 iterations in 27.0 s".  */
         outline = before ? g_strdup_printf(_("%s, then %s"), before, part) : g_steal_pointer(&part);
     }
-    section_paragraph(section, _("The run has %s."), outline);
+    section_paragraph(
+        section, phases->scope == PHASES_CLIPPED ? _("The interval has %s.") : _("The run has %s."),
+        outline);
+}
+
+/* Which iterations of LOOP an interval holds, unless that is all of them.  */
+static void add_extent(struct section *section, const struct phase *loop)
+{
+    if (loop->iteration_count == 1 && loop->whole_count > 1)
+        section_paragraph(section, _("That is iteration %u of %u."), loop->skipped + 1,
+                          loop->whole_count);
+    else if (loop->iteration_count < loop->whole_count)
+        section_paragraph(section, _("Those are iterations %u to %u of %u."), loop->skipped + 1,
+                          loop->skipped + loop->iteration_count, loop->whole_count);
+    if (loop->is_cut_short)
+        section_paragraph(section, "%s", _("The interval begins or ends within an iteration."));
 }
 
 /* Such as "1, 8".  */
@@ -91,7 +108,7 @@ static char *list_iterations(const struct phase *loop, const struct recurrence *
     for (uint32_t i = recurrence->first; i < loop->iteration_count && listed < MOST_LISTED; i++)
         if (loop->iterations[i].cause_processes &&
             loop->iterations[i].cause == recurrence->function)
-            g_string_append_printf(list, "%s%u", listed++ ? ", " : "", i + 1);
+            g_string_append_printf(list, "%s%u", listed++ ? ", " : "", loop->skipped + i + 1);
     if (recurrence->count > listed)
         g_string_append(list, ", ...");
     return g_string_free(list, FALSE);
@@ -217,7 +234,7 @@ static void add_iterations(const struct analysis *analysis, struct section *sect
             useful += fmax(each->parallel_efficiency, 0) * (double)(each->end - each->begin);
         }
         table_row(table);
-        table_integer(table, first + 1);
+        table_integer(table, loop->skipped + first + 1);
         table_number(table, ticks / count / (double)analysis->definitions->ticks_per_second);
         table_number(table, analysis->lacks_names ? NAN : useful / ticks);
     }
@@ -256,7 +273,7 @@ static void add_over_time(const struct analysis *analysis, struct section *secti
         if (phase != last && phase->kind == PHASE_LOOP)
             table_printf(table, P_("%s iteration", "%s iterations", phase->iteration_count),
                          units_count(phase->iteration_count).text);
-        else if (phase != last)
+        else if (phase != last && phases->scope != PHASES_UNKNOWN)
             table_text(table, phase_title(phases, phase));
         last = phase;
     }
@@ -270,7 +287,16 @@ void topic_phases(const struct analysis *analysis)
     struct section *section = report_section(analysis->report, "phases", _("Phases"));
     if (phases->main_loop) {
         add_outline(analysis, section);
+        add_extent(section, phases->main_loop);
         add_variation(analysis, section, phases->main_loop);
+    } else if (phases_divide_run(phases)) {
+        add_outline(analysis, section);
+    } else if (phases->scope == PHASES_UNKNOWN) {
+        section_paragraph(
+            section, "%s",
+            _("--phases reads the whole run, to tell which phases lie in the interval."));
+    } else if (phases->scope == PHASES_CLIPPED) {
+        section_paragraph(section, "%s", _("No phase lies in the interval."));
     } else {
         section_paragraph(section, "%s",
                           _("No loop was found. If the run has one, --step names the function of "
@@ -280,6 +306,8 @@ void topic_phases(const struct analysis *analysis)
     if (!phases->count)
         return;
     add_over_time(analysis, section);
+    if (phases->scope == PHASES_UNKNOWN)
+        return;
     add_phases(analysis, section);
     for (const struct phase *phase = phases->list; phase < phases->list + phases->count; phase++)
         if (phase->kind == PHASE_LOOP)

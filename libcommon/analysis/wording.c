@@ -381,26 +381,28 @@ static const char *advise_on_waiting(const struct wording *wording)
 
 static bool has_several_loops(const struct phases *phases)
 {
-    return phases_loop_ticks(phases) > phases->main_loop->end - phases->main_loop->begin;
+    return phases->main_loop &&
+           phases_loop_ticks(phases) > phases->main_loop->end - phases->main_loop->begin;
 }
 
 static const char *describe_phase(const struct wording *wording, const char *amount)
 {
     const struct phases *phases = wording->analysis->options->phases;
     const struct target_place *place = &wording->cause->place;
-    if (!phases || !phases->main_loop || place->ticks <= 0)
+    if (!phases || !phases_divide_run(phases) || place->ticks <= 0)
         return is_called_once(wording) ? phrase(wording, _("%s, in a single call"), amount)
                                        : amount;
     double loop = place->by_phase[PHASE_LOOP] / place->ticks;
     double length = (double)phases_loop_ticks(phases);
-    if (loop >= PHASE_SHARE && has_several_loops(phases))
+    bool is_in_loop = loop >= PHASE_SHARE && wording->cause->saving <= length;
+    if (is_in_loop && has_several_loops(phases))
         /* TRANSLATORS: As in "360 ms (23.5 %), in a loop", where the run has several.  */
         return phrase(wording, _("%s, in a loop"), amount);
-    if (loop >= PHASE_SHARE && length < WHOLE_LOOP_SHARE * wording->causes->run_ticks)
+    if (is_in_loop && length < WHOLE_LOOP_SHARE * wording->causes->run_ticks)
         /* TRANSLATORS: As in "360 ms (23.5 %), in the loop (47.0 % of its time)".  */
         return phrase(wording, _("%s, in the loop (%s of its time)"), amount,
-                      units_percent(fmin(loop * wording->cause->saving / length, 1)).text);
-    if (loop >= PHASE_SHARE)
+                      units_percent(loop * wording->cause->saving / length).text);
+    if (is_in_loop)
         /* TRANSLATORS: As in "360 ms (23.5 %), in the loop".  */
         return phrase(wording, _("%s, in the loop"), amount);
     if (place->by_phase[PHASE_SETUP] >= PHASE_SHARE * place->ticks)
@@ -410,7 +412,7 @@ static const char *describe_phase(const struct wording *wording, const char *amo
     if (loop <= 1 - PHASE_SHARE)
         return phrase(wording, _("%s, but only once, outside the loop"), amount);
     return phrase(wording, _("%s, about %s of it in the loop"), amount,
-                  time_of(wording, loop * wording->cause->saving));
+                  time_of(wording, fmin(loop * wording->cause->saving, length)));
 }
 
 static const struct form {

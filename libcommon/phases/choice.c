@@ -70,10 +70,10 @@ static bool range_of_choice(const struct phase_choice *choice, const struct phas
     return true;
 }
 
-static bool share_interval(const struct phase_choice *choice, const struct phases *phases,
-                           const char *path, struct ranks *ranks, struct interval *interval,
-                           GError **error)
+bool phase_choice_apply(const struct phase_choice *choice, const struct phases *phases,
+                        const char *path, struct scan_options *options, GError **error)
 {
+    struct ranks *ranks = options->ranks;
     struct tick_range range = {0};
     bool found = !ranks_is_root(ranks) || range_of_choice(choice, phases, path, &range, error);
     if (!ranks_agree(ranks, found, error))
@@ -86,20 +86,7 @@ static bool share_interval(const struct phase_choice *choice, const struct phase
     if (ranks_is_root(ranks))
         buffer = (struct byte_buffer){g_memdup2(&own, sizeof own), sizeof own};
     ranks_broadcast(ranks, &buffer);
-    *interval = *(const struct interval *)buffer.data;
+    options->interval = *(const struct interval *)buffer.data;
     g_free(buffer.data);
     return true;
-}
-
-bool phase_choice_apply(const struct phase_choice *choice, struct trace *trace, const GArray *step,
-                        struct scan_options *options, GError **error)
-{
-    if (!trace->has_events)
-        return fail(error, _("%s: has statistics but no events, so it has no phases"),
-                    trace->definitions->path);
-    struct phases *phases = phases_find(trace, options, step, error);
-    bool found = phases && share_interval(choice, phases, trace->definitions->path, options->ranks,
-                                          &options->interval, error);
-    phases_free(phases);
-    return found;
 }

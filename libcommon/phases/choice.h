@@ -19,7 +19,7 @@ static inline bool phase_choice_is_made(const struct phase_choice *choice)
 bool phase_choice_parse_phase(const char *text, struct phase_choice *choice, GError **error);
 bool phase_choice_parse_iterations(const char *text, struct phase_choice *choice, GError **error);
 
-/* Reads TRACE, and sets the interval of OPTIONS, on every rank, to what CHOICE means.  STEP is as
-   in phase_search_new.  Fails if the run has no such part.  */
-bool phase_choice_apply(const struct phase_choice *choice, struct trace *trace, const GArray *step,
-                        struct scan_options *options, GError **error);
+/* Sets the interval of OPTIONS, on every rank, to what CHOICE means among the PHASES of the whole
+   run.  Fails if the run, whose trace is at PATH, has no such part.  */
+bool phase_choice_apply(const struct phase_choice *choice, const struct phases *phases,
+                        const char *path, struct scan_options *options, GError **error);

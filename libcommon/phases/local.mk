@@ -1,6 +1,8 @@
 libcommon_a_SOURCES += \
 	%D%/choice.c \
 	%D%/choice.h \
+	%D%/clip.c \
+	%D%/clip.h \
 	%D%/cores.c \
 	%D%/cores.h \
 	%D%/landmarks.c \

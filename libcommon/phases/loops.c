@@ -1,5 +1,7 @@
 #include "phases/loops.h"
 
+#include <string.h>
+
 #include "phases/median.h"
 
 /* The main loop takes this part of the run, and any other this part of the main loop's time.  */
@@ -8,12 +10,14 @@
 /* A landmark comes within this part of an iteration from its begin.  */
 #define LANDMARK_SHARE 0.02
 #define WHOLE_SHARE 0.95
+/* Of the work before an iteration's first call.  */
+#define BRIEF_SHARE 0.02
 
 struct loop {
     GArray *cuts; /* struct outline_cut */
     uint32_t step_row, landmark_rows[LANDMARKS];
     bool starts_late;
-    bool is_solver; /* each iteration communicates, and none writes output */
+    GArray *steady_rows; /* uint32_t: what each iteration calls */
 };
 
 static struct outline_cut *cut_at(const struct loop *loop, guint index)
@@ -39,6 +43,7 @@ static uint64_t ticks_of(const struct loop *loop)
 static void clear_loop(void *loop)
 {
     g_array_unref(((struct loop *)loop)->cuts);
+    g_array_unref(((struct loop *)loop)->steady_rows);
 }
 
 GArray *loops_new(void)
@@ -58,7 +63,17 @@ static uint64_t first_begin(const struct sequence *sequence, const uint32_t *sta
             (double)(sequence->calls[starts[i]].enter - sequence->calls[starts[i]].after);
     uint64_t usual = (uint64_t)median_of(leads, count - 1);
     const struct listed_call *first = &sequence->calls[starts[0]];
-    return (first->enter - first->after) / 2 <= usual ? first->after : first->enter - usual;
+    uint64_t after = first->after, brief = 0;
+    /* Brief calls may interrupt that work only the first time, as to start the threads.  */
+    for (uint32_t i = starts[0]; i-- > 0 && first->enter - after < usual / 2;) {
+        const struct listed_call *call = &sequence->calls[i];
+        brief += call->leave - call->enter;
+        if (sequence->symbols[call->symbol].is_mpi || (double)brief > BRIEF_SHARE * (double)usual)
+            break;
+        if (first->enter - call->after >= usual / 2)
+            after = call->after;
+    }
+    return (first->enter - after) / 2 <= usual ? after : first->enter - usual;
 }
 
 /* Makes the calls of SYMBOL a landmark, if each iteration has one.  */
@@ -137,15 +152,31 @@ static void leave_set_up_out(struct loop *loop, const struct sequence *sequence,
         cut_at(loop, 0)->time += first - longest;
 }
 
-static bool is_solver(const struct sequence *sequence, const struct repetition *repetition)
+int loops_occasional_by_name(const char *name)
 {
-    bool communicates = false;
-    for (uint32_t i = 0; i < sequence->symbol_count; i++) {
-        if (repetition->least[i] && sequence->symbols[i].occasional > 1)
-            return false;
-        communicates |= repetition->least[i] && sequence->symbols[i].is_mpi;
-    }
-    return communicates;
+    static const struct {
+        const char *part;
+        int weight;
+    } hints[] = {
+        {"allreduce", -1}, {"barrier", 1}, {"gather", 1}, {"mpi_reduce", 1}, {"checkpoint", 2},
+        {"restart", 2},    {"output", 2},  {"write", 2},  {"dump", 2},       {"save", 2},
+        {"print", 2},      {"plot", 2},    {"flush", 2},  {"mpi_file", 2},   {"snapshot", 2},
+    };
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
+        if (strstr(lower, hints[i].part))
+            return hints[i].weight;
+    return 0;
+}
+
+static GArray *list_steady_rows(const struct sequence *sequence,
+                                const struct repetition *repetition)
+{
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t i = 0; i < sequence->symbol_count; i++)
+        if (repetition->least[i])
+            g_array_append_val(rows, sequence->symbols[i].row);
+    return rows;
 }
 
 static struct loop loop_of(const struct sequence *sequence, const struct repetition *repetition)
@@ -157,7 +188,7 @@ static struct loop loop_of(const struct sequence *sequence, const struct repetit
                         find_step(sequence, repetition, starts[0], starts[count]),
                         {NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX},
                         false,
-                        is_solver(sequence, repetition)};
+                        list_steady_rows(sequence, repetition)};
     g_array_set_size(loop.cuts, count + 1);
     cut_at(&loop, 0)->time = first_begin(sequence, starts, count);
     for (guint i = 1; i < count; i++)
@@ -206,21 +237,52 @@ static bool fits_beside(struct loop *loop, const struct loop *longer)
     return end_of(loop) <= begin_of(longer) || begin_of(loop) >= end_of(longer);
 }
 
-/* A run that is made for tracing may have few steps, so its set-up does not count against a loop
-   that looks like a solver's.  */
-static double least_main_ticks(const struct loop *loop, uint64_t begin, uint64_t end)
+/* Whether each iteration communicates, and none writes output.  The loop's own calls decide that;
+   if they include no MPI, it is also judged by what they call in turn.  */
+static bool is_solver(const struct loop *loop, const struct track *track, const uint32_t *calls)
 {
-    double ticks = (double)(end - begin), rest = (double)(end - MIN(begin_of(loop), end));
-    return MAIN_SHARE * (loop->is_solver ? MAX(rest, FURTHER_SHARE * ticks) : ticks);
+    enum {
+        OUTSIDE,
+        OWN,
+        NESTED,
+        LEVELS
+    };
+    g_autofree uint8_t *levels = g_new0(uint8_t, track->row_count);
+    bool communicates[LEVELS] = {0}, writes[LEVELS] = {0};
+    for (guint i = 0; i < loop->steady_rows->len; i++)
+        levels[g_array_index(loop->steady_rows, uint32_t, i)] = OWN;
+    for (uint32_t i = 0; i < track->row_count; i++) {
+        const struct track_row *row = &track->rows[i];
+        if (row->parent != NO_INDEX && levels[row->parent] != OUTSIDE &&
+            calls[i] >= loop->cuts->len - 1)
+            levels[i] = NESTED;
+        if (levels[i] == OUTSIDE)
+            continue;
+        communicates[levels[i]] |= row->role == ROLE_MPI;
+        writes[levels[i]] |=
+            loops_occasional_by_name(track->definitions->functions[row->function].name) > 1;
+    }
+    return !writes[OWN] && (communicates[OWN] || (communicates[NESTED] && !writes[NESTED]));
 }
 
-static void keep_main_loops(GArray *loops, uint64_t begin, uint64_t end)
+/* A run that is made for tracing may have few steps, so its set-up does not count against a loop
+   that looks like a solver's.  */
+static double least_main_ticks(const struct loop *loop, const struct track *track,
+                               const uint32_t *calls, uint64_t begin, uint64_t end)
+{
+    double ticks = (double)(end - begin), rest = (double)(end - MIN(begin_of(loop), end));
+    return MAIN_SHARE * (is_solver(loop, track, calls) ? MAX(rest, FURTHER_SHARE * ticks) : ticks);
+}
+
+static void keep_main_loops(GArray *loops, const struct track *track, const uint32_t *calls,
+                            uint64_t begin, uint64_t end)
 {
     g_array_sort(loops, compare_ticks);
     for (guint i = 0; i < loops->len;) {
         struct loop *all = &g_array_index(loops, struct loop, 0);
-        bool keep = (double)ticks_of(&all[i]) >=
-                    (i ? FURTHER_SHARE * (double)ticks_of(all) : least_main_ticks(all, begin, end));
+        bool keep =
+            (double)ticks_of(&all[i]) >= (i ? FURTHER_SHARE * (double)ticks_of(all)
+                                            : least_main_ticks(all, track, calls, begin, end));
         for (guint longer = 0; keep && longer < i; longer++)
             keep = fits_beside(&all[i], &all[longer]);
         if (keep)
@@ -282,7 +344,7 @@ static uint64_t path_of_row(const struct track *track, uint32_t row)
 void loops_choose(GArray *loops, const struct track *track, const uint32_t *calls, uint64_t begin,
                   uint64_t end, struct rows *results)
 {
-    keep_main_loops(loops, begin, end);
+    keep_main_loops(loops, track, calls, begin, end);
     GArray *chosen = g_array_new(FALSE, FALSE, sizeof(struct outline_loop));
     GArray *cuts = g_array_new(FALSE, FALSE, sizeof(struct outline_cut));
     for (guint i = 0; i < loops->len; i++) {

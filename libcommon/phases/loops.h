@@ -4,6 +4,9 @@
 #include "phases/outline.h"
 #include "phases/sequence.h"
 
+/* The "occasional" of a struct symbol whose function has NAME.  */
+int loops_occasional_by_name(const char *name);
+
 /* An array for the functions below.  Unref it.  */
 GArray *loops_new(void);
 

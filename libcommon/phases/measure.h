@@ -14,6 +14,12 @@ struct phase_search {
     uint32_t loop_count, cut_count;
     bool has_teams; /* so further threads are taken to be idle outside calls */
     uint64_t bins_begin, bin_ticks;
+    enum phases_scope scope;
+    uint32_t process_id;
+    /* Only on the root, and with PHASES_CLIPPED.  */
+    const struct phases *whole;
+    struct tick_range range;
+    struct loop_source *sources; /* by loop */
 };
 
 static inline uint32_t search_part_count(const struct phase_search *search)

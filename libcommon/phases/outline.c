@@ -3,8 +3,6 @@
    call ends.  */
 #include "phases/outline.h"
 
-#include <string.h>
-
 #include "phases/loops.h"
 #include "util/idmap.h"
 
@@ -66,24 +64,6 @@ static void pop_frame(struct state *state, uint64_t time)
     g_array_set_size(state->frames, state->frames->len - 1);
 }
 
-/* See struct symbol.  */
-static int occasional_by_name(const char *name)
-{
-    static const struct {
-        const char *part;
-        int weight;
-    } hints[] = {
-        {"allreduce", -1}, {"barrier", 1}, {"gather", 1}, {"mpi_reduce", 1}, {"checkpoint", 2},
-        {"restart", 2},    {"output", 2},  {"write", 2},  {"dump", 2},       {"save", 2},
-        {"print", 2},      {"plot", 2},    {"flush", 2},  {"mpi_file", 2},   {"snapshot", 2},
-    };
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
-        if (strstr(lower, hints[i].part))
-            return hints[i].weight;
-    return 0;
-}
-
 static uint32_t symbol_of(struct frame *frame, const struct track *track, uint32_t row)
 {
     uint64_t key = idmap_pair(row, frame->partner);
@@ -91,7 +71,7 @@ static uint32_t symbol_of(struct frame *frame, const struct track *track, uint32
     if (index != NO_INDEX || frame->symbols->len == MOST_SYMBOLS)
         return index;
     const struct function *function = &track->definitions->functions[track->rows[row].function];
-    struct symbol symbol = {row, occasional_by_name(function->name),
+    struct symbol symbol = {row, loops_occasional_by_name(function->name),
                             track->rows[row].role == ROLE_WORK, track->rows[row].role == ROLE_MPI};
     idmap_set(&frame->symbol_of, key, frame->symbols->len);
     g_array_append_val(frame->symbols, symbol);

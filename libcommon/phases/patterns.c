@@ -54,8 +54,8 @@ static void find_cause(struct iteration *iteration, uint32_t segment,
     }
 }
 
-static void find_unusual(struct phase *loop, uint32_t first_segment,
-                         const struct process_table *segments)
+void patterns_find_unusual(struct phase *loop, uint32_t first_segment,
+                           const struct process_table *segments)
 {
     uint32_t count = loop->iteration_count;
     g_autofree double *usual = g_new(double, count), *scratch = g_new(double, count);
@@ -167,13 +167,14 @@ static double change_between_halves(const struct phase *loop)
     return trimmed_mean(loop, half, loop->iteration_count) - trimmed_mean(loop, 0, half);
 }
 
-static void find_trend(struct phase *loop, const struct process_table *trends, uint32_t workers)
+static void find_trend(struct phase *loop, uint32_t index, const struct process_table *trends,
+                       uint32_t workers)
 {
     double observed = 2 * change_between_halves(loop);
     struct trend trend = {0};
     for (uint32_t process = 0; process < trends->process_count; process++) {
         const struct trend_row *rows = trends->of[process].data;
-        const struct trend_row *row = rows ? &rows[loop->number - 1] : NULL;
+        const struct trend_row *row = rows ? &rows[index] : NULL;
         if (row && row->ticks * observed > 0 && fabsf(row->ticks) > fabs(trend.ticks))
             trend = (struct trend){true, row->function, process, row->ticks};
     }
@@ -184,20 +185,19 @@ static void find_trend(struct phase *loop, const struct process_table *trends, u
     uint32_t alike = 0;
     for (uint32_t process = 0; process < trends->process_count; process++) {
         const struct trend_row *rows = trends->of[process].data;
-        alike += rows && rows[loop->number - 1].function == trend.function &&
-                 rows[loop->number - 1].ticks / trend.ticks > 0.5;
+        alike +=
+            rows && rows[index].function == trend.function && rows[index].ticks / trend.ticks > 0.5;
     }
     if (workers > 1 && 2 * alike > workers)
         trend.process = NO_INDEX;
     loop->trend = trend;
 }
 
-void patterns_find(struct phase *loop, uint32_t first_segment, const struct process_table *tables)
+void patterns_find(struct phase *loop, uint32_t index, const struct process_table *tables)
 {
     uint32_t workers = 0;
     for (uint32_t process = 0; process < tables[MEASURE_PARTS].process_count; process++)
         workers += tables[MEASURE_PARTS].of[process].count > 0;
-    find_unusual(loop, first_segment, &tables[MEASURE_SEGMENTS]);
     find_recurrences(loop, workers);
-    find_trend(loop, &tables[MEASURE_TRENDS], workers);
+    find_trend(loop, index, &tables[MEASURE_TRENDS], workers);
 }

@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "metric/keyed.h"
+#include "phases/clip.h"
 #include "phases/cores.h"
-#include "phases/measure.h"
 #include "phases/median.h"
 #include "phases/patterns.h"
 
@@ -153,7 +153,7 @@ static void add_iterations(const struct assembly *assembly, struct phase *phase,
     phase->number = number;
     if (loop->has_function)
         phase->function = function_with_id(assembly->definitions, loop->function_id);
-    phase->iteration_count = loop->iterations;
+    phase->iteration_count = phase->whole_count = loop->iterations;
     phase->iterations = g_new0(struct iteration, loop->iterations);
     for (uint32_t i = 0; i < loop->iterations; i++) {
         double ticks = (double)(measured[i + 1].time - measured[i].time);
@@ -164,7 +164,11 @@ static void add_iterations(const struct assembly *assembly, struct phase *phase,
                                .cause = NO_INDEX,
                                .cause_process = NO_INDEX};
     }
-    patterns_find(phase, loop->first_cut + 1, assembly->tables);
+    if (assembly->search->whole)
+        clip_iterations(phase, &assembly->search->sources[number - 1]);
+    else
+        patterns_find_unusual(phase, loop->first_cut + 1, &assembly->tables[MEASURE_SEGMENTS]);
+    patterns_find(phase, number - 1, assembly->tables);
 }
 
 /* The cut that ends PART, which is not the last.  */
@@ -193,14 +197,22 @@ static void add_phases(const struct assembly *assembly)
                                                                     : PHASE_SETUP,
                                 .begin = begin,
                                 .end = end,
+                                .follows_loop = part > 1,
                                 .function = NO_INDEX};
+        bool is_listed = part == 0 || phase->kind != PHASE_SETUP || end > begin;
+        if (search->whole && phase->kind != PHASE_LOOP) {
+            const struct phase *source = phases_at(search->whole, begin);
+            is_listed = parts == 1 || (end > begin && source->kind != PHASE_LOOP);
+            phase->kind = source->kind == PHASE_END ? PHASE_END : PHASE_SETUP;
+            phase->follows_loop = source->follows_loop;
+        }
         measure_phase(assembly, phase, part, (double)(measured_end - measured_begin));
         if (phase->kind == PHASE_LOOP)
             add_iterations(assembly, phase, part / 2 + 1);
         const struct phase *longest = phases->main_loop;
         if (phase->kind == PHASE_LOOP && (!longest || end - begin > longest->end - longest->begin))
             phases->main_loop = phase;
-        phases->count += part == 0 || phase->kind != PHASE_SETUP || end > begin;
+        phases->count += is_listed;
         begin = end;
         measured_begin = measured_end;
     }
@@ -252,6 +264,8 @@ struct phases *phase_search_finish(const struct phase_search *search, const stru
     const struct definitions *definitions = profile->definitions;
     g_autofree double *shares = g_new0(double, definitions->process_count);
     struct phases *phases = g_new0(struct phases, 1);
+    phases->scope = search->scope;
+    phases->process_id = search->process_id;
     phases->origin = profile->origin;
     phases->ticks_per_second = definitions->ticks_per_second;
     phases->cuts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
@@ -267,6 +281,8 @@ struct phases *phase_search_finish(const struct phase_search *search, const stru
     g_free(assembly.of);
     phases->own_cuts = collection->tables[MEASURE_CUTS];
     collection->tables[MEASURE_CUTS] = (struct process_table){0};
+    if (search->whole)
+        clip_own_cuts(search, &phases->own_cuts);
     return phases;
 }
 

@@ -1,7 +1,7 @@
 /* The phases of a run: its set-up, its loops with their iterations, and its end.  doc/explain.md
    has the method.  One process is read first, to find the loops; a scan of all then measures them:
 
-       struct phase_search *search = phase_search_new(trace, &options, NULL, &error);
+       struct phase_search *search = phase_search_new(trace, &options, NULL, NULL, &error);
        struct collection collection = phase_search_collection(search);
        ... profile_from_events with the same options, and that collection ...
        struct phases *phases = phase_search_finish(search, profile, &collection);
@@ -60,12 +60,16 @@ struct phase {
     double parallel_efficiency, load_balance, communication_efficiency; /* NAN if unknown */
     struct phase_function top[PHASE_TOP_FUNCTIONS];
     unsigned top_count;
+    bool follows_loop; /* in the whole run */
 
     /* Only of a loop.  */
     unsigned number;   /* from 1 */
     uint32_t function; /* that takes most of each step in one call, or NO_INDEX */
     uint32_t iteration_count;
     struct iteration *iterations;
+    /* How many iterations the loop has before the interval, and in the whole run.  */
+    uint32_t skipped, whole_count;
+    bool is_cut_short;   /* the interval begins or ends within an iteration */
     uint64_t median;     /* of the iterations' lengths */
     GArray *recurrences; /* struct recurrence, the largest first */
     struct trend trend;
@@ -79,8 +83,16 @@ enum activity {
     ACTIVITIES
 };
 
+enum phases_scope {
+    PHASES_SEARCHED, /* in the time that they cover */
+    PHASES_CLIPPED,  /* those of a whole run with a loop, as far as they lie in an interval */
+    PHASES_UNKNOWN,  /* of an interval without the whole run: only the bins mean anything */
+};
+
 struct phases {
-    uint64_t origin; /* the time stamp of second 0 */
+    enum phases_scope scope;
+    uint32_t process_id; /* whose loops they are; times are by its clock */
+    uint64_t origin;     /* the time stamp of second 0 */
     uint64_t ticks_per_second;
     struct phase *list; /* in the order of time; empty if there are no events */
     unsigned count;
@@ -98,9 +110,12 @@ struct phases {
 
 struct phase_search;
 
-/* STEP lists the ids of the functions whose calls are the iterations; with NULL they are found.  */
+/* STEP lists the ids of the functions whose calls are the iterations; with NULL they are found.
+   If OPTIONS has an interval, WHOLE is from phases_of_whole_run and outlives the search, or is
+   NULL.  Loops are searched for in the interval itself only if WHOLE has none.  */
 struct phase_search *phase_search_new(struct trace *trace, const struct scan_options *options,
-                                      const GArray *step, GError **error);
+                                      const GArray *step, const struct phases *whole,
+                                      GError **error);
 void phase_search_free(struct phase_search *search);
 
 /* SEARCH must outlive the scan.  */
@@ -112,12 +127,23 @@ struct phases *phase_search_finish(const struct phase_search *search, const stru
 
 /* All of the above, with a scan of its own.  */
 struct phases *phases_find(struct trace *trace, const struct scan_options *options,
-                           const GArray *step, GError **error);
+                           const GArray *step, const struct phases *whole, GError **error);
+
+/* The same without the interval of OPTIONS.  It may meet undefined ids that a scan of the interval
+   does not, and add definitions, so it must come before such a scan.  */
+struct phases *phases_of_whole_run(struct trace *trace, const struct scan_options *options,
+                                   const GArray *step, GError **error);
 
 void phases_free(struct phases *phases);
 
 /* The phase in which TIME lies, or else the nearest; NULL if there is none.  */
 const struct phase *phases_at(const struct phases *phases, uint64_t time);
+
+/* Whether they tell set-up from loop, though an interval may hold only one of these.  */
+static inline bool phases_divide_run(const struct phases *phases)
+{
+    return phases->main_loop || (phases->scope == PHASES_CLIPPED && phases->count);
+}
 
 /* Of all loops together.  */
 uint64_t phases_loop_ticks(const struct phases *phases);

@@ -30,9 +30,10 @@ struct builder {
     struct segments segments;
 };
 
+/* An arrival before the interval keeps its time, so that it stays ahead of the waits in it.  */
 static uint64_t clip(const struct builder *builder, uint64_t time)
 {
-    return CLAMP(time, builder->from, builder->to);
+    return MIN(time, builder->to);
 }
 
 /* The part of a process's life that is replayed.  A thread may be idle before its first event.  */
@@ -184,7 +185,7 @@ static void add_wait(const struct builder *builder, struct merge *merge,
     uint64_t until = MAX(begin, MIN(awaited, MIN(dependency->end, end)));
     uint64_t overshoot = MIN(awaited - MIN(awaited, until), (1U << OVERSHOOT_BITS) - 1);
     /* A call with several dependencies ends after all of them.  */
-    if (until > begin || dependency->begin == begin)
+    if (until > begin || dependency->begin == begin || merge->next[-1].kind == NODE_BEGIN)
         add_before(merge, begin, until);
     const struct node *last = merge->next - 1;
     bool arrives = last->kind == NODE_ARRIVAL && last->meeting == meeting && last->time == begin &&

@@ -7,6 +7,7 @@ struct survey {
     uint64_t balanced; /* a bit for each target */
     uint64_t *called;  /* the same, by process */
     double worst[REPLAY_MOST_TARGETS];
+    uint64_t *phase_ends; /* by the corrected clocks, as the graph's times are */
 };
 
 static void add_process(struct survey *survey, uint32_t process)
@@ -93,11 +94,33 @@ static double weigh(struct survey *survey, size_t segment, const struct work *wo
     return work->ticks * (1 - share->ticks / sharing->takers / share->most);
 }
 
+static uint64_t *correct_phase_ends(const struct replay *replay)
+{
+    const struct phases *phases = replay->phases;
+    uint32_t process = definitions_find_process(replay->profile->definitions, phases->process_id);
+    uint64_t *ends = g_new(uint64_t, phases->count);
+    for (unsigned i = 0; i < phases->count; i++)
+        ends[i] = process == NO_INDEX
+                      ? phases->list[i].end
+                      : clocks_correct(&replay->waiting->clocks, process, phases->list[i].end);
+    return ends;
+}
+
+static enum phase_kind phase_kind_at(const struct survey *survey, uint64_t time)
+{
+    const struct phases *phases = survey->replay->phases;
+    for (unsigned i = 0; i < phases->count; i++)
+        if (time < survey->phase_ends[i] || i + 1 == phases->count)
+            return phases->list[i].kind;
+    return PHASE_SETUP;
+}
+
 static void place_process(struct survey *survey, uint32_t process)
 {
     struct replay *replay = survey->replay;
     const struct node *nodes = survey->graph->nodes[process].data, *node = nodes;
     const struct lifetime *life = profile_lifetime(replay->profile, process);
+    const struct clocks *clocks = &replay->waiting->clocks;
     double *sums = &replay->ticks[(size_t)process * replay->targets.count];
     size_t segment = 0;
     VECTOR_FOR_EACH (const struct work, work, &survey->graph->work[process]) {
@@ -109,15 +132,14 @@ static void place_process(struct survey *survey, uint32_t process)
             VECTOR_AT(&sharing->shares, struct share, segment).busiest != process)
             continue;
         /* A thread's first and last node lie beyond its life.  */
-        uint64_t begin = MAX(graph_work_begin(node), life->first);
+        uint64_t begin = MAX(graph_work_begin(node), clocks_correct(clocks, process, life->first));
         double ticks = weigh(survey, segment, work, begin);
         if (ticks <= 0)
             continue;
-        uint64_t end = MAX(begin, MIN(node->time, life->last));
+        uint64_t end = MAX(begin, MIN(node->time, clocks_correct(clocks, process, life->last)));
         struct target_place *place = &replay->places[work->target];
-        const struct phase *phase = phases_at(replay->phases, begin + (end - begin) / 2);
         place->ticks += ticks;
-        place->by_phase[phase ? phase->kind : PHASE_SETUP] += ticks;
+        place->by_phase[phase_kind_at(survey, begin + (end - begin) / 2)] += ticks;
         if (ticks > survey->worst[work->target]) {
             survey->worst[work->target] = ticks;
             place->worst_process = process;
@@ -130,8 +152,12 @@ static void place_process(struct survey *survey, uint32_t process)
 void sharings_find(struct sharing *sharings, const struct graph *graph, struct replay *replay)
 {
     g_autofree uint64_t *called = g_new0(uint64_t, graph->process_count);
-    struct survey survey = {
-        .sharings = sharings, .graph = graph, .replay = replay, .called = called};
+    g_autofree uint64_t *phase_ends = correct_phase_ends(replay);
+    struct survey survey = {.sharings = sharings,
+                            .graph = graph,
+                            .replay = replay,
+                            .called = called,
+                            .phase_ends = phase_ends};
     for (unsigned i = 0; i < replay->scenario_count; i++)
         if (replay->scenarios[i].kind == SCENARIO_BALANCE ||
             replay->scenarios[i].kind == SCENARIO_CUT)

@@ -166,11 +166,12 @@ static void make_reports(struct input *input, const struct analysis_options *opt
 }
 
 static bool analyse(struct input *input, const struct scan_options *options, const GArray *step,
-                    struct match *match, struct collection *arrivals, GError **error)
+                    const struct phases *whole, struct match *match, struct collection *arrivals,
+                    GError **error)
 {
     struct analysis_options analysis = input_analysis_options;
     struct waiting *waiting = waiting_analyse(input->profile, match, input->trace, arrivals, error);
-    struct phases *phases = waiting ? phases_find(input->trace, options, step, error) : NULL;
+    struct phases *phases = waiting ? phases_find(input->trace, options, step, whole, error) : NULL;
     analysis.time_narrowed = window_narrows(&input->request.window);
     analysis.waiting = waiting;
     analysis.phases = phases;
@@ -197,10 +198,18 @@ static bool read_events(struct input *input, struct scan_options *options, GErro
     enum need need = input->request.need;
     g_autoptr(GArray) step =
         window->step ? function_ids_named(input->trace->definitions, window->step, error) : NULL;
-    if ((window->step && !step) ||
-        (phase_choice_is_made(&window->choice) &&
-         !phase_choice_apply(&window->choice, input->trace, step, options, error)))
+    if (window->step && !step)
         return false;
+    bool is_chosen = phase_choice_is_made(&window->choice);
+    struct phases *whole = NULL;
+    if ((is_chosen || (need == NEED_REPORT && window_narrows(window))) &&
+        !(whole = phases_of_whole_run(input->trace, options, step, error)))
+        return false;
+    if (is_chosen && !phase_choice_apply(&window->choice, whole, input->trace->definitions->path,
+                                         options, error)) {
+        phases_free(whole);
+        return false;
+    }
     struct collection extra[] = {{.collector = &site_collector}, {0}};
     const struct match_options match_options = {.keeps_dependencies = need == NEED_REPORT};
     struct match *match = match_new(options, &match_options);
@@ -214,10 +223,11 @@ static bool read_events(struct input *input, struct scan_options *options, GErro
     if (read && need == NEED_WAITS)
         read = profile_add_waits(input->profile, match, &extra[1], error);
     if (read && need == NEED_REPORT)
-        read = analyse(input, options, step, match, &extra[1], error);
+        read = analyse(input, options, step, whole, match, &extra[1], error);
     collection_clear(&extra[0]);
     collection_clear(&extra[1]);
     match_free(match);
+    phases_free(whole);
     return read;
 }
 

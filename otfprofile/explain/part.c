@@ -1,4 +1,5 @@
-/* --phase and --iterations.  They set the interval, so this feature comes before all others.  */
+/* --phase and --iterations.  They set the interval, and any interval takes its phases from the
+   whole run, so this feature comes before all others.  */
 #include "otfprofile/features.h"
 #include "phases/choice.h"
 #include "util/error.h"
@@ -8,6 +9,7 @@
 struct state {
     struct job *job;
     struct phase_choice choice;
+    struct phases *whole_run;
 };
 
 static bool set_phase(void *data, const struct option_use *use, GError **error)
@@ -67,19 +69,30 @@ static bool check(void *data, GError **error)
 static bool prepare(void *data, struct collection *collection, GError **error)
 {
     (void)collection;
-    const struct state *state = data;
+    struct state *state = data;
     struct job *job = state->job;
     g_autoptr(GArray) step = NULL;
-    if (!phase_choice_is_made(&state->choice))
+    bool is_chosen = phase_choice_is_made(&state->choice);
+    if (!is_chosen &&
+        !(job->settings.analysis.time_narrowed && job->wants_phases && !job->settings.statistics))
         return true;
     if (job->step && !(step = function_ids_named(job->trace->definitions, job->step, error)))
         return false;
-    if (!phase_choice_apply(&state->choice, job->trace, step, &job->settings.scan, error))
+    job->whole_run = state->whole_run =
+        phases_of_whole_run(job->trace, &job->settings.scan, step, error);
+    if (!job->whole_run || (is_chosen && !phase_choice_apply(&state->choice, job->whole_run,
+                                                             job->trace->definitions->path,
+                                                             &job->settings.scan, error)))
         return false;
     job->settings.analysis.time_narrowed = true;
     job->part = spell(&state->choice, job->step);
     job_end_phase(job, _("Finding the phases"));
     return true;
+}
+
+static void clear(void *data)
+{
+    phases_free(((struct state *)data)->whole_run);
 }
 
 const struct feature part_feature = {
@@ -88,4 +101,5 @@ const struct feature part_feature = {
     .state_size = sizeof(struct state),
     .check = check,
     .prepare = prepare,
+    .clear = clear,
 };

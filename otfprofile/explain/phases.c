@@ -45,7 +45,7 @@ static bool prepare(void *data, struct collection *collection, GError **error)
         return true;
     if (job->step && !(step = function_ids_named(job->trace->definitions, job->step, error)))
         return false;
-    state->search = phase_search_new(job->trace, &job->settings.scan, step, error);
+    state->search = phase_search_new(job->trace, &job->settings.scan, step, job->whole_run, error);
     if (state->search)
         *collection = phase_search_collection(state->search);
     return state->search;
@@ -75,7 +75,7 @@ static void write_iterations(FILE *csv, const struct phases *phases, const struc
         const struct iteration *iteration = &loop->iterations[i];
         (void)fputs("ITERATION", csv);
         csv_integer(csv, loop->number);
-        csv_integer(csv, i + 1);
+        csv_integer(csv, loop->skipped + i + 1);
         write_times(csv, phases, iteration->begin, iteration->end);
         if (isnan(iteration->parallel_efficiency))
             (void)fputc(';', csv);

@@ -152,14 +152,25 @@ static bool separate_periodic(const struct irregular *irregular, GError **error)
 {
     const struct job *job = irregular->job;
     const struct phases *phases = job->settings.analysis.phases;
+    if (job->whole_run && (!phases || job->whole_run->main_loop))
+        phases = job->whole_run;
+    if (phases && phases->scope != PHASES_UNKNOWN) {
+        periodic_separate(irregular->survey, phases);
+        return true;
+    }
     struct scan_options alone = job->settings.scan;
     alone.ranks = NULL;
     alone.progress = NULL;
-    struct phases *own = phases ? NULL : phases_find(job->trace, &alone, NULL, error);
-    bool found = phases || own;
+    /* Reading beyond the interval may add definitions, for which the profile has no room.  */
+    struct trace *trace =
+        job->settings.analysis.time_narrowed ? trace_open(job->settings.input, error) : job->trace;
+    struct phases *own = trace ? phases_of_whole_run(trace, &alone, NULL, error) : NULL;
+    bool found = own;
     if (found)
-        periodic_separate(irregular->survey, phases ? phases : own);
-    g_clear_pointer(&own, phases_free);
+        periodic_separate(irregular->survey, own);
+    phases_free(own);
+    if (trace && trace != job->trace)
+        trace_close(trace);
     return found;
 }
 
@@ -170,7 +181,9 @@ static bool analyse(void *state, const struct collection *collection, GError **e
         return true;
     irregular->survey = survey_new(irregular->job->profile, collection);
     irregular->notes = g_ptr_array_new_with_free_func(g_free);
-    return !periodic_is_possible(irregular->survey) || separate_periodic(irregular, error);
+    return !periodic_is_possible(irregular->survey,
+                                 irregular->job->settings.analysis.time_narrowed) ||
+           separate_periodic(irregular, error);
 }
 
 static void report(void *state)

@@ -16,17 +16,17 @@ static bool is_widespread(const struct subject *subject, uint32_t processes)
     return processes > 1 && processes >= LEAST_PROCESSES * subject->processes;
 }
 
-static bool is_candidate(const struct subject *subject)
+static bool is_candidate(const struct subject *subject, uint32_t iterations)
 {
     const struct irregularity *irregularity = subject->irregularity;
     return !(subject->flags & CALLS_WAIT) && is_widespread(subject, irregularity->kinds->len) &&
-           (double)irregularity->count >= FEWEST_ITERATIONS * LEAST_PROCESSES * subject->processes;
+           (double)irregularity->count >= iterations * LEAST_PROCESSES * subject->processes;
 }
 
-bool periodic_is_possible(const struct survey *survey)
+bool periodic_is_possible(const struct survey *survey, bool narrowed)
 {
     for (guint i = 0; i < survey->irregular->len; i++)
-        if (is_candidate(survey->irregular->pdata[i]))
+        if (is_candidate(survey->irregular->pdata[i], narrowed ? 1 : FEWEST_ITERATIONS))
             return true;
     return false;
 }
@@ -84,7 +84,7 @@ static uint32_t count_iterations(const struct subject *subject, const struct pha
         count += is_widespread(subject, step->processes);
         explained += is_widespread(subject, step->processes) ? (double)step->lost : 0;
     }
-    return count >= FEWEST_ITERATIONS && explained >= LEAST_LOSS * all ? count : 0;
+    return explained >= LEAST_LOSS * all ? count : 0;
 }
 
 void periodic_separate(struct survey *survey, const struct phases *phases)
@@ -92,7 +92,9 @@ void periodic_separate(struct survey *survey, const struct phases *phases)
     for (guint i = 0; i < survey->irregular->len;) {
         struct subject *subject = survey->irregular->pdata[i];
         struct irregularity *irregularity = subject->irregularity;
-        irregularity->iterations = is_candidate(subject) ? count_iterations(subject, phases) : 0;
+        uint32_t fewest = phases_is_periodic(phases, subject->function) ? 1 : FEWEST_ITERATIONS;
+        uint32_t count = is_candidate(subject, fewest) ? count_iterations(subject, phases) : 0;
+        irregularity->iterations = count >= fewest ? count : 0;
         if (!irregularity->iterations) {
             i++;
             continue;

@@ -233,7 +233,21 @@ def test_work_in_the_same_iterations_on_all_ranks_is_periodic():
 
     text = told(write_calls(*[steps(3, 10)] * 3))
     assert "it is periodic and not irregular: physics." in text and "lose" not in text
+    # An interval that holds one of them is judged by the whole run.
+    for options in ["--iterations", "2:10"], ["--time", "0.05:0.6"]:
+        text = told(write_calls(*[steps(3, 10, 17)] * 3), *options)
+        assert "it is periodic and not irregular: physics." in text and "lose" not in text
     # Once is no recurrence, and one rank is not all.
     for processes in [steps(3)] * 3, [steps(3, 10), steps(), steps()]:
         text = told(write_calls(*processes))
         assert "far longer" in text and "periodic" not in text
+
+
+def test_an_interval_that_begins_within_an_old_collective():
+    """Such a record has a duration, and reaches into the interval from before it."""
+    before = [Call("prepare", 10), Call("MPI_Bcast", 0, ["COP1C3b9aca00RT1S0R0D64"]),
+              Call("rest", 100)]
+    trace = write_calls([*before, *spiky("f", 100, [70]), *calls("g", [10] * 100)],
+                        definitions=['DCO1NM"MPI_Bcast"Y2'])
+    text = told(trace, "--time", "0.05:")
+    assert "1 call works far longer than is usual on its process, and loses 390 ms." in text

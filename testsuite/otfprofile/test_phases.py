@@ -3,14 +3,14 @@
 import pytest
 from pytest import approx
 
-from support.explaining import paragraphs
+from support.explaining import findings, paragraphs, report
 from support.generator import TICKS_PER_SECOND, mktrace
 from support.legacy_csv import profile
 from support.needs import needs_otf2
 from support.paths import sample
 from support.programs import run
 from support.step_program import Simulation
-from support.tiny_trace import call, write_trace
+from support.tiny_trace import call, receive, send, write_trace
 
 # Of the generator's workload "steps", in ticks.
 SETUP, STEP, CHECKPOINT = 900_100, 190_200, 150_000
@@ -93,6 +93,24 @@ def test_few_steps_after_a_long_set_up(function, loops):
     assert [loop[0] for loop in loops_of(simulation.program.write("otf"))] == loops
 
 
+@pytest.mark.parametrize("function, loops", [("solve", [(8, "step")]), ("write_field", [])])
+def test_few_calls_of_a_step_after_a_long_set_up(function, loops):
+    events = call(1, 0, 1500)
+    for begin in range(1500, 1596, 12):
+        events += call(2, begin, begin + 12, call(3, begin, begin + 10),
+                       call(4, begin + 10, begin + 12))
+    names = {1: "prepare", 2: "step", 3: function, 4: "MPI_Allreduce"}
+    assert loops_of(write_trace({1: events, 2: events}, names)) == loops
+
+
+def test_untraced_work_before_the_threads_start_is_in_the_first_iteration():
+    events = call(1, 150, 151)
+    for begin in range(151, 1000, 200):
+        events += call(2, begin, begin + 50)
+    trace = write_trace({1: call(3, 0, 1001, events)}, {1: "pthread_create", 2: "f", 3: "main"})
+    assert phases_of(trace)[1][:4] == ("LOOP", 0, 1.001, 5)
+
+
 def test_a_short_first_iteration_makes_no_trend():
     """From the second on, P2 keeps all at 200 ms, and what P1 does is hidden behind it."""
     def work(_, step, process):
@@ -141,6 +159,79 @@ def test_step_by_hand(steps):
 def test_a_part_is_an_interval(steps, options, begin, end):
     interval = f"{begin / TICKS_PER_SECOND:.12f}:{end / TICKS_PER_SECOND:.12f}"
     assert profile(steps, *options).text == profile(steps, "--time", interval).text
+
+
+def staggered():
+    """P1 reads for 500 ms, and saves in every fifth of 20 steps. P2 leaves each step first."""
+    simulation = Simulation(3)
+    simulation.work(1, "read", 500)
+    simulation.collective("MPI_Bcast", 1)
+    for step in range(1, 21):
+        simulation.run([("work", "f"), ("MPI_Allreduce", 0)], 1, lambda _, __, id: 10 * id + 30)
+        simulation.work(1, "save", 0 if step % 5 else 100)
+        simulation.run([("MPI_Barrier", 0), ("work", "g")], 1, lambda _, __, id: 1 + id % 2 * 4)
+    return simulation.program.write("otf")
+
+
+@pytest.mark.parametrize("first, last", [(6, 15), (2, 4), (5, 5), (1, 20)])
+def test_chosen_iterations_are_those_of_the_whole_run(first, last):
+    trace = staggered()
+    part = profile(trace, "--phases", "--iterations", f"{first}:{last}")
+    assert [(row[0], int(row[3])) for row in part.rows("PHASE")] == [("LOOP", last - first + 1)]
+    assert part.rows("ITERATION") == profile(trace, "--phases").rows("ITERATION")[first - 1:last]
+
+
+def test_a_part_keeps_the_numbers_of_its_iterations():
+    text = paragraphs(staggered(), "phases", "--phases", "--iterations", "6:15")
+    assert "Those are iterations 6 to 15 of 20." in text and "(10, 15)" in text
+
+
+def test_an_interval_clips_the_phases(steps):
+    times = [SETUP / 2, SETUP, SETUP + 2.5 * STEP]
+    begin, middle, end = (time / TICKS_PER_SECOND for time in times)
+    options = "--time", f"{begin:.12f}:{end:.12f}"
+    assert phases_of(steps, *options) == [("SETUP", approx(begin), approx(middle), 0, ""),
+                                          ("LOOP", approx(middle), approx(end), 3, "step")]
+    assert "ends within an iteration" in paragraphs(steps, "phases", "--phases", *options)
+
+
+@pytest.mark.parametrize("options, function, place", [
+    (["--phase", "setup"], "read", "only once, in set-up"),
+    (["--time", ":0.3"], "read", "only once, in set-up"),
+    (["--iterations", "5"], "save", "in the loop")])
+def test_findings_in_a_part_name_the_phase_of_the_whole_run(options, function, place):
+    first = findings(staggered(), "--explain", *options)[0]
+    assert f"in {function}" in first and place in first
+
+
+@pytest.mark.parametrize("begin", [0.52, 0.55, 0.563])
+def test_an_interval_that_begins_within_a_collective_has_no_contradictions(begin):
+    """The first MPI_Allreduce is entered at 542, 552 and 562 ms, and left at 564."""
+    assert "contradict" not in str(report(staggered(), "--explain", "--time", f"{begin}:"))
+
+
+def test_a_saving_is_placed_by_the_corrected_clocks():
+    """P2's clock is 300 ms ahead, so its MPI_Comm_split seems to lie in the loop of P1."""
+    def events(id, shift):
+        own = call(1, shift, shift + 200)
+        for begin in range(shift + 200, shift + 1200, 100):
+            sent, got = send(begin + 99, 3 - id, 8), receive(begin + 100, 3 - id, 8)
+            own += call(2, begin, begin + 99) + call(3, begin + 99, begin + 100, sent, got)
+        return own
+    trace = write_trace({1: events(1, 0), 2: events(2, 300)},
+                        {1: "MPI_Comm_split", 2: "f", 3: "MPI_Sendrecv"})
+    [found] = [text for text in findings(trace, "--explain") if "ideal network" in text]
+    assert "only once, in set-up" in found
+
+
+def test_a_saving_longer_than_the_loop_is_not_all_in_it():
+    """An ideal network saves 50 ms before the loop, and 990 of its 1000."""
+    simulation = Simulation(2, latency=50)
+    simulation.collective("MPI_Bcast", 1)
+    simulation.latency = 99
+    simulation.run([("work", "f"), ("MPI_Allreduce", 0)], 10, lambda *_: 1)
+    first = findings(simulation.program.write("otf"), "--explain")[0]
+    assert "1.04 s" in first and "about 990 ms of it in the loop" in first
 
 
 @pytest.mark.parametrize("options, message", [

@@ -15,12 +15,14 @@ function phasesHeight() {
  * @param {boolean} split
  * @returns {{begin: number, end: number, label: string, short: string}[]}
  */
-function phasePieces({kind, begin, end, count, step, iterations}, split) {
+function phasePieces({kind, begin, end, count, skipped, step, iterations}, split) {
     if (!split)
         return [{begin, end, short: PHASE_NAMES[kind], label: kind === "LOOP"
-            ? fill(_("Loop, iterations 1 to %s"), formatCount(count)) : PHASE_NAMES[kind]}];
+            ? fill(_("Loop, iterations %s to %s"), formatCount(skipped + 1),
+                formatCount(skipped + count)) : PHASE_NAMES[kind]}];
     return iterations.map((own, index) => {
-        const [first, last] = [index * step + 1, Math.min((index + 1) * step, count)];
+        const [first, last] =
+            [skipped + index * step + 1, skipped + Math.min((index + 1) * step, count)];
         const short = first < last ? `${first}–${last}` : String(first);
         return {begin: own, end: iterations[index + 1] || end, short,
             label: fill(_("Iteration %s"), short)};

@@ -90,6 +90,7 @@ interface Phase {
     begin: number;
     end: number;
     count: number;
+    skipped: number; // iterations before the interval
     step: number;
     iterations: number[]; // the begin of every step-th
 }

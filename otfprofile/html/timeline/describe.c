@@ -100,6 +100,7 @@ static void add_phase(struct json *json, const struct timeline *timeline, const 
     add_time(json, "begin", timeline, NO_INDEX, phase->begin);
     add_time(json, "end", timeline, NO_INDEX, phase->end);
     json_integer(json, "count", phase->iteration_count);
+    json_integer(json, "skipped", phase->skipped);
     json_integer(json, "step", step);
     json_begin_array(json, "iterations");
     for (uint32_t i = 0; i < phase->iteration_count; i += step)
