@@ -111,7 +111,9 @@ static const char *subject_of(const struct wording *wording)
             : callers_of(wording, wording->analysis->profile->paths[cause->path].parent);
     bool has_chief = cause->chief != NO_INDEX && cause->function != NO_INDEX;
     if (cause->with_callees && cause->function != NO_INDEX && !has_chief)
-        name = phrase(wording, _("%s and its callees"), name);
+        name = phrase(
+            wording,
+            cause->lacks_callees ? _("%s and some of its callees") : _("%s and its callees"), name);
     if (callers)
         /* TRANSLATORS: The callers of a function, as in "in main > step".  */
         callers = phrase(wording, _("in %s"), callers);
@@ -281,7 +283,7 @@ static const char *describe_waiting(const struct wording *wording)
     return phrase(
         wording,
         wording->analysis->profile->has_waits
-            ? _("Uneven work does not explain all waiting: a core waits %s on average, most of all "
+            ? _("No single cause explains all waiting: a core waits %s on average, most of all "
                 "in %s.")
             : _("Communication and waiting take a core %s on average; the largest part is in %s."),
         mean_time(wording), subject_of(wording));
@@ -375,7 +377,8 @@ static const char *advise_on_waiting(const struct wording *wording)
     if (wording->analysis->profile->from_summaries)
         return NULL;
     return wording->analysis->profile->has_waits
-               ? _("Look for chains of messages, many small imbalances, noise or shared cores.")
+               ? _("Look for chains of messages, small or simultaneous imbalances, noise or shared "
+                   "cores.")
                : _("--explain tells waiting from transfer, and finds the causes.");
 }
 

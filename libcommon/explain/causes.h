@@ -43,7 +43,8 @@ struct root_cause {
     uint32_t function; /* NO_INDEX: the code outside any call */
     uint32_t path;     /* where it costs most, or NO_INDEX */
     bool with_callees;
-    uint32_t chief; /* the callee that costs most, if it is "with_callees"; may be NO_INDEX */
+    bool lacks_callees; /* much of their work belongs to other causes */
+    uint32_t chief;     /* the callee that costs most, if it is "with_callees"; may be NO_INDEX */
     /* If it is only a part of the cause WHOLE: that before the calls of NEXT_FUNCTION.  Else both
        are NO_INDEX.  */
     uint32_t whole, next_function;

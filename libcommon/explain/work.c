@@ -19,6 +19,8 @@ enum {
 #define DOMINANT_SHARE 0.75
 /* A callee is named beside it if it has this part.  */
 #define CHIEF_SHARE 0.25
+/* A cause stands for a call with all its callees if it has this part of their work.  */
+#define COMPLETE_SHARE 0.95
 
 struct search {
     struct root_causes *causes;
@@ -232,6 +234,15 @@ static void add_groups(const struct search *search, enum reach reach)
     }
 }
 
+/* All work in the calls of TOP.  */
+static double inclusive_ticks(const struct search *search, uint32_t top)
+{
+    double ticks = 0;
+    for (uint32_t path = top; path < search->profile->paths[top].end; path++)
+        ticks += search->usages[path].ticks;
+    return ticks;
+}
+
 /* Sets each cause's usage, path and first estimate.  */
 static void weigh_causes(const struct search *search)
 {
@@ -271,6 +282,9 @@ static void weigh_causes(const struct search *search)
         cause->delay = bound_delay(&usages[i], sums[i].delay);
         cause->saving = weigh(search, &usages[i], sums[i].delay);
         cause->with_callees = sums[i].own_ticks < DOMINANT_SHARE * sums[i].ticks;
+        cause->lacks_callees =
+            cause->path != NO_INDEX &&
+            sums[i].ticks < COMPLETE_SHARE * inclusive_ticks(search, cause->path);
         if (!cause->with_callees || sums[i].chief < CHIEF_SHARE * cause->saving)
             cause->chief = NO_INDEX;
         cause->moves = usages[i].reach == REACH_ALL && 2 * usage_excess(&usages[i]) < cause->saving;

@@ -116,6 +116,19 @@ def test_uneven_functions_that_nobody_waits_for(options):
     assert "imbalance in" not in " ".join(findings(sample("cases/balanced-threads"), *options))
 
 
+@pytest.mark.parametrize("large, words", [
+    (0, "step and its callees"), (200, "step and some of its callees")])
+def test_small_functions_that_add_up(large, words):
+    """Twenty take 14 ms on P1 and 10 on P2. A large one beside them is a cause of its own."""
+    def events(small, large):
+        calls = [call(10 + i, i * small, (i + 1) * small) for i in range(20)]
+        end = 20 * small + large
+        return call(1, 0, end, *calls, call(2, 20 * small, end)) + call(3, end, 500)
+    names = {1: "step", 2: "large", 3: "MPI_Barrier", **{10 + i: f"f{i}" for i in range(20)}}
+    trace = write_trace({1: events(14, large), 2: events(10, 0)}, names)
+    assert f"{words}: P1 (id 1) takes 280 ms, against a mean of 240 ms" in " ".join(findings(trace))
+
+
 def test_a_chain_of_messages_is_no_imbalance():
     simulation = Simulation(4, latency=1)
     for _ in range(5):
@@ -125,7 +138,7 @@ def test_a_chain_of_messages_is_no_imbalance():
                 simulation.receive(process + 1, process, simulation.send(process, process + 1))
         simulation.collective("MPI_Barrier")
     first = findings(simulation.program.write("otf"), "--explain")[0]
-    assert "Uneven work does not explain all waiting" in first and "chains of messages" in first
+    assert "No single cause explains all waiting" in first and "chains of messages" in first
 
 
 def test_no_gain_is_promised_from_waiting_that_looks_like_transfer():
