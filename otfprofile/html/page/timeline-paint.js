@@ -221,7 +221,9 @@ function paintGaps({context, theme}, {from, to}, top) {
         lines.addPath(new Path2D(`M${x} 0l${height} ${height}`));
     context.save();
     context.clip(area);
-    Object.assign(context, {fillStyle: theme("--card"), strokeStyle: theme("--edge"), lineWidth: 1});
+    context.fillStyle = theme("--card");
+    context.strokeStyle = theme("--edge");
+    context.lineWidth = 1;
     context.fill(area);
     context.stroke(lines);
     context.restore();
