@@ -316,7 +316,8 @@ static bool enter_interval(struct walker *walker, uint64_t next, GError **error)
     tree->lifetime.first = tree->lifetime.last = walker->has_events ? walker->range.from : next;
     walker->alive = tree->lifetime.first < walker->range.to;
     follow_forks(walker, walker->range.from);
-    return walker_resume(walker, open, depth, walker->range.from, error);
+    /* An interval between two ticks holds no time, so no call is open in it.  */
+    return !walker->alive || walker_resume(walker, open, depth, walker->range.from, error);
 }
 
 /* Gives operations without an end the process's last time stamp.  They come after all else.  */

@@ -18,6 +18,12 @@ def trace():
     }, {1: "main", 2: "f"})
 
 
+@pytest.mark.parametrize("options", [["--html"], ["--explain", "--html", "--json", "-d", "info"]])
+def test_an_interval_between_two_ticks(trace, options):
+    """The calls that are open there take no time in it."""
+    assert profile(trace, "--time", "2.5001:2.5002", *options).functions == {}
+
+
 @pytest.mark.parametrize("interval, expected", [
     (":", {"main": (1, 2, 3), "f": (1, 1, 1)}),
     ("0:100", {"main": (1, 2, 3), "f": (1, 1, 1)}),
