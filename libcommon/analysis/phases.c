@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/topic.h"
+#include "trace/cut/cut.h"
 
 enum {
     MOST_BARS = 120,
@@ -294,7 +295,9 @@ void topic_phases(const struct analysis *analysis)
     } else if (phases->scope == PHASES_UNKNOWN) {
         section_paragraph(
             section, "%s",
-            _("--phases reads the whole run, to tell which phases lie in the interval."));
+            cut_left_gaps(analysis->definitions)
+                ? _("The trace has gaps, so only the original can show the phases.")
+                : _("--phases reads the whole run, to tell which phases lie in the interval."));
     } else if (phases->scope == PHASES_CLIPPED) {
         section_paragraph(section, "%s", _("No phase lies in the interval."));
     } else {

@@ -177,16 +177,13 @@ static void add_sentence(GString *text, const char *sentence)
 }
 
 /* The health of the trace has the details.  */
-static void describe_cut(GString *text, const struct cut *cut)
+static void describe_cut(GString *text, const struct cut *cut, bool has_gaps)
 {
     if (cut_has_weights(cut))
         add_sentence(text, _("The trace was cut to a sample of the iterations, which only the "
                              "estimate makes up for."));
     else if (cut->windows->len)
         add_sentence(text, _("The trace was cut to a part of the run."));
-    bool has_gaps = false;
-    for (guint i = 1; i < cut->windows->len; i++)
-        has_gaps |= cut_window_at(cut, i - 1)->to < cut_window_at(cut, i)->from;
     if (has_gaps)
         add_sentence(text, _("Its gaps count as start-up, and distort phases and predictions."));
     if (cut->min_duration || cut->ignored->len)
@@ -217,7 +214,7 @@ void topic_shrunk(const struct analysis *analysis)
     if (ranks.kept < ranks.all || ranks.weighted)
         describe_ranks(text, ranks, has_estimate);
     if (cut)
-        describe_cut(text, cut);
+        describe_cut(text, cut, cut_left_gaps(definitions));
     cut_free(cut);
     if (!text->len)
         return;

@@ -51,6 +51,9 @@ static bool range_of_iterations(const struct phase_choice *choice, const struct 
 static bool range_of_choice(const struct phase_choice *choice, const struct phases *phases,
                             const char *path, struct tick_range *range, GError **error)
 {
+    if (phases->scope == PHASES_UNKNOWN)
+        return fail(error, _("%s: has gaps, so its phases are not known; name the original trace"),
+                    path);
     if (!phases->main_loop)
         return fail(error,
                     _("%s: no loop was found, so it has no phases or iterations to choose from; "

@@ -86,7 +86,7 @@ enum activity {
 enum phases_scope {
     PHASES_SEARCHED, /* in the time that they cover */
     PHASES_CLIPPED,  /* those of a whole run with a loop, as far as they lie in an interval */
-    PHASES_UNKNOWN,  /* of an interval without the whole run: only the bins mean anything */
+    PHASES_UNKNOWN,  /* the whole run is not at hand: only the bins mean anything */
 };
 
 struct phases {

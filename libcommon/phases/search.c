@@ -2,6 +2,7 @@
 #include "phases/clip.h"
 
 #include "metric/selection.h"
+#include "trace/cut/cut.h"
 #include "util/error.h"
 #include "util/i18n.h"
 #include "util/serializer.h"
@@ -116,7 +117,10 @@ struct phase_search *phase_search_new(struct trace *trace, const struct scan_opt
     search->step = step ? g_array_copy((GArray *)step) : NULL;
     for (uint32_t i = 0; i < trace->definitions->function_count; i++)
         search->has_teams |= trace->definitions->functions[i].construct == CONSTRUCT_PARALLEL;
-    if (options->interval.has_from || options->interval.has_to) {
+    /* Each stretch enters the open calls again, which would pass for a loop.  */
+    if (!step && cut_left_gaps(trace->definitions)) {
+        search->scope = PHASES_UNKNOWN;
+    } else if (options->interval.has_from || options->interval.has_to) {
         if (!whole)
             search->scope = PHASES_UNKNOWN;
         else if (whole->main_loop && ranks_is_root(options->ranks))

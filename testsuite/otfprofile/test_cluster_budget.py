@@ -64,6 +64,14 @@ def test_ranks_go_first_then_iterations_then_short_calls(size, iterations, short
     assert ("is off by" in done.stderr) == (error > 10)
 
 
+def test_the_stretches_of_a_sample_are_no_loop():
+    shrink(planted(), 20_000)
+    assert [row[0] for row in profile("small", "--phases").rows("PHASE")] == ["SETUP"]
+    text = run("otfprofile", "--notex", "--explain", "small").stdout
+    assert "only the original can show the phases" in text and "in the loop" not in text
+    assert "has gaps" in run("otfprofile", "--phase", "loop", "small", status=1).stderr
+
+
 def test_one_whole_iteration_rather_than_three_without_their_calls():
     step = Call("step", 0, [Call("solve", 50), *[Call("cell", 1)] * 100, Call("MPI_Allreduce", 5)])
     done = shrink(write_calls(*[[step] * 20] * 2), 3500)

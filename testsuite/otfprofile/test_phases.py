@@ -211,7 +211,7 @@ def test_an_interval_that_begins_within_a_collective_has_no_contradictions(begin
 
 
 def test_a_saving_is_placed_by_the_corrected_clocks():
-    """P2's clock is 300 ms ahead, so its MPI_Comm_split seems to lie in the loop of P1."""
+    """P2's clock is 300 ms ahead, so its MPI_Type_commit seems to lie in the loop of P1."""
     def events(id, shift):
         own = call(1, shift, shift + 200)
         for begin in range(shift + 200, shift + 1200, 100):
@@ -219,7 +219,7 @@ def test_a_saving_is_placed_by_the_corrected_clocks():
             own += call(2, begin, begin + 99) + call(3, begin + 99, begin + 100, sent, got)
         return own
     trace = write_trace({1: events(1, 0), 2: events(2, 300)},
-                        {1: "MPI_Comm_split", 2: "f", 3: "MPI_Sendrecv"})
+                        {1: "MPI_Type_commit", 2: "f", 3: "MPI_Sendrecv"})
     [found] = [text for text in findings(trace, "--explain") if "ideal network" in text]
     assert "only once, in set-up" in found
 

@@ -196,6 +196,16 @@ bool cut_has_weights(const struct cut *cut)
     return false;
 }
 
+bool cut_left_gaps(const struct definitions *definitions)
+{
+    struct cut *cut = definitions->cut ? cut_parse(definitions->cut) : NULL;
+    bool has_gaps = false;
+    for (guint i = 1; cut && i < cut->windows->len; i++)
+        has_gaps |= cut_window_at(cut, i - 1)->to < cut_window_at(cut, i)->from;
+    cut_free(cut);
+    return has_gaps;
+}
+
 /* Each may have been rounded by a tick.  */
 static bool same_seconds(uint64_t a, uint64_t a_rate, uint64_t b, uint64_t b_rate)
 {

@@ -61,6 +61,9 @@ struct cut *cut_combine(const struct cut *earlier, const struct cut *later);
 /* Whether some window stands for more time than its own.  */
 bool cut_has_weights(const struct cut *cut);
 
+/* Whether time was cut out between two stretches that the trace of DEFINITIONS keeps.  */
+bool cut_left_gaps(const struct definitions *definitions);
+
 /* Whether the cuts of two runs, whose clocks tick at these rates, keep the same seconds with the
    same weights, and the same calls.  */
 bool cut_equal(const struct cut *a, uint64_t a_rate, const struct cut *b, uint64_t b_rate);
