@@ -73,6 +73,9 @@ dnl Tests
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 AC_PATH_PROGS([PYTEST], [pytest-3 pytest])
+AC_ARG_VAR([PYTHON], [the Python that runs "make bench"])
+# The distribution's own comes first, since it has the packaged modules.
+AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin$PATH_SEPARATOR$PATH])
 
 dnl Switches for developers
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])

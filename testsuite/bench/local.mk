@@ -15,7 +15,7 @@ BENCH_NEEDS = testsuite/generator/mktrace$(EXEEXT) %D%/zfix.so
 bench: $(BUILT_SOURCES)
 	$(MAKE) $(AM_MAKEFLAGS) all-am $(BENCH_NEEDS)
 	@OTFUTILS_BUILD='$(abs_top_builddir)' PYTHONPATH='$(abs_top_srcdir)/testsuite' \
-		python3 -B -m bench --runs $(RUNS) --peers $(PEERS) --only $(ONLY) --traces $(TRACES)
+		$(PYTHON) -B -m bench --runs $(RUNS) --peers $(PEERS) --only $(ONLY) --traces $(TRACES)
 
 clean-local: clean-bench
 clean-bench:
