@@ -85,7 +85,7 @@ static bool prepare(void *data, struct collection *collection, GError **error)
                                                              &job->settings.scan, error)))
         return false;
     job->settings.analysis.time_narrowed = true;
-    job->part = spell(&state->choice, job->step);
+    job->part = is_chosen ? spell(&state->choice, job->step) : NULL;
     job_end_phase(job, _("Finding the phases"));
     return true;
 }

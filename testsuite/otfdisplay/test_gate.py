@@ -147,6 +147,14 @@ def test_a_saved_part_is_compared_only_with_the_same_part():
     display("-fail-if", "runtime>10%", whole, save(slower, "all", "--time", "0:"), status=3)
 
 
+@pytest.mark.parametrize("option", ["--phases", "--explain"])
+def test_an_interval_is_saved_as_such_beside_its_phases(option):
+    trace = stepped_run("a", [{"f": 10}] * 2, 20)
+    short, long = (save(trace, stem, option, "--time", interval)
+                   for stem, interval in (("short", ":0.6"), ("long", ":0.7")))
+    assert "(--time 0:0.7)" in refusal("-fail-if", "runtime>10%", long, short)
+
+
 def test_a_part_that_the_first_release_saved():
     whole = flat_run("a", {"f": [10] * 10})
     part = save(whole, "part", "--time", ":50ms")
