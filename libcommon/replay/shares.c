@@ -120,7 +120,10 @@ static void place_process(struct survey *survey, uint32_t process)
     struct replay *replay = survey->replay;
     const struct node *nodes = survey->graph->nodes[process].data, *node = nodes;
     const struct lifetime *life = profile_lifetime(replay->profile, process);
-    const struct clocks *clocks = &replay->waiting->clocks;
+    if (!life)
+        return;
+    uint64_t first = clocks_correct(&replay->waiting->clocks, process, life->first);
+    uint64_t last = clocks_correct(&replay->waiting->clocks, process, life->last);
     double *sums = &replay->ticks[(size_t)process * replay->targets.count];
     size_t segment = 0;
     VECTOR_FOR_EACH (const struct work, work, &survey->graph->work[process]) {
@@ -132,11 +135,11 @@ static void place_process(struct survey *survey, uint32_t process)
             VECTOR_AT(&sharing->shares, struct share, segment).busiest != process)
             continue;
         /* A thread's first and last node lie beyond its life.  */
-        uint64_t begin = MAX(graph_work_begin(node), clocks_correct(clocks, process, life->first));
+        uint64_t begin = MAX(graph_work_begin(node), first);
         double ticks = weigh(survey, segment, work, begin);
         if (ticks <= 0)
             continue;
-        uint64_t end = MAX(begin, MIN(node->time, clocks_correct(clocks, process, life->last)));
+        uint64_t end = MAX(begin, MIN(node->time, last));
         struct target_place *place = &replay->places[work->target];
         place->ticks += ticks;
         place->by_phase[phase_kind_at(survey, begin + (end - begin) / 2)] += ticks;

@@ -211,13 +211,15 @@ function paintBand(painter, band) {
  * @param {number} top
  */
 function paintGaps({context, theme}, {from, to}, top) {
+    if (!TIMELINE.gaps.length)
+        return;
     const {clientWidth: width, clientHeight: height} = context.canvas;
     const place = (/** @type {number} */ time) => clamp((time - from) / (to - from), 0, 1) * width;
     const area = new Path2D();
     for (const gap of TIMELINE.gaps)
         area.rect(place(gap.from), top, place(gap.to) - place(gap.from), height - top);
     const lines = new Path2D();
-    for (let x = -height; TIMELINE.gaps.length && x < width; x += 8)
+    for (let x = -height; x < width; x += 8)
         lines.addPath(new Path2D(`M${x} 0l${height} ${height}`));
     context.save();
     context.clip(area);
