@@ -196,14 +196,23 @@ bool cut_has_weights(const struct cut *cut)
     return false;
 }
 
-bool cut_left_gaps(const struct definitions *definitions)
+GArray *cut_list_gaps(const struct definitions *definitions)
 {
     struct cut *cut = definitions->cut ? cut_parse(definitions->cut) : NULL;
-    bool has_gaps = false;
-    for (guint i = 1; cut && i < cut->windows->len; i++)
-        has_gaps |= cut_window_at(cut, i - 1)->to < cut_window_at(cut, i)->from;
+    GArray *gaps = g_array_new(FALSE, FALSE, sizeof(struct cut_window));
+    for (guint i = 1; cut && i < cut->windows->len; i++) {
+        struct cut_window gap = {cut_window_at(cut, i - 1)->to, cut_window_at(cut, i)->from, 0};
+        if (gap.from < gap.to)
+            g_array_append_val(gaps, gap);
+    }
     cut_free(cut);
-    return has_gaps;
+    return gaps;
+}
+
+bool cut_left_gaps(const struct definitions *definitions)
+{
+    g_autoptr(GArray) gaps = cut_list_gaps(definitions);
+    return gaps->len > 0;
 }
 
 /* Each may have been rounded by a tick.  */

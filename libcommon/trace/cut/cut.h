@@ -61,7 +61,9 @@ struct cut *cut_combine(const struct cut *earlier, const struct cut *later);
 /* Whether some window stands for more time than its own.  */
 bool cut_has_weights(const struct cut *cut);
 
-/* Whether time was cut out between two stretches that the trace of DEFINITIONS keeps.  */
+/* The time that was cut out between the stretches that the trace of DEFINITIONS keeps, as struct
+   cut_window.  Unref it.  */
+GArray *cut_list_gaps(const struct definitions *definitions);
 bool cut_left_gaps(const struct definitions *definitions);
 
 /* Whether the cuts of two runs, whose clocks tick at these rates, keep the same seconds with the

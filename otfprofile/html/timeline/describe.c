@@ -124,20 +124,16 @@ static void add_phases(struct json *json, const struct timeline *timeline)
 /* The stretches that otfshrink cut out between those that it kept.  */
 static void add_gaps(struct json *json, const struct timeline *timeline)
 {
-    const char *note = timeline->profile->definitions->cut;
-    struct cut *cut = note ? cut_parse(note) : NULL;
+    g_autoptr(GArray) gaps = cut_list_gaps(timeline->profile->definitions);
     json_begin_array(json, "gaps");
-    for (guint i = 1; cut && i < cut->windows->len; i++) {
-        uint64_t from = cut_window_at(cut, i - 1)->to, to = cut_window_at(cut, i)->from;
-        if (from == to)
-            continue;
+    for (guint i = 0; i < gaps->len; i++) {
+        const struct cut_window *gap = &g_array_index(gaps, struct cut_window, i);
         json_begin_object(json, NULL);
-        add_time(json, "from", timeline, NO_INDEX, from);
-        add_time(json, "to", timeline, NO_INDEX, to);
+        add_time(json, "from", timeline, NO_INDEX, gap->from);
+        add_time(json, "to", timeline, NO_INDEX, gap->to);
         json_end_object(json);
     }
     json_end_array(json);
-    cut_free(cut);
 }
 
 static void add_links(struct json *json, const struct links *links)
