@@ -76,7 +76,7 @@ struct root_causes {
 };
 
 /* WAITING may be NULL.  FOR_REPLAY adds candidates that only a replay can judge.  There are no
- * causes if the functions lack names.  */
+   causes if the functions lack names.  */
 struct root_causes root_causes_find(const struct profile *profile, const struct waiting *waiting,
                                     bool for_replay);
 

@@ -64,7 +64,7 @@ struct record_cursor *record_cursor_open(const struct record_trace *trace, uint3
 void record_cursor_close(struct record_cursor *cursor);
 
 /* Adds to BLOCK until it has no room, or cursor->ended.  Fails only past a limit, or for a lack of
- * memory or descriptors.  */
+   memory or descriptors.  */
 bool record_cursor_read(struct record_cursor *cursor, struct record_block *block, GError **error);
 
 /* Gives up the cursor's descriptor until the next read.  */

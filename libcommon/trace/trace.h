@@ -93,7 +93,7 @@ struct cursor *cursor_open(const struct trace *trace, uint32_t stream, struct re
 void cursor_close(struct cursor *cursor);
 
 /* Fills BATCH, which at the end of the stream has no events.  Fails only past a limit, or for a
- * lack of memory or descriptors.  */
+   lack of memory or descriptors.  */
 bool cursor_read(struct cursor *cursor, struct batch *batch, GError **error);
 
 /* The earliest begin of the operations that have begun and are still to come, or UINT64_MAX.  */

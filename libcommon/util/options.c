@@ -171,9 +171,8 @@ static bool reject_unknown(const GArray *known, const char *word, GError **error
     return fail(error, _("unknown or ambiguous option '%s'"), word);
 }
 
-/* Whether TYPED is more likely the long option NAME than a short one with its argument.  "-stmp"
-   and
-   "-ooutput" are the latter.  */
+/* Whether TYPED is more likely the long option NAME than a short one with its argument, as
+   "-stmp" and "-ooutput" are.  */
 static bool resembles(const char *typed, const char *name)
 {
     enum {

@@ -52,7 +52,7 @@ static void add_doubts(struct json *json, const struct page *page)
     json_end_array(json);
 }
 
-static bool lacks_processes(const struct profile *profile)
+static bool has_unread_processes(const struct profile *profile)
 {
     for (uint32_t i = 0; i < profile->definitions->process_count; i++)
         if (!profile->selected[i] && profile->definitions->processes[i].stream != NO_INDEX)
@@ -73,7 +73,7 @@ static struct json serialise(const struct page *page, const GArray *members, str
     json_integer(&json, "interval", profile->end - profile->begin);
     json_bool(&json, "fromSummaries", profile->from_summaries);
     json_bool(&json, "served", page->kind != PAGE_FILE);
-    json_bool(&json, "lacksProcesses", lacks_processes(profile));
+    json_bool(&json, "lacksProcesses", has_unread_processes(profile));
     add_doubts(&json, page);
     parts_describe(&json, page, &parts);
     data_add_report(&json, page);
